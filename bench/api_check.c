@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "engine/cpu/residue54.h"
 #include "milu.h"
+#include "mul/cpu/residue54.h"
 
 enum { LIMBS_LEAST = 1000, SHORT_LIMBS = 200, ROUNDS_LEAST = 9, ROUNDS_MOST = 1001 };
 static const double point_seconds = 0.2;

@@ -9,10 +9,10 @@
 #include "base/clock.h"
 #include "base/count.h"
 #include "base/machine.h"
-#include "engine/cuda/cuda.h"
+#include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/kernel/kernel.h"
-#include "pi/plan.h"
-#include "pi/series.h"
+#include "run/plan/plan.h"
+#include "series/sum.h"
 
 #ifdef MILU_HAVE_CUDA
 static struct tally {

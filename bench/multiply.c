@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 
 #include "base/clock.h"
-#include "engine/cpu/multiplier.h"
-#include "engine/cpu/ntt.h"
+#include "mul/cpu/multiplier.h"
+#include "mul/cpu/ntt.h"
 
 enum method { GMP, OTHER, NTT, MILU, METHODS };
 enum { HUGE_PAGE = 2 << 20 };

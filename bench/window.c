@@ -6,7 +6,7 @@
 #include "base/card.h"
 #include "base/clock.h"
 #include "base/count.h"
-#include "sum/at.h"
+#include "bbp/bbp.h"
 
 static milu_status time_bit(struct context *context, const char *text) {
     uint64_t bit;

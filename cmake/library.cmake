@@ -1,9 +1,10 @@
 # The internal library: everything but the command line and the public interface.
-find_package(OpenMP REQUIRED COMPONENTS C) # for src/lab alone, which libmilu leaves out
+find_package(OpenMP REQUIRED COMPONENTS C) # for src/apps/lab alone, which libmilu leaves out
 find_package(Threads REQUIRED)
 milu_find(gmp gmp.h gmp)
 
-milu_sources(library_sources base engine sum pi digitfile lab)
+milu_sources(library_sources base store mul engine arith series sum bbp estimate task run constants
+             digitfile apps/lab apps/stress)
 add_library(milu_core STATIC ${library_sources})
 target_link_libraries(milu_core PUBLIC milu_flags OpenMP::OpenMP_C Threads::Threads milu::gmp m)
 

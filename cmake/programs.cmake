@@ -3,14 +3,14 @@
 # Static where possible, so that the binary can be copied to a compute node.
 milu_find(jansson jansson.h libjansson.a jansson)
 
-milu_sources(cli_sources cli)
-list(FILTER cli_sources EXCLUDE REGEX "/src/cli/main\\.c$")
+milu_sources(cli_sources apps/cli)
+list(FILTER cli_sources EXCLUDE REGEX "/src/apps/cli/main\\.c$")
 add_library(milu_cli STATIC ${cli_sources})
 target_link_libraries(milu_cli PUBLIC milu_core milu::jansson)
 
-# Each file in src/cli/commands is a command. Help lists them in this order, and any others last.
+# Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
 set(order digits at verify show search stats estimate kernel sweep report stress devices)
-file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/cli/commands src/cli/commands/*.c)
+file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/apps/cli/commands src/apps/cli/commands/*.c)
 list(TRANSFORM commands REPLACE "\\.c$" "")
 list(JOIN commands "|" any_command)
 list(FILTER order INCLUDE REGEX "^(${any_command})$")
@@ -18,10 +18,10 @@ list(PREPEND commands ${order})
 list(REMOVE_DUPLICATES commands)
 list(TRANSFORM commands REPLACE "(.+)" "COMMAND(\\1_command)\n")
 string(JOIN "" commands ${commands})
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/cli/commands.def CONTENT "${commands}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/apps/cli/commands.def CONTENT "${commands}")
 target_include_directories(milu_cli PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
-add_executable(milu src/cli/main.c)
+add_executable(milu src/apps/cli/main.c)
 target_link_libraries(milu PRIVATE milu_cli)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -28,7 +28,8 @@ add_library(milu_test_support STATIC ${support_sources})
 target_include_directories(milu_test_support PUBLIC .)
 target_link_libraries(milu_test_support PUBLIC milu_core milu::cmocka)
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+list(FILTER test_sources EXCLUDE REGEX "/api/test_[^/]*$") # which have libraries of their own
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -37,11 +38,11 @@ foreach(source IN LISTS test_sources)
 endforeach()
 target_link_libraries(test_arguments PRIVATE milu_cli)
 
-# Each cli/NAME.sh drives the built program, and each tooling/NAME.sh the build or the tests' own
-# machinery.
-file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cli/*.sh tooling/*.sh)
+# Each apps/cli/NAME.sh drives the built program, and each tooling/NAME.sh the build or the tests'
+# own machinery.
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS apps/cli/*.sh tooling/*.sh)
 foreach(script IN LISTS scripts)
-  string(REGEX REPLACE "(.*)/(.*)\\.sh" "\\1_\\2" name ${script})
+  string(REGEX REPLACE "^(apps/)?(.*)/(.*)\\.sh" "\\2_\\3" name ${script})
   milu_script_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script} 300 CMAKE=${CMAKE_COMMAND}
                    CC=${CMAKE_C_COMPILER})
 endforeach()

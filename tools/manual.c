@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/commands.h"
+#include "apps/cli/commands.h"
 
 #define COMMAND(name) &(name),
 static const struct command *const commands[] = {
-#include "cli/commands.def"
+#include "apps/cli/commands.def"
     NULL};
 
 /* Prints text so that roff takes none of it for a request, and then `after` as it is. */

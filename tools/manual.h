@@ -2,7 +2,7 @@
 #ifndef MILU_TOOLS_MANUAL_H
 #define MILU_TOOLS_MANUAL_H
 
-#include "cli/command.h"
+#include "apps/cli/command.h"
 
 /* Each prints to stdout. `commands` ends with NULL. */
 void manual_bash(const struct command *const *commands);

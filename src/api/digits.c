@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "apps/cli/device.h"
 #include "base/output.h"
-#include "cli/device.h"
-#include "pi/pi.h"
+#include "run/digits.h"
 
 static const char whole_part[] = "3.";
 enum { WHOLE_LENGTH = sizeof whole_part - 1 };

@@ -6,9 +6,9 @@
 #include <fenv.h>
 
 #include "api/mul.h"
+#include "apps/cli/options.h"
 #include "base/stack.h"
 #include "base/thread_pool.h"
-#include "cli/options.h"
 
 enum { FACTS_MAX = 4, FACT_BYTES = 160 };
 

@@ -7,9 +7,9 @@
 
 #include <gmp.h>
 
-#include "engine/cpu/multiplier.h"
-#include "engine/cpu/residue54.h"
 #include "engine/engine.h"
+#include "mul/cpu/multiplier.h"
+#include "mul/cpu/residue54.h"
 
 /* The longest operand that goes to GMP in one call, which cannot be cancelled. */
 enum { MUL_GMP_MOST = 1 << 18 };

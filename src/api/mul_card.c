@@ -2,7 +2,7 @@
 #include "api/mul.h"
 #include "base/card.h"
 #include "base/count.h"
-#include "engine/cuda/cuda.h"
+#include "engine/gpu/cuda/cuda.h"
 
 /* The kernels index 2^31 limbs. */
 #define PRODUCT_LIMBS_MOST UINT64_C(2000000000)

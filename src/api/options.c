@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "api/call.h"
-#include "cli/device.h"
+#include "apps/cli/device.h"
 
 static const enum option_id offered[] = {
     OPTION_DEVICE, OPTION_THREADS, OPTION_ISA,     OPTION_MEMORY, OPTION_GPU_MEMORY,   OPTION_GRID,

@@ -1,9 +1,9 @@
 /* Digits at a position, and estimates. */
 #include "api/call.h"
-#include "cli/device.h"
-#include "pi/extract.h"
-#include "sum/at.h"
-#include "sum/estimate.h"
+#include "apps/cli/device.h"
+#include "bbp/bbp.h"
+#include "bbp/resume.h"
+#include "estimate/estimate.h"
 
 _Static_assert(MILU_AT_MAX == AT_COUNT_MAX, "milu.h states the limit");
 

@@ -6,9 +6,9 @@
 #ifndef MILU_ENGINE_ENGINE_H
 #define MILU_ENGINE_ENGINE_H
 
+#include "base/tuning.h"
+#include "engine/hypergeometric.h"
 #include "engine/radix.h"
-#include "engine/terms.h"
-#include "engine/tuning.h"
 
 /* Enough for the powers of ten and for three numbers a level of the deepest recursion. */
 enum { ENGINE_NUMBERS_MAX = 256 };

@@ -13,7 +13,7 @@
 #ifndef MILU_ENGINE_RADIX_H
 #define MILU_ENGINE_RADIX_H
 
-#include "engine/product.h"
+#include "mul/shape.h"
 
 enum { RADIX_GUARD_BITS = 24, RADIX_LEVELS_MAX = 48 };
 

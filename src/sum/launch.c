@@ -7,8 +7,8 @@
 #include "base/clock.h"
 #include "base/tasks.h"
 #include "base/thread_pool.h"
+#include "estimate/estimate.h"
 #include "sum/bellard.h"
-#include "sum/estimate.h"
 
 _Static_assert((int)LAUNCH_WORDS_MAX == (int)ACCUMULATOR_WORDS, "a launch holds any sum");
 

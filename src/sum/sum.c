@@ -4,10 +4,10 @@
 #include <stddef.h>
 
 #include "base/clock.h"
+#include "sum/cost_model.h"
 #include "sum/cpu/runner.h"
 #include "sum/launch.h"
 #include "sum/opencl_device.h"
-#include "sum/pace.h"
 
 #ifdef MILU_HAVE_CUDA
 #define LAUNCHER_CUDA (&launcher_cuda)

@@ -5,8 +5,8 @@
 
 #include "api/handle.h"
 #include "api_support.h"
-#include "engine/cpu/fft.h"
-#include "engine/cpu/ntt.h"
+#include "mul/cpu/fft.h"
+#include "mul/cpu/ntt.h"
 #include "support/host_card.h"
 #include "support/job_oracle.h"
 #include "support/wrap.h"

@@ -7,7 +7,7 @@
 
 #include "api/handle.h"
 #include "api_support.h"
-#include "engine/cpu/ntt.h"
+#include "mul/cpu/ntt.h"
 #include "support/wrap.h"
 
 static unsigned long by_ntt, redone;

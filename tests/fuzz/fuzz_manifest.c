@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "engine/disk/digest.h"
-#include "pi/standing.h"
+#include "run/checkpoint_state.h"
+#include "store/digest.h"
 
 enum { TRAILER_BYTES = 26 };
 

@@ -6,10 +6,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "sum/at.h"
-#include "sum/estimate.h"
-#include "sum/task_ledger.h"
-#include "sum/task_reader.h"
+#include "bbp/bbp.h"
+#include "estimate/estimate.h"
+#include "task/ledger.h"
+#include "task/reader.h"
 
 static void parse_signed(struct context *context, const uint8_t *data, size_t size) {
     char line[TASK_LINE_BYTES];

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Assertions for the scripts in tests/cli. A script defines functions named test_*, then calls
+# Assertions for the scripts in tests/apps/cli. A script defines functions named test_*, then calls
 # run_tests. Each test runs in an empty folder of its own and stops at its first failure.
 #
-# Run one script by hand with: MILU=build/milu bash tests/cli/NAME.sh [test_NAME]...
+# Run one script by hand with: MILU=build/milu bash tests/apps/cli/NAME.sh [test_NAME]...
 
 # shellcheck source=tests/support/skip.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/skip.sh"

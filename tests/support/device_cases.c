@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "sum/at.h"
-#include "sum/estimate.h"
+#include "bbp/bbp.h"
+#include "estimate/estimate.h"
 #include "support/testing.h"
 
 struct sum_job job_of_size(enum sum_formula formula, uint64_t size, uint64_t *seed) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/hash61.h"
-#include "pi/factor.h"
+#include "series/common_factor.h"
 #include "support/job_oracle.h"
 #include "support/pi_oracle.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "engine/gpu/kernel/kernel.h"
-#include "engine/gpu/layout.h"
-#include "pi/plan.h"
+#include "mul/gpu/layout.h"
+#include "run/plan/plan.h"
 #include "support/engine_cases.h"
 #include "support/host_card.h"
 #include "support/job_oracle.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/cpu/fft/plan.h"
-#include "engine/cpu/lanes.h"
+#include "base/simd/lanes.h"
+#include "mul/cpu/fft/plan.h"
 
 enum { PERIOD_MOST = 24 };
 

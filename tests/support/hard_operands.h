@@ -2,7 +2,7 @@
 #ifndef MILU_TESTS_HARD_OPERANDS_H
 #define MILU_TESTS_HARD_OPERANDS_H
 
-#include "engine/cpu/job.h"
+#include "mul/cpu/job.h"
 #include "support/testing.h"
 
 enum hard_family {

@@ -2,7 +2,7 @@
 #ifndef MILU_TESTS_JOB_ORACLE_H
 #define MILU_TESTS_JOB_ORACLE_H
 
-#include "engine/cpu/job.h"
+#include "mul/cpu/job.h"
 #include "support/testing.h"
 
 enum job_kind {

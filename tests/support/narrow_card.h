@@ -2,7 +2,7 @@
 #ifndef MILU_TESTS_NARROW_CARD_H
 #define MILU_TESTS_NARROW_CARD_H
 
-#include "engine/gpu/queue.h"
+#include "mul/gpu/queue.h"
 
 /* A launch that asks for more fails the test. The result serves until the next call. */
 const struct queue_table *narrow_card_table(const struct queue_table *card);

@@ -2,8 +2,8 @@
 #ifndef MILU_TESTS_PI_ORACLE_H
 #define MILU_TESTS_PI_ORACLE_H
 
-#include "engine/tuning.h"
-#include "pi/pi.h"
+#include "base/tuning.h"
+#include "run/digits.h"
 
 /* The digits after the point, for the caller to free. */
 char *oracle_digits(uint64_t count, unsigned base);

@@ -3,7 +3,7 @@
 #include <dirent.h>
 
 #include "engine/cpu/cpu.h"
-#include "pi/standing.h"
+#include "run/checkpoint_state.h"
 #include "support/testing.h"
 
 milu_status spill_run(struct context *context, struct pi_result *result, struct spill spill,

@@ -2,7 +2,7 @@
 #ifndef MILU_TESTS_SPILL_H
 #define MILU_TESTS_SPILL_H
 
-#include "pi/plan.h"
+#include "run/plan/plan.h"
 #include "support/pi_oracle.h"
 
 struct spill {

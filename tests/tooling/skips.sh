@@ -96,10 +96,10 @@ test_octave() {
 test_tests_that_a_build_leaves_out() {
     expect 0 "${CMAKE:-cmake}" -S "$project" -B build -DMILU_CUDA=OFF -DMILU_MPI=OFF -DMILU_JAVAC=OFF \
         -DMILU_INSTALL=OFF
-    local ctest=(ctest --test-dir build -R '^(cluster_(mpi|network|spark|hadoop)|api_.*)$')
+    local ctest=(ctest --test-dir build -R '^(mpi_(mpi|network)|cluster_(spark|hadoop)|api_.*)$')
     expect 0 freely "${ctest[@]}"
     local name
-    for name in cluster_{mpi,network,spark,hadoop} api_{bindings,install}; do
+    for name in mpi_{mpi,network} cluster_{spark,hadoop} api_{bindings,install}; do
         assert_has "$out" "$name (Skipped)"
     done
     expect 8 freely MILU_TEST_MAY_SKIP="card samples sanitizers" "${ctest[@]}"

@@ -2,9 +2,9 @@
 #ifndef MILU_ENGINE_CPU_BULK_H
 #define MILU_ENGINE_CPU_BULK_H
 
-#include "engine/cpu/multiplier.h"
+#include "engine/hypergeometric.h"
 #include "engine/radix.h"
-#include "engine/terms.h"
+#include "mul/cpu/multiplier.h"
 
 uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct terms terms,
                             struct common_factor factor, uint64_t room);

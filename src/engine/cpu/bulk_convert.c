@@ -6,8 +6,8 @@
 
 #include "base/tasks.h"
 #include "engine/cpu/bulk.h"
-#include "engine/cpu/crew.h"
 #include "engine/cpu/leaf.h"
+#include "engine/cpu/tree_schedule.h"
 
 struct conversion {
     struct crew crew;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "engine/cpu/bulk.h"
-#include "engine/cpu/divider.h"
+#include "engine/cpu/divexact.h"
 #include "engine/cpu/leaf.h"
 
 struct block {

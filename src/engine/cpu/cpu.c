@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/linear.h"
 #include "base/memory_limit.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
-#include "engine/cpu/linear.h"
 
 /* What a thread touches of its stack, with GMP's temporaries. */
 enum { THREAD_BYTES = 192 << 10 };

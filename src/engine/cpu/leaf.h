@@ -3,7 +3,7 @@
 #define MILU_ENGINE_CPU_LEAF_H
 
 #include "base/isa.h"
-#include "engine/terms.h"
+#include "engine/hypergeometric.h"
 
 /* Units of terms, summed a batch at a time. Starts as zeros but for the first two members. */
 struct leaves {

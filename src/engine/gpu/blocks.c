@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "engine/gpu/kernel/rows.h"
-#include "engine/gpu/layout.h"
+#include "mul/gpu/kernel/rows.h"
+#include "mul/gpu/layout.h"
 
 /* Picoseconds for one coefficient of one level, fitted to bench_gpu on an H100. */
 enum { ONE_PASS = 120, TWO_PASSES = 190, THREE_PASSES = 340, EACH_LEAF_WORD = 8 };

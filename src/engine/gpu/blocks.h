@@ -1,7 +1,7 @@
 #ifndef MILU_ENGINE_GPU_BLOCKS_H
 #define MILU_ENGINE_GPU_BLOCKS_H
 
-#include "engine/tuning.h"
+#include "base/tuning.h"
 
 /* Sets `blocks`, to at most `most`, and `factor_levels` as is best on a card, for a series of so
  * many units that is wanted to `limbs` limbs. */

@@ -1,7 +1,7 @@
 #include "engine/arena.h"
 #include "engine/gpu/bulk.h"
-#include "engine/gpu/product.h"
 #include "engine/number.h"
+#include "mul/gpu/product.h"
 
 struct subtree {
     const struct radix_tree *tree;

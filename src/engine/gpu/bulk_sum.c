@@ -3,7 +3,7 @@
  * two buffers and writes the other. */
 #include "engine/arena.h"
 #include "engine/gpu/bulk.h"
-#include "engine/gpu/product.h"
+#include "mul/gpu/product.h"
 
 struct tree {
     struct terms terms;

@@ -4,9 +4,9 @@
 
 #include "engine/arena.h"
 #include "engine/gpu/bulk.h"
-#include "engine/gpu/layout.h"
-#include "engine/gpu/primes.h"
-#include "engine/gpu/settle.h"
+#include "mul/gpu/crt_carry.h"
+#include "mul/gpu/layout.h"
+#include "mul/gpu/primes.h"
 
 /* The host waits for the queue before a product this long, so that a stop is prompt. */
 enum { SLOW_PRODUCT_LIMBS = 1 << 24 };

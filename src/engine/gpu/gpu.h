@@ -1,10 +1,11 @@
-/* The engine that keeps its numbers on a card, over any queue. engine/cuda/cuda.h opens it on CUDA.
+/* The engine that keeps its numbers on a card, over any queue. engine/gpu/cuda/cuda.h opens it on
+ * CUDA.
  */
 #ifndef MILU_ENGINE_GPU_GPU_H
 #define MILU_ENGINE_GPU_GPU_H
 
 #include "engine/engine.h"
-#include "engine/gpu/queue.h"
+#include "mul/gpu/queue.h"
 
 /* Tests lower these so that small inputs walk the large paths. */
 struct gpu_tuning {

@@ -1,6 +1,6 @@
 /* Compiled with or without CUDA, so that planning works and errors are clear in every build. */
 #include "base/card.h"
-#include "engine/cuda/cuda.h"
+#include "engine/gpu/cuda/cuda.h"
 
 milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *setup) {
     struct gpu_tuning tuning = gpu_tuning_default();

@@ -2,8 +2,8 @@
 #ifndef MILU_SUM_CPU_CHUNK_LANES_H
 #define MILU_SUM_CPU_CHUNK_LANES_H
 
+#include "estimate/estimate.h"
 #include "sum/cpu/chunk_kernel.h"
-#include "sum/estimate.h"
 #include "sum/formula/halton.h"
 #include "sum/formula/montecarlo.h"
 #include "sum/formula/series.h"

@@ -3,10 +3,10 @@
 
 #include "base/card.h"
 #include "base/clock.h"
+#include "sum/cost_model.h"
 #include "sum/cuda/kernels.h"
 #include "sum/cuda/shape.h"
 #include "sum/launch.h"
-#include "sum/pace.h"
 
 enum { DEFAULT_BLOCK = 256, COLUMNS_MAX = 2 * LAUNCH_WORDS_MAX };
 

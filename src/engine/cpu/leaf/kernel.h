@@ -2,7 +2,7 @@
 #ifndef MILU_ENGINE_CPU_LEAF_KERNEL_H
 #define MILU_ENGINE_CPU_LEAF_KERNEL_H
 
-#include "engine/terms.h"
+#include "engine/hypergeometric.h"
 
 enum {
     LEAF_DIGIT_BITS = 24,

@@ -1,4 +1,4 @@
-#include "engine/cpu/vector_avx2.h"
+#include "base/simd/vector_avx2.h"
 
 #include "engine/cpu/leaf/splitting.h"
 

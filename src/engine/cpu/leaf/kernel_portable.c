@@ -1,4 +1,4 @@
-#include "engine/cpu/vector_portable.h"
+#include "base/simd/vector_portable.h"
 
 #include "engine/cpu/leaf/splitting.h"
 

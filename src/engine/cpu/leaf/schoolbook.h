@@ -6,8 +6,8 @@
 #ifndef MILU_ENGINE_CPU_LEAF_SCHOOLBOOK_H
 #define MILU_ENGINE_CPU_LEAF_SCHOOLBOOK_H
 
+#include "base/simd/vector_limbs.h"
 #include "engine/cpu/leaf/kernel.h"
-#include "engine/cpu/vector_limbs.h"
 
 #define DIGIT_BASE ((double)(1 << LEAF_DIGIT_BITS))
 

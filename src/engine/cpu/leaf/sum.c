@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/cpu/lanes.h"
+#include "base/simd/lanes.h"
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/leaf/kernel.h"
 

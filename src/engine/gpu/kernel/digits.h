@@ -2,7 +2,7 @@
 #ifndef MILU_ENGINE_GPU_KERNEL_DIGITS_H
 #define MILU_ENGINE_GPU_KERNEL_DIGITS_H
 
-#include "engine/gpu/kernel/block.h"
+#include "mul/gpu/kernel/block.h"
 
 enum { NUDGE_THREADS = 256, NUDGE_LIMBS = 1024 };
 

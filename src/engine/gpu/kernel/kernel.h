@@ -2,12 +2,12 @@
 #ifndef MILU_ENGINE_GPU_KERNEL_KERNEL_H
 #define MILU_ENGINE_GPU_KERNEL_KERNEL_H
 
-#include "engine/gpu/kernel/columns.h"
 #include "engine/gpu/kernel/digits.h"
 #include "engine/gpu/kernel/residue.h"
-#include "engine/gpu/kernel/rows.h"
 #include "engine/gpu/kernel/series.h"
-#include "engine/gpu/kernel/settle.h"
+#include "mul/gpu/kernel/columns.h"
+#include "mul/gpu/kernel/crt_carry.h"
+#include "mul/gpu/kernel/rows.h"
 
 enum { SPAN_KINDS = SPAN_MOST - SPAN_LEAST + 1 };
 

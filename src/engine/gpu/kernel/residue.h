@@ -3,7 +3,7 @@
 #define MILU_ENGINE_GPU_KERNEL_RESIDUE_H
 
 #include "base/hash61.h"
-#include "engine/gpu/kernel/block.h"
+#include "mul/gpu/kernel/block.h"
 
 /* The blocks are a multiple of 61, so all the limbs of one thread have the same weight. */
 enum { RESIDUE_THREADS = 256, RESIDUE_BLOCKS = 61 * 16 };

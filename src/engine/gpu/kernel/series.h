@@ -1,12 +1,13 @@
 /* The leaves of the series: T, Q and P of a few terms, one leaf to a thread.
  *
- * The terms are dealt out evenly in pairs, so that no sign appears. Unlike the Q of engine/terms.h,
- * this one keeps its power of two, since a leaf's share of that is not whole limbs. */
+ * The terms are dealt out evenly in pairs, so that no sign appears. Unlike the Q of
+ * engine/hypergeometric.h, this one keeps its power of two, since a leaf's share of that is not
+ * whole limbs. */
 #ifndef MILU_ENGINE_GPU_KERNEL_SERIES_H
 #define MILU_ENGINE_GPU_KERNEL_SERIES_H
 
-#include "engine/gpu/kernel/block.h"
-#include "engine/terms.h"
+#include "engine/hypergeometric.h"
+#include "mul/gpu/kernel/block.h"
 
 enum { SERIES_THREADS = 32, SERIES_PAIRS_MOST = 12 };
 

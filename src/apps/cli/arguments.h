@@ -1,0 +1,22 @@
+/* Splits a command line into a command, its options and its operands. */
+#ifndef MILU_APPS_CLI_ARGUMENTS_H
+#define MILU_APPS_CLI_ARGUMENTS_H
+
+#include "apps/cli/command.h"
+
+struct arguments {
+    const struct command *command; /* NULL if none was recognised */
+    struct option_values options;
+    int operand_count;
+    const char **operands;
+};
+
+/* `words` leaves out the program's name and must outlive the result. Options may stand anywhere
+ * before "--". Even after a failure, the command and --json are filled in where they could be
+ * read, and arguments_clear is needed. With --help or --version the rest is not checked. */
+milu_status arguments_init(struct context *context, struct arguments *arguments,
+                           const struct program *program, int count, const char *const *words);
+
+void arguments_clear(struct arguments *arguments);
+
+#endif

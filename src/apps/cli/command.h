@@ -1,0 +1,44 @@
+/* A command is one file under commands/. Help is generated from it. */
+#ifndef MILU_APPS_CLI_COMMAND_H
+#define MILU_APPS_CLI_COMMAND_H
+
+#include "apps/cli/options.h"
+
+enum { COMMAND_OPTIONS_MAX = 24, COMMAND_EXAMPLES_MAX = 8, OPERANDS_ANY = INT32_MAX };
+
+struct session;
+
+struct example {
+    const char *line; /* the whole command line */
+    const char *purpose;
+};
+
+/* Another program can copy one of these and replace `run`. */
+struct command {
+    const char *name;
+    const char *operands; /* as help shows them */
+    int least_operands, most_operands;
+    /* The operands are another command line, so options that are not listed join them. */
+    bool wraps_workload;
+    const char *summary;     /* one line, without a full stop */
+    const char *description; /* lines of up to 80 columns */
+    enum option_id options[COMMAND_OPTIONS_MAX + 1];
+    struct example examples[COMMAND_EXAMPLES_MAX + 1];
+
+    /* Does the work and records it in session->record. It writes to stdout only a result too large
+     * to record, and never under --json, so any command can be run silently inside another. */
+    milu_status (*run)(struct session *session);
+    /* The record as text on stdout. Optional, and not called under --json. */
+    void (*print)(const struct session *session);
+    /* The closing summary on stderr. Optional, and not called under --quiet. */
+    void (*summarize)(const struct session *session);
+};
+
+struct program {
+    const char *name;
+    const char *summary;
+    const struct command *const *commands; /* ends with NULL */
+    const struct command *shorthand;       /* what a bare count means, or NULL */
+};
+
+#endif

@@ -1,0 +1,87 @@
+#include "apps/cli/commands/at.h"
+
+#include <stdio.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/computation.h"
+#include "base/clock.h"
+#include "bbp/resume.h"
+
+enum { DEFAULT_COUNT = 16 };
+
+milu_status at_request(struct session *session, struct at_request *request) {
+    uint64_t count = session->arguments.options.count;
+    request->count = count ? (unsigned)count : DEFAULT_COUNT;
+    TRY(option_parse_count(session->context, &request->position, session->arguments.operands[0],
+                           "position", 1, AT_POSITION_MAX));
+    if (count > AT_COUNT_MAX)
+        return context_fail(session->context, MILU_INVALID,
+                            "--count: '%s' is too large; the most is %d", count_short(count).text,
+                            AT_COUNT_MAX);
+    record_set_count(&session->record, "position", request->position);
+    return MILU_OK;
+}
+
+/* An empty range starts the device, which is no part of the time computed. */
+static milu_status start_device(struct context *context, struct sum_job job) {
+    job.silent = true;
+    return sum_range(context, &(struct accumulator){0}, &job, 0, 0);
+}
+
+static milu_status run(struct session *session) {
+    struct context *context = session->context;
+    struct at_request request;
+    TRY(at_request(session, &request));
+    struct sum_job job;
+    TRY(at_plan(context, &job, request.position, request.count));
+    context->device.kind = sum_device(context, &job);
+    TRY(start_device(context, job));
+    struct pi_request limits = computation_request(session);
+    struct extract_scratch scratch = {.path = limits.scratch,
+                                      .finished = limits.finished,
+                                      .notice = limits.notice,
+                                      .listener = limits.listener};
+    char hex[AT_COUNT_MAX + 1];
+    double started = clock_seconds();
+    milu_status status =
+        scratch.path ? extract_prove(context, hex, &job, &scratch) : at_prove(context, hex, &job);
+    if (status == MILU_OK)
+        record_set_text(&session->record, "hex", hex);
+    record_set_flag(&session->record, "resumed", scratch.resumed);
+    record_set_count(&session->record, "damaged_checkpoints", scratch.damaged_checkpoints);
+    session_record_run(session, context->device.kind, clock_seconds() - started);
+    return status;
+}
+
+static void print(const struct session *session) {
+    puts(record_text(&session->record, "hex"));
+}
+
+static void summarize(const struct session *session) {
+    const struct record *record = &session->record;
+    fprintf(stderr, "hex digits from position %s in %s on %s\n",
+            count_grouped(record_count(record, "position")).text,
+            count_duration(record_real(record, "seconds.total")).text,
+            session_device_text(session).text);
+    if (record_flag(record, "resumed"))
+        fputs("  resumed from a checkpoint\n", stderr);
+}
+
+const struct command at_command = {
+    .name = "at",
+    .operands = "POSITION",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Compute hex digits from a position, without those before it",
+    .description = "Prints hex digits of pi starting at POSITION, where 1 is the first after the\n"
+                   "point: 16 of them, or up to 256 with --count. It needs almost no memory, and\n"
+                   "prints only digits that its error bound proves.",
+    .options = {OPTION_COUNT, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID, OPTION_BLOCK,
+                OPTION_SCRATCH},
+    .examples = {{"milu at 1e6", "16 hex digits from the millionth"},
+                 {"milu at 1 --count 64", "the first 64"},
+                 {"milu at 1e12 --scratch work", "a long run that can be resumed"}},
+    .run = run,
+    .print = print,
+    .summarize = summarize,
+};

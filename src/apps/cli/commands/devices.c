@@ -1,0 +1,111 @@
+#include "apps/cli/commands.h"
+#include "apps/cli/devices_text.h"
+#include "apps/cli/session.h"
+#include "base/card.h"
+#include "base/machine.h"
+#include "base/memory_limit.h"
+#include "base/word.h"
+#include "sum/opencl_device.h"
+
+static void record_cpu(struct record *record) {
+    record_set_text(record, "cpu.name", machine_cpu_name().text);
+    record_set_count(record, "cpu.threads", (uint64_t)machine_threads());
+    record_set_count(record, "cpu.online", (uint64_t)machine_cpus_online());
+    record_set_text(record, "cpu.isa", isa_name(isa_best()));
+    record_set_count(record, "cpu.memory_bytes", machine_memory_installed());
+    record_set_count(record, "cpu.available_memory_bytes",
+                     memory_limit_tighter(memory_limit_physical(0), memory_limit_mappable()).bytes);
+}
+
+static void append(struct record *record, const char *key, struct record entry) {
+    record->incomplete |=
+        json_array_append_new(record_get(record, key), entry.object) != 0 || entry.incomplete;
+}
+
+/* Null where there is no reason. */
+static void record_reason(struct record *record, const char *key, const char *reason) {
+    if (reason)
+        record_set_text(record, key, reason);
+    else
+        record_set(record, key, json_null());
+}
+
+static json_t *cuda_version(int version) {
+    return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
+}
+
+static struct record card_entry(int index) {
+    struct record entry = {.object = json_object()};
+    struct context probe = {0};
+    struct card card;
+    bool usable = card_open(&probe, &card, index) == MILU_OK;
+    record_set(&entry, "device", json_sprintf("gpu:%d", index));
+    record_set_text(&entry, "name", card.name);
+    record_set(&entry, "compute_capability", json_sprintf("%d.%d", card.major, card.minor));
+    record_set_count(&entry, "memory_bytes", card.memory_bytes);
+    record_set_count(&entry, "free_memory_bytes", card.free_bytes);
+    record_set_count(&entry, "multiprocessors", (uint64_t)card.multiprocessors);
+    record_set_count(&entry, "max_block", (uint64_t)card.block_most);
+    record_set_count(&entry, "max_grid", (uint64_t)card.grid_most);
+    record_set_count(&entry, "shared_memory_bytes", card.shared_bytes);
+    record_set_count(&entry, "double_ratio", (uint64_t)card.double_ratio);
+    record_set(&entry, "driver", cuda_version(card.driver));
+    record_set(&entry, "runtime", cuda_version(card.runtime));
+    record_reason(&entry, "unusable", usable ? NULL : probe.message);
+    return entry;
+}
+
+static struct record opencl_entry(const struct opencl_device *device, int index) {
+    struct record entry = {.object = json_object()};
+    record_set(&entry, "device", json_sprintf("opencl:%d", index));
+    record_set_text(&entry, "name", device->name);
+    record_set_text(&entry, "platform", device->platform);
+    record_set_text(&entry, "version", device->version);
+    record_set_text(&entry, "driver", device->driver);
+    record_set_flag(&entry, "is_gpu", device->gpu);
+    record_set_count(&entry, "memory_bytes", device->memory_bytes);
+    record_set_count(&entry, "compute_units", device->compute_units);
+    record_set_count(&entry, "max_block", device->block_most);
+    record_set_flag(&entry, "doubles", device->doubles);
+    record_reason(&entry, "unusable", device->unusable);
+    return entry;
+}
+
+/* Having no device of a kind is no failure of this command. */
+static milu_status run(struct session *session) {
+    struct record *record = &session->record;
+    struct context probe = {0};
+    record_cpu(record);
+
+    int cards;
+    bool found = card_count(&probe, &cards) == MILU_OK;
+    record_set(record, "gpu.devices", json_array());
+    record_reason(record, "gpu.unavailable", found ? NULL : probe.message);
+    for (int i = 0; found && i < cards; i++)
+        append(record, "gpu.devices", card_entry(i));
+
+    struct opencl_devices devices;
+    found = opencl_list(&probe, &devices) == MILU_OK;
+    record_set(record, "opencl.devices", json_array());
+    record_reason(record, "opencl.unavailable", found ? NULL : probe.message);
+    for (int i = 0; i < devices.count; i++)
+        append(record, "opencl.devices", opencl_entry(&devices.entries[i], i));
+    return MILU_OK;
+}
+
+static void print(const struct session *session) {
+    devices_print(&session->record);
+}
+
+const struct command devices_command = {
+    .name = "devices",
+    .operands = "",
+    .summary = "List what this machine can compute on",
+    .description =
+        "Lists the devices that --device can name, and why any cannot be used. The CPU's\n"
+        "threads and memory are what this process is allowed, after affinity, control\n"
+        "groups and ulimit.",
+    .examples = {{"milu devices", "what is here"}},
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,154 @@
+#include "apps/cli/commands/digits.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/computation.h"
+#include "apps/cli/destination.h"
+#include "base/machine.h"
+
+milu_status digits_request(struct session *session, struct pi_request *request) {
+    const struct option_values *options = &session->arguments.options;
+    *request = computation_request(session);
+    request->base = options->hexadecimal ? 16 : 10;
+    request->unchecked = options->no_check;
+    if (options->given[OPTION_INJECT_FAULT])
+        request->fault = PI_FAULT_SERIES + options->fault;
+    TRY(option_parse_count(session->context, &request->digits, session->arguments.operands[0],
+                           "digits", 1, PI_DIGITS_MAX));
+    if (request->unchecked && request->fault != PI_FAULT_NONE)
+        return context_fail(session->context, MILU_INVALID,
+                            "--inject-fault with --no-check would give wrong digits; drop one");
+    if (options->json && options->output &&
+        (strcmp(options->output, "-") == 0 || strcmp(options->output, "/dev/stdout") == 0))
+        return context_fail(session->context, MILU_INVALID,
+                            "--json needs standard output to itself; give -o a file");
+    TRY(destination_check(session->context, options, request));
+    /* A plan's standard output is not where the digits would go. */
+    if (options->output || !(options->json || options->plan)) {
+        request->output = options->output ? options->output : "-";
+        request->output_bytes = destination_bytes(options, request);
+    }
+    record_set_count(&session->record, "digits", request->digits);
+    record_set_count(&session->record, "base", request->base);
+    return MILU_OK;
+}
+
+/* As with the warnings about files that are read, --quiet leaves it. */
+static void warn(struct session *session, const struct pi_request *request) {
+    const char *warning = destination_warning(&session->arguments.options, request);
+    if (!warning)
+        return;
+    record_set(&session->record, "warnings", json_pack("[s]", warning));
+    fprintf(stderr, "%s: warning: %s\n", session->program->name, warning);
+}
+
+milu_status digits_produce(struct session *session, const struct pi_request *request,
+                           digits_computer *compute) {
+    struct context *context = session->context;
+    struct record *record = &session->record;
+    struct destination destination;
+    TRY(destination_init(context, &destination, &session->arguments.options, request));
+    warn(session, request);
+    struct pi_result result = {.plan.device = context->device.kind};
+    milu_status status = compute(context, &result, request, destination_sink(&destination));
+    progress_erase(&session->progress);
+    if (status == MILU_OK)
+        destination_show(&destination, &result);
+    result.seconds.write += destination.finish_seconds;
+    destination_clear(&destination);
+    if (status == MILU_OK) {
+        record_set_text(record, "last_digits", result.last_digits);
+        record_set_wide(record, "hash61", result.hash61);
+    }
+    record_set_flag(record, "checked", status == MILU_OK && result.checked);
+    computation_record(session, &result);
+    return status;
+}
+
+static milu_status record_plan(struct session *session, const struct pi_request *request) {
+    const struct option_values *options = &session->arguments.options;
+    struct record *record = &session->record;
+    struct pi_plan plan = {0};
+    milu_status status = pi_plan(session->context, &plan, request);
+    if (status != MILU_OK && status != MILU_NO_MEMORY)
+        return status;
+    if (status == MILU_OK && options->output)
+        status = destination_probe(session->context, options, request);
+    warn(session, request);
+    session_record_run(session, plan.device, 0);
+    record_set_count(record, "memory_bytes", plan.memory_bytes);
+    record_set_count(record, "gpu_memory_bytes", plan.gpu_memory_bytes);
+    record_set_count(record, "disk_bytes", plan.disk_bytes + request->output_bytes);
+    record_set_count(record, "moved_bytes", plan.moved_bytes);
+    record_set_flag(record, "fits", status == MILU_OK);
+    session->print_on_failure = true;
+    return status;
+}
+
+static milu_status run(struct session *session) {
+    struct pi_request request;
+    TRY(digits_request(session, &request));
+    request.resident = machine_resident_bytes();
+    if (session->arguments.options.plan)
+        return record_plan(session, &request);
+    /* Memory runs out long before the output's disk does, so it is the cause to name first. */
+    TRY(pi_plan(session->context, &(struct pi_plan){0}, &request));
+    return digits_produce(session, &request, pi_compute);
+}
+
+static void print_plan(const struct session *session) {
+    const struct record *record = &session->record;
+    if (!session->arguments.options.plan)
+        return;
+    printf("digits      %s\n", count_grouped(record_count(record, "digits")).text);
+    printf("device      %s\n", session_device_text(session).text);
+    printf("memory      %s\n", count_bytes(record_count(record, "memory_bytes")).text);
+    printf("gpu memory  %s\n", count_bytes(record_count(record, "gpu_memory_bytes")).text);
+    printf("disk        %s\n", count_bytes(record_count(record, "disk_bytes")).text);
+    if (record_count(record, "moved_bytes"))
+        printf("disk moves  %s\n", count_bytes(record_count(record, "moved_bytes")).text);
+    printf("fits        %s\n", record_flag(record, "fits") ? "yes" : "no");
+}
+
+static void summarize(const struct session *session) {
+    const struct record *record = &session->record;
+    if (session->arguments.options.plan)
+        return;
+    uint64_t digits = record_count(record, "digits");
+    fprintf(stderr, "%s %s digit%s in %s on %s, %s\n", count_grouped(digits).text,
+            record_count(record, "base") == 16 ? "hex" : "decimal", digits == 1 ? "" : "s",
+            count_duration(record_real(record, "seconds.total")).text,
+            session_device_text(session).text,
+            record_flag(record, "checked") ? "checked" : "NOT checked");
+    computation_summarize(record);
+}
+
+const struct command digits_command = {
+    .name = "digits",
+    .operands = "N",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Compute the first N digits of pi, and check them",
+    .description =
+        "Computes \"3.\" and the first N digits after the point, truncated, never rounded.\n"
+        "The run checks itself, and is refused at once if it cannot fit. With --json\n"
+        "the digits go only to -o; without -o that is a benchmark.\n"
+        "--format grouped puts 50 digits on a line, in tens, with their position.\n"
+        "--format ycd -o X writes y-cruncher's packed blocks, 'X - 0.ycd' and on.",
+    .options = {OPTION_OUTPUT, OPTION_BASE, OPTION_FORMAT, OPTION_BLOCK_SIZE, OPTION_DEVICE,
+                OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH,
+                OPTION_PLAN, OPTION_NO_CHECK, OPTION_INJECT_FAULT},
+    .examples = {{"milu digits 100m -o pi.txt", "100 million digits into a file"},
+                 {"milu 1000", "the first thousand"},
+                 {"milu digits 2^20 --base 16", "hex digits"},
+                 {"milu digits 500 --format grouped", "in lines that can be read"},
+                 {"milu digits 1b --format ycd --block-size 100m -o pi", "ten .ycd files"},
+                 {"milu digits 50b -o pi.txt --scratch /mnt/big", "spill to disk, and resume"},
+                 {"milu digits 1b --plan", "what a billion would need"},
+                 {"milu digits 10m --threads 1 --json", "time the serial program"}},
+    .run = run,
+    .print = print_plan,
+    .summarize = summarize,
+};

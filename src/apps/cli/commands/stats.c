@@ -1,0 +1,130 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/digit_input.h"
+#include "apps/cli/stats_text.h"
+#include "apps/lab/stats_page.h"
+
+static json_t *list_of(const uint64_t *counts, size_t length) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < length; i++)
+        json_array_append_new(list, json_integer((json_int_t)counts[i]));
+    return list;
+}
+
+static void record_stats(struct session *session, const struct stats *stats) {
+    struct record *record = &session->record;
+    struct chi_square singles = stats_digit_test(stats);
+    struct chi_square pairs = stats_pair_test(stats);
+    record_set_count(record, "digits", stats->total.digits);
+    record_set(record, "counts", list_of(stats->total.counts, stats->base));
+    record_set_real(record, "chi_square", singles.value);
+    record_set_count(record, "degrees_of_freedom", singles.freedom);
+    record_set_real(record, "p_value", singles.p_value);
+
+    json_t *rows = json_array();
+    json_t *runs = json_array();
+    for (unsigned digit = 0; digit < stats->base; digit++) {
+        struct run_of_digits run = stats->longest[digit];
+        json_array_append_new(rows, list_of(stats->pairs[digit], stats->base));
+        json_array_append_new(
+            runs, json_pack("{s:I,s:o}", "length", (json_int_t)run.length, "position",
+                            run.length ? json_integer((json_int_t)run.position) : json_null()));
+    }
+    record_set(record, "pairs.counts", rows);
+    record_set_real(record, "pairs.chi_square", pairs.value);
+    record_set_count(record, "pairs.degrees_of_freedom", pairs.freedom);
+    record_set_real(record, "pairs.p_value", pairs.p_value);
+    record_set(record, "longest_runs", runs);
+    bool cut = stats->self_locating_count > STATS_SELF_LOCATING_MAX;
+    record_set(
+        record, "self_locating",
+        list_of(stats->self_locating, cut ? STATS_SELF_LOCATING_MAX : stats->self_locating_count));
+    if (cut)
+        input_note(session, "only the first 100 self-locating strings are listed");
+    if (!pairs.reliable)
+        input_note(session, singles.reliable ? "too few digits for a sound p-value of the pairs"
+                                             : "too few digits for sound p-values");
+}
+
+static milu_status study(struct session *session, struct reader *reader, void *page) {
+    struct stats *stats;
+    milu_status status = stats_gather(&stats, reader);
+    if (status == MILU_OK)
+        record_stats(session, stats);
+    if (status == MILU_OK && page) {
+        struct layout layout;
+        layout_describe(&layout, reader);
+        status = stats_page_write(
+            page, stats, reader->set.length > 1 ? reader->set.blocks[0].path : reader->source.name,
+            &layout);
+    }
+    free(stats);
+    return status;
+}
+
+static milu_status check_report(const struct session *session) {
+    const struct arguments *arguments = &session->arguments;
+    const char *path = arguments->options.report;
+    struct stat report;
+    struct stat input;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return context_fail(session->context, MILU_INVALID,
+                            "the statistics need standard output; give --report a file");
+    for (int i = 0; i < arguments->operand_count && stat(path, &report) == 0; i++) {
+        const char *name = arguments->operands[i];
+        if ((strcmp(name, "-") == 0 ? fstat(0, &input) : stat(name, &input)) == 0 &&
+            input.st_dev == report.st_dev && input.st_ino == report.st_ino)
+            return context_fail(session->context, MILU_INVALID,
+                                "the report would replace the digits in %s; choose another name",
+                                path);
+    }
+    return MILU_OK;
+}
+
+static milu_status run(struct session *session) {
+    const char *report = session->arguments.options.report;
+    if (!report)
+        return input_run(session, 0, INPUT_ONCE, study, NULL);
+    struct page page;
+    TRY(check_report(session));
+    TRY(page_init(session->context, &page, report, LANGUAGE_ENGLISH, "Statistics of the digits"));
+    milu_status status = input_run(session, 0, INPUT_ONCE, study, &page);
+    if (status == MILU_OK && page.lacks_gnuplot)
+        input_note(session, "the report has no charts; install gnuplot");
+    page_clear(&page);
+    return status;
+}
+
+static void print(const struct session *session) {
+    stats_text_print(&session->record);
+}
+
+static void summarize(const struct session *session) {
+    const char *report = session->arguments.options.report;
+    fprintf(stderr, "counted %s digits%s\n",
+            count_grouped(record_count(&session->record, "digits")).text,
+            report ? ", and wrote the report" : "");
+    input_summarize(session);
+}
+
+const struct command stats_command = {
+    .name = "stats",
+    .operands = "FILE...",
+    .least_operands = 1,
+    .most_operands = OPERANDS_ANY,
+    .summary = "Count the digits in a file, and test how even they are",
+    .description =
+        "Gives the count and the longest run of each digit, chi-square tests of single\n"
+        "digits and of pairs, and the strings that spell their own position. --report\n"
+        "adds charts of frequency against length, and a random walk. - is standard input.",
+    .options = {OPTION_REPORT, OPTION_FILE_BASE},
+    .examples = {{"milu stats pi.txt", "counts, tests and runs"},
+                 {"milu stats *.ycd --report pi.html", "with charts"}},
+    .run = run,
+    .print = print,
+    .summarize = summarize,
+};

@@ -1,0 +1,24 @@
+/* The parts of `milu stress` that a test of a whole cluster shares. */
+#ifndef MILU_APPS_CLI_COMMANDS_STRESS_H
+#define MILU_APPS_CLI_COMMANDS_STRESS_H
+
+#include "apps/cli/session.h"
+#include "apps/cli/stress_text.h"
+#include "apps/stress/stress.h"
+
+/* From the options. Unless --quiet is given, request->log writes to stderr. A rank then sets its
+ * share of the machine and its own listener, and clears `fault` if that is another rank's. */
+milu_status stress_request(struct session *session, struct stress_request *request);
+
+/* Runs the test, and returns its verdict as stress_run does. Always records `ok`, `rounds` and
+ * `faults`. If the test started, it also records:
+ *
+ *     interrupted, memory_bytes
+ *     rate         digits of product a second, over all workers; like machines have like rates
+ *     cpu_celsius, gpu_celsius     the highest, or null
+ *     workers      for each: name ("core 3"), device, index, ok, rounds, faults, rate, digits,
+ *                  memory_bytes, problem (or null)
+ */
+milu_status stress_perform(struct session *session, const struct stress_request *request);
+
+#endif

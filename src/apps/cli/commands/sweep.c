@@ -1,0 +1,140 @@
+#include <stdlib.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/sweep/file.h"
+#include "apps/cli/sweep/outputs.h"
+#include "apps/cli/sweep/study.h"
+#include "base/clock.h"
+
+enum { DEFAULT_REPEAT = 5, CLASSIC_REPEAT = 9, REPEAT_MAX = 10000 };
+static const double default_time_limit = 60, classic_time_limit = 15;
+
+static milu_status plan(struct study *study) {
+    const struct option_values *options = study->options;
+    if (options->repeat > REPEAT_MAX)
+        return context_fail(study->context, MILU_INVALID,
+                            "--repeat: '%s' is too large; the most is %d",
+                            count_short(options->repeat).text, REPEAT_MAX);
+    if (options->given[OPTION_TIME_LIMIT] && options->time_limit <= 0)
+        return context_fail(study->context, MILU_INVALID,
+                            "--time-limit: no point can run in no time; try --time-limit 10s");
+    if (options->launcher && !options->ranks_list.length)
+        return context_fail(study->context, MILU_INVALID,
+                            "--launcher starts ranks; say how many with --ranks");
+    TRY(study_read_workload(study));
+    study_describe(study);
+    study->sweep.repeat = study->classic ? CLASSIC_REPEAT : DEFAULT_REPEAT;
+    study->sweep.time_limit = study->classic ? classic_time_limit : default_time_limit;
+    if (options->repeat)
+        study->sweep.repeat = options->repeat;
+    if (options->time_limit > 0)
+        study->sweep.time_limit = options->time_limit;
+    return study_list_points(study);
+}
+
+/* Records the points that were measured, even if the rest are not. */
+static milu_status measure(struct study *study) {
+    struct sweep *sweep = &study->sweep;
+    struct session *session = study->session;
+    double started = clock_seconds();
+    milu_status status = MILU_OK;
+    size_t done = 0;
+    while (done < sweep->count && status == MILU_OK) {
+        char phase[64];
+        snprintf(phase, sizeof phase, "point %zu of %zu", done + 1, sweep->count);
+        context_report(study->context, phase, (double)done / (double)sweep->count);
+        status = study_measure(study, &sweep->points[done]);
+        done += status == MILU_OK;
+    }
+    progress_erase(&session->progress);
+    sweep->count = done;
+    sweep_compare(sweep);
+    session_record_run(session, DEVICE_CPU, clock_seconds() - started);
+    if (done)
+        record_set_text(&session->record, "device", sweep->points->device);
+    record_set_real(&session->record, "seconds.total", clock_seconds() - started);
+    sweep_record(&session->record, sweep);
+    session->print_on_failure = done > 0;
+    if (status == MILU_OK && (study->short_of_memory || session->record.incomplete))
+        return context_fail(study->context, MILU_NO_MEMORY, "no memory to hold the result");
+    return status;
+}
+
+/* A point that was too slow or illegal is a finding. One that was wrong or broke is a failure. */
+static milu_status judge(struct study *study) {
+    const struct sweep *sweep = &study->sweep;
+    for (enum point_status bad = POINT_WRONG; bad <= POINT_FAILED; bad++)
+        for (size_t i = 0; i < sweep->count; i++)
+            if (sweep->points[i].status == bad)
+                return context_fail(study->context, bad == POINT_WRONG ? MILU_WRONG : MILU_DEVICE,
+                                    "point %zu %s: %s", i + 1,
+                                    bad == POINT_WRONG ? "is wrong" : "failed",
+                                    sweep->points[i].note);
+    return MILU_OK;
+}
+
+static milu_status conduct(struct study *study, struct sweep_outputs *outputs) {
+    TRY(sweep_outputs_init(study->session, outputs));
+    TRY(plan(study));
+    TRY(measure(study));
+    TRY(sweep_outputs_write(study->session, outputs));
+    return judge(study);
+}
+
+static milu_status run(struct session *session) {
+    struct study study = {.session = session,
+                          .context = session->context,
+                          .options = &session->arguments.options,
+                          .texts = json_array()};
+    struct sweep_outputs outputs;
+    milu_status status = conduct(&study, &outputs);
+    sweep_outputs_clear(&outputs);
+    free(study.sweep.points);
+    free(study.words);
+    json_decref(study.texts);
+    return status;
+}
+
+static void print(const struct session *session) {
+    struct context scratch = {0}; /* the session's may hold an error that is yet to be printed */
+    struct sweep sweep;
+    if (sweep_read(&scratch, &sweep, session->record.object, "the sweep") == MILU_OK &&
+        !sweep_outputs_on_stdout(&session->arguments.options))
+        sweep_write_table(stdout, &sweep);
+    free(sweep.points);
+}
+
+static void summarize(const struct session *session) {
+    const struct record *record = &session->record;
+    size_t points = json_array_size(record_get(record, "runs"));
+    fprintf(stderr, "%s: %zu point%s in %s, each warmed up and then timed %s time%s\n",
+            record_text(record, "workload"), points, points == 1 ? "" : "s",
+            count_duration(record_real(record, "seconds.total")).text,
+            count_grouped(record_count(record, "repeat")).text,
+            record_count(record, "repeat") == 1 ? "" : "s");
+}
+
+const struct command sweep_command = {
+    .name = "sweep",
+    .operands = "[WORKLOAD...]",
+    .most_operands = OPERANDS_ANY,
+    .wraps_workload = true,
+    .summary = "Time a workload over devices, threads, ranks, launches and sizes",
+    .description =
+        "WORKLOAD is an estimate, kernel, at or digits command without the word milu.\n"
+        "Each point is warmed up, timed 5 times within a minute, and validated. The\n"
+        "speed-up is against the first point of the same size. With no workload it runs\n"
+        "the classic experiment: serial, all cores, a GPU with one block of 10, 100 and\n"
+        "1000 threads, and a full grid. -o saves the sweep for milu report.",
+    .options = {OPTION_DEVICE_LIST, OPTION_THREADS_LIST, OPTION_RANKS_LIST, OPTION_GRID_LIST,
+                OPTION_BLOCK_LIST, OPTION_SIZE_LIST, OPTION_LAUNCHER, OPTION_REPEAT,
+                OPTION_TIME_LIMIT, OPTION_OUTPUT, OPTION_CSV, OPTION_REPORT, OPTION_LANG},
+    .examples = {{"milu sweep --report sweep.html", "the classic experiment, with charts"},
+                 {"milu sweep digits 10m --threads 1,2,4,8", "scaling over threads"},
+                 {"milu sweep at 1e7 --ranks 1,2,4", "scaling over MPI ranks"},
+                 {"milu sweep --grid 1,32,1024 --block 32,256", "a grid by block heat map"},
+                 {"milu sweep estimate leibniz --size 1k,1m,1b", "error against terms"}},
+    .run = run,
+    .print = print,
+    .summarize = summarize,
+};

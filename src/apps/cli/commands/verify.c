@@ -1,0 +1,159 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/computation.h"
+#include "apps/cli/digit_input.h"
+#include "base/clock.h"
+#include "bbp/bbp.h"
+#include "digitfile/digit.h"
+#include "digitfile/verify.h"
+
+static milu_status fail_mismatch(struct session *session, const struct reader *reader,
+                                 const struct mismatch *mismatch) {
+    struct record *record = &session->record;
+    const struct location *location = &mismatch->location;
+    record_set_count(record, "first_wrong", mismatch->position);
+    record_set_text(record, "file", location->file);
+    char where[96];
+    if (reader->is_ycd) {
+        record_set_count(record, "offset", location->offset);
+        snprintf(where, sizeof where, "in the word at byte %s",
+                 count_grouped(location->offset).text);
+    } else {
+        record_set_count(record, "line", location->place.line);
+        record_set_count(record, "column", location->place.column);
+        snprintf(where, sizeof where, "line %s, column %s",
+                 count_grouped(location->place.line).text,
+                 count_grouped(location->place.column).text);
+    }
+    record_set_text(record, "before", mismatch->before);
+    record_set_text(record, "expected", mismatch->expected);
+    record_set_text(record, "found", mismatch->found);
+    record_set_text(record, "cause", mismatch_kind_name(mismatch->kind));
+    session->print_on_failure = true;
+    const char *reason = mismatch_kind_reason(mismatch->kind);
+    if (mismatch->kind == MISMATCH_OTHER && !reader->is_ycd && !reader->text.like_pi)
+        reason = "it may be another constant, or a part from the middle";
+    return context_fail(session->context, MILU_WRONG, "%s is wrong at position %s, %s; %s%s",
+                        location->file, count_grouped(mismatch->position).text, where, reason,
+                        session->arguments.options.quick && mismatch->position > VERIFY_SPOT_DIGITS
+                            ? "; drop --quick to find the first wrong digit"
+                            : "");
+}
+
+static milu_status check_all(struct session *session, struct reader *reader,
+                             struct mismatch *mismatch, uint64_t digits) {
+    struct pi_request limits = computation_request(session);
+    struct pi_result result = {.plan.device = session->context->device.kind};
+    milu_status status = verify_all(mismatch, &result, reader, digits, &limits);
+    computation_record(session, &result);
+    return status;
+}
+
+static milu_status check_spots(struct session *session, struct reader *reader,
+                               struct mismatch *mismatch, uint64_t digits) {
+    struct context *context = session->context;
+    struct sum_job longest;
+    TRY(at_plan(context, &longest, digits, VERIFY_SPOT_DIGITS));
+    context->device.kind = sum_device(context, &longest);
+    struct verify_spots spots;
+    double started = clock_seconds();
+    milu_status status = verify_spots(mismatch, &spots, reader, digits);
+    session_record_run(session, context->device.kind, clock_seconds() - started);
+    json_t *positions = json_array();
+    for (int spot = 0; spot < spots.count; spot++)
+        json_array_append_new(positions, json_integer((json_int_t)spots.positions[spot]));
+    record_set(&session->record, "spots", positions);
+    record_set_count(&session->record, "digits_checked", spots.digits);
+    if (status == MILU_OK && !mismatch->position && spots.digits < digits)
+        input_note(session, "a spot check does not prove the digits between the spots");
+    return status;
+}
+
+static milu_status check(struct session *session, struct reader *reader, void *self) {
+    (void)self;
+    bool quick = session->arguments.options.quick;
+    if (quick && reader->base != 16)
+        return context_fail(session->context, MILU_INVALID,
+                            "--quick extracts hex digits and the file is decimal; drop --quick");
+    while (!reader->ended)
+        TRY(reader_advance(reader, 0));
+    uint64_t digits = reader_reach(reader);
+    record_set_count(&session->record, "digits", digits);
+    input_record_layout(session, reader);
+    reader->phase = NULL;
+
+    struct mismatch mismatch;
+    TRY((quick ? check_spots : check_all)(session, reader, &mismatch, digits));
+    record_set_flag(&session->record, "ok", !mismatch.position);
+    return mismatch.position ? fail_mismatch(session, reader, &mismatch) : MILU_OK;
+}
+
+static milu_status run(struct session *session) {
+    record_set_flag(&session->record, "ok", false);
+    record_set_flag(&session->record, "quick", session->arguments.options.quick);
+    record_set(&session->record, "first_wrong", json_null());
+    return input_run(session, 0, INPUT_TWICE, check, NULL);
+}
+
+static void print_mismatch(const struct record *record) {
+    const char *before = record_text(record, "before");
+    printf("%s position %s", record_flag(record, "quick") ? "wrong at" : "first wrong digit at",
+           count_grouped(record_count(record, "first_wrong")).text);
+    if (record_get(record, "line"))
+        printf(", line %s, column %s", count_grouped(record_count(record, "line")).text,
+               count_grouped(record_count(record, "column")).text);
+    printf("\nexpected  %s%s\n", before, record_text(record, "expected"));
+    printf("found     %s%s\n", before, record_text(record, "found"));
+    printf("          %*s^\n", (int)strlen(before), "");
+}
+
+static void print(const struct session *session) {
+    const struct record *record = &session->record;
+    uint64_t digits = record_count(record, "digits");
+    uint64_t checked =
+        record_flag(record, "quick") ? record_count(record, "digits_checked") : digits;
+    if (!record_flag(record, "ok"))
+        print_mismatch(record);
+    else if (checked == digits)
+        printf("ok: %s %s digit%s right\n", count_grouped(digits).text,
+               digit_base_name((unsigned)record_count(record, "base")),
+               digits == 1 ? " is" : "s are");
+    else
+        printf("ok: %s of %s hex digits were checked, at %zu spots up to the last digit\n"
+               "This does not prove the others: a changed digit between the spots is not seen.\n",
+               count_grouped(checked).text, count_grouped(digits).text,
+               json_array_size(record_get(record, "spots")));
+}
+
+static void summarize(const struct session *session) {
+    const struct record *record = &session->record;
+    fprintf(stderr, "%s in %s on %s\n", record_flag(record, "quick") ? "spot-checked" : "verified",
+            count_duration(record_real(record, "seconds.total")).text,
+            session_device_text(session).text);
+    if (!record_flag(record, "quick"))
+        computation_summarize(record);
+    input_summarize(session);
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .operands = "FILE...",
+    .least_operands = 1,
+    .most_operands = OPERANDS_ANY,
+    .summary = "Check a file of digits, and find the first wrong one",
+    .description =
+        "Computes as many digits as the file has and compares them, so it needs no other\n"
+        "file. Exits 1 with the first wrong position. FILE is text in any usual layout, or\n"
+        "the blocks of a .ycd set; - is standard input. --quick checks a hex file only at\n"
+        "a few places, by digit extraction, which needs almost no memory.",
+    .options = {OPTION_QUICK, OPTION_FILE_BASE, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA,
+                OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH},
+    .examples = {{"milu verify pi.txt", "check every digit"},
+                 {"milu verify *.ycd --scratch /mnt/big", "a set too large for memory"},
+                 {"milu verify hex.txt --quick", "spot-check hex digits"}},
+    .run = run,
+    .print = print,
+    .summarize = summarize,
+};

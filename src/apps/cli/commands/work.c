@@ -1,0 +1,102 @@
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/lines.h"
+#include "base/clock.h"
+#include "task/reader.h"
+
+struct shift {
+    struct session *session;
+    struct task_reader reader;
+    uint64_t done;
+    double seconds;
+
+    void (*progress)(void *listener, const char *phase, double done);
+    void *listener;
+    bool abandoned;
+};
+
+/* An engine that kills a task may leave this process behind, with nobody to read its sum. */
+static void watch_output(void *self, const char *phase, double done) {
+    struct shift *shift = self;
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) > 0 && output.revents & POLLERR) {
+        shift->abandoned = true;
+        context_cancel(shift->session->context);
+    }
+    if (shift->progress)
+        shift->progress(shift->listener, phase, done);
+}
+
+static milu_status do_task(void *self, const struct task *given) {
+    struct shift *shift = self;
+    struct context *context = shift->session->context;
+    const struct option_values *options = &shift->session->arguments.options;
+    if (options->given[OPTION_TASK] && given->index != options->task)
+        return MILU_OK;
+    shift->reader.satisfied = options->given[OPTION_TASK];
+
+    struct task task = {.kind = TASK_DONE, .job = given->job, .index = given->index};
+    uint64_t first = task_first_unit(&task.job, task.index);
+    uint64_t last = task_first_unit(&task.job, task.index + 1);
+    struct sum_job part = task.job.sum;
+    part.units = last - first;
+    context->device.kind = sum_device(context, &part);
+
+    double started = clock_seconds();
+    TRY(sum_range(context, &task.sum, &task.job.sum, first, last));
+    shift->seconds += clock_seconds() - started;
+    shift->done++;
+    return lines_put(shift->session, task_format(&task).text, true);
+}
+
+static milu_status run(struct session *session) {
+    struct context *context = session->context;
+    const struct arguments *arguments = &session->arguments;
+    struct shift shift = {
+        .session = session, .progress = context->progress, .listener = context->listener};
+    shift.reader = (struct task_reader){.kind = TASK_TO_DO, .take = do_task, .self = &shift};
+    lines_init(session);
+    context->progress = watch_output;
+    context->listener = &shift;
+    milu_status status =
+        task_read_all(context, &shift.reader, arguments->operands, arguments->operand_count);
+    context->progress = shift.progress;
+    context->listener = shift.listener;
+
+    record_set_count(&session->record, "done", shift.done);
+    enum device_kind device = context->device.kind;
+    session_record_run(session, device == DEVICE_AUTO ? DEVICE_CPU : device, shift.seconds);
+    if (shift.abandoned)
+        return context_fail(context, MILU_CLOSED, "the reader of standard output went away");
+    if (status == MILU_OK && arguments->options.given[OPTION_TASK] && !shift.done)
+        return context_fail(context, MILU_INVALID,
+                            "there is no task %" PRIu64 " among these lines; tasks count from 0",
+                            arguments->options.task);
+    return status;
+}
+
+static void summarize(const struct session *session) {
+    uint64_t done = record_count(&session->record, "done");
+    fprintf(stderr, "%s task%s in %s on %s\n", count_grouped(done).text, done == 1 ? "" : "s",
+            count_duration(record_real(&session->record, "seconds.total")).text,
+            session_device_text(session).text);
+}
+
+const struct command work_command = {
+    .name = "work",
+    .operands = "[FILE]...",
+    .most_operands = OPERANDS_ANY,
+    .summary = "Turn task lines into sum lines",
+    .description = "Reads the lines of 'milu split' from the files or standard input, and prints\n"
+                   "the sum of each task as soon as it is done. A sum has the same bits on every\n"
+                   "device, so the machines of one job need not be alike.",
+    .options = {OPTION_TASK, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID, OPTION_BLOCK},
+    .examples = {{"milu work tasks.txt > sums.txt", "every task"},
+                 {"milu work tasks.txt --task 5 --device gpu", "one task, as in a Slurm array"}},
+    .run = run,
+    .summarize = summarize,
+};

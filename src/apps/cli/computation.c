@@ -1,0 +1,80 @@
+#include "apps/cli/computation.h"
+
+#include <stdio.h>
+
+#include "base/machine.h"
+
+static void notice(void *listener, const char *text) {
+    struct session *session = listener;
+    if (session->arguments.options.quiet)
+        return;
+    progress_erase(&session->progress);
+    fprintf(stderr, "%s: %s\n", session->program->name, text);
+}
+
+struct pi_request computation_request(struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    return (struct pi_request){.memory = options->memory,
+                               .gpu_memory = options->gpu_memory,
+                               .scratch = options->scratch,
+                               .finished = &session->checkpoint,
+                               .notice = notice,
+                               .listener = session};
+}
+
+void computation_record(struct session *session, const struct pi_result *result) {
+    struct record *record = &session->record;
+    record_set_count(record, "faults", result->faults);
+    /* A sink's own check is the only one that fails without a name. */
+    const char *check = result->failed_check ? result->failed_check : "output";
+    record_set(record, "failed_check", result->faults ? json_string(check) : json_null());
+    record_set_flag(record, "resumed", result->resumed);
+    record_set_count(record, "damaged_checkpoints", result->damaged_checkpoints);
+    record_set_count(record, "peak_memory_bytes", machine_peak_resident_bytes());
+    record_set_count(record, "peak_gpu_memory_bytes", result->peak_gpu_memory_bytes);
+    record_set_count(record, "peak_disk_bytes", result->peak_disk_bytes);
+    record_set_count(record, "moved_bytes", result->moved_bytes);
+    session_record_run(session, result->plan.device, result->seconds.compute);
+    record_set_real(record, "seconds.series", result->seconds.series);
+    record_set_real(record, "seconds.divide", result->seconds.divide);
+    record_set_real(record, "seconds.convert", result->seconds.convert);
+    record_set_real(record, "seconds.check", result->seconds.check);
+    record_set_real(record, "seconds.write", result->seconds.write);
+}
+
+static struct count_text time_of(const struct record *record, const char *key) {
+    return count_duration(record_real(record, key));
+}
+
+static void print_bytes_if_any(const struct record *record, const char *label, const char *key) {
+    if (record_count(record, key))
+        fprintf(stderr, ", %s %s", label, count_bytes(record_count(record, key)).text);
+}
+
+void computation_summarize(const struct record *record) {
+    fprintf(stderr, "  series %s, divide %s, convert %s, check %s, %s %s\n",
+            time_of(record, "seconds.series").text, time_of(record, "seconds.divide").text,
+            time_of(record, "seconds.convert").text, time_of(record, "seconds.check").text,
+            record_get(record, "hash61") ? "write" : "compare",
+            time_of(record, "seconds.write").text);
+    fprintf(stderr, "  peak memory %s",
+            count_bytes(record_count(record, "peak_memory_bytes")).text);
+    print_bytes_if_any(record, "card memory", "peak_gpu_memory_bytes");
+    print_bytes_if_any(record, "disk", "peak_disk_bytes");
+    print_bytes_if_any(record, "read and written", "moved_bytes");
+    if (record_get(record, "hash61"))
+        fprintf(stderr, ", hash61 %s", record_text(record, "hash61"));
+    fputc('\n', stderr);
+
+    uint64_t damaged = record_count(record, "damaged_checkpoints");
+    if (record_flag(record, "resumed"))
+        fputs("  resumed from a checkpoint\n", stderr);
+    if (damaged)
+        fprintf(stderr, "  passed over %s damaged checkpoint%s\n", count_grouped(damaged).text,
+                damaged == 1 ? "" : "s");
+    uint64_t faults = record_count(record, "faults");
+    if (faults)
+        fprintf(stderr, "  the checks caught %s fault%s the %s check, and the work was redone\n",
+                count_grouped(faults).text, faults == 1 ? " in" : "s, the last in",
+                record_text(record, "failed_check"));
+}

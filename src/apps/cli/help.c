@@ -1,0 +1,58 @@
+#include "apps/cli/help.h"
+
+#include <stdio.h>
+
+enum { OPTION_COLUMN = 26, EXAMPLE_COLUMN = 40 };
+
+/* Ends a line that is `used` columns long with `text`, on the next line if there is no room. */
+static void finish_row(int used, int column, const char *text) {
+    if (used + 2 > column) {
+        putchar('\n');
+        used = 0;
+    }
+    printf("%*s%s\n", column - used, "", text);
+}
+
+static void print_options(const enum option_id *ids) {
+    for (; *ids; ids++) {
+        const struct option *option = &option_table[*ids];
+        int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        used += printf("%s", option->name);
+        if (option->value)
+            used += printf(" %s", option->value);
+        finish_row(used, OPTION_COLUMN, option->help);
+    }
+}
+
+static void print_example(const struct example *example) {
+    finish_row(printf("  %s", example->line), EXAMPLE_COLUMN, example->purpose);
+}
+
+void help_program(const struct program *program) {
+    printf("%s: %s\n\nUsage: %s COMMAND [OPTION]...\n", program->name, program->summary,
+           program->name);
+    if (program->shorthand)
+        printf("       %s %s, short for %s %s %s\n", program->name, program->shorthand->operands,
+               program->name, program->shorthand->name, program->shorthand->operands);
+    puts("\nCommands:");
+    for (const struct command *const *command = program->commands; *command; command++)
+        finish_row(printf("  %s", (*command)->name), 14, (*command)->summary);
+    puts("\nOptions of every command:");
+    print_options(options_common);
+    puts("\nExamples:");
+    for (const struct command *const *command = program->commands; *command; command++)
+        print_example(&(*command)->examples[0]);
+    printf("\nCounts may be written as 1000000, 1,000,000, 1e6, 10^6, 2.5m or 64Ki.\n"
+           "'%s COMMAND --help' shows a command's options and more examples.\n",
+           program->name);
+}
+
+void help_command(const struct program *program, const struct command *command) {
+    printf("Usage: %s %s%s%s [OPTION]...\n\n%s\n\nOptions:\n", program->name, command->name,
+           *command->operands ? " " : "", command->operands, command->description);
+    print_options(command->options);
+    print_options(options_common);
+    puts("\nExamples:");
+    for (const struct example *example = command->examples; example->line; example++)
+        print_example(example);
+}

@@ -1,0 +1,78 @@
+#include "apps/cli/record.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Walks down to the object that holds the last part of *key, and leaves *key at that part. */
+static json_t *holder_of(json_t *object, const char **key, bool create) {
+    for (const char *dot = strchr(*key, '.'); dot; dot = strchr(*key, '.')) {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)(dot - *key), *key);
+        if (create && !json_object_get(object, name))
+            json_object_set_new(object, name, json_object());
+        object = json_object_get(object, name);
+        *key = dot + 1;
+    }
+    return object;
+}
+
+void record_set(struct record *record, const char *key, json_t *value) {
+    json_t *holder = holder_of(record->object, &key, true);
+    record->incomplete |= json_object_set_new(holder, key, value) != 0;
+}
+
+void record_set_count(struct record *record, const char *key, uint64_t count) {
+    record_set(record, key, json_integer((json_int_t)count));
+}
+
+void record_set_wide(struct record *record, const char *key, uint64_t count) {
+    record_set(record, key, json_sprintf("%" PRIu64, count));
+}
+
+void record_set_real(struct record *record, const char *key, double real) {
+    record_set(record, key, isfinite(real) ? json_real(real) : json_null());
+}
+
+void record_set_flag(struct record *record, const char *key, bool flag) {
+    record_set(record, key, json_boolean(flag));
+}
+
+void record_set_text(struct record *record, const char *key, const char *text) {
+    json_t *value = json_string(text);
+    char *ascii = value ? NULL : strdup(text);
+    if (ascii) {
+        for (char *byte = ascii; *byte; byte++)
+            if ((unsigned char)*byte >= 0x80)
+                *byte = '?';
+        value = json_string(ascii);
+        free(ascii);
+    }
+    record_set(record, key, value);
+}
+
+json_t *record_get(const struct record *record, const char *key) {
+    json_t *holder = holder_of(record->object, &key, false);
+    return json_object_get(holder, key);
+}
+
+uint64_t record_count(const struct record *record, const char *key) {
+    json_t *value = record_get(record, key);
+    return json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
+                                 : (uint64_t)json_integer_value(value);
+}
+
+double record_real(const struct record *record, const char *key) {
+    return json_number_value(record_get(record, key));
+}
+
+bool record_flag(const struct record *record, const char *key) {
+    json_t *value = record_get(record, key);
+    return json_is_true(value);
+}
+
+const char *record_text(const struct record *record, const char *key) {
+    const char *text = json_string_value(record_get(record, key));
+    return text ? text : "";
+}

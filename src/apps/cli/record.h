@@ -1,0 +1,39 @@
+/* The JSON object in which a command records its result. Text output is printed from it too, so
+ * the two cannot disagree. A key such as "seconds.total" names a member of a nested object. */
+#ifndef MILU_APPS_CLI_RECORD_H
+#define MILU_APPS_CLI_RECORD_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct record {
+    json_t *object;
+    bool incomplete; /* memory ran out; checked once, after the command */
+};
+
+/* Takes over the caller's reference to `value`. */
+void record_set(struct record *record, const char *key, json_t *value);
+
+/* For a count that stays below 2^53. */
+void record_set_count(struct record *record, const char *key, uint64_t count);
+
+/* As a decimal string, for a count that can pass 2^53. */
+void record_set_wide(struct record *record, const char *key, uint64_t count);
+
+/* Null unless finite. */
+void record_set_real(struct record *record, const char *key, double real);
+
+void record_set_flag(struct record *record, const char *key, bool flag);
+
+/* Text that is not UTF-8, as a file name can be, has its high bytes replaced by "?". */
+void record_set_text(struct record *record, const char *key, const char *text);
+
+/* A missing key gives NULL, 0, false or "". */
+json_t *record_get(const struct record *record, const char *key);
+uint64_t record_count(const struct record *record, const char *key); /* wide or not */
+double record_real(const struct record *record, const char *key);
+bool record_flag(const struct record *record, const char *key);
+const char *record_text(const struct record *record, const char *key);
+
+#endif

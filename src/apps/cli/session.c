@@ -1,0 +1,172 @@
+#include "apps/cli/session.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "apps/cli/device.h"
+#include "apps/cli/help.h"
+#include "apps/cli/signals.h"
+#include "base/clock.h"
+#include "base/descriptor.h"
+#include "base/thread_pool.h"
+#include "store/checkpoint.h"
+
+static void start_record(struct session *session) {
+    const struct command *command = session->arguments.command;
+    json_decref(session->record.object);
+    session->record = (struct record){.object = json_object()};
+    record_set(&session->record, "command", command ? json_string(command->name) : json_null());
+    record_set_text(&session->record, "version", MILU_VERSION);
+}
+
+milu_status session_init(struct session *session, struct context *context,
+                         const struct program *program, int count, const char *const *words) {
+    *session = (struct session){
+        .context = context, .program = program, .words = words, .word_count = count};
+    milu_status status = arguments_init(context, &session->arguments, program, count, words);
+    start_record(session);
+    return status;
+}
+
+void session_clear(struct session *session) {
+    checkpoint_finish(session->checkpoint, !session->undelivered);
+    if (session->remove_saved && !session->undelivered)
+        session->remove_saved(session->arguments.options.scratch);
+    arguments_clear(&session->arguments);
+    json_decref(session->record.object);
+}
+
+milu_status session_run(struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    if (options->help || options->version)
+        return MILU_OK;
+    double started = clock_seconds();
+    start_record(session);
+    TRY(device_configure(session->context, options));
+    milu_status status = session->arguments.command->run(session);
+    if (record_get(&session->record, "seconds"))
+        record_set_real(&session->record, "seconds.total", clock_seconds() - started);
+    if (status == MILU_OK && session->record.incomplete)
+        return context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
+    return status;
+}
+
+void session_record_run(struct session *session, enum device_kind device, double compute_seconds) {
+    struct record *record = &session->record;
+    record_set_text(record, "device", device_kind_name(device));
+    record_set_count(record, "threads", (uint64_t)thread_pool_granted(session->context));
+    record_set_text(record, "isa", isa_name(session->context->isa));
+    record_set_real(record, "seconds.compute", compute_seconds);
+}
+
+struct device_text session_device_text(const struct session *session) {
+    struct device_text result;
+    const char *device = record_text(&session->record, "device");
+    int threads = (int)record_count(&session->record, "threads");
+    if (strcmp(device, "cpu") == 0)
+        snprintf(result.text, sizeof result.text, "cpu (%d thread%s, %s)", threads,
+                 threads == 1 ? "" : "s", record_text(&session->record, "isa"));
+    else
+        snprintf(result.text, sizeof result.text, "%s", device);
+    return result;
+}
+
+static void print_result(struct session *session, milu_status status) {
+    const struct option_values *options = &session->arguments.options;
+    const struct command *command = session->arguments.command;
+    bool succeeded = status == MILU_OK;
+    if (succeeded && options->help && command) {
+        help_command(session->program, command);
+    } else if (succeeded && options->help) {
+        help_program(session->program);
+    } else if (options->json) {
+        if (!succeeded)
+            record_set_text(&session->record, "error", session->context->message);
+        json_dumpf(session->record.object, stdout, JSON_INDENT(2));
+        putchar('\n');
+    } else if (succeeded && options->version) {
+        printf("%s %s\n", session->program->name, MILU_VERSION);
+    } else if ((succeeded || session->print_on_failure) && command->print) {
+        command->print(session);
+    }
+}
+
+/* Returns an errno. A result must be on its disk before the checkpoints go. */
+static int flush_result(const struct session *session) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return errno ? errno : EIO;
+    if (!descriptor_writable(STDOUT_FILENO)) /* closed, and nothing was printed */
+        return 0;
+    return session->arguments.options.scratch ? descriptor_sync(STDOUT_FILENO)
+                                              : descriptor_flush(STDOUT_FILENO);
+}
+
+static milu_status fail_output(struct context *context, int error) {
+    TRY(context_poll(context));
+    return context_fail(context, error == EPIPE ? MILU_CLOSED : MILU_IO,
+                        "cannot write standard output: %s", strerror(error));
+}
+
+/* The message may quote the user's text, which must not break the line or steer the terminal. */
+static void print_error(const struct session *session) {
+    for (char *byte = session->context->message; *byte; byte++)
+        if (iscntrl((unsigned char)*byte))
+            *byte = '?';
+    fprintf(stderr, "%s: %s\n", session->program->name, session->context->message);
+}
+
+milu_status session_print(struct session *session, milu_status status) {
+    const struct option_values *options = &session->arguments.options;
+    progress_erase(&session->progress);
+    print_result(session, status);
+    int error = flush_result(session);
+    session->undelivered = error || (status != MILU_OK && !session->print_on_failure);
+    if (status == MILU_OK && error)
+        status = fail_output(session->context, error);
+
+    if (status != MILU_OK && status != MILU_CLOSED)
+        print_error(session);
+    if (status == MILU_OK && !options->quiet && !options->help && !options->version &&
+        session->arguments.command->summarize)
+        session->arguments.command->summarize(session);
+    return status;
+}
+
+int session_exit_code(milu_status status) {
+    switch (status) {
+    case MILU_OK:
+        return 0;
+    case MILU_WRONG:
+        return 1;
+    case MILU_INVALID:
+        return 2;
+    case MILU_CANCELLED:
+        return 128 + (signals_caught() ? signals_caught() : SIGINT);
+    case MILU_CLOSED:
+        return 128 + SIGPIPE;
+    default:
+        return 3;
+    }
+}
+
+int session_main(const struct program *program, int argc, char **argv) {
+    static struct context context; /* a signal may arrive after this function returns */
+    context_init(&context);
+    signals_watch(&context);
+
+    struct session session;
+    milu_status status =
+        session_init(&session, &context, program, argc - 1, (const char *const *)argv + 1);
+    if (status == MILU_OK) {
+        if (!session.arguments.options.quiet)
+            progress_attach(&session.progress, &context);
+        status = session_run(&session);
+    }
+    status = session_print(&session, status);
+    session_clear(&session);
+    return session_exit_code(status);
+}

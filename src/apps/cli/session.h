@@ -1,0 +1,58 @@
+/* One command line on its way through three steps: parse (session_init), run and print.
+ *
+ * To run a workload inside another command, make a second session on the same context, set
+ * arguments.options.json so that it writes nothing, run it, and read its record.
+ */
+#ifndef MILU_APPS_CLI_SESSION_H
+#define MILU_APPS_CLI_SESSION_H
+
+#include "apps/cli/arguments.h"
+#include "apps/cli/progress.h"
+#include "apps/cli/record.h"
+
+struct session {
+    struct context *context;
+    const struct program *program;
+    const char *const *words; /* as session_init was given them */
+    int word_count;
+    struct arguments arguments;
+    struct record record;
+    struct progress progress;
+    bool print_on_failure; /* set by a command whose record is worth printing before its error */
+
+    /* What a finished job has in its scratch folder stays there until session_clear, and beyond if
+     * the result could not be printed. `remove_saved` is for files other than checkpoints. */
+    struct checkpoint *checkpoint;
+    void (*remove_saved)(const char *scratch);
+    bool undelivered;
+};
+
+/* Parses `words`, which leave out the program's name. Needs session_clear even after a failure. */
+milu_status session_init(struct session *session, struct context *context,
+                         const struct program *program, int count, const char *const *words);
+
+/* Configures the context from the options and runs the command, on a fresh record each time. */
+milu_status session_run(struct session *session);
+
+/* Prints the help, result, summary or error that goes with `status`. Returns `status`, or the
+ * failure to write stdout. */
+milu_status session_print(struct session *session, milu_status status);
+
+void session_clear(struct session *session);
+
+/* Records what every computing command reports. session_run adds seconds.total. */
+void session_record_run(struct session *session, enum device_kind device, double compute_seconds);
+
+struct device_text {
+    char text[64];
+};
+
+/* What session_record_run recorded, for a summary: "cpu (2 threads, avx512)". */
+struct device_text session_device_text(const struct session *session);
+
+int session_exit_code(milu_status status);
+
+/* All the steps, with signals and the progress bar. Returns the exit code. */
+int session_main(const struct program *program, int argc, char **argv);
+
+#endif

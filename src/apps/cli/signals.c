@@ -1,0 +1,42 @@
+#include "apps/cli/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+static struct context *watched;
+static atomic_int caught;
+
+static void handle(int number, void (*handler)(int)) {
+    /* Without SA_RESTART, so that a blocked read or write returns. */
+    struct sigaction action = {.sa_handler = handler};
+    sigaction(number, &action, NULL);
+}
+
+/* A signal that lands just before a write blocks would go unnoticed. The alarm interrupts again. */
+static void keep_interrupting(int number) {
+    (void)number;
+    alarm(1);
+}
+
+static void stop(int number) {
+    atomic_compare_exchange_strong(&caught, &(int){0}, number);
+    context_cancel(watched);
+    handle(SIGALRM, keep_interrupting);
+    alarm(1);
+}
+
+void signals_watch(struct context *context) {
+    watched = context;
+    handle(SIGINT, stop);
+    handle(SIGTERM, stop);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
+        handle(SIGHUP, stop);
+}
+
+int signals_caught(void) {
+    return caught;
+}

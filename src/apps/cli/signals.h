@@ -1,0 +1,14 @@
+/* Turns signals into a clean stop, so that files are tidied and a status is reported. */
+#ifndef MILU_APPS_CLI_SIGNALS_H
+#define MILU_APPS_CLI_SIGNALS_H
+
+#include "base/context.h"
+
+/* SIGINT, SIGTERM and SIGHUP cancel `context`, which must last as long as the process. A closed
+ * pipe or an oversized file becomes an error from write(). */
+void signals_watch(struct context *context);
+
+/* The signal that asked for the stop, or 0. */
+int signals_caught(void);
+
+#endif

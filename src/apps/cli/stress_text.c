@@ -1,0 +1,109 @@
+#include "apps/cli/stress_text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { NAMED_MAX = 8 };
+
+struct count_text stress_rate_text(double rate) {
+    struct count_text result = {"-"};
+    if (rate > 0)
+        snprintf(result.text, sizeof result.text, "%.*f %cdigit/s", rate < 1e9 ? 1 : 2,
+                 rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? 'M' : 'G');
+    return result;
+}
+
+struct stress_totals stress_totals_none(void) {
+    return (struct stress_totals){.cpu.celsius = NAN, .gpu.celsius = NAN};
+}
+
+struct stress_totals stress_totals_of(const struct stress_result *so_far) {
+    struct stress_totals totals = {.seconds = so_far->seconds,
+                                   .cpu.celsius = so_far->cpu_celsius,
+                                   .gpu.celsius = so_far->gpu_celsius};
+    for (int i = 0; i < so_far->workers; i++) {
+        const struct stress_tally *tally = &so_far->tallies[i];
+        struct stress_device_totals *device =
+            tally->device == DEVICE_GPU ? &totals.gpu : &totals.cpu;
+        totals.rounds += tally->rounds;
+        totals.faults += tally->faults;
+        totals.failed |= tally->problem[0] != '\0';
+        device->present = true;
+        device->rate += tally->status == MILU_OK ? tally->rate : 0;
+    }
+    return totals;
+}
+
+static void add_device(struct stress_device_totals *sum, const struct stress_device_totals *more) {
+    sum->present |= more->present;
+    sum->rate += more->rate;
+    sum->celsius = fmax(sum->celsius, more->celsius);
+}
+
+void stress_totals_add(struct stress_totals *sum, const struct stress_totals *more) {
+    sum->seconds = fmax(sum->seconds, more->seconds);
+    sum->rounds += more->rounds;
+    sum->faults += more->faults;
+    sum->failed |= more->failed;
+    add_device(&sum->cpu, &more->cpu);
+    add_device(&sum->gpu, &more->gpu);
+}
+
+static void log_device(const char *name, const struct stress_device_totals *device) {
+    if (!device->present)
+        return;
+    fprintf(stderr, "  %s %s", name, stress_rate_text(device->rate).text);
+    if (!isnan(device->celsius))
+        fprintf(stderr, " %.0f C", device->celsius);
+}
+
+void stress_log_totals(const struct stress_totals *totals) {
+    uint64_t seconds = (uint64_t)totals->seconds;
+    fprintf(stderr, "%" PRIu64 ":%02d:%02d  rounds %" PRIu64 "  faults %" PRIu64, seconds / 3600,
+            (int)(seconds / 60 % 60), (int)(seconds % 60), totals->rounds, totals->faults);
+    log_device("cpu", &totals->cpu);
+    log_device("gpu", &totals->gpu);
+}
+
+void stress_log_failure(int earlier, const char *part, int index) {
+    if (earlier < NAMED_MAX)
+        fprintf(stderr, "%s%s %d", earlier ? ", " : "  FAILED: ", part, index);
+}
+
+void stress_log(void *listener, const struct stress_result *so_far) {
+    (void)listener;
+    struct stress_totals totals = stress_totals_of(so_far);
+    stress_log_totals(&totals);
+    for (int i = 0, named = 0; i < so_far->workers; i++) {
+        const struct stress_tally *tally = &so_far->tallies[i];
+        if (tally->problem[0])
+            stress_log_failure(named++, stress_part(tally), tally->index);
+    }
+    fputc('\n', stderr);
+}
+
+void stress_print(const struct session *session) {
+    const struct record *record = &session->record;
+    printf("%-9s %8s %7s %16s %11s  %s\n", "part", "rounds", "faults", "rate", "memory", "verdict");
+    size_t i;
+    json_t *entry;
+    json_array_foreach(record_get(record, "workers"), i, entry) {
+        const struct record *worker = &(struct record){.object = entry};
+        printf("%-9s %8" PRIu64 " %7" PRIu64 " %16s %11s  %s\n", record_text(worker, "name"),
+               record_count(worker, "rounds"), record_count(worker, "faults"),
+               stress_rate_text(record_real(worker, "rate")).text,
+               count_bytes(record_count(worker, "memory_bytes")).text,
+               record_flag(worker, "ok") ? "ok" : record_text(worker, "problem"));
+    }
+    uint64_t rounds = record_count(record, "rounds"), faults = record_count(record, "faults");
+    printf("%s%s: %s round%s and %s fault%s in %s", record_flag(record, "ok") ? "PASSED" : "FAILED",
+           record_flag(record, "interrupted") ? " so far" : "", count_grouped(rounds).text,
+           rounds == 1 ? "" : "s", count_grouped(faults).text, faults == 1 ? "" : "s",
+           count_duration(record_real(record, "seconds.compute")).text);
+    if (record_real(record, "cpu_celsius") > 0)
+        printf(", cpu up to %.0f C", record_real(record, "cpu_celsius"));
+    if (record_real(record, "gpu_celsius") > 0)
+        printf(", gpu up to %.0f C", record_real(record, "gpu_celsius"));
+    putchar('\n');
+}

@@ -1,0 +1,36 @@
+/* What `milu stress` writes for people. */
+#ifndef MILU_APPS_CLI_STRESS_TEXT_H
+#define MILU_APPS_CLI_STRESS_TEXT_H
+
+#include "apps/cli/session.h"
+#include "apps/stress/stress.h"
+
+/* "1.25 Gdigit/s" */
+struct count_text stress_rate_text(double rate);
+
+/* What a log line says of one process's workers, or of many processes. Plain data. */
+struct stress_totals {
+    double seconds; /* the furthest that any has come */
+    uint64_t rounds, faults;
+    bool failed;
+    struct stress_device_totals {
+        bool present;
+        double rate, celsius; /* the sum, and the highest or NaN */
+    } cpu, gpu;
+};
+
+struct stress_totals stress_totals_none(void);
+struct stress_totals stress_totals_of(const struct stress_result *so_far);
+void stress_totals_add(struct stress_totals *sum, const struct stress_totals *more);
+
+/* One line on stderr. */
+void stress_log(void *listener, const struct stress_result *so_far);
+
+/* The pieces of such a line: the totals, then each part that has failed, after `earlier` others. */
+void stress_log_totals(const struct stress_totals *totals);
+void stress_log_failure(int earlier, const char *part, int index);
+
+/* The table of workers and the verdict. */
+void stress_print(const struct session *session);
+
+#endif

@@ -1,0 +1,103 @@
+/* The sweep's strings: what was asked for, when, and on which machine. */
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "apps/cli/sweep/study.h"
+#include "base/card.h"
+#include "base/machine.h"
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "GCC " __VERSION__
+#endif
+
+const char *study_text(struct study *study, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    json_t *kept = NULL;
+    if (vasprintf(&text, format, arguments) >= 0) {
+        for (char *byte = text; *byte; byte++)
+            if (iscntrl((unsigned char)*byte))
+                *byte = ' ';
+        kept = json_string_nocheck(text);
+        free(text);
+    }
+    va_end(arguments);
+    if (json_array_append_new(study->texts, kept) == 0)
+        return json_string_value(kept);
+    study->short_of_memory = true;
+    return "";
+}
+
+static void write_quoted(FILE *stream, const char *word) {
+    bool plain = *word;
+    for (const char *byte = word; *byte; byte++)
+        plain &= isalnum((unsigned char)*byte) || strchr("%+,-./:=@_", *byte);
+    fputs(plain ? "" : "'", stream);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            fputc(*word, stream);
+    fputs(plain ? "" : "'", stream);
+}
+
+const char *study_quote(struct study *study, const char *const *words, int count) {
+    char *line = NULL;
+    size_t bytes;
+    FILE *stream = open_memstream(&line, &bytes);
+    for (int i = 0; stream && i < count; i++) {
+        fputs(i ? " " : "", stream);
+        write_quoted(stream, words[i]);
+    }
+    study->short_of_memory |= !stream || fclose(stream) != 0;
+    const char *kept = study_text(study, "%s", line ? line : "");
+    free(line);
+    return kept;
+}
+
+static void describe_cards(struct study *study) {
+    struct sweep_machine *machine = &study->sweep.machine;
+    struct card card;
+    int count = 0;
+    machine->gpu = machine->cuda = "";
+    if (card_count(study->context, &count) != MILU_OK)
+        return;
+    for (int i = 0; i < count && card_describe(study->context, &card, i) == MILU_OK; i++) {
+        machine->gpu =
+            study_text(study, "%s%s%s (%d SMs, %s)", machine->gpu, i ? "; " : "", card.name,
+                       card.multiprocessors, count_bytes(card.memory_bytes).text);
+        machine->cuda = study_text(study, "%d.%d", card.runtime / 1000, card.runtime % 1000 / 10);
+    }
+}
+
+void study_describe(struct study *study) {
+    struct sweep *sweep = &study->sweep;
+    const struct session *session = study->session;
+    char date[32] = "";
+    struct tm now;
+    if (gmtime_r(&(time_t){time(NULL)}, &now))
+        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &now);
+    sweep->version = MILU_VERSION;
+    sweep->date = study_text(study, "%s", date);
+    sweep->command_line = study_text(study, "%s %s", session->program->name,
+                                     study_quote(study, session->words, session->word_count));
+    struct utsname system = {0};
+    uname(&system);
+    sweep->machine = (struct sweep_machine){
+        .host = study_text(study, "%s", system.nodename),
+        .system = study_text(study, "%s %s %s", system.sysname, system.release, system.machine),
+        .cpu = study_text(study, "%s", machine_cpu_name().text),
+        .isa = isa_name(isa_best()),
+        .compiler = COMPILER,
+        .cpus = (uint64_t)machine_cpus(),
+        .memory_bytes = machine_memory_installed(),
+    };
+    describe_cards(study);
+}

@@ -1,0 +1,127 @@
+#include "apps/cli/sweep/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/sweep/fields.h"
+
+/* Past these no measurement is real, and ratios would overflow. */
+static const double count_most = 0x1p63, real_least = 1e-30, real_most = 1e30;
+
+static void record_field(struct record *record, const struct field *field, const void *member) {
+    const char *key = field->key;
+    if (field->kind == FIELD_REAL)
+        record_set_real(record, key, *(const double *)member);
+    else if (field->kind == FIELD_FLAG)
+        record_set_flag(record, key, *(const bool *)member);
+    else if (field->kind == FIELD_STATUS)
+        record_set_text(record, key, point_status_name(*(const enum point_status *)member));
+    else if (field->kind == FIELD_TEXT && **(const char *const *)member)
+        record_set_text(record, key, *(const char *const *)member);
+    else if (field->kind == FIELD_COUNT && *(const uint64_t *)member)
+        record_set_count(record, key, *(const uint64_t *)member);
+    else
+        record_set(record, key, json_null());
+}
+
+static void record_fields(struct record *record, const struct field *fields, const void *from) {
+    for (const struct field *field = fields; field->key; field++)
+        record_field(record, field, (const char *)from + field->offset);
+}
+
+void sweep_record(struct record *record, const struct sweep *sweep) {
+    record_set_count(record, "format", SWEEP_FORMAT);
+    record_fields(record, sweep_fields, sweep);
+    json_t *runs = json_array();
+    for (size_t i = 0; i < sweep->count; i++) {
+        struct record run = {.object = json_object()};
+        record_fields(&run, point_fields, &sweep->points[i]);
+        record->incomplete |= json_array_append_new(runs, run.object) != 0 || run.incomplete;
+    }
+    record_set(record, "runs", runs);
+}
+
+static bool read_status(enum point_status *status, const char *name) {
+    for (*status = POINT_OK; *status < POINT_STATUSES; ++*status)
+        if (strcmp(name, point_status_name(*status)) == 0)
+            return true;
+    return false;
+}
+
+/* Only a status must be there. */
+static bool read_field(void *member, const struct field *field, const struct record *record) {
+    json_t *value = record_get(record, field->key);
+    bool absent = !value || json_is_null(value), is_number = json_is_number(value);
+    double number = json_number_value(value);
+    switch (field->kind) {
+    case FIELD_TEXT:
+        *(const char **)member = record_text(record, field->key);
+        return absent || json_is_string(value);
+    case FIELD_COUNT:
+        is_number = is_number && number >= 0 && number < count_most && number == floor(number);
+        *(uint64_t *)member = is_number ? (uint64_t)number : 0;
+        return absent || is_number;
+    case FIELD_REAL:
+        *(double *)member = absent ? NAN : number;
+        return absent ||
+               (is_number && (number == 0 || (number >= real_least && number <= real_most)));
+    case FIELD_FLAG:
+        *(bool *)member = json_is_true(value);
+        return absent || json_is_boolean(value);
+    default:
+        return read_status(member, record_text(record, field->key));
+    }
+}
+
+/* Returns the key of the first field that makes no sense, or NULL. */
+static const char *read_fields(void *into, const struct field *fields, json_t *object) {
+    for (const struct field *field = fields; field->key; field++)
+        if (!read_field((char *)into + field->offset, field, &(struct record){.object = object}))
+            return field->key;
+    return NULL;
+}
+
+static const char *read_point(struct point *point, json_t *object) {
+    *point = point_blank();
+    const char *key = read_fields(point, point_fields, object);
+    if (key || point->status > POINT_OVERSUBSCRIBED)
+        return key;
+    return !point->device[0]        ? "device"
+           : !point->size           ? "size"
+           : !point_is_timed(point) ? "median_seconds"
+                                    : NULL;
+}
+
+milu_status sweep_read(struct context *context, struct sweep *sweep, json_t *object,
+                       const char *name) {
+    const struct record record = {.object = object};
+    json_t *runs = record_get(&record, "runs");
+    *sweep = (struct sweep){.count = json_array_size(runs)};
+    if (strcmp(record_text(&record, "command"), "sweep") != 0)
+        return context_fail(context, MILU_INVALID,
+                            "%.200s is not a sweep file; make one with milu sweep --json", name);
+    if (record_real(&record, "format") > SWEEP_FORMAT)
+        return context_fail(context, MILU_INVALID,
+                            "%.200s has format %g and this milu reads %d; use a newer milu", name,
+                            record_real(&record, "format"), SWEEP_FORMAT);
+    if (sweep->count == 0 || sweep->count > SWEEP_POINTS_MAX)
+        return context_fail(context, MILU_INVALID,
+                            "%.200s has %zu runs, not 1 to %d; run the sweep again", name,
+                            sweep->count, SWEEP_POINTS_MAX);
+    const char *key = read_fields(sweep, sweep_fields, object);
+    if (key)
+        return context_fail(context, MILU_INVALID, "%.200s has a bad '%s'; run the sweep again",
+                            name, key);
+    sweep->points = calloc(sweep->count, sizeof *sweep->points);
+    if (!sweep->points)
+        return context_fail(context, MILU_NO_MEMORY, "no memory for %.200s", name);
+    for (size_t i = 0; i < sweep->count; i++) {
+        key = read_point(&sweep->points[i], json_array_get(runs, i));
+        if (key)
+            return context_fail(context, MILU_INVALID,
+                                "run %zu of %.200s has a bad '%s'; run the sweep again", i + 1,
+                                name, key);
+    }
+    sweep_compare(sweep);
+    return MILU_OK;
+}

@@ -1,0 +1,164 @@
+/* Times one point, and validates each of its runs. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/sweep/study.h"
+#include "base/clock.h"
+
+/* What is timed in a run: its stages, then all its computing. */
+enum { COMPUTE = STAGES, CLOCKS };
+static const char *const clock_keys[CLOCKS] = {
+    "seconds.allocate", "seconds.copy_in", "seconds.kernel", "seconds.copy_out", "seconds.compute"};
+
+/* An estimate may miss pi by this many expected errors, and by what rounding adds. */
+static const double error_factor = 8, rounding_error = 2e-15;
+
+static double real_or_nan(const struct record *record, const char *key) {
+    return record_get(record, key) ? record_real(record, key) : NAN;
+}
+
+static const char *earlier_result(const struct study *study, const struct point *point) {
+    for (const struct point *other = study->sweep.points; other < point; other++)
+        if (other->size == point->size && point_is_timed(other))
+            return other->result;
+    return point->result;
+}
+
+/* Returns what is wrong with a run that reported success, or NULL. */
+static const char *find_fault(struct study *study, struct point *point,
+                              const struct record *record) {
+    const char *key = study->kind->result_key;
+    if (record_count(record, "faults"))
+        return "its checks caught a fault";
+    if (!(record_real(record, "seconds.compute") > 0))
+        return "it reported no time";
+    if (!key)
+        return record_flag(record, "ok") ? NULL : "it differs from its reference";
+    const char *result = record_text(record, key), *earlier = earlier_result(study, point);
+    if (!result[0])
+        return "it gave no result";
+    if (earlier[0] && strcmp(result, earlier) != 0)
+        return study_text(study, "its %s is %s, and an earlier run gave %s", key, result, earlier);
+    if (!point->result[0])
+        point->result = study_text(study, "%s", result);
+    point->error = real_or_nan(record, "error");
+    point->expected_error = real_or_nan(record, "expected_error");
+    if (point->error > error_factor * point->expected_error + rounding_error)
+        return study_text(study, "it misses pi by %.3g, where %.3g is expected", point->error,
+                          point->expected_error);
+    return NULL;
+}
+
+/* Ranks may be spread over machines, which are taken to be like this one. */
+static double count_machines(const struct record *record) {
+    json_t *hosts = json_object(), *rank;
+    size_t i;
+    json_array_foreach(record_get(record, "rank_table"), i, rank) {
+        json_object_set_new(hosts, record_text(&(struct record){.object = rank}, "host"),
+                            json_true());
+    }
+    size_t count = json_object_size(hosts);
+    json_decref(hosts);
+    return fmax(1, (double)count);
+}
+
+static void take_setup(struct study *study, struct point *point, const struct record *record) {
+    point->used_grid = record_count(record, "grid");
+    point->used_block = record_count(record, "block");
+    double cpus = count_machines(record) * (double)study->sweep.machine.cpus;
+    if (point_is_on_cpu(point) && point_workers(point) > cpus)
+        point->status = POINT_OVERSUBSCRIBED;
+    uint64_t ran = record_count(record, "threads");
+    if (record_get(record, "threads") && ran < point->threads) {
+        point->status = POINT_ILLEGAL;
+        point->note = study_text(
+            study,
+            "only %" PRIu64 " of its threads could run; see OMP_THREAD_LIMIT and 'ulimit -u'", ran);
+    }
+}
+
+/* Marks the point, unless the run only ran out of time. A bad argument ends the whole sweep. */
+static milu_status judge(struct study *study, struct point *point, const struct outcome *outcome) {
+    const struct record record = {.object = outcome->record};
+    TRY(context_poll(study->context));
+    if (outcome->status == MILU_OK) {
+        const char *fault = find_fault(study, point, &record);
+        take_setup(study, point, &record);
+        if (fault) {
+            point->status = POINT_WRONG;
+            point->note = fault;
+        }
+    } else if (outcome->status == MILU_INVALID && !point->grid && !point->block) {
+        return context_fail(study->context, MILU_INVALID, "%s", outcome->message);
+    } else if (outcome->status != MILU_CANCELLED) {
+        point->status = outcome->status == MILU_WRONG     ? POINT_WRONG
+                        : outcome->status == MILU_INVALID ? POINT_ILLEGAL
+                                                          : POINT_FAILED;
+        point->note = study_text(study, "%s", outcome->message);
+    }
+    return MILU_OK;
+}
+
+/* Sets *finished to the runs that were timed, the warm-up among them. None is started that would
+ * pass the limit, to judge by the one before. Clock c of run r goes to times[c * rows + r]. */
+static milu_status take_runs(struct study *study, struct point *point, double *times, size_t rows,
+                             size_t *finished) {
+    int words = study_point_words(study, point);
+    double left = study->sweep.time_limit, last = 0;
+    for (*finished = 0; *finished < rows && last < left; ++*finished) {
+        double started = clock_seconds();
+        struct outcome outcome;
+        if (point->mpi)
+            study_run_ranks(study, &outcome, point->ranks, left);
+        else
+            study_run_here(study, &outcome, words, left);
+        milu_status status = judge(study, point, &outcome);
+        for (size_t c = 0; c < CLOCKS; c++)
+            times[c * rows + *finished] =
+                real_or_nan(&(struct record){.object = outcome.record}, clock_keys[c]);
+        json_decref(outcome.record);
+        if (status != MILU_OK || outcome.status != MILU_OK || point->status > POINT_OVERSUBSCRIBED)
+            return status;
+        last = clock_seconds() - started;
+        left -= last;
+    }
+    return MILU_OK;
+}
+
+static void summarize(struct study *study, struct point *point, double *times, size_t rows,
+                      size_t finished) {
+    struct count_text limit = count_duration(study->sweep.time_limit);
+    if (finished == 0) {
+        point->status = POINT_TIMEOUT;
+        point->note = study_text(study, "cut short after %s", limit.text);
+        return;
+    }
+    size_t first = finished > 1; /* a warm-up that was all there was time for still counts */
+    point->repeats = finished - first;
+    for (size_t stage = 0; stage < STAGES; stage++)
+        point->stages[stage] = sweep_median(times + stage * rows + first, point->repeats);
+    double *sorted = times + COMPUTE * rows + first;
+    point->median = sweep_median(sorted, point->repeats);
+    point->fastest = sorted[0];
+    point->slowest = sorted[point->repeats - 1];
+    if (finished == 1)
+        point->note = study_text(study, "only the warm-up fitted in %s", limit.text);
+    else if (finished < rows)
+        point->note = study_text(study, "%" PRIu64 " of %zu runs fitted in %s", point->repeats,
+                                 rows - 1, limit.text);
+}
+
+milu_status study_measure(struct study *study, struct point *point) {
+    if (point->status != POINT_OK)
+        return MILU_OK;
+    size_t rows = study->sweep.repeat + 1, finished;
+    double *times = calloc(CLOCKS * rows, sizeof *times);
+    if (!times)
+        return context_fail(study->context, MILU_NO_MEMORY, "no memory for the times");
+    milu_status status = take_runs(study, point, times, rows, &finished);
+    if (status == MILU_OK && point->status <= POINT_OVERSUBSCRIBED)
+        summarize(study, point, times, rows, finished);
+    free(times);
+    return status;
+}

@@ -1,0 +1,77 @@
+#include "apps/cli/sweep/outputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/sweep/file.h"
+
+static bool is_stdout(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
+int sweep_outputs_on_stdout(const struct option_values *options) {
+    return is_stdout(options->output) + is_stdout(options->csv) + is_stdout(options->report);
+}
+
+milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *outputs) {
+    struct context *context = session->context;
+    const struct option_values *options = &session->arguments.options;
+    *outputs = (struct sweep_outputs){0};
+    if (sweep_outputs_on_stdout(options) + options->json > 1)
+        return context_fail(context, MILU_INVALID,
+                            "only one result can go to standard output; give the others files");
+    if (options->output)
+        TRY(output_init(context, &outputs->json, options->output, 0));
+    outputs->has_json = options->output;
+    if (options->csv)
+        TRY(output_init(context, &outputs->csv, options->csv, 0));
+    outputs->has_csv = options->csv;
+    if (options->report)
+        TRY(report_init(context, &outputs->page, options->report, options->lang));
+    outputs->has_page = options->report;
+    return MILU_OK;
+}
+
+static void write_json(FILE *stream, const struct record *record) {
+    json_dumpf(record->object, stream, JSON_INDENT(2));
+    fputc('\n', stream);
+}
+
+static milu_status save(struct session *session, struct output *output,
+                        void (*write)(FILE *, const struct record *)) {
+    struct context *context = session->context;
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *stream = open_memstream(&text, &bytes);
+    if (stream)
+        write(stream, &session->record);
+    milu_status status = stream && fclose(stream) == 0
+                             ? output_write(context, output, text, bytes)
+                             : context_fail(context, MILU_NO_MEMORY, "no memory for the results");
+    free(text);
+    return status == MILU_OK ? output_commit(context, output) : status;
+}
+
+milu_status sweep_outputs_write(struct session *session, struct sweep_outputs *outputs) {
+    if (outputs->has_json)
+        TRY(save(session, &outputs->json, write_json));
+    if (outputs->has_csv)
+        TRY(save(session, &outputs->csv, sweep_write_csv));
+    if (!outputs->has_page)
+        return MILU_OK;
+    struct sweep sweep;
+    milu_status status = sweep_read(session->context, &sweep, session->record.object, "the sweep");
+    if (status == MILU_OK)
+        status = report_write(&outputs->page, &sweep, 1);
+    free(sweep.points);
+    return status;
+}
+
+void sweep_outputs_clear(struct sweep_outputs *outputs) {
+    if (outputs->has_json)
+        output_clear(&outputs->json);
+    if (outputs->has_csv)
+        output_clear(&outputs->csv);
+    if (outputs->has_page)
+        page_clear(&outputs->page);
+}

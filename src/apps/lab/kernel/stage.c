@@ -1,0 +1,135 @@
+#include "apps/lab/kernel/stage.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/count.h"
+#include "base/machine.h"
+#include "base/memory_limit.h"
+
+/* Simple elements in one piece of a run: each is a small fraction of a second. */
+#define PIECE_OF_CPU_THREAD (UINT64_C(1) << 24)
+#define PIECE_OF_CARD_THREAD (UINT64_C(1) << 16)
+#define PIECE_OF_CARD (UINT64_C(1) << 34)
+
+milu_status stage_init(struct context *context, struct stage *stage, enum kernel_id kernel) {
+    *stage = (struct stage){.context = context, .kernel = kernel, .reports = true};
+    if (context->device.kind == DEVICE_OPENCL)
+        return context_fail(
+            context, MILU_DEVICE,
+            "of the kernels, only integral runs on OpenCL; use --device cpu or gpu");
+    if (context->device.kind != DEVICE_GPU)
+        return MILU_OK;
+    if (context->device.workers > 1)
+        return context_fail(context, MILU_DEVICE,
+                            "of the kernels, only integral runs on several cards; name one");
+    struct device_choice workers;
+    TRY(card_workers(context, &workers));
+#ifdef MILU_HAVE_CUDA
+    stage->cuda = &stage_cuda;
+    TRY(stage->cuda->open(stage, workers.index[0]));
+#endif
+    return MILU_OK;
+}
+
+/* An integrated card keeps its copy of the arrays in the host's memory too. */
+static milu_status check_room(struct stage *stage, uint64_t bytes) {
+    uint64_t physical_bytes = stage->cuda && stage->card.integrated ? 2 * bytes : bytes;
+    struct memory_limit physical =
+        memory_limit_less(memory_limit_physical(0), machine_resident_bytes());
+    struct memory_limit limit = memory_limit_tighter(physical, memory_limit_mappable());
+    if (bytes > limit.bytes || physical_bytes > physical.bytes)
+        return context_fail(stage->context, MILU_NO_MEMORY,
+                            "the arrays need %s and %s, or give a smaller --size",
+                            count_bytes(physical_bytes).text,
+                            memory_limit_text(bytes > limit.bytes ? limit : physical).text);
+    if (stage->cuda && bytes > stage->card.free_bytes)
+        return context_fail(stage->context, MILU_NO_MEMORY,
+                            "the arrays need %s and %s has %s available; give a smaller --size",
+                            count_bytes(bytes).text, stage->card.name,
+                            count_bytes(stage->card.free_bytes).text);
+    return MILU_OK;
+}
+
+/* Less work than this is done before other threads have woken. */
+static int threads_for(const struct stage *stage, uint64_t work) {
+    return work < 1 << 12 ? 1 : stage->context->threads;
+}
+
+/* The threads that will use the pages touch them first, so that the kernel pays for no faults. */
+static milu_status allocate_one(struct stage *stage, struct array *array, uint64_t count) {
+    double *host = malloc(count * sizeof *host);
+    *array = (struct array){host, stage->cuda ? NULL : host, count};
+    if (!host)
+        return memory_limit_refused(stage->context, count * sizeof *host);
+#pragma omp parallel for num_threads(threads_for(stage, count))
+    for (uint64_t i = 0; i < count; i++)
+        host[i] = 0;
+    TRY(context_poll(stage->context));
+    return stage->cuda ? stage->cuda->allocate(stage, array) : MILU_OK;
+}
+
+milu_status stage_allocate(struct stage *stage, uint64_t count0, uint64_t count1, uint64_t count2) {
+    const uint64_t counts[STAGE_ARRAYS_MAX] = {count0, count1, count2};
+    TRY(check_room(stage, (count0 + count1 + count2) * sizeof(double)));
+    double lap = clock_seconds();
+    for (int i = 0; i < STAGE_ARRAYS_MAX && counts[i]; i++)
+        TRY(allocate_one(stage, &stage->arrays[i], counts[i]));
+    stage->seconds.allocate += sum_lap(&lap);
+    return MILU_OK;
+}
+
+static milu_status copy(struct stage *stage, double *to, const double *from, uint64_t count,
+                        double *seconds, double *bytes) {
+    if (stage->cuda) {
+        double lap = clock_seconds();
+        TRY(stage->cuda->copy(stage, to, from, count * sizeof *to));
+        *seconds += sum_lap(&lap);
+        *bytes += (double)(count * sizeof *to);
+    }
+    return context_poll(stage->context);
+}
+
+milu_status stage_copy_in(struct stage *stage, const struct array *array) {
+    return copy(stage, array->device, array->host, array->count, &stage->seconds.copy_in,
+                &stage->bytes_in);
+}
+
+milu_status stage_copy_out(struct stage *stage, const struct array *array) {
+    return copy(stage, array->host, array->device, array->count, &stage->seconds.copy_out,
+                &stage->bytes_out);
+}
+
+static uint64_t piece_elements(const struct stage *stage, uint64_t cost) {
+    if (!stage->cuda)
+        return (uint64_t)stage->context->threads * word_divide_up(PIECE_OF_CPU_THREAD, cost);
+    uint64_t threads = stage->seconds.grid * stage->seconds.block;
+    return word_min(threads * word_divide_up(PIECE_OF_CARD_THREAD, cost), PIECE_OF_CARD / cost);
+}
+
+milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_arguments arguments,
+                      uint64_t cost) {
+    uint64_t piece = piece_elements(stage, cost);
+    for (arguments.first = 0; arguments.first < arguments.size; arguments.first = arguments.last) {
+        arguments.last = word_min(arguments.first + piece, arguments.size);
+        double lap = clock_seconds();
+        if (stage->cuda)
+            TRY(stage->cuda->launch(stage, &arguments));
+        else
+            loop(&arguments, threads_for(stage, arguments.size * cost));
+        stage->seconds.kernel += sum_lap(&lap);
+        if (stage->reports)
+            context_report(stage->context, "kernel",
+                           (double)arguments.last / (double)arguments.size);
+        TRY(context_poll(stage->context));
+    }
+    return MILU_OK;
+}
+
+void stage_clear(struct stage *stage) {
+    for (int i = 0; i < STAGE_ARRAYS_MAX; i++) {
+        if (stage->cuda)
+            stage->cuda->release(&stage->arrays[i]);
+        free(stage->arrays[i].host);
+    }
+}

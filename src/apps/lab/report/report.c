@@ -1,0 +1,152 @@
+/* The frame of a report: summary, environment and method, then a section for each sweep. */
+#include <string.h>
+
+#include "apps/lab/report/parts.h"
+
+milu_status report_init(struct context *context, struct page *page, const char *path,
+                        enum language language) {
+    return page_init(context, page, path, language,
+                     language == LANGUAGE_CHINESE ? "milu 并行性能报告" : "milu scaling report");
+}
+
+static const char *machine_name(const struct sweep_machine *machine) {
+    return machine->host[0] ? machine->host : machine->cpu;
+}
+
+static bool same_machine(const struct sweep *first, const struct sweep *second) {
+    const struct sweep_machine *a = &first->machine, *b = &second->machine;
+    return a->cpus == b->cpus && !strcmp(a->host, b->host) && !strcmp(a->cpu, b->cpu) &&
+           !strcmp(a->gpu, b->gpu) && !strcmp(a->system, b->system) &&
+           !strcmp(a->compiler, b->compiler) && !strcmp(first->version, second->version);
+}
+
+static void write_validation(struct page *page, const struct sweep *sweeps, size_t count) {
+    size_t points[POINT_STATUSES] = {0}, all = 0;
+    for (size_t i = 0; i < count; i++) {
+        all += sweeps[i].count;
+        EACH_POINT(point, &sweeps[i]) {
+            points[point->status]++;
+        }
+    }
+    page_item(page,
+              SAY("Points timed and validated: %zu of %zu.",
+                  "已计时并通过校验的测量点：%zu 个，共 %zu 个。"),
+              points[POINT_OK] + points[POINT_OVERSUBSCRIBED], all);
+    for (enum point_status status = POINT_OK + 1; status < POINT_STATUSES; status++)
+        if (points[status])
+            page_item(page, SAY("Points marked “%s”: %zu.", "标为“%s”的测量点：%zu 个。"),
+                      label_status(page, status), points[status]);
+}
+
+static void write_summary(struct page *page, const struct sweep *sweeps, size_t count,
+                          bool several_machines) {
+    page_heading(page, "%s", SAY("Summary", "概要"));
+    page_table(page, label_of(SAY("Workload|%s>Size|Fastest|>Time|>Speed-up|Against",
+                                  "任务|%s>规模|最快配置|>耗时|>加速比|基准"),
+                              several_machines ? SAY("Machine|", "机器|") : "")
+                         .text);
+    for (size_t i = 0; i < count; i++) {
+        const struct sweep *sweep = &sweeps[i];
+        uint64_t size = sweep_size_up_to(sweep, UINT64_MAX);
+        const struct point *best = sweep_fastest(sweep, size);
+        page_cell(page, "%zu. %s", i + 1, sweep->workload);
+        if (several_machines)
+            page_cell(page, "%s", machine_name(&sweep->machine));
+        page_cell(page, "%s", sweep_count_text(size).text);
+        page_cell(page, "%s", best ? label_setup(page, best).text : "-");
+        page_cell(page, "%s", sweep_time_text(best ? best->median : NAN).text);
+        page_cell(page, "%s", sweep_ratio_text(best ? best->speedup : NAN).text);
+        page_cell(page, "%s", best ? label_setup(page, sweep_baseline(sweep, size)).text : "-");
+    }
+    write_validation(page, sweeps, count);
+}
+
+static void write_fact(struct page *page, const char *name, const char *value) {
+    if (value[0])
+        page_fact(page, name, "%s", value);
+}
+
+static void write_machine(struct page *page, const struct sweep *sweep) {
+    const struct sweep_machine *machine = &sweep->machine;
+    write_fact(page, SAY("Host", "主机"), machine->host);
+    write_fact(page, "CPU", machine->cpu);
+    write_fact(page, SAY("Logical CPUs", "可用逻辑 CPU"), sweep_count_text(machine->cpus).text);
+    write_fact(page, SAY("Instructions", "指令集"), machine->isa);
+    if (machine->memory_bytes)
+        write_fact(page, SAY("Memory", "内存"), count_bytes(machine->memory_bytes).text);
+    write_fact(page, "GPU", machine->gpu);
+    write_fact(page, "CUDA", machine->cuda);
+    write_fact(page, SAY("System", "操作系统"), machine->system);
+    write_fact(page, SAY("Compiler", "编译器"), machine->compiler);
+    write_fact(page, "milu", sweep->version);
+}
+
+static void write_environment(struct page *page, const struct sweep *sweeps, size_t count,
+                              bool several_machines) {
+    page_heading(page, "%s", SAY("Environment", "实验环境"));
+    for (const struct sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
+        const struct sweep *first = sweeps;
+        while (!same_machine(first, sweep))
+            first++;
+        if (first == sweep && several_machines)
+            page_subheading(page, "%s", machine_name(&sweep->machine));
+        if (first == sweep)
+            write_machine(page, sweep);
+    }
+}
+
+static void write_method(struct page *page) {
+    static const char *const lines[][LANGUAGES] = {
+        {"Each point is run once to warm up and then timed repeatedly. Its time is the median "
+         "wall-clock time of the computation, without starting the device or the ranks. The spread "
+         "is half the range of the runs, over the median.",
+         "每个测量点先预热一次，再重复计时。耗时取计算部分墙钟时间的中位数，不含设备或进程的启动"
+         "时间。波动为各次耗时极差的一半与中位数之比。"},
+        {"Every run is validated. Runs of one size must agree bit for bit, and an estimate must "
+         "lie "
+         "within its error bound. A kernel is compared with a reference.",
+         "每次运行都经过校验：同一规模的结果必须逐位一致，估计值必须落在误差界之内；核函数则与参考"
+         "结果比对。"},
+        {"Speed-up is the time of the first timed point of the same size over the point's own. "
+         "Efficiency is the speed-up over the first CPU point, divided by the factor by which the "
+         "threads grew. A GPU launch is written as grid × block.",
+         "加速比是同一规模下第一个有效测量点的耗时与该点耗时之比。并行效率是相对第一个 CPU "
+         "测量点的加速比除以线程数的倍数。GPU 启动配置写作“网格 × 线程块”。"}};
+    page_heading(page, "%s", SAY("Method", "实验方法"));
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        page_item(page, "%s", lines[i][page->language]);
+}
+
+static void write_sweep(struct page *page, const struct sweep *sweep, size_t number,
+                        bool several_machines) {
+    if (several_machines)
+        page_heading(page, SAY("%zu. %s on %s", "%zu. %s（%s）"), number, sweep->workload,
+                     machine_name(&sweep->machine));
+    else
+        page_heading(page, "%zu. %s", number, sweep->workload);
+    page_paragraph(page,
+                   SAY("Measured on %.10s. Timed runs a point: %s, within %s. To reproduce it:",
+                       "测量于 %.10s。每个测量点计时 %s 次，限时 %s。复现命令："),
+                   sweep->date, sweep_count_text(sweep->repeat).text,
+                   count_duration(sweep->time_limit).text);
+    page_code(page, "%s", sweep->command_line);
+    report_table(page, sweep);
+    report_ranking(page, sweep);
+    report_scaling(page, sweep);
+    report_launches(page, sweep);
+    report_stages(page, sweep);
+    report_sizes(page, sweep);
+}
+
+milu_status report_write(struct page *page, const struct sweep *sweeps, size_t count) {
+    bool several_machines = false;
+    for (size_t i = 1; i < count; i++)
+        several_machines |= !same_machine(sweeps, &sweeps[i]);
+    write_summary(page, sweeps, count, several_machines);
+    write_environment(page, sweeps, count, several_machines);
+    write_method(page);
+    for (size_t i = 0; i < count; i++)
+        write_sweep(page, &sweeps[i], i + 1, several_machines);
+    report_accuracy(page, sweeps, count);
+    return page_commit(page);
+}

@@ -1,0 +1,58 @@
+/* One rank's state, and the form of a command that is spread over ranks. */
+#ifndef MILU_APPS_MPI_CLUSTER_H
+#define MILU_APPS_MPI_CLUSTER_H
+
+#include "apps/cli/session.h"
+#include "apps/mpi/job.h"
+#include "apps/mpi/node.h"
+#include "base/card_assign.h"
+
+/* What a rank did for the command. */
+struct tally {
+    struct device_text device;
+    int lanes; /* CPU threads; 0 on any other device */
+    double work, seconds;
+};
+
+/* What rank 0 knows of a rank. */
+struct member {
+    struct job job;
+    char host[WORLD_HOST_BYTES];
+    struct node node;
+    int threads;
+    bool threads_given;     /* by --threads or OMP_NUM_THREADS */
+    struct card_list cards; /* after cards_deal */
+    struct tally tally;
+};
+
+struct cluster {
+    struct session session;
+    struct world world;
+    struct node node;
+    struct card_list cards; /* this rank's, after cards_deal */
+    struct member *members; /* on rank 0, after cluster_join */
+};
+
+/* A command of milu, with its `run` replaced. */
+struct spread_command {
+    const struct command *base;
+    const char *operands, *summary, *description; /* NULL keeps that of the base */
+    struct example examples[COMMAND_EXAMPLES_MAX + 1];
+    job_describer *describe;                       /* NULL if each rank follows its own options */
+    milu_status (*lead)(struct cluster *cluster);  /* on rank 0 */
+    milu_status (*serve)(struct cluster *cluster); /* on the others, until it fails or is stopped */
+    void (*print)(const struct session *session);  /* NULL keeps that of the base */
+    bool prints_table;                             /* so the summary does not */
+};
+
+extern const struct spread_command digits_spread, at_spread, estimate_spread, kernel_spread,
+    stress_spread, devices_spread;
+
+/* Checks the launch, gives the context this rank's threads, and tells rank 0, which fails
+ * unless all ranks have the same job. */
+milu_status cluster_join(struct cluster *cluster, const struct spread_command *spread);
+
+/* No work yet, on the context's device. */
+struct tally cluster_tally(const struct context *context);
+
+#endif

@@ -1,0 +1,95 @@
+/* milu-mpi: the commands of milu that can be spread over ranks. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "apps/cli/process.h"
+#include "apps/cli/signals.h"
+#include "apps/mpi/table.h"
+
+static const struct spread_command *const spreads[] = {
+    &digits_spread, &at_spread, &estimate_spread, &kernel_spread, &stress_spread, &devices_spread};
+enum { COMMANDS = sizeof spreads / sizeof spreads[0] };
+
+static struct command commands[COMMANDS];
+
+static const struct spread_command *spread_of(const struct session *session) {
+    return spreads[session->arguments.command - commands];
+}
+
+static milu_status run(struct session *session) {
+    struct cluster *cluster = (struct cluster *)session;
+    const struct spread_command *spread = spread_of(session);
+    TRY(cluster_join(cluster, spread));
+    return cluster->world.rank == 0 ? spread->lead(cluster) : spread->serve(cluster);
+}
+
+/* The usual summary would name the device of rank 0 alone. */
+static void summarize_with_table(const struct session *session) {
+    const struct command *base = spread_of(session)->base;
+    struct session whole = *session;
+    int ranks = (int)record_count(&session->record, "ranks");
+    whole.record.object = json_copy(session->record.object);
+    record_set(&whole.record, "device", json_sprintf("%d rank%s", ranks, ranks == 1 ? "" : "s"));
+    if (base->summarize)
+        base->summarize(&whole);
+    json_decref(whole.record.object);
+    table_print(stderr, session);
+}
+
+static struct command adapt(const struct spread_command *spread) {
+    struct command command = *spread->base;
+    int options = 0;
+    while (options < COMMAND_OPTIONS_MAX - 1 && command.options[options])
+        options++;
+    command.options[options] = OPTION_EXPECT_RANKS;
+    memcpy(command.examples, spread->examples, sizeof command.examples);
+    command.operands = spread->operands ? spread->operands : command.operands;
+    command.summary = spread->summary ? spread->summary : command.summary;
+    command.description = spread->description ? spread->description : command.description;
+    command.run = run;
+    command.print = spread->print ? spread->print : command.print;
+    command.summarize = spread->prints_table ? NULL : summarize_with_table;
+    return command;
+}
+
+static int run_rank(int argc, char **argv) {
+    static struct context context; /* a signal may arrive after this function returns */
+    const struct command *listed[COMMANDS + 1] = {0};
+    for (int i = 0; i < COMMANDS; i++) {
+        commands[i] = adapt(spreads[i]);
+        listed[i] = &commands[i];
+    }
+    const struct program program = {.name = "milu-mpi",
+                                    .summary = "milu, spread over MPI ranks",
+                                    .commands = listed,
+                                    .shorthand = listed[0]};
+
+    struct cluster cluster = {0};
+    struct session *session = &cluster.session;
+    struct world *world = &cluster.world;
+    context_init(&context);
+    world_init(world, &context, &argc, &argv);
+    node_init(&cluster.node, world);
+    signals_watch(&context);
+
+    milu_status status =
+        session_init(session, &context, &program, argc - 1, (const char *const *)argv + 1);
+    if (status == MILU_OK)
+        status = world_watch(world);
+    if (status == MILU_OK) {
+        if (world->rank == 0 && !session->arguments.options.quiet)
+            progress_attach(&session->progress, &context);
+        status = session_run(session);
+    }
+    if (world->rank == 0)
+        status = session_print(session, world_blame(world, status));
+    else if (status == MILU_OK) /* only after --help or --version */
+        status = context_fail(&context, MILU_INVALID, "no command was given");
+    session_clear(session);
+    free(cluster.members);
+    return world_end(world, status, session_exit_code(status));
+}
+
+int main(int argc, char **argv) {
+    process_main(run_rank, argc, argv);
+}

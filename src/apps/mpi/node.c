@@ -1,0 +1,78 @@
+#include "apps/mpi/node.h"
+
+#include <inttypes.h>
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cgroup.h"
+#include "base/machine.h"
+#include "base/word.h"
+
+static void mark_own_cpus(int *own) {
+    struct cpu_mask mask = machine_affinity();
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        own[cpu] = CPU_ISSET(cpu, mask.sets) != 0;
+}
+
+/* Asked for every CPU, the kernel grants those of the job's cpuset. */
+static int unbound_cpus(void) {
+    struct cpu_mask given = machine_affinity(), all;
+    memset(&all, 0xff, sizeof all);
+    sched_setaffinity(0, sizeof all.sets, all.sets);
+    all = (struct cpu_mask){0};
+    sched_getaffinity(0, sizeof all.sets, all.sets);
+    sched_setaffinity(0, sizeof given.sets, given.sets);
+    return CPU_COUNT_S(sizeof all.sets, all.sets);
+}
+
+void node_init(struct node *node, const struct world *world) {
+    MPI_Comm local;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, world->rank, MPI_INFO_NULL, &local);
+    *node = (struct node){.leader = world->rank};
+    MPI_Comm_rank(local, &node->rank);
+    MPI_Comm_size(local, &node->ranks);
+    MPI_Bcast(&node->leader, 1, MPI_INT, 0, local);
+
+    int own[CPU_SETSIZE], users[CPU_SETSIZE], turn[CPU_SETSIZE];
+    mark_own_cpus(own);
+    MPI_Allreduce(own, users, CPU_SETSIZE, MPI_INT, MPI_SUM, local);
+    MPI_Scan(own, turn, CPU_SETSIZE, MPI_INT, MPI_SUM, local);
+    MPI_Comm_free(&local);
+
+    /* The ranks that may run on a CPU take turns at owning one. */
+    for (int cpu = 0, seen = 0; cpu < CPU_SETSIZE; cpu++) {
+        node->bound_cpus += users[cpu] > 0;
+        if (own[cpu] && seen++ % users[cpu] == turn[cpu] - 1)
+            CPU_SET(cpu, &node->owned);
+    }
+    uint64_t share = (uint64_t)CPU_COUNT(&node->owned), quota = cgroup_cpus("");
+    node->share = (int)word_max(1, word_min(share, quota / (uint64_t)node->ranks));
+    node->usable_cpus = (int)word_min((uint64_t)unbound_cpus(), quota);
+}
+
+#define MISMATCH "start milu-mpi with the launcher of the MPI that it was built with"
+
+milu_status node_check_launch(struct world *world, uint64_t expected) {
+    /* Innermost launcher first: mpirun -n 1 may well run inside a Slurm step of many tasks. */
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    if (expected && expected != (uint64_t)world->size)
+        return context_fail(
+            world->context, MILU_INVALID, "--expect-ranks is %" PRIu64 " but this job has %d; %s",
+            expected, world->size, world->size == 1 ? MISMATCH : "check the launcher's rank count");
+    if (expected || world->size > 1)
+        return MILU_OK;
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        const char *setting = getenv(sizes[i]);
+        long size = setting ? strtol(setting, NULL, 10) : 0;
+        if (size > 1)
+            return context_fail(world->context, MILU_INVALID,
+                                "%s is %ld but this process is alone in its job; " MISMATCH
+                                ", or give --expect-ranks 1",
+                                sizes[i], size);
+        if (setting)
+            break;
+    }
+    return MILU_OK;
+}

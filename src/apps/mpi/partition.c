@@ -1,0 +1,194 @@
+#include "apps/mpi/partition.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/commands/digits.h"
+#include "apps/mpi/cards.h"
+#include "apps/mpi/work_queue.h"
+#include "base/count.h"
+#include "base/memory_limit.h"
+#include "run/distributed/journal.h"
+#include "run/plan/gpu.h"
+
+struct order {
+    enum order_kind kind;
+    struct spread_share share;
+};
+
+struct room {
+    struct pi_plan needs;
+    struct memory_limit available; /* on the rank's machine */
+    milu_status status;
+    char message[CONTEXT_MESSAGE_BYTES];
+};
+
+void shares_order(struct world *world, enum order_kind kind, const struct spread_share *shares) {
+    for (int rank = 1; rank < world->size; rank++) {
+        struct order order = {kind, shares[rank]};
+        world_send(world, rank, TAG_ORDER, &order, sizeof order);
+    }
+}
+
+static milu_status send_piece(void *world, int to, const void *data, size_t bytes) {
+    world_send(world, to, TAG_NUMBER, data, bytes);
+    return MILU_OK;
+}
+
+static milu_status receive_piece(void *world, int from, void *data, size_t bytes) {
+    return world_receive(world, from, TAG_NUMBER, data, bytes);
+}
+
+struct spread_worker shares_worker(struct world *world, const struct spread_share *share,
+                                   const struct pi_request *request) {
+    return (struct spread_worker){
+        .share = *share, .link = {send_piece, receive_piece, world}, .request = request};
+}
+
+milu_status shares_choose_device(struct cluster *cluster, const struct pi_request *request) {
+    struct world *world = &cluster->world;
+    struct context *context = world->context;
+    TRY(cards_deal(cluster, CARDS_ONE_EACH, plan_gpu_could_pay(context, run_limbs(request, 0))));
+    if (context->device.kind == DEVICE_AUTO) {
+        struct pi_plan plan = {.device = DEVICE_CPU};
+        pi_plan(context, &plan, request); /* if it fails, so will the plan that counts */
+        context->device.kind = plan.device;
+    }
+    struct tally own = cluster_tally(context);
+    if (world->rank > 0) {
+        world_send(world, 0, TAG_REPLY, &own, sizeof own);
+        return MILU_OK;
+    }
+    cluster->members[0].tally = own;
+    for (int rank = 1; rank < world->size; rank++)
+        TRY(world_receive(world, rank, TAG_REPLY, &cluster->members[rank].tally, sizeof own));
+    return MILU_OK;
+}
+
+static void answer_plan(struct world *world, struct spread_worker *worker) {
+    struct plan plan = {0};
+    struct room room = {.available = memory_limit_physical(0)};
+    if (worker->share.parent >= 0)
+        room.status = spread_plan(world->context, &plan, worker);
+    room.needs = plan.needs;
+    snprintf(room.message, sizeof room.message, "%s", world->context->message);
+    world_send(world, 0, TAG_REPLY, &room, sizeof room);
+}
+
+static milu_status obey(struct cluster *cluster, const struct order *order,
+                        const struct pi_request *request) {
+    struct world *world = &cluster->world;
+    struct spread_worker worker = shares_worker(world, &order->share, request);
+    switch (order->kind) {
+    case ORDER_PLAN:
+        answer_plan(world, &worker);
+        break;
+    case ORDER_SERIES:
+        if (order->share.parent >= 0)
+            TRY(spread_help(world->context, &worker, NULL, NULL));
+        world_send(world, 0, TAG_REPLY, &worker.effort, sizeof worker.effort);
+        break;
+    case ORDER_TAIL:
+        return deal_help(cluster);
+    case ORDER_FORGET:
+        TRY(spread_journal_forget(world->context, request, &order->share));
+        world_send(world, 0, TAG_REPLY, NULL, 0);
+        break;
+    case ORDER_FORGET_ALL:
+        spread_journal_forget_all(world->context, request);
+        world_send(world, 0, TAG_REPLY, NULL, 0);
+        break;
+    }
+    return MILU_OK;
+}
+
+milu_status shares_serve(struct cluster *cluster) {
+    struct pi_request request;
+    TRY(digits_request(&cluster->session, &request));
+    TRY(shares_choose_device(cluster, &request));
+    for (;;) {
+        struct order order;
+        TRY(world_receive(&cluster->world, 0, TAG_ORDER, &order, sizeof order));
+        TRY(obey(cluster, &order, &request));
+    }
+}
+
+/* Each rank planned as if it had its machine to itself. `totals` has a zero for each rank. */
+static milu_status gather_plans(struct cluster *cluster, struct pi_plan *most, uint64_t *totals) {
+    struct world *world = &cluster->world;
+    milu_status status = MILU_OK;
+    for (int rank = 1; rank < world->size; rank++) {
+        const struct member *member = &cluster->members[rank];
+        struct room room;
+        TRY(world_receive(world, rank, TAG_REPLY, &room, sizeof room));
+        most->memory_bytes = word_max(most->memory_bytes, room.needs.memory_bytes);
+        most->gpu_memory_bytes = word_max(most->gpu_memory_bytes, room.needs.gpu_memory_bytes);
+        most->disk_bytes = word_max(most->disk_bytes, room.needs.disk_bytes);
+        uint64_t total = totals[member->node.leader] += room.needs.physical_bytes;
+        if (status == MILU_OK && room.status != MILU_OK)
+            status = context_fail(world->context, room.status, "rank %d on %s: %s", rank,
+                                  member->host, room.message);
+        if (status == MILU_OK && total > room.available.bytes)
+            status = context_fail(world->context, MILU_NO_MEMORY,
+                                  "the ranks on %s need %s or more together, and %s, "
+                                  "start fewer there, or cap each with --memory",
+                                  member->host, count_bytes(total).text,
+                                  memory_limit_text(room.available).text);
+    }
+    return status;
+}
+
+static void record_plan(struct record *record, const struct pi_plan *own,
+                        const struct pi_plan *others, bool fits) {
+    record_set_count(record, "disk_bytes", own->disk_bytes);
+    record_set_count(record, "memory_bytes", own->memory_bytes);
+    record_set_count(record, "gpu_memory_bytes", own->gpu_memory_bytes);
+    record_set_flag(record, "fits", fits);
+    record_set(record, "rank0_phases", json_pack("[sss]", "divide", "convert", "write"));
+    record_set_count(record, "other_ranks.memory_bytes", others->memory_bytes);
+    record_set_count(record, "other_ranks.gpu_memory_bytes", others->gpu_memory_bytes);
+    record_set_count(record, "other_ranks.disk_bytes", others->disk_bytes);
+}
+
+milu_status shares_plan(struct cluster *cluster, const struct pi_request *request,
+                        const struct spread_share *shares) {
+    struct session *session = &cluster->session;
+    struct context *context = session->context;
+    bool shown = session->arguments.options.plan;
+    struct pi_plan own = {0}, others = {0};
+    milu_status status = shown ? digits_command.run(session) : MILU_OK;
+    TRY(status == MILU_NO_MEMORY ? MILU_OK : status);
+    milu_status own_status = pi_plan(context, &own, request);
+    status = own_status == MILU_OK ? status : own_status;
+    TRY(shown && status == MILU_NO_MEMORY ? MILU_OK : status);
+
+    struct context first_failure = *context;
+    uint64_t *totals = calloc((size_t)cluster->world.size, sizeof *totals);
+    if (!totals)
+        return context_fail(context, MILU_NO_MEMORY, "no memory for the list of ranks");
+    totals[0] = own.physical_bytes;
+    shares_order(&cluster->world, ORDER_PLAN, shares);
+    milu_status others_status = gather_plans(cluster, &others, totals);
+    free(totals);
+    status = status == MILU_OK ? others_status
+                               : context_fail(context, status, "%s", first_failure.message);
+    own.disk_bytes += request->output_bytes;
+    if (shown)
+        record_plan(&session->record, &own, &others, status == MILU_OK);
+    return status;
+}
+
+void shares_print_plan(const struct record *record) {
+    if (!record_get(record, "other_ranks"))
+        return;
+    printf("ranks       %d\n", (int)record_count(record, "ranks"));
+    puts("rank 0      needs all of the above: it alone divides, converts and writes");
+    if (record_count(record, "ranks") == 1)
+        return;
+    printf("the others  share the series and the tail check, and each needs at most\n"
+           "            %s of memory, %s of gpu memory and %s of disk\n",
+           count_bytes(record_count(record, "other_ranks.memory_bytes")).text,
+           count_bytes(record_count(record, "other_ranks.gpu_memory_bytes")).text,
+           count_bytes(record_count(record, "other_ranks.disk_bytes")).text);
+}

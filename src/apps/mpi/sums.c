@@ -1,0 +1,135 @@
+/* at, estimate and kernel integral. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "apps/cli/commands.h"
+#include "apps/cli/commands/at.h"
+#include "apps/cli/commands/estimate.h"
+#include "apps/cli/commands/kernel.h"
+#include "apps/mpi/resume.h"
+#include "apps/mpi/table.h"
+#include "apps/mpi/work_queue.h"
+#include "base/clock.h"
+#include "bbp/bbp.h"
+
+static void record_run(struct cluster *cluster, const struct sum_job *job, double started) {
+    struct session *session = &cluster->session;
+    session_record_run(session, session->context->device.kind, clock_seconds() - started);
+    for (int rank = 0; rank < cluster->world.size && job->terms; rank++)
+        cluster->members[rank].tally.work *= (double)job->terms / (double)job->units;
+    table_record(cluster, "terms");
+}
+
+static milu_status describe_at(struct session *session, struct job_arguments *arguments) {
+    struct at_request request;
+    TRY(at_request(session, &request));
+    snprintf(arguments->text, sizeof arguments->text, "%" PRIu64 " --count %u", request.position,
+             request.count);
+    return MILU_OK;
+}
+
+static milu_status lead_at(struct cluster *cluster) {
+    struct session *session = &cluster->session;
+    const char *scratch = session->arguments.options.scratch;
+    struct at_request request;
+    struct sum_job job;
+    char hex[AT_COUNT_MAX + 1];
+    TRY(at_request(session, &request));
+    TRY(at_plan(session->context, &job, request.position, request.count));
+    record_set_flag(&session->record, "resumed", false);
+    record_set_count(&session->record, "damaged_checkpoints", 0);
+    TRY(deal_choose_devices(cluster, &job));
+    double started = clock_seconds();
+    for (;;) {
+        struct accumulator sum = {0};
+        TRY(scratch ? resume_sum(cluster, &sum, &job, scratch)
+                    : deal_range(cluster, &sum, &job, 0, job.units));
+        if (at_finish(hex, &sum, &job))
+            break;
+        if (scratch)
+            resume_forget(scratch);
+        TRY(at_widen(session->context, &job));
+    }
+    session->remove_saved = scratch ? resume_forget : NULL;
+    record_set_text(&session->record, "hex", hex);
+    record_run(cluster, &job, started);
+    return MILU_OK;
+}
+
+static milu_status describe_estimate(struct session *session, struct job_arguments *arguments) {
+    struct sum_job job;
+    char seed[32] = "";
+    TRY(estimate_request(session, &job));
+    if (job.formula == SUM_MONTECARLO)
+        snprintf(seed, sizeof seed, " --seed %" PRIu64, job.seed);
+    snprintf(arguments->text, sizeof arguments->text, "%s --terms %" PRIu64 "%s",
+             sum_formula_name(job.formula), job.terms, seed);
+    return MILU_OK;
+}
+
+static milu_status lead_estimate(struct cluster *cluster) {
+    struct session *session = &cluster->session;
+    struct sum_job job;
+    struct accumulator sum = {0};
+    TRY(estimate_request(session, &job));
+    TRY(deal_choose_devices(cluster, &job));
+    double started = clock_seconds();
+    TRY(deal_range(cluster, &sum, &job, 0, job.units));
+    estimate_record(&session->record, &job, &sum);
+    record_run(cluster, &job, started);
+    record_set_real(&session->record, "terms_per_second",
+                    (double)job.terms / record_real(&session->record, "seconds.compute"));
+    return MILU_OK;
+}
+
+static milu_status describe_kernel(struct session *session, struct job_arguments *arguments) {
+    struct sum_job job;
+    TRY(kernel_integral_request(session, &job));
+    snprintf(arguments->text, sizeof arguments->text,
+             "integral --size %" PRIu64 " --from %.17g --to %.17g", job.terms, job.from, job.to);
+    return MILU_OK;
+}
+
+static milu_status lead_kernel(struct cluster *cluster) {
+    struct sum_job job;
+    struct accumulator sum = {0};
+    TRY(kernel_integral_request(&cluster->session, &job));
+    TRY(deal_choose_devices(cluster, &job));
+    double started = clock_seconds();
+    TRY(deal_range(cluster, &sum, &job, 0, job.units));
+    record_run(cluster, &job, started);
+    return kernel_integral_record(&cluster->session, &job, &sum);
+}
+
+const struct spread_command at_spread = {
+    .base = &at_command,
+    .examples = {{"mpirun -n 64 milu-mpi at 10b", "hex digits from the ten billionth"},
+                 {"srun milu-mpi at 1t --device gpu", "one card for each rank"}},
+    .describe = describe_at,
+    .lead = lead_at,
+    .serve = deal_serve,
+};
+
+const struct spread_command estimate_spread = {
+    .base = &estimate_command,
+    .description = "METHOD is leibniz, midpoint, trapezoid, montecarlo or halton. The sum that is\n"
+                   "printed has the same bits for any number of ranks.",
+    .examples = {{"mpirun -n 4 milu-mpi estimate midpoint --terms 10b", "the midpoint rule"},
+                 {"mpirun -n 4 milu-mpi estimate montecarlo --seed 7", "random points"}},
+    .describe = describe_estimate,
+    .lead = lead_estimate,
+    .serve = deal_serve,
+};
+
+const struct spread_command kernel_spread = {
+    .base = &kernel_command,
+    .operands = "integral",
+    .summary = "Integrate x^2 by the trapezoid rule, and check the result",
+    .description =
+        "Adds up --size intervals between --from and --to. The sum has the same bits for\n"
+        "any number of ranks.",
+    .examples = {{"mpirun -n 4 milu-mpi kernel integral --size 1024", "the classic first program"}},
+    .describe = describe_kernel,
+    .lead = lead_kernel,
+    .serve = deal_serve,
+};

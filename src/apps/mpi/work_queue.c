@@ -1,0 +1,174 @@
+/* Each rank sizes its requests from its own speed, so a card and a slow core ask equally often.
+ * Rank 0 computes too, while a thread of its own answers the others. They ask for the next
+ * range before they start on the last, so that thread can sleep most of the time. */
+#include "apps/mpi/work_queue.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "apps/mpi/cards.h"
+#include "base/clock.h"
+#include "base/thread.h"
+#include "base/word.h"
+#include "sum/cost_model.h"
+
+/* A range should take an eighth of the time so far, between these many seconds. */
+#define RANGE_SECONDS_LEAST 0.1
+#define RANGE_SECONDS_MOST 2.0
+
+enum { FIRST_REQUEST = 4096, GROWTH_MOST = 64, SHRINKAGE_MOST = 32 };
+
+enum { DEALER_SLEEP_MICROSECONDS = 3000 };
+
+struct outcome {
+    struct accumulator sum;
+    struct tally tally;
+};
+
+/* Ranges shrink towards the end, so that the ranks finish together. */
+static struct range grant(struct deal *deal, uint64_t wanted) {
+    uint64_t first = __atomic_load_n(&deal->next, __ATOMIC_RELAXED), count;
+    do {
+        uint64_t left = deal->order.whole.last - first;
+        uint64_t fair = left / (3 * (uint64_t)deal->cluster->world.size);
+        count = word_min(word_min(wanted, left),
+                         word_max(fair, word_divide_up(wanted, SHRINKAGE_MOST)));
+    } while (!__atomic_compare_exchange_n(&deal->next, &first, first + count, true,
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    return (struct range){first, first + count};
+}
+
+static void *answer_requests(void *self) {
+    struct deal *deal = self;
+    struct world *world = &deal->cluster->world;
+    for (int working = world->size - 1; working > 0 && !context_cancelled(world->context);) {
+        int from = WORLD_ANY;
+        uint64_t wanted;
+        if (!world_wait(world, &from, TAG_ASK, &wanted, sizeof wanted, 0)) {
+            usleep(DEALER_SLEEP_MICROSECONDS);
+            continue;
+        }
+        struct range range = grant(deal, wanted);
+        world_send(world, from, TAG_GRANT, &range, sizeof range);
+        working -= range.first == range.last;
+    }
+    return NULL;
+}
+
+static milu_status take(struct deal *deal, struct range *range, uint64_t wanted) {
+    struct world *world = &deal->cluster->world;
+    if (world->rank > 0) {
+        TRY(world_receive(world, 0, TAG_GRANT, range, sizeof *range));
+        if (range->first < range->last)
+            world_send(world, 0, TAG_ASK, &wanted, sizeof wanted);
+        return MILU_OK;
+    }
+    struct range whole = deal->order.whole;
+    *range = grant(deal, wanted);
+    if (!deal->order.job.silent && whole.first < whole.last)
+        context_report(world->context, sum_phase(&deal->order.job),
+                       (double)(range->first - whole.first) / (double)(whole.last - whole.first));
+    return MILU_OK;
+}
+
+static uint64_t next_request(uint64_t units, double seconds, double seconds_so_far) {
+    double aim = fmin(fmax(seconds_so_far / 8, RANGE_SECONDS_LEAST), RANGE_SECONDS_MOST);
+    return (uint64_t)fmin(ceil((double)units * fmin(aim / seconds, GROWTH_MOST)), 0x1p63);
+}
+
+static milu_status choose_device(struct cluster *cluster, struct sum_job share) {
+    struct context *context = cluster->world.context;
+    share.units /= (uint64_t)cluster->world.size;
+    TRY(cards_deal(cluster, CARDS_ONE_EACH, pace_card_could_pay(context, &share)));
+    context->device.kind = sum_device(context, &share);
+    return MILU_OK;
+}
+
+milu_status deal_choose_devices(struct cluster *cluster, const struct sum_job *job) {
+    world_broadcast(&cluster->world, TAG_ORDER, job, sizeof *job);
+    return choose_device(cluster, *job);
+}
+
+static milu_status work(struct deal *deal, struct outcome *outcome) {
+    struct context *context = deal->cluster->world.context;
+    struct sum_job job = deal->order.job;
+    job.silent = true;
+    *outcome = (struct outcome){.tally = cluster_tally(context)};
+    uint64_t wanted = FIRST_REQUEST;
+    if (deal->cluster->world.rank > 0)
+        world_send(&deal->cluster->world, 0, TAG_ASK, &wanted, sizeof wanted);
+    for (;;) {
+        struct range range;
+        TRY(take(deal, &range, wanted));
+        if (range.first == range.last)
+            return MILU_OK;
+        struct sum_seconds parts;
+        double started = clock_seconds();
+        TRY(sum_range_timed(context, &outcome->sum, &parts, &job, range.first, range.last));
+        double seconds = clock_seconds() - started - parts.start;
+        outcome->tally.work += (double)(range.last - range.first);
+        outcome->tally.seconds += seconds;
+        wanted = next_request(range.last - range.first, seconds, outcome->tally.seconds);
+    }
+}
+
+milu_status deal_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
+                      struct range whole) {
+    *deal = (struct deal){.cluster = cluster, .order = {*job, whole}, .next = whole.first};
+    world_broadcast(&cluster->world, TAG_ORDER, &deal->order, sizeof deal->order);
+    return thread_start(cluster->world.context, &deal->dealer, THREAD_STACK_LARGE, answer_requests,
+                        deal);
+}
+
+void deal_abandon(struct deal *deal) {
+    world_stop(&deal->cluster->world);
+    pthread_join(deal->dealer, NULL);
+}
+
+milu_status deal_close(struct deal *deal, struct accumulator *sum, bool tallied) {
+    struct world *world = &deal->cluster->world;
+    struct outcome outcome;
+    struct accumulator total = {0};
+    milu_status status = work(deal, &outcome);
+    if (status != MILU_OK) {
+        deal_abandon(deal);
+        return status;
+    }
+    pthread_join(deal->dealer, NULL);
+    for (int rank = 0; rank < world->size; rank++) {
+        if (rank > 0)
+            TRY(world_receive(world, rank, TAG_REPLY, &outcome, sizeof outcome));
+        accumulator_add(&total, &outcome.sum);
+        struct tally *tally = &deal->cluster->members[rank].tally;
+        outcome.tally.work += tally->work;
+        outcome.tally.seconds += tally->seconds;
+        if (tallied)
+            *tally = outcome.tally;
+    }
+    accumulator_add(sum, &total);
+    return MILU_OK;
+}
+
+milu_status deal_range(struct cluster *cluster, struct accumulator *sum, const struct sum_job *job,
+                       uint64_t first, uint64_t last) {
+    struct deal deal;
+    TRY(deal_open(&deal, cluster, job, (struct range){first, last}));
+    return deal_close(&deal, sum, true);
+}
+
+milu_status deal_help(struct cluster *cluster) {
+    struct deal deal = {.cluster = cluster};
+    struct outcome outcome;
+    TRY(world_receive(&cluster->world, 0, TAG_ORDER, &deal.order, sizeof deal.order));
+    TRY(work(&deal, &outcome));
+    world_send(&cluster->world, 0, TAG_REPLY, &outcome, sizeof outcome);
+    return MILU_OK;
+}
+
+milu_status deal_serve(struct cluster *cluster) {
+    struct sum_job job;
+    TRY(world_receive(&cluster->world, 0, TAG_ORDER, &job, sizeof job));
+    TRY(choose_device(cluster, job));
+    for (;;)
+        TRY(deal_help(cluster));
+}

@@ -1,0 +1,31 @@
+/* A card's temperature comes from NVML, which is part of the driver and so is loaded at run time.
+ * NVML and CUDA number the cards differently, but agree on the bus address. */
+#include "apps/stress/temperature.h"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+
+enum { NVML_SUCCESS = 0, NVML_TEMPERATURE_GPU = 0 };
+
+double heat_of_card(int index) {
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_NODELETE);
+    if (!library)
+        return NAN;
+    int (*start)(void) = dlsym(library, "nvmlInit_v2");
+    int (*stop)(void) = dlsym(library, "nvmlShutdown");
+    int (*find)(const char *, void **) = dlsym(library, "nvmlDeviceGetHandleByPciBusId_v2");
+    int (*measure)(void *, int, unsigned *) = dlsym(library, "nvmlDeviceGetTemperature");
+    double celsius = NAN;
+    if (start && stop && find && measure && start() == NVML_SUCCESS) {
+        char address[32];
+        void *card;
+        unsigned degrees;
+        if (cudaDeviceGetPCIBusId(address, sizeof address, index) == cudaSuccess &&
+            find(address, &card) == NVML_SUCCESS &&
+            measure(card, NVML_TEMPERATURE_GPU, &degrees) == NVML_SUCCESS)
+            celsius = degrees;
+        stop();
+    }
+    dlclose(library);
+    return celsius;
+}

@@ -1,0 +1,165 @@
+/* Starts the workers, watches them until the time is up, and gives the verdict. */
+#include "apps/stress/stress.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "apps/stress/temperature.h"
+#include "apps/stress/worker.h"
+#include "base/count.h"
+#include "base/run_clock.h"
+#include "base/thread.h"
+
+enum { TICK_MICROSECONDS = 20000 };
+
+/* A worker that has not stopped this long after being asked to has hung. */
+static const double patience_seconds = 10;
+
+bool stress_log_due(double *logged, double seconds, double duration) {
+    double interval = duration <= 30 ? 1 : duration <= 300 ? 5 : duration <= 3600 ? 10 : 60;
+    if (floor(seconds / interval) <= floor(*logged / interval))
+        return false;
+    *logged = seconds;
+    return true;
+}
+
+/* Returns how many workers are still at work. */
+static int collect(struct stress_result *result, struct worker *workers) {
+    int working = 0;
+    for (int i = 0; i < result->workers; i++) {
+        pthread_mutex_lock(&workers[i].lock);
+        result->tallies[i] = workers[i].tally;
+        pthread_mutex_unlock(&workers[i].lock);
+        working += result->tallies[i].status == MILU_OK;
+    }
+    return working;
+}
+
+static void take_temperatures(struct stress_result *result) {
+    result->cpu_celsius = heat_of_cpus("");
+    result->gpu_celsius = NAN;
+    for (int i = 0; i < result->workers; i++)
+        if (result->tallies[i].device == DEVICE_GPU)
+            result->gpu_celsius = fmax(result->gpu_celsius, heat_of_card(result->tallies[i].index));
+    result->cpu_celsius_most = fmax(result->cpu_celsius_most, result->cpu_celsius);
+    result->gpu_celsius_most = fmax(result->gpu_celsius_most, result->gpu_celsius);
+}
+
+static void watch(struct context *context, struct stress_result *result, struct worker *workers,
+                  const struct stress_request *request) {
+    double started = run_clock_seconds(), logged = 0;
+    for (int working = result->workers;
+         working > 0 && result->seconds < request->seconds && !context_cancelled(context);) {
+        usleep((useconds_t)fmin(TICK_MICROSECONDS, 1e6 * (request->seconds - result->seconds)));
+        result->seconds = run_clock_seconds() - started;
+        working = collect(result, workers);
+        if (stress_log_due(&logged, result->seconds, request->seconds)) {
+            take_temperatures(result);
+            if (request->log)
+                request->log(request->listener, result);
+        }
+        if (request->tick)
+            request->tick(request->listener, result);
+    }
+}
+
+/* False if one has hung. Its thread then keeps running, and needs `workers` to stay. */
+static bool stop(struct worker *workers, int count) {
+    for (int i = 0; i < count; i++)
+        context_cancel(&workers[i].context);
+    double deadline = run_clock_seconds() + patience_seconds;
+    bool all_stopped = true;
+    for (struct worker *worker = workers; worker < workers + count; worker++) {
+        int busy;
+        while ((busy = pthread_tryjoin_np(worker->thread, NULL)) && run_clock_seconds() < deadline)
+            usleep(TICK_MICROSECONDS / 10);
+        if (busy) {
+            worker_fault(worker, "it stopped responding");
+            pthread_detach(worker->thread);
+            all_stopped = false;
+        }
+    }
+    return all_stopped;
+}
+
+static milu_status blame(struct context *context, milu_status status,
+                         const struct stress_tally *tally, const char *advice) {
+    return context_fail(context, status, "%s %d: %s%s", stress_part(tally), tally->index,
+                        tally->problem, advice);
+}
+
+static milu_status judge(struct context *context, struct stress_result *result) {
+    const struct stress_tally *faulty = NULL, *broken = NULL, *idle = NULL;
+    for (int i = result->workers - 1; i >= 0; i--) {
+        struct stress_tally *tally = &result->tallies[i];
+        if (tally->faults) {
+            faulty = tally;
+        } else if (tally->status != MILU_OK) {
+            broken = tally;
+        } else if (tally->rounds == 0) {
+            idle = tally;
+            snprintf(tally->problem, sizeof tally->problem, "no round was completed in %s",
+                     count_duration(result->seconds).text);
+        }
+    }
+    if (faulty)
+        return blame(context, MILU_WRONG, faulty, "; check clocks, cooling and memory");
+    if (broken)
+        return blame(context, broken->status, broken, "");
+    TRY(context_poll(context));
+    return idle ? blame(context, MILU_WRONG, idle, "; raise --for") : MILU_OK;
+}
+
+static milu_status start(struct context *context, struct worker *workers, int count, int *started) {
+    for (; *started < count; ++*started) {
+        struct worker *worker = &workers[*started];
+        TRY(thread_start(context, &worker->thread, THREAD_STACK_LARGE, worker_main, worker));
+    }
+    return MILU_OK;
+}
+
+/* Frees the workers, unless one has hung. */
+static milu_status conduct(struct context *context, struct stress_result *result,
+                           struct worker *workers, int count,
+                           const struct stress_request *request) {
+    int started = 0;
+    milu_status status = start(context, workers, count, &started);
+    result->workers = status == MILU_OK ? count : 0;
+    watch(context, result, workers, request);
+    bool all_stopped = stop(workers, started);
+    collect(result, workers);
+    if (all_stopped)
+        free(workers);
+    return status == MILU_OK ? judge(context, result) : status;
+}
+
+static milu_status plan_and_conduct(struct context *context, struct stress_result *result,
+                                    const struct stress_request *request) {
+    struct worker *workers;
+    int count = 0;
+    milu_status status = workers_plan(context, &workers, &count, request);
+    if (status == MILU_OK)
+        result->tallies = calloc((size_t)count, sizeof *result->tallies);
+    if (result->tallies)
+        return conduct(context, result, workers, count, request);
+    free(workers);
+    return status == MILU_OK ? context_fail(context, MILU_NO_MEMORY, "no memory for the tallies")
+                             : status;
+}
+
+/* The watching thread cannot be the clock's heartbeat, since sensors and the log may block it. */
+milu_status stress_run(struct context *context, struct stress_result *result,
+                       const struct stress_request *request) {
+    *result = (struct stress_result){
+        .cpu_celsius = NAN, .gpu_celsius = NAN, .cpu_celsius_most = NAN, .gpu_celsius_most = NAN};
+    struct heartbeat heartbeat;
+    TRY(heartbeat_start(context, &heartbeat));
+    milu_status status = plan_and_conduct(context, result, request);
+    heartbeat_stop(&heartbeat);
+    return status;
+}
+
+void stress_clear(struct stress_result *result) {
+    free(result->tallies);
+}

@@ -1,0 +1,136 @@
+#include "apps/stress/worker.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/card.h"
+#include "base/clock.h"
+#include "base/machine.h"
+#include "base/run_clock.h"
+
+enum { YIELDING_NICENESS = 18, VISITS_A_SECOND = 10 };
+
+/* Each later step is repeated for this many times as long as pi took. A run of pi leaves a card
+ * waiting while the host allocates and hashes, so there it gets a small part of the round. */
+static const double core_stretch = 1, card_stretch = 10;
+
+static const double digits_per_limb = 19.265919722494797;
+
+void worker_fault(struct worker *worker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pthread_mutex_lock(&worker->lock);
+    if (worker->tally.faults++ == 0)
+        vsnprintf(worker->tally.problem, sizeof worker->tally.problem, format, arguments);
+    pthread_mutex_unlock(&worker->lock);
+    va_end(arguments);
+}
+
+/* On Linux, affinity and niceness belong to the calling thread. */
+static bool pin(int cpu) {
+    struct cpu_mask mask = {0};
+    CPU_SET_S(cpu, sizeof mask.sets, mask.sets);
+    return sched_setaffinity(0, sizeof mask.sets, mask.sets) == 0;
+}
+
+static void move_on(struct worker *worker) {
+    uint64_t visit = (uint64_t)(clock_seconds() * VISITS_A_SECOND) + (uint64_t)worker->tour_offset;
+    int cpu = worker->tour[visit % (uint64_t)worker->tour_length].tally.index;
+    if (cpu != worker->visiting && pin(cpu))
+        worker->visiting = cpu;
+}
+
+static milu_status take_place(struct worker *worker) {
+    int index = worker->tally.index;
+    if (worker->tally.device == DEVICE_GPU)
+        return card_open(&worker->context, &(struct card){0}, index);
+    if (!pin(index))
+        return context_fail(&worker->context, MILU_DEVICE, "cannot pin a thread to it: %s",
+                            strerror(errno));
+    if (worker->yields)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + YIELDING_NICENESS);
+    return MILU_OK;
+}
+
+struct spell {
+    double calls, seconds;
+};
+
+static milu_status repeat(struct worker *worker, struct spell *spell, enum stress_step step,
+                          double seconds) {
+    double started = run_clock_seconds();
+    *spell = (struct spell){0};
+    do {
+        TRY(context_poll(&worker->context));
+        if (worker->tour)
+            move_on(worker);
+        TRY(worker_step(worker, step));
+        spell->calls++;
+        spell->seconds = run_clock_seconds() - started;
+    } while (spell->seconds < seconds);
+    return MILU_OK;
+}
+
+static milu_status run_round(struct worker *worker, struct spell *all_products) {
+    const struct load *load = &worker->load;
+    struct stress_tally *tally = &worker->tally;
+    struct spell spells[STRESS_STEPS];
+    TRY(repeat(worker, &spells[STRESS_PI], STRESS_PI, 0));
+    double stretch = tally->device == DEVICE_GPU ? card_stretch : core_stretch;
+    double seconds = fmin(stretch * spells[STRESS_PI].seconds, load->step_seconds);
+    for (enum stress_step step = STRESS_PI + 1; step < STRESS_STEPS; step++)
+        TRY(repeat(worker, &spells[step], step, seconds));
+
+    double digits = 2 * digits_per_limb * (double)load->operand_limbs;
+    all_products->calls += spells[STRESS_PRODUCT].calls;
+    all_products->seconds += spells[STRESS_PRODUCT].seconds;
+    pthread_mutex_lock(&worker->lock);
+    tally->rounds++;
+    tally->rate = digits * spells[STRESS_PRODUCT].calls / spells[STRESS_PRODUCT].seconds;
+    tally->mean_rate = digits * all_products->calls / all_products->seconds;
+    tally->memory_bytes = word_min(worker->bench.slabs_written, load->slabs) * load->slab_limbs * 8;
+    pthread_mutex_unlock(&worker->lock);
+    return MILU_OK;
+}
+
+milu_status worker_open(struct worker *worker) {
+    struct load *load = &worker->load;
+    load->product_setup.context = load->memory_setup.context = &worker->context;
+    TRY(load->open(&worker->bench.products, &load->product_setup));
+    return load->open(&worker->bench.memory, &load->memory_setup);
+}
+
+void worker_close(struct worker *worker) {
+    engine_close(worker->bench.products);
+    engine_close(worker->bench.memory);
+}
+
+static milu_status work(struct worker *worker) {
+    TRY(take_place(worker));
+    TRY(worker_open(worker));
+    struct spell all_products = {0};
+    /* The first product also makes the operands, so it is kept out of the rate. */
+    TRY(worker_step(worker, STRESS_PRODUCT));
+    for (;;)
+        TRY(run_round(worker, &all_products));
+}
+
+void *worker_main(void *self) {
+    struct worker *worker = self;
+    milu_status status = work(worker);
+    if (status != MILU_CANCELLED) {
+        pthread_mutex_lock(&worker->lock);
+        worker->tally.status = status;
+        if (worker->tally.faults == 0)
+            snprintf(worker->tally.problem, sizeof worker->tally.problem, "%.255s",
+                     worker->context.message);
+        pthread_mutex_unlock(&worker->lock);
+    }
+    worker_close(worker);
+    return NULL;
+}

@@ -1,0 +1,121 @@
+/* Both iterations keep an estimate r with k + 1 limbs after the point, whose error e is small and
+ * positive:
+ *
+ *     reciprocal     e = d r - 1      r' = r - r e
+ *     inverse root   e = c r^2 - 1    r' = r - r e / 2
+ *
+ * The invariant is 2^31 / B^(k + 1) < e < 1 / B^k. So e is just a middle window of a product, whose
+ * known top may wrap, and no number needs a sign. A step from h to k < 2h limbs leaves e^2 and all
+ * truncation below 2^18 / B^(k + 1), and taking a bias of 2^32 / B^(k + 1) off e restores the
+ * invariant. */
+#include "arith/newton.h"
+
+#include <gmp.h>
+
+enum { SEED_LIMBS_MAX = 32 };
+#define BIAS (UINT64_C(1) << 32)
+
+static bool needs_step(const struct engine *engine, uint64_t k) {
+    return k > word_min(engine->setup.tuning.seed_limbs, SEED_LIMBS_MAX);
+}
+
+/* r' with k + 1 limbs after the point. The error is window * word, in units of B^-(k + 2). */
+static struct number *correct(struct engine *engine, struct number *r, uint64_t h, uint64_t k,
+                              struct number *window, uint64_t word) {
+    struct number *e =
+        number_difference(engine, window->limbs, addend_times(window, word), addend_word(BIAS, 1));
+    number_release(engine, window);
+    uint64_t limbs = r->limbs + k - h;
+    struct number *excess =
+        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(e), h + 2, limbs - h);
+    number_release(engine, e);
+    struct number *better = number_difference(engine, limbs, addend_shifted(r, (int64_t)(k - h)),
+                                              addend_times(excess, 1));
+    number_release(engine, excess);
+    number_release(engine, r);
+    return better;
+}
+
+static struct number *seed_reciprocal(struct engine *engine, struct number *d, uint64_t k) {
+    uint64_t divisor[SEED_LIMBS_MAX + 3];
+    uint64_t dividend[2 * SEED_LIMBS_MAX + 5] = {0};
+    uint64_t quotient[SEED_LIMBS_MAX + 4] = {0};
+    number_load(engine, divisor, slice_top(d, k + 3));
+    dividend[2 * k + 4] = 1;
+    dividend[k + 3] = BIAS;
+    /* Both top limbs are zero only on a dry engine, or after a fault that the checks will find. */
+    uint64_t limbs = divisor[k + 2] ? k + 3 : k + 2;
+    if (divisor[limbs - 1])
+        mpn_tdiv_qr(quotient, dividend, 0, dividend, (mp_size_t)(2 * k + 5), divisor,
+                    (mp_size_t)limbs);
+    struct number *r = number_create(engine, k + 3);
+    number_store(engine, slice_all(r), quotient);
+    return r;
+}
+
+/* The reciprocal of d as a fraction. It is below 2^120, so two limbs stand before the point. */
+static struct number *reciprocal(struct engine *engine, struct number *d, uint64_t k) {
+    if (!needs_step(engine, k))
+        return seed_reciprocal(engine, d, k);
+    uint64_t h = k / 2 + 1;
+    struct number *r = reciprocal(engine, d, h);
+    struct number *window =
+        number_product(engine, PRODUCT_LOOSE, slice_top(d, k + 3), slice_all(r), h + 2, k + 2 - h);
+    return correct(engine, r, h, k, window, 1);
+}
+
+/* The last step folds the dividend in, after Karp and Markstein: y = w r to half the precision,
+ * then y' = y + r (w - y d). At first y errs by under 2^11 units, so taking 2^11 off it makes the
+ * remainder positive. */
+struct number *newton_divide(struct engine *engine, struct number *w, struct number *d,
+                             uint64_t n) {
+    uint64_t h = n / 2 + 2;
+    struct number *r = reciprocal(engine, d, h);
+    struct number *rough =
+        number_product(engine, PRODUCT_LOOSE, slice_top(w, h + 2), slice_all(r), h + 3, h + 1);
+    struct number *y =
+        number_difference(engine, h + 1, addend_times(rough, 1), addend_word(1 << 11, 0));
+    number_release(engine, rough);
+
+    struct number *back =
+        number_product(engine, PRODUCT_LOOSE, slice_all(d), slice_all(y), h + 1, n + 3 - h);
+    number_release(engine, d);
+    struct number *remainder =
+        number_difference(engine, back->limbs, addend_shifted(w, -1), addend_times(back, 1));
+    number_release(engine, back);
+    number_release(engine, w);
+
+    struct number *rest =
+        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(remainder), h + 3, n + 1 - h);
+    number_release(engine, remainder);
+    number_release(engine, r);
+    struct number *quotient =
+        number_sum(engine, n + 1, addend_shifted(y, (int64_t)(n - h)), addend_times(rest, 1));
+    number_release(engine, rest);
+    number_release(engine, y);
+    return quotient;
+}
+
+/* One unit of r moves e by 2 sqrt(c) units, which is 2^7 to 2^9. */
+static struct number *seed_inverse_root(struct engine *engine, uint64_t c, uint64_t k) {
+    uint64_t square[2 * SEED_LIMBS_MAX + 3] = {0};
+    uint64_t root[SEED_LIMBS_MAX + 1];
+    square[2 * k + 2] = 1;
+    mpn_divrem_1(square, 0, square, (mp_size_t)(2 * k + 3), c);
+    mpn_sqrtrem(root, NULL, square, (mp_size_t)(2 * k + 2));
+    mpn_add_1(root, root, (mp_size_t)(k + 1), BIAS >> 7);
+    struct number *r = number_create(engine, k + 1);
+    number_store(engine, slice_all(r), root);
+    return r;
+}
+
+/* e / 2 = (c / 2) r^2 - 1/2, and the half falls outside the window. */
+struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k) {
+    if (!needs_step(engine, k))
+        return seed_inverse_root(engine, c, k);
+    uint64_t h = k / 2 + 1;
+    struct number *r = newton_inverse_root(engine, c, h);
+    struct number *window =
+        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(r), 2 * h - k, k + 2 - h);
+    return correct(engine, r, h, k, window, c / 2);
+}

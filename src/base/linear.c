@@ -1,0 +1,142 @@
+#include "base/linear.h"
+
+#include <gmp.h>
+#include <string.h>
+
+#include "base/hash61.h"
+#include "base/tasks.h"
+
+enum { PIECES_MAX = 64, MOVE_BYTES_PER_THREAD = 1 << 18 };
+
+static uint64_t piece_start(uint64_t count, uint64_t piece, uint64_t pieces) {
+    return count * piece / pieces;
+}
+
+/* Adds or subtracts the limbs of a term that fall in result[first, last), and returns the carry or
+ * borrow out of that range. */
+static uint64_t accumulate(uint64_t *result, uint64_t first, uint64_t last, struct linear_term term,
+                           bool subtract) {
+    uint64_t low = word_max(first, term.shift);
+    uint64_t high = word_min(last, term.shift + term.count);
+    if (low >= high)
+        return 0;
+    const uint64_t *limbs = term.limbs + (low - term.shift);
+    mp_size_t inside = (mp_size_t)(high - low);
+    mp_size_t above = (mp_size_t)(last - high);
+    uint64_t *to = result + low;
+    uint64_t carry;
+    if (term.word == 1)
+        carry = subtract ? mpn_sub_n(to, to, limbs, inside) : mpn_add_n(to, to, limbs, inside);
+    else
+        carry = subtract ? mpn_submul_1(to, limbs, inside, term.word)
+                         : mpn_addmul_1(to, limbs, inside, term.word);
+    if (above == 0)
+        return carry;
+    return subtract ? mpn_sub_1(result + high, result + high, above, carry)
+                    : mpn_add_1(result + high, result + high, above, carry);
+}
+
+/* The same for a term that replaces the range. */
+static uint64_t assign(uint64_t *result, uint64_t first, uint64_t last, struct linear_term term) {
+    uint64_t low = word_min(word_max(first, term.shift), last);
+    uint64_t high = word_max(word_min(last, term.shift + term.count), low);
+    uint64_t carry = 0;
+    if (low < high && term.word != 1)
+        carry = mpn_mul_1(result + low, term.limbs + (low - term.shift), (mp_size_t)(high - low),
+                          term.word);
+    else if (low < high && term.limbs != result)
+        memcpy(result + low, term.limbs + (low - term.shift), (high - low) * sizeof *result);
+    memset(result + first, 0, (low - first) * sizeof *result);
+    if (high == last)
+        return carry;
+    memset(result + high, 0, (last - high) * sizeof *result);
+    result[high] = carry;
+    return 0;
+}
+
+struct combination {
+    uint64_t *result;
+    uint64_t count, pieces;
+    struct linear_term a, b;
+    bool subtract;
+    uint64_t (*carries)[2]; /* out of each piece, from a and from b */
+};
+
+static void combine_piece(const void *work, uint64_t piece, void *scratch) {
+    (void)scratch;
+    const struct combination *sum = work;
+    uint64_t first = piece_start(sum->count, piece, sum->pieces);
+    uint64_t last = piece_start(sum->count, piece + 1, sum->pieces);
+    sum->carries[piece][0] = assign(sum->result, first, last, sum->a);
+    sum->carries[piece][1] = accumulate(sum->result, first, last, sum->b, sum->subtract);
+}
+
+void linear_combine(const struct context *context, uint64_t *result, uint64_t count,
+                    struct linear_term a, struct linear_term b, bool subtract, int threads) {
+    uint64_t pieces = word_min((uint64_t)threads, PIECES_MAX);
+    uint64_t carries[PIECES_MAX][2];
+    tasks_run_all(context, threads, pieces, combine_piece,
+                  &(struct combination){result, count, pieces, a, b, subtract, carries});
+    for (uint64_t piece = 1; piece < pieces; piece++)
+        for (int side = 0; side < 2; side++) {
+            struct linear_term carry = {&carries[piece - 1][side], 1, 1,
+                                        piece_start(count, piece, pieces)};
+            accumulate(result, 0, count, carry, side && subtract);
+        }
+}
+
+struct hashing {
+    const uint64_t *limbs;
+    uint64_t count, pieces;
+    uint64_t *parts;
+};
+
+static void hash_piece(const void *work, uint64_t piece, void *scratch) {
+    (void)scratch;
+    const struct hashing *hashing = work;
+    uint64_t first = piece_start(hashing->count, piece, hashing->pieces);
+    uint64_t last = piece_start(hashing->count, piece + 1, hashing->pieces);
+    hashing->parts[piece] =
+        hash61_shift(hash61_limbs(hashing->limbs + first, last - first), 64 * first);
+}
+
+uint64_t linear_residue(const struct context *context, const uint64_t *limbs, uint64_t count,
+                        int threads) {
+    uint64_t pieces = word_min((uint64_t)threads, PIECES_MAX);
+    uint64_t parts[PIECES_MAX];
+    tasks_run_all(context, threads, pieces, hash_piece,
+                  &(struct hashing){limbs, count, pieces, parts});
+    uint64_t residue = 0;
+    for (uint64_t piece = 0; piece < pieces; piece++)
+        residue = hash61_add(residue, parts[piece]);
+    return residue;
+}
+
+struct copy {
+    char *to;
+    const char *from;
+    uint64_t bytes, pieces;
+};
+
+static void copy_piece(const void *work, uint64_t piece, void *scratch) {
+    (void)scratch;
+    const struct copy *copy = work;
+    uint64_t first = piece_start(copy->bytes, piece, copy->pieces);
+    uint64_t last = piece_start(copy->bytes, piece + 1, copy->pieces);
+    memcpy(copy->to + first, copy->from + first, last - first);
+}
+
+/* Within one stride of from - to bytes the ranges are apart, so threads can share it. */
+void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
+                 int threads) {
+    uint64_t stride = word_min((uint64_t)(from - to), bytes);
+    uint64_t pieces = word_min((uint64_t)threads, stride / MOVE_BYTES_PER_THREAD);
+    if (pieces < 2) {
+        memmove(to, from, bytes);
+        return;
+    }
+    for (uint64_t done = 0; done < bytes; done += stride) {
+        struct copy copy = {to + done, from + done, word_min(stride, bytes - done), pieces};
+        tasks_run_all(context, threads, pieces, copy_piece, &copy);
+    }
+}

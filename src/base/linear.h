@@ -1,0 +1,25 @@
+/* Single passes over limbs in host memory, shared between threads. */
+#ifndef MILU_BASE_LINEAR_H
+#define MILU_BASE_LINEAR_H
+
+#include "base/context.h"
+
+/* limbs[0, count) * word * B^shift */
+struct linear_term {
+    const uint64_t *limbs;
+    uint64_t count, word, shift;
+};
+
+/* result = a + b or a - b, modulo B^count. The result may be a itself, unshifted. */
+void linear_combine(const struct context *context, uint64_t *result, uint64_t count,
+                    struct linear_term a, struct linear_term b, bool subtract, int threads);
+
+/* The residue mod 2^61 - 1. */
+uint64_t linear_residue(const struct context *context, const uint64_t *limbs, uint64_t count,
+                        int threads);
+
+/* Copies downwards, to < from. The ranges may overlap. */
+void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
+                 int threads);
+
+#endif

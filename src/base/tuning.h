@@ -1,0 +1,34 @@
+/* Every threshold of the computation. Tests lower them so that small inputs walk the large paths.
+ */
+#ifndef MILU_BASE_TUNING_H
+#define MILU_BASE_TUNING_H
+
+#include "base/context.h"
+
+struct tuning {
+    /* The driver */
+    uint64_t blocks;             /* most blocks that the series is folded from */
+    uint64_t block_terms_least;  /* fewest terms worth a block of their own */
+    uint64_t factor_levels;      /* of merges in a block above its common factors; 0 keeps those */
+    uint64_t factor_terms_least; /* fewest terms whose common factor is worth dividing out */
+    uint64_t
+        factor_terms_most; /* more than these are halved, since the division leaves the cache */
+    uint64_t seed_limbs;   /* Newton's iterations start at this precision; 3 to 32 */
+    uint64_t guard_bits;   /* bits after the last digit that must not be all 0 or all 1 */
+
+    /* The CPU engine */
+    uint64_t fft_least;     /* limbs of the shorter operand from which a transform beats GMP */
+    uint64_t fft_most;      /* limbs of product up to which the FFT is used, memory allowing */
+    uint64_t halves_least;  /* limbs from which the two products of a sum are better apart */
+    uint64_t ntt_shared;    /* limbs of product, per thread, that pay for sharing a transform */
+    uint64_t thread_limbs;  /* limbs that pay for a thread in a pass over a number */
+    uint64_t thread_terms;  /* terms that pay for a thread */
+    uint64_t thread_digits; /* digits that pay for a thread */
+    uint64_t bulk_terms;    /* terms per thread in one call of sum_terms */
+    uint64_t bulk_digits;   /* digits per thread in one call of convert */
+    uint64_t leaf_digits;   /* most digits converted by repeated multiplication */
+};
+
+struct tuning tuning_default(enum isa isa);
+
+#endif

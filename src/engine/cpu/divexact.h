@@ -1,0 +1,34 @@
+/* Divides the sums of many ranges by their common factor (engine/hypergeometric.h). All ranges take
+ * the sizes of the largest, so that the inverse is transformed only once for each kind of sum. */
+#ifndef MILU_ENGINE_CPU_DIVEXACT_H
+#define MILU_ENGINE_CPU_DIVEXACT_H
+
+#include "engine/cpu/tree_schedule.h"
+#include "engine/hypergeometric.h"
+
+struct divider {
+    const struct crew *crew;
+    unsigned depth;         /* of the ranges, in the crew's tree */
+    bool scattered;         /* as crew_scatters has it for that depth */
+    struct sum_limbs limbs; /* of the largest quotients; no more of a sum is read */
+    const uint64_t *inverse;
+    void *image[SUM_PARTS];
+};
+
+/* Bytes that the images keep for as long as the divider is in use. */
+uint64_t divider_image_bytes(const struct divider *divider);
+
+/* Bytes of the three sums of one range. */
+uint64_t divider_sum_bytes(const struct divider *divider);
+
+/* As crew_workspace, for the divisions. */
+uint64_t divider_workspace(const struct divider *divider, uint64_t extra, uint64_t room);
+
+/* Takes the images from the workspace, and makes them. */
+void divider_prepare(struct divider *divider, struct workspace *workspace);
+
+/* The quotient has `limbs` limbs. */
+void divider_run(const struct divider *divider, uint64_t *quotient, uint64_t limbs,
+                 const uint64_t *sum, unsigned part, struct workspace workspace, int threads);
+
+#endif

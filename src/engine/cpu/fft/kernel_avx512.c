@@ -1,6 +1,0 @@
-#include "engine/cpu/vector_avx512.h"
-
-#include "engine/cpu/fft/convolve.h"
-#include "engine/cpu/fft/panel.h"
-
-const struct fft_kernel fft_kernel_avx512 = {panel_forward, convolve_line, panels_inverse};

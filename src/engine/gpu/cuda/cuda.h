@@ -1,0 +1,17 @@
+/* The GPU engine on a CUDA card. */
+#ifndef MILU_ENGINE_GPU_CUDA_CUDA_H
+#define MILU_ENGINE_GPU_CUDA_CUDA_H
+
+#include "engine/gpu/gpu.h"
+
+/* Takes card context->device.index[0], for use by the calling thread. A dry engine needs no card.
+ * Digits may reach their stream as late as engine_wait. */
+milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *setup);
+
+/* Card memory that the engine takes beside its capacity. */
+uint64_t cuda_engine_overhead(const struct engine_setup *setup);
+
+/* Only in a build with CUDA. */
+extern const struct queue_table cuda_queue_table;
+
+#endif

@@ -1,0 +1,37 @@
+#include "engine/gpu/cuda/kernels.h"
+
+#include <utility>
+
+#include "engine/gpu/kernel/kernel.h"
+
+/* Promises that no thread needs a copy of its own of the arguments. Pascal lacks it. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define GRID_CONSTANT
+#else
+#define GRID_CONSTANT __grid_constant__
+#endif
+
+/* Threads that should fit a multiprocessor, which share its 65,536 registers. A pass of one round
+ * keeps the address of every word that it holds. */
+constexpr unsigned resident_threads(int kernel) {
+    int levels = kernel >= KERNEL_COLUMNS ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MOST + 1 : 0;
+    return kernel == KERNEL_SERIES || levels == 5 ? 512 : levels == 4 ? 768 : 1024;
+}
+
+template <int kernel, unsigned resident = resident_threads(kernel)>
+static __global__ void __launch_bounds__(KERNEL_THREADS(kernel), resident / KERNEL_THREADS(kernel))
+    entry(const GRID_CONSTANT union kernel_arguments arguments) {
+    extern __shared__ uint4 shared[];
+    __builtin_assume(threadIdx.x < KERNEL_THREADS(kernel));
+    kernel_run(kernel, &arguments, {blockIdx.x, threadIdx.x, KERNEL_THREADS(kernel), shared});
+}
+
+template <int... kernels>
+static const void *entry_of(unsigned kernel, std::integer_sequence<int, kernels...>) {
+    static const void *const entries[] = {(const void *)entry<kernels>...};
+    return entries[kernel];
+}
+
+const void *cuda_kernel(unsigned kernel) {
+    return entry_of(kernel, std::make_integer_sequence<int, KERNELS>());
+}

@@ -1,0 +1,30 @@
+/* A multiplication job on stored numbers, in three passes through a tile table. */
+#ifndef MILU_ENGINE_OUT_OF_CORE_MUL_FOUR_STEP_H
+#define MILU_ENGINE_OUT_OF_CORE_MUL_FOUR_STEP_H
+
+#include "mul/four_step.h"
+#include "store/pages.h"
+
+/* One set of buffers is computed on while the other moves. */
+enum { TILED_BUFFERS = 2 };
+
+/* Memory beyond the layout's, so that each buffer starts on a page. */
+enum { TILED_PADDING_BYTES = (TILED_BUFFERS + 1) * PAGE_BYTES };
+
+struct tiled_job {
+    struct store *store;
+    const struct tile_table *table;
+    struct tile_call call; /* the workspace is followed by the buffers */
+    bool pooled;           /* where new blobs go */
+    /* The transforms of as many primes as fit in this are made from one reading of the operands. */
+    uint64_t transform_bytes;
+
+    struct view operand[PRODUCT_OPERANDS_MAX];
+    struct blob *
+        *result[PRODUCT_RESULTS_MAX]; /* made late, once the operands' transforms are gone */
+    uint64_t *below;
+};
+
+milu_status tiled_multiply(const struct tiled_job *job);
+
+#endif

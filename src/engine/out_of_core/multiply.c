@@ -1,0 +1,124 @@
+/* A job runs whole in the inner engine if it can. If not, it goes there a result or a piece at a
+ * time, or through the tile table, whichever transforms less. */
+#include <math.h>
+#include <stddef.h>
+
+#include "engine/out_of_core/mul_four_step.h"
+#include "engine/out_of_core/state.h"
+#include "mul/cpu/ntt/four_step.h"
+
+/* Limbs of workspace for each limb of cycle. With less, an inner engine cuts the job into slow
+ * pieces of its own, and results that share a job do better one by one. */
+enum { ROOM_FOR_ONE = 2, ROOM_FOR_SEVERAL = 4 };
+
+/* One result of a job, with only the operands that it uses. */
+struct part {
+    struct product_shape shape;
+    struct slice operands[PRODUCT_OPERANDS_MAX];
+};
+
+static struct part part_of(const struct slice *operands, const struct product_shape *shape,
+                           unsigned result) {
+    struct part part = {
+        .shape = {.mode = shape->mode, .results = 1, .result = {shape->result[result]}}};
+    struct product_window *window = part.shape.result;
+    unsigned renamed[PRODUCT_OPERANDS_MAX] = {0};
+    for (unsigned i = 0; i < shape->operands; i++) {
+        bool used = false;
+        for (unsigned t = 0; t < window->terms; t++)
+            used = used || window->term[t].a == i || window->term[t].b == i;
+        renamed[i] = part.shape.operands;
+        part.operands[renamed[i]] = operands[i];
+        part.shape.operand[renamed[i]] = shape->operand[i];
+        part.shape.operands += used;
+    }
+    for (unsigned t = 0; t < window->terms; t++)
+        window->term[t] =
+            (struct product_term){renamed[window->term[t].a], renamed[window->term[t].b]};
+    return part;
+}
+
+static uint64_t longest_cycle(const struct product_shape *shape, unsigned results) {
+    return results ? word_max(product_cycle(shape, results - 1), longest_cycle(shape, results - 1))
+                   : 0;
+}
+
+static double transformed_limbs(const struct product_shape *shape) {
+    return (double)(shape->operands + shape->results) *
+           (double)longest_cycle(shape, shape->results);
+}
+
+static bool fits_inside(struct layer *layer, const struct product_shape *shape) {
+    uint64_t limbs = longest_cycle(shape, shape->results) *
+                     (shape->results == 1 ? ROOM_FOR_ONE : ROOM_FOR_SEVERAL);
+    for (unsigned i = 0; i < shape->operands; i++)
+        limbs += shape->operand[i].limbs;
+    for (unsigned i = 0; i < shape->results; i++)
+        limbs += shape->result[i].count;
+    uint64_t capacity = layer->inner_setup.capacity;
+    return limbs <= capacity / sizeof(uint64_t) && probe_multiply(layer, shape) <= capacity;
+}
+
+milu_status layer_multiply_inside(struct layer *layer, struct number *const *results,
+                                  uint64_t *below, const struct slice *operands,
+                                  const struct product_shape *shape) {
+    struct visit visit;
+    struct number *made[PRODUCT_RESULTS_MAX];
+    TRY(layer_enter(layer, &visit, operands, shape->operands, probe_multiply(layer, shape)));
+    if (layer->engine.setup.dry)
+        for (unsigned i = 0; i < shape->results; i++)
+            made[i] = number_create(layer->inner, results[i]->limbs);
+    else
+        number_multiply(layer->inner, made, below, visit.slices, shape);
+    for (unsigned i = 0; i < shape->results; i++)
+        layer_home(layer, results[i])->inner = made[i];
+    return layer_leave(layer, &visit);
+}
+
+static milu_status multiply_in_passes(struct layer *layer, struct number *const *results,
+                                      uint64_t *below, const struct slice *operands,
+                                      const struct tile_layout *layout) {
+    struct tiled_job job = {.store = layer->store,
+                            .table = &tile_cpu,
+                            .pooled = layer_pooled(layer),
+                            .transform_bytes = layer->disk.transform_bytes};
+    for (unsigned i = 0; i < layout->shape.operands; i++)
+        TRY(layer_view(layer, &job.operand[i], operands[i], layout->shape.operand[i].shift));
+    for (unsigned i = 0; i < layout->shape.results; i++)
+        job.result[i] = &layer_home(layer, results[i])->blob;
+    TRY(layer_lend(layer));
+    job.call =
+        (struct tile_call){layer->ntt, layer->engine.setup.context, layout, layer->tile_memory};
+    job.below = below;
+    return tiled_multiply(&job);
+}
+
+milu_status layer_multiply(struct engine *engine, struct number *const *results, uint64_t *below,
+                           const struct slice *operands, const struct product_shape *shape) {
+    struct layer *layer = (struct layer *)engine;
+    if (fits_inside(layer, shape))
+        return layer_multiply_inside(layer, results, below, operands, shape);
+
+    double cost = 0;
+    for (unsigned i = 0; i < shape->results; i++) {
+        struct part part = part_of(operands, shape, i);
+        cost += fits_inside(layer, &part.shape) ? transformed_limbs(&part.shape)
+                                                : grid_cost(layer, &part.shape);
+    }
+    struct tile_layout layout;
+    if (cost > layer->disk.tile_slowdown * transformed_limbs(shape) &&
+        tile_cpu.plan(&layout, layer->ntt, shape, engine->setup.context->threads, TILED_BUFFERS,
+                      word_excess(layer->disk.tile_bytes, TILED_PADDING_BYTES)))
+        return multiply_in_passes(layer, results, below, operands, &layout);
+    if (isinf(cost))
+        return context_fail(engine->setup.context, MILU_NO_MEMORY,
+                            "the memory is too small for the passes of a product; allow more");
+
+    for (unsigned i = 0; i < shape->results; i++) {
+        struct part part = part_of(operands, shape, i);
+        TRY(fits_inside(layer, &part.shape)
+                ? layer_multiply_inside(layer, &results[i], below, part.operands, &part.shape)
+                : grid_multiply(layer, results[i], below, part.operands, &part.shape));
+    }
+    return MILU_OK;
+}

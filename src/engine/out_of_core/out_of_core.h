@@ -1,0 +1,36 @@
+/* An engine for more than another one can hold. Numbers stay in that inner engine while there is
+ * room, and otherwise in a store: in files, or in host memory when the inner engine is a card. */
+#ifndef MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
+#define MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
+
+#include "store/store.h"
+
+struct disk_setup {
+    /* The inner engine gets the setup that this one is opened with, its capacity included. */
+    milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
+
+    uint64_t tile_bytes; /* host memory for multi-pass products */
+    bool shares_memory;  /* they take it from the inner engine, which is closed meanwhile */
+    /* How many times slower they are than the inner engine would be. A product is cut into pieces
+     * for the inner engine only while that costs less. */
+    double tile_slowdown;
+    uint64_t transform_bytes; /* stored transforms stay below this where they can */
+};
+
+/* Numbers go to the store's pool if it has one. The store must outlive the engine. */
+milu_status disk_engine_open(struct engine **engine, const struct engine_setup *setup,
+                             const struct disk_setup *disk, struct store *store);
+
+/* Whether a disk engine has made a multi-pass product. */
+bool disk_engine_tiled(const struct engine *engine);
+
+/* Both take any engine, and leave a failure in its status. A disk engine with files shares the very
+ * file and never changes it; with any other engine the limbs are copied. */
+
+/* A hold on a file with the number's limbs; NULL after a failure. */
+struct blob *disk_keep(struct store *store, struct engine *engine, struct number *number);
+
+/* A new number with the file's limbs. */
+struct number *disk_adopt(struct store *store, struct engine *engine, struct blob *blob);
+
+#endif

@@ -1,0 +1,36 @@
+/* Each operand has a *plane* for each prime, which holds its matrix row after row. The passes are
+ *
+ *     forward    a panel of an operand's limbs      -> that panel of its planes
+ *     convolve   a row of every operand's plane     -> that row of the results', in place
+ *     inverse    a panel of a result's planes       -> that panel of its limbs
+ *
+ * so a row is one sequential transfer and a panel is one for each row, whatever the size. */
+#ifndef MILU_ENGINE_OUT_OF_CORE_PASSES_H
+#define MILU_ENGINE_OUT_OF_CORE_PASSES_H
+
+#include "engine/out_of_core/mul_four_step.h"
+#include "engine/out_of_core/plane.h"
+
+enum { PRIMES_ROOM = 8 };
+
+struct tiled {
+    const struct tiled_job *job;
+    const struct tile_layout *layout;
+    uint64_t panels, plane_bytes;
+    struct plane plane[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
+
+    /* The present pass */
+    unsigned index, first_prime, last_prime;
+    struct view number;
+    struct tile_carry *carries; /* out of each row, after tiled_inverse */
+};
+
+/* For primes `first` to `last` - 1. */
+milu_status tiled_forward(struct tiled *tiled, unsigned operand, unsigned first, unsigned last);
+
+milu_status tiled_convolve(struct tiled *tiled, unsigned prime);
+
+/* Leaves the rows' carries to be added. */
+milu_status tiled_inverse(struct tiled *tiled, struct view to, unsigned result);
+
+#endif

@@ -1,0 +1,10 @@
+/* Jobs with short operands, by GMP. At these sizes it allocates nothing. */
+#ifndef MILU_MUL_CPU_BASECASE_H
+#define MILU_MUL_CPU_BASECASE_H
+
+#include "mul/cpu/job.h"
+
+uint64_t basecase_workspace(const struct product_shape *shape);
+void basecase_multiply(const struct job *job, struct workspace workspace);
+
+#endif

@@ -1,0 +1,39 @@
+/* Between limbs and lines, one panel at a time. */
+#ifndef MILU_MUL_CPU_FFT_PANEL_H
+#define MILU_MUL_CPU_FFT_PANEL_H
+
+#include "mul/cpu/fft/across.h"
+#include "mul/cpu/fft/carry.h"
+#include "mul/cpu/fft/pass.h"
+#include "mul/cpu/fft/split.h"
+
+static void down_panel(struct point *points, const struct fft *fft, const struct fft_plan *plan,
+                       uint64_t panel, bool forward) {
+    struct strip strip = {fft, plan->panel_blocks * FFT_BLOCK, plan->stride};
+    points += panel * strip.width;
+    for (uint64_t row = 0; row < plan->rows && plan->row_levels > 0; row++)
+        strip_run(points + (row << plan->row_levels) * plan->stride, &strip, 0, plan->row_levels,
+                  forward);
+}
+
+static void panel_forward(void *points, const struct fft *fft, const struct fft_plan *plan,
+                          uint64_t panel, const uint64_t *limbs, struct product_operand operand) {
+    struct source source;
+    source_init(&source, limbs, operand);
+    split_panel(points, fft, plan, panel, &source);
+    across_panel(points, fft, plan, panel, true);
+    down_panel(points, fft, plan, panel, true);
+}
+
+static bool panels_inverse(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
+                           const struct fft_plan *plan, struct fft_span span, void *points) {
+    for (uint64_t panel = span.first; panel < span.last; panel++) {
+        down_panel(points, fft, plan, panel, false);
+        across_panel(points, fft, plan, panel, false);
+        if (!carry_panel(bytes, seams, fft, *plan, span, panel, points))
+            return false;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,35 @@
+#include "mul/cpu/fft/schedule.h"
+
+static unsigned take_array(struct schedule *schedule, unsigned *busy) {
+    unsigned array = (unsigned)__builtin_ctz(~*busy);
+    *busy |= 1U << array;
+    schedule->arrays = (unsigned)word_max(schedule->arrays, array + 1);
+    return array;
+}
+
+void schedule_init(struct schedule *schedule, const struct product_shape *shape) {
+    unsigned reads[PRODUCT_RESULTS_MAX] = {0};
+    for (unsigned i = 0; i < shape->results; i++)
+        for (unsigned j = 0; j < shape->result[i].terms; j++)
+            reads[i] |= 1U << shape->result[i].term[j].a | 1U << shape->result[i].term[j].b;
+
+    *schedule = (struct schedule){0};
+    unsigned seen = 0;
+    unsigned busy = 0;
+    for (unsigned i = 0; i < shape->results; i++) {
+        schedule->fresh[i] = reads[i] & ~seen;
+        seen |= reads[i];
+        for (unsigned set = schedule->fresh[i]; set != 0; set &= set - 1)
+            schedule->operand[__builtin_ctz(set)] = take_array(schedule, &busy);
+        unsigned finished = reads[i];
+        for (unsigned later = i + 1; later < shape->results; later++)
+            finished &= ~reads[later];
+        for (; finished != 0; finished &= finished - 1)
+            busy &= ~(1U << schedule->operand[__builtin_ctz(finished)]);
+        schedule->result[i] = take_array(schedule, &busy);
+        unsigned idle = (unsigned)__builtin_ctz(~busy);
+        schedule->bytes[i] = idle < schedule->arrays ? idle : SCHEDULE_SHORT_ARRAY;
+        schedule->short_arrays |= idle >= schedule->arrays;
+        busy &= ~(1U << schedule->result[i]);
+    }
+}

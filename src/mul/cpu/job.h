@@ -1,0 +1,75 @@
+/* A multiplication job on host memory, as the CPU's multipliers receive it. */
+#ifndef MILU_MUL_CPU_JOB_H
+#define MILU_MUL_CPU_JOB_H
+
+#include "base/context.h"
+#include "mul/shape.h"
+
+struct job {
+    struct product_shape shape;
+    const uint64_t *operand[PRODUCT_OPERANDS_MAX];
+    uint64_t *result[PRODUCT_RESULTS_MAX];
+    uint64_t *below; /* PRODUCT_CHECKED: receives the residue of the limbs below the window */
+    bool add;        /* the last window to what its result holds, modulo B^count */
+};
+
+/* Memory that a call may overwrite. It starts on a 64-byte boundary. */
+struct workspace {
+    char *start;
+    uint64_t bytes;
+};
+
+/* Builds a job from some products of another, with only the operands that they use. */
+struct job_part {
+    struct job *job;
+    const struct job *whole;
+    unsigned position[PRODUCT_OPERANDS_MAX]; /* of each operand in the part, from 1 */
+};
+
+void job_part_init(struct job_part *part, struct job *job, const struct job *whole);
+void job_part_add(struct job_part *part, struct product_window window, uint64_t *result);
+
+static inline bool job_adds(const struct job *job, unsigned result) {
+    return job->add && result + 1 == job->shape.results;
+}
+
+/* What one job runs with. Once the context is cancelled, results mean nothing. */
+struct job_call {
+    const struct context *context;
+    int threads;
+    struct workspace workspace;
+};
+
+/* Gives a result its window on the whole sum, which is zero above its `limbs`. One thread needs
+ * no context. */
+void job_deliver(const struct context *context, const struct job *job, unsigned result,
+                 const uint64_t *sum, uint64_t limbs, int threads);
+
+/* What a way to do a job takes: time, in rough cycles of a CPU with one lane, and workspace. */
+struct price {
+    double cost;
+    uint64_t bytes;
+};
+
+/* The price of a method that cannot do the job. */
+#define PRICE_NONE ((struct price){0, UINT64_MAX})
+
+/* Whether `a` is the faster of two that fit, or else the leaner. */
+static inline bool price_better(struct price a, struct price b, uint64_t room) {
+    return a.bytes <= room && b.bytes <= room ? a.cost < b.cost : a.bytes < b.bytes;
+}
+
+/* One step after another. */
+static inline struct price price_add(struct price a, struct price b) {
+    return (struct price){a.cost + b.cost, word_max(a.bytes, b.bytes)};
+}
+
+/* Takes `bytes` from the front of a workspace. */
+static inline void *workspace_take(struct workspace *workspace, uint64_t bytes) {
+    char *taken = workspace->start;
+    workspace->start += word_round_up(bytes, 64);
+    workspace->bytes -= word_round_up(bytes, 64);
+    return taken;
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "mul/cpu/mul_grouped.h"
+
+#include "mul/cpu/mul_blocked.h"
+
+/* A set of results is a bit mask. */
+enum { SETS = 1 << PRODUCT_RESULTS_MAX };
+
+struct method {
+    struct price price;
+    unsigned set; /* done first, after which the method of the other results follows */
+    bool in_pieces;
+};
+
+static struct job job_subset(const struct job *job, unsigned set) {
+    struct job subset;
+    struct job_part part;
+    job_part_init(&part, &subset, job);
+    for (unsigned r = 0; r < job->shape.results; r++)
+        if (set >> r & 1) {
+            job_part_add(&part, job->shape.result[r], job->result[r]);
+            subset.add = job_adds(job, r);
+        }
+    return subset;
+}
+
+static struct method method_at_once(const struct job *job, unsigned set, struct budget budget) {
+    struct job part = job_subset(job, set);
+    struct method method = {whole_price(&part.shape, budget), set, false};
+    if (part.shape.results == 1 && !whole_takes_fft(&part.shape, budget)) {
+        struct price price = pieces_price(&part.shape, budget);
+        if (price_better(price, method.price, budget.room))
+            method = (struct method){price, set, true};
+    }
+    return method;
+}
+
+/* Finds the best method for every set of results, and returns the set of them all. */
+static unsigned choose_methods(struct method best[SETS], const struct job *job,
+                               struct budget budget) {
+    unsigned all = (1U << job->shape.results) - 1;
+    struct method at_once[SETS];
+    best[0] = (struct method){0};
+    for (unsigned set = 1; set <= all; set++) {
+        best[set] = at_once[set] = method_at_once(job, set, budget);
+        for (unsigned first = (set - 1) & set; first; first = (first - 1) & set) {
+            struct method method = at_once[first];
+            method.price = price_add(method.price, best[set ^ first].price);
+            if (price_better(method.price, best[set].price, budget.room))
+                best[set] = method;
+        }
+    }
+    return all;
+}
+
+struct price sets_price(const struct product_shape *shape, struct budget budget) {
+    struct method best[SETS];
+    return best[choose_methods(best, &(struct job){.shape = *shape}, budget)].price;
+}
+
+void sets_multiply(const struct multiplier *multiplier, const struct job *job,
+                   const struct job_call *call) {
+    struct budget budget = {multiplier, call->threads, call->workspace.bytes};
+    struct method best[SETS];
+    for (unsigned set = choose_methods(best, job, budget); set; set ^= best[set].set) {
+        struct job part = job_subset(job, best[set].set);
+        if (best[set].in_pieces)
+            pieces_multiply(multiplier, &part, call);
+        else
+            whole_multiply(multiplier, &part, call);
+    }
+}

@@ -1,0 +1,20 @@
+/* A job as a single convolution, in which every operand is transformed once: by the FFT where it
+ * fits, and otherwise by the NTT. */
+#ifndef MILU_MUL_CPU_MUL_SINGLE_H
+#define MILU_MUL_CPU_MUL_SINGLE_H
+
+#include "mul/cpu/multiplier.h"
+
+/* What a method may use. */
+struct budget {
+    const struct multiplier *multiplier;
+    int threads;
+    uint64_t room;
+};
+
+bool whole_takes_fft(const struct product_shape *shape, struct budget budget);
+struct price whole_price(const struct product_shape *shape, struct budget budget);
+void whole_multiply(const struct multiplier *multiplier, const struct job *job,
+                    const struct job_call *call);
+
+#endif

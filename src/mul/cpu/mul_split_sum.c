@@ -1,0 +1,42 @@
+#include "mul/cpu/mul_split_sum.h"
+
+#include <stddef.h>
+
+static unsigned factors_of(struct product_term term) {
+    return 1U << term.a | 1U << term.b;
+}
+
+bool halves_exist(const struct product_shape *shape) {
+    for (unsigned r = 0; r < shape->results; r++)
+        if (shape->result[r].terms != (r == 0 ? 2 : 1))
+            return false;
+    return shape->mode == PRODUCT_LOOSE ||
+           (shape->mode == PRODUCT_EXACT && shape->result[0].first == 0);
+}
+
+void halves_make(struct job *half, const struct job *job, unsigned index) {
+    const struct product_shape *shape = &job->shape;
+    struct job_part part;
+    job_part_init(&part, half, job);
+    unsigned leading = factors_of(shape->result[0].term[0]);
+    unsigned shared = 0;
+    for (unsigned r = 1; r < shape->results; r++) {
+        unsigned factors = factors_of(shape->result[r].term[0]);
+        if (((factors & leading) != 0) == (index == 1)) {
+            job_part_add(&part, shape->result[r], job->result[r]);
+            shared |= factors;
+        }
+    }
+    struct product_window window = shape->result[0];
+    window.terms = 1;
+    window.term[0] = window.term[!index];
+
+    /* The shift of a merge need not pass through the transform. */
+    struct product_term term = window.term[0];
+    bool movable = index == 1 && window.first == 0 && term.a != term.b && !(shared >> term.a & 1);
+    uint64_t moved = movable ? word_min(shape->operand[term.a].shift, window.count - 1) : 0;
+    window.count -= moved;
+    job_part_add(&part, window, job->result[0] ? job->result[0] + moved : NULL);
+    half->shape.operand[part.position[term.a] - 1].shift -= moved;
+    half->add = index == 1;
+}

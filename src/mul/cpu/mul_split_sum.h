@@ -1,0 +1,15 @@
+/* A job in which one result is a sum of two products, as two jobs: one for each of those products,
+ * with the other results that share a factor with it. A merge of the series then takes ten
+ * transforms for nine, but they are shorter, and need two arrays at a time and not four. */
+#ifndef MILU_MUL_CPU_MUL_SPLIT_SUM_H
+#define MILU_MUL_CPU_MUL_SPLIT_SUM_H
+
+#include "mul/cpu/job.h"
+
+/* Whether only result 0 is a sum, and its window is the sum of its products' windows. */
+bool halves_exist(const struct product_shape *shape);
+
+/* Half 1 adds to what half 0 wrote. A job without pointers gives halves without. */
+void halves_make(struct job *half, const struct job *job, unsigned index);
+
+#endif

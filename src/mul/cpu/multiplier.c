@@ -1,0 +1,140 @@
+#include "mul/cpu/multiplier.h"
+
+#include <stddef.h>
+
+#include "mul/cpu/basecase.h"
+#include "mul/cpu/fft.h"
+#include "mul/cpu/mul_grouped.h"
+#include "mul/cpu/mul_split_sum.h"
+#include "mul/cpu/ntt.h"
+
+static uint64_t longest_cycle(const struct product_shape *shape) {
+    uint64_t cycle = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        cycle = word_max(cycle, product_cycle(shape, i));
+    return cycle;
+}
+
+static uint64_t fft_limbs(const struct multiplier *multiplier) {
+    return word_min(multiplier->limbs, word_min(multiplier->tuning.fft_most, FFT_LIMBS_MAX));
+}
+
+/* Whether every product of the job has an operand too short for a transform. */
+static bool suits_basecase(const struct multiplier *multiplier, const struct product_shape *shape) {
+    for (unsigned i = 0; i < shape->results; i++)
+        for (unsigned j = 0; j < shape->result[i].terms; j++) {
+            struct product_term term = shape->result[i].term[j];
+            if (word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs) >=
+                multiplier->tuning.fft_least)
+                return false;
+        }
+    return true;
+}
+
+bool multiplier_suits_fft(const struct multiplier *multiplier, const struct product_shape *shape) {
+    return longest_cycle(shape) <= fft_limbs(multiplier);
+}
+
+void multiplier_init(struct multiplier *multiplier, struct context *context,
+                     const struct tuning *tuning, uint64_t limbs) {
+    *multiplier = (struct multiplier){.context = context, .tuning = *tuning, .limbs = limbs};
+}
+
+milu_status multiplier_load(struct multiplier *multiplier) {
+    multiplier->fft = fft_create(multiplier->context->isa, fft_limbs(multiplier));
+    multiplier->ntt = ntt_create(multiplier->context->isa, multiplier->limbs);
+    if (!multiplier->fft || !multiplier->ntt)
+        return context_fail(multiplier->context, MILU_NO_MEMORY,
+                            "no memory for the transform tables; close other programs");
+    return MILU_OK;
+}
+
+void multiplier_clear(struct multiplier *multiplier) {
+    if (multiplier->fft)
+        fft_destroy(multiplier->fft);
+    if (multiplier->ntt)
+        ntt_destroy(multiplier->ntt);
+}
+
+uint64_t multiplier_table_bytes(const struct multiplier *multiplier) {
+    enum isa isa = multiplier->context->isa;
+    return fft_table_bytes(isa, fft_limbs(multiplier)) + ntt_table_bytes(isa, multiplier->limbs);
+}
+
+int multiplier_threads(const struct multiplier *multiplier, const struct product_shape *shape,
+                       int threads) {
+    if (threads == 1 || suits_basecase(multiplier, shape))
+        return 1;
+    uint64_t useful = longest_cycle(shape) / multiplier->tuning.ntt_shared;
+    return (int)word_max(1, word_min(useful, (uint64_t)threads));
+}
+
+/* The halves of a fold are hardly shorter than the whole, so they only save memory. */
+static bool suits_halves(const struct product_shape *shape, struct budget budget) {
+    return halves_exist(shape) &&
+           product_span(shape, 0) >= budget.multiplier->tuning.halves_least &&
+           (shape->mode == PRODUCT_EXACT || !whole_takes_fft(shape, budget));
+}
+
+uint64_t multiplier_workspace(const struct multiplier *multiplier,
+                              const struct product_shape *shape, int threads, uint64_t room) {
+    if (suits_basecase(multiplier, shape))
+        return basecase_workspace(shape);
+    struct budget budget = {multiplier, multiplier_threads(multiplier, shape, threads),
+                            word_min(room, UINT64_MAX - 1)};
+    if (suits_halves(shape, budget)) {
+        uint64_t bytes = 0;
+        for (unsigned i = 0; i < 2; i++) {
+            struct job half;
+            halves_make(&half, &(struct job){.shape = *shape}, i);
+            bytes = word_max(bytes, multiplier_workspace(multiplier, &half.shape, threads, room));
+        }
+        return bytes;
+    }
+    return (whole_takes_fft(shape, budget) ? whole_price : sets_price)(shape, budget).bytes;
+}
+
+uint64_t multiplier_image_bytes(const struct multiplier *multiplier,
+                                const struct product_shape *shape) {
+    if (suits_basecase(multiplier, shape) || !multiplier_suits_fft(multiplier, shape))
+        return 0;
+    return fft_image_bytes(multiplier->context->isa, shape);
+}
+
+void multiplier_prepare(const struct multiplier *multiplier, void *image,
+                        const struct product_shape *shape, const uint64_t *operand) {
+    fft_prepare(multiplier->fft, image, shape, operand, multiplier->context);
+}
+
+void multiplier_run(const struct multiplier *multiplier, const struct job *job, const void *image,
+                    struct workspace workspace, int threads) {
+    const struct product_shape *shape = &job->shape;
+    if (suits_basecase(multiplier, shape)) {
+        basecase_multiply(job, workspace);
+        return;
+    }
+    struct job_call call = {multiplier->context, multiplier_threads(multiplier, shape, threads),
+                            workspace};
+    struct budget budget = {multiplier, call.threads, workspace.bytes};
+    if (suits_halves(shape, budget)) {
+        for (unsigned i = 0; i < 2; i++) {
+            struct job half;
+            halves_make(&half, job, i);
+            multiplier_run(multiplier, &half, NULL, workspace, threads);
+        }
+    } else if (!multiplier_suits_fft(multiplier, shape) ||
+               !fft_multiply(multiplier->fft, job, image, &call)) {
+        /* With room enough, it was the rounding test that refused, and it would again. */
+        if (whole_takes_fft(shape, budget))
+            ntt_multiply(multiplier->ntt, job, &call);
+        else
+            sets_multiply(multiplier, job, &call);
+    }
+}
+
+void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,
+                          struct workspace workspace, int threads) {
+    struct multiplier without_fft = *multiplier;
+    without_fft.tuning.fft_most = 0;
+    multiplier_run(&without_fft, job, NULL, workspace, threads);
+}

@@ -1,0 +1,50 @@
+/* Any multiplication job on host memory, by the method that suits its size and its room. */
+#ifndef MILU_MUL_CPU_MULTIPLIER_H
+#define MILU_MUL_CPU_MULTIPLIER_H
+
+#include "base/tuning.h"
+#include "mul/cpu/job.h"
+
+struct multiplier {
+    struct context *context;
+    struct tuning tuning;
+    uint64_t limbs;
+    struct fft *fft;
+    struct ntt *ntt;
+};
+
+/* For jobs whose product_cycle is at most `limbs`. Sizes can be asked for at once; running a job
+ * needs multiplier_load. */
+void multiplier_init(struct multiplier *multiplier, struct context *context,
+                     const struct tuning *tuning, uint64_t limbs);
+milu_status multiplier_load(struct multiplier *multiplier);
+void multiplier_clear(struct multiplier *multiplier);
+uint64_t multiplier_table_bytes(const struct multiplier *multiplier);
+
+/* Whether the FFT's tables reach the job. */
+bool multiplier_suits_fft(const struct multiplier *multiplier, const struct product_shape *shape);
+
+/* How many of `threads` the job can keep busy. */
+int multiplier_threads(const struct multiplier *multiplier, const struct product_shape *shape,
+                       int threads);
+
+/* The workspace of the fastest method that fits in `room`, or of the leanest if none does. */
+uint64_t multiplier_workspace(const struct multiplier *multiplier,
+                              const struct product_shape *shape, int threads, uint64_t room);
+
+/* Bytes of an image of operand 1 that speeds up many one-thread jobs of this shape; 0 if none does.
+ */
+uint64_t multiplier_image_bytes(const struct multiplier *multiplier,
+                                const struct product_shape *shape);
+void multiplier_prepare(const struct multiplier *multiplier, void *image,
+                        const struct product_shape *shape, const uint64_t *operand);
+
+/* `image` may be NULL. The results mean nothing once the context is cancelled. */
+void multiplier_run(const struct multiplier *multiplier, const struct job *job, const void *image,
+                    struct workspace workspace, int threads);
+
+/* The same in the same workspace, but never by the FFT, whose rounding test is not a proof. */
+void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,
+                          struct workspace workspace, int threads);
+
+#endif

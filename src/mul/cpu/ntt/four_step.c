@@ -1,0 +1,248 @@
+/* The columns of a tile layout take the top levels of the remainder tree (prime.h). Each row is
+ * then a node of that tree, and is convolved as a matrix of its own by the passes of a product in
+ * memory. */
+#include "mul/cpu/ntt/four_step.h"
+
+#include <string.h>
+
+#include "mul/cpu/ntt/passes.h"
+#include "mul/cpu/ntt/window.h"
+
+enum {
+    MATRIX_LEVELS_MIN = COLUMN_LEVELS_MIN + ROW_LEVELS_MIN,
+    GRAIN = LANES_MAX * CRT_COLUMNS,
+    WIDE_PANEL_BYTES = 1 << 17,
+    CHUNK = 8 * GRAIN /* coefficients of a run that one task recombines */
+};
+
+/* Storing an element and fetching it again, in the units of layout_cost: even through the page
+ * cache it takes as long as the arithmetic. */
+#define MOVE_COST 60.0
+
+/* Plain rows lie far apart in memory, so where there are few they are fetched in long stretches. */
+static void widen(struct ntt_layout *layout) {
+    while (layout->columns % (2 * layout->width) == 0 && layout->width < GRAIN &&
+           layout_rows(layout) * layout->width * sizeof(double) < WIDE_PANEL_BYTES)
+        layout->width *= 2;
+}
+
+_Static_assert((int)TILE_CARRY_LIMBS == (int)CRT_CARRY_LIMBS, "carries are copied limb for limb");
+
+static struct ntt_layout panel_matrix(const struct tile_layout *tile, uint64_t width) {
+    struct ntt_layout layout = {.primes = tile->primes,
+                                .bits = tile->bits,
+                                .column_levels = (unsigned)__builtin_ctzll(tile->rows),
+                                .columns = width};
+    layout.width = layout_width(&layout);
+    return layout;
+}
+
+static struct ntt_layout row_matrix(const struct tile_layout *tile, const struct ntt *ntt) {
+    struct ntt_layout layout = {.primes = tile->primes, .bits = tile->bits};
+    unsigned levels = (unsigned)__builtin_ctzll(tile->columns);
+    while (tile->columns >> levels < LEAF_MIN)
+        levels--;
+    layout.leaf = (unsigned)(tile->columns >> levels);
+    layout_arrange(&layout, levels, ntt->kernels->lanes, tile->threads);
+    widen(&layout);
+    return layout;
+}
+
+static uint64_t row_scratch(const struct ntt_layout *layout) {
+    return word_max(passes_column_scratch(layout), passes_row_scratch(layout));
+}
+
+static uint64_t chunk_scratch(const struct tile_layout *tile) {
+    return sizeof(double) * CHUNK * tile->primes;
+}
+
+static uint64_t workspace_bytes(const struct tile_layout *tile, const struct ntt *ntt) {
+    uint64_t threads = (uint64_t)tile->threads;
+    struct ntt_layout panel = panel_matrix(tile, GRAIN);
+    widen(&panel);
+    struct ntt_layout row = row_matrix(tile, ntt);
+    uint64_t for_columns = threads * passes_column_scratch(&panel) + passes_twiddle_bytes(&panel);
+    uint64_t for_rows = (uint64_t)row.threads * row_scratch(&row) + passes_twiddle_bytes(&row) +
+                        layout_planes(&tile->shape) * layout_plane_size(&row) * sizeof(double);
+    uint64_t for_limbs = threads * chunk_scratch(tile) +
+                         tile->rows * word_divide_up(tile->width, CHUNK) * sizeof(struct crt_carry);
+    return word_round_up(word_max(word_max(for_columns, for_rows), for_limbs), 64);
+}
+
+static bool fits(struct tile_layout *tile, const struct ntt *ntt, uint64_t memory) {
+    tile->workspace_bytes = workspace_bytes(tile, ntt);
+    return tile->workspace_bytes + tile->buffers * tile_buffer_bytes(tile) <= memory;
+}
+
+/* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
+static bool arrange(struct tile_layout *tile, const struct ntt *ntt, unsigned leaf, unsigned levels,
+                    uint64_t memory) {
+    for (unsigned top = COLUMN_LEVELS_MIN; top + MATRIX_LEVELS_MIN <= levels; top++) {
+        tile->rows = UINT64_C(1) << top;
+        tile->columns = (uint64_t)leaf << (levels - top);
+        tile->width = GRAIN;
+        if (!fits(tile, ntt, memory))
+            continue;
+        for (uint64_t step = UINT64_C(16) << (levels - top); step >= GRAIN; step /= 2) {
+            struct tile_layout wider = *tile;
+            wider.width += step;
+            if (wider.width <= wider.columns && fits(&wider, ntt, memory))
+                *tile = wider;
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool plan(struct tile_layout *chosen, void *engine, const struct product_shape *shape,
+                 int threads, unsigned buffers, uint64_t memory) {
+    struct ntt_demand demand = layout_demand(shape);
+    double best = 0;
+    for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
+        struct ntt_layout whole;
+        unsigned levels =
+            layout_candidate(&whole, i, demand, COLUMN_LEVELS_MIN + MATRIX_LEVELS_MIN);
+        struct tile_layout tile = {.shape = *shape,
+                                   .grain = GRAIN,
+                                   .primes = whole.primes,
+                                   .bits = whole.bits,
+                                   .element_bytes = sizeof(double),
+                                   .threads = threads,
+                                   .buffers = buffers};
+        double elements = (double)((uint64_t)whole.leaf << levels) * whole.primes *
+                          (shape->operands + shape->results);
+        double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
+        if ((best == 0 || cost < best) && arrange(&tile, engine, whole.leaf, levels, memory)) {
+            best = cost;
+            *chosen = tile;
+        }
+    }
+    return best > 0;
+}
+
+/* One step's threads and transform, and the workspace that they leave. */
+struct step {
+    struct ntt_team team;
+    struct ntt_transform transform;
+    char *rest;
+};
+
+static struct step step_init(const struct tile_call *call, const struct ntt_layout *layout,
+                             int threads, uint64_t scratch, unsigned prime, uint64_t node) {
+    const struct ntt *ntt = call->engine;
+    struct step step = {{ntt, call->context, threads, NULL, scratch},
+                        {layout, &ntt->prime[prime], node, NULL},
+                        call->workspace};
+    step.team.scratch = memory_take(&step.rest, (uint64_t)threads * scratch);
+    step.transform.twiddles = memory_take(&step.rest, passes_twiddle_bytes(layout));
+    ntt->kernels->prepare(&step.transform);
+    return step;
+}
+
+static milu_status forward(const struct tile_call *call, void *elements, const uint64_t *limbs,
+                           uint64_t runs, struct tile_panel panel, unsigned prime) {
+    struct ntt_layout layout = panel_matrix(call->layout, panel.width);
+    struct step step =
+        step_init(call, &layout, call->layout->threads, passes_column_scratch(&layout), prime, 0);
+    struct ntt_plane plane = {elements, panel.width, false};
+    struct ntt_number number = {limbs, runs * layout_row_limbs(&layout), 0};
+    passes_forward(&step.team, &step.transform, &plane, &number, NULL, 1);
+    return context_poll(call->context);
+}
+
+static milu_status inverse(const struct tile_call *call, void *elements, struct tile_panel panel,
+                           unsigned prime) {
+    struct ntt_layout layout = panel_matrix(call->layout, panel.width);
+    widen(&layout);
+    struct step step =
+        step_init(call, &layout, call->layout->threads, passes_column_scratch(&layout), prime, 0);
+    struct ntt_plane plane = {elements, panel.width, false};
+    passes_inverse(&step.team, &step.transform, &plane, &plane, 1);
+    return context_poll(call->context);
+}
+
+static milu_status convolve(const struct tile_call *call, void *const rows[], uint64_t row,
+                            unsigned prime) {
+    const struct product_shape *shape = &call->layout->shape;
+    struct ntt_layout layout = row_matrix(call->layout, call->engine);
+    struct step step = step_init(call, &layout, layout.threads, row_scratch(&layout), prime, row);
+    struct ntt_plane plain[PRODUCT_OPERANDS_MAX];
+    struct ntt_plane banded[PRODUCT_OPERANDS_MAX];
+    for (unsigned i = 0; i < layout_planes(shape); i++) {
+        double *plane = memory_take(&step.rest, layout_plane_size(&layout) * sizeof(double));
+        plain[i] = (struct ntt_plane){rows[i], layout.columns, false};
+        banded[i] = (struct ntt_plane){plane, layout_band_stride(&layout), true};
+    }
+    passes_forward(&step.team, &step.transform, banded, NULL, plain, shape->operands);
+    passes_convolve(&step.team, &step.transform, shape, banded);
+    passes_inverse(&step.team, &step.transform, plain, banded, shape->results);
+    return context_poll(call->context);
+}
+
+struct runs {
+    const struct ntt_kernels *kernels;
+    const struct tile_layout *tile;
+    struct crt crt;
+    uint64_t *limbs;
+    struct tile_carry *carries;
+    void *const *elements;
+    uint64_t width, chunks;
+    struct crt_carry *spills; /* for each chunk of each run */
+};
+
+/* A chunk is folded into a band, so that each lane has a stretch of it. */
+static void chunk_task(const void *work, uint64_t index, void *scratch) {
+    const struct runs *runs = work;
+    uint64_t column = index % runs->chunks * CHUNK;
+    uint64_t start = index / runs->chunks * runs->width + column;
+    uint64_t stretch = word_min(CHUNK, runs->width - column) / runs->kernels->lanes;
+    const double *bands[PRIMES_MAX];
+    for (uint64_t i = 0; i < runs->crt.primes; i++) {
+        double *band = (double *)scratch + i * CHUNK;
+        runs->kernels->make_band(band, (const double *)runs->elements[i] + start, stretch, stretch);
+        bands[i] = band;
+    }
+    runs->spills[index] = window_sum_band(runs->limbs + tile_limbs(runs->tile, start),
+                                          runs->kernels, &runs->crt, bands, stretch);
+}
+
+static void carry_task(const void *work, uint64_t row, void *scratch) {
+    (void)scratch;
+    const struct runs *runs = work;
+    struct crt_carry carry;
+    memcpy(carry.limb, runs->carries[row].limb, sizeof carry.limb);
+    for (uint64_t column = 0; column < runs->width; column += CHUNK) {
+        struct crt_carry out = runs->spills[row * runs->chunks + column / CHUNK];
+        window_carry_into(runs->limbs + tile_limbs(runs->tile, row * runs->width + column),
+                          tile_limbs(runs->tile, word_min(CHUNK, runs->width - column)), &out,
+                          carry);
+        carry = out;
+    }
+    memcpy(runs->carries[row].limb, carry.limb, sizeof carry.limb);
+}
+
+static milu_status recombine(const struct tile_call *call, uint64_t *limbs,
+                             struct tile_carry carries[], void *const elements[],
+                             struct tile_panel panel) {
+    const struct tile_layout *tile = call->layout;
+    const struct ntt *ntt = call->engine;
+    struct ntt_layout row = row_matrix(tile, ntt);
+    char *memory = call->workspace;
+    struct ntt_team team = {ntt, call->context, tile->threads, NULL, chunk_scratch(tile)};
+    team.scratch = memory_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
+    struct runs runs = {.kernels = ntt->kernels,
+                        .tile = tile,
+                        .limbs = limbs,
+                        .carries = carries,
+                        .elements = elements,
+                        .width = panel.width,
+                        .chunks = word_divide_up(panel.width, CHUNK),
+                        .spills = (struct crt_carry *)memory};
+    crt_init(&runs.crt, tile->primes, tile->bits,
+             (unsigned)__builtin_ctzll(tile->rows) + row.column_levels + row.row_levels);
+    team_run(&team, tile->rows * runs.chunks, chunk_task, &runs);
+    team_run(&team, tile->rows, carry_task, &runs);
+    return context_poll(call->context);
+}
+
+const struct tile_table tile_cpu = {plan, forward, convolve, inverse, recombine};

@@ -1,0 +1,99 @@
+#include "mul/cpu/ntt/layout.h"
+
+#include "mul/cpu/ntt/prime.h"
+
+/* Chosen by timing balanced products of 10^5 to 10^8 limbs with a second-level cache of 1 MiB. */
+enum {
+    BAND_BYTES = 1 << 18,  /* rows grow until a band of one operand has this size */
+    PANEL_BYTES = 1 << 18, /* panels narrow until they fit */
+    PANEL_WIDTH_MIN = 32,
+    THREAD_COEFFICIENTS = 1 << 13, /* the least share that pays for a thread */
+    TASKS_PER_THREAD = 8
+};
+
+struct ntt_demand layout_demand(const struct product_shape *shape) {
+    struct ntt_demand demand = {0};
+    for (unsigned r = 0; r < shape->results; r++) {
+        const struct product_window *window = &shape->result[r];
+        uint64_t overlap = 0;
+        for (unsigned t = 0; t < window->terms; t++)
+            overlap += word_min(shape->operand[window->term[t].a].limbs,
+                                shape->operand[window->term[t].b].limbs);
+        demand.cycle = word_max(demand.cycle, product_cycle(shape, r));
+        demand.overlap = word_max(demand.overlap, overlap);
+    }
+    return demand;
+}
+
+/* A factor of n limbs touches at most 64n / bits + 2 coefficients, and each adds less than
+ * 2^(2 bits) to a coefficient of the result. The total must stay below 0.99M (crt.h). */
+static bool coefficients_fit(unsigned primes, double modulus, uint64_t bits, uint64_t overlap) {
+    if (bits > COEFFICIENT_BITS_MAX || bits > (uint64_t)layout_fields(primes) * FIELD_BITS)
+        return false;
+    double field = (double)(UINT64_C(1) << bits / layout_fields(primes));
+    double coefficient = layout_fields(primes) == 2 ? field * field : field * field * field;
+    return (64 * (double)overlap / (double)bits + 4) * coefficient * coefficient < 0.99 * modulus;
+}
+
+unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct ntt_demand demand,
+                          unsigned least) {
+    static const unsigned leaves[] = {LEAF_MIN, 5, 6, 7, LEAF_MAX};
+    enum { LEAVES = sizeof leaves / sizeof *leaves };
+    unsigned primes = PRIMES_MIN + candidate / LEAVES;
+    *layout = (struct ntt_layout){.primes = primes, .leaf = leaves[candidate % LEAVES]};
+    uint64_t total = word_divide_up(64 * demand.cycle, layout->leaf);
+    double modulus = 1;
+    for (unsigned i = 0; i < primes; i++)
+        modulus *= (double)prime_value(i);
+    least =
+        (unsigned)word_max(least, 63 - (unsigned)__builtin_clzll(total / COEFFICIENT_BITS_MAX | 1));
+    for (unsigned levels = least; levels <= PRIME_LEVELS; levels++) {
+        uint64_t bits = ((total - 1) >> levels) + 1;
+        if (bits > COEFFICIENT_BITS_MAX)
+            continue;
+        /* The floor fills every field and bounds the digits of M. */
+        bits = word_round_up(word_max(bits, UINT64_C(20) * primes), layout_fields(primes));
+        if (coefficients_fit(primes, modulus, bits, demand.overlap)) {
+            layout->bits = (unsigned)bits;
+            return levels;
+        }
+    }
+    return 0;
+}
+
+unsigned layout_width(const struct ntt_layout *layout) {
+    unsigned width = PANEL_WIDTH_MAX;
+    while (width > PANEL_WIDTH_MIN && layout_rows(layout) * width * sizeof(double) > PANEL_BYTES)
+        width /= 2;
+    return width;
+}
+
+void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads) {
+    uint64_t length = (uint64_t)layout->leaf << levels;
+    layout->lanes = lanes;
+    layout->threads = (int)word_min((uint64_t)threads, length / THREAD_COEFFICIENTS + 1);
+    uint64_t rows_wanted = (uint64_t)layout->threads * TASKS_PER_THREAD * lanes;
+    unsigned row_levels = ROW_LEVELS_MIN;
+    while (levels - row_levels > COLUMN_LEVELS_MIN) {
+        uint64_t columns = (uint64_t)layout->leaf << (row_levels + 1);
+        uint64_t rows = length / columns;
+        bool square = columns * lanes <= 2 * rows * PANEL_WIDTH_MIN;
+        if (!square && (columns * lanes * sizeof(double) > BAND_BYTES || rows < rows_wanted))
+            break;
+        row_levels++;
+    }
+    layout->row_levels = row_levels;
+    layout->column_levels = levels - row_levels;
+    layout->columns = (uint64_t)layout->leaf << row_levels;
+    layout->width = layout_width(layout);
+}
+
+double layout_cost(const struct ntt_layout *layout, unsigned levels,
+                   const struct product_shape *shape) {
+    unsigned fields = layout_fields(layout->primes);
+    double transform = 1.4 * levels + 8;
+    double cycles = shape->operands * (transform + 2.0 * fields);
+    for (unsigned r = 0; r < shape->results; r++)
+        cycles += transform + 2.0 * layout->primes + shape->result[r].terms * (layout->leaf + 5.0);
+    return cycles * layout->primes * (double)((uint64_t)layout->leaf << levels);
+}

@@ -1,0 +1,16 @@
+/* A prime in every lane. It follows a vector header. */
+#ifndef MILU_MUL_CPU_NTT_MODULUS_H
+#define MILU_MUL_CPU_NTT_MODULUS_H
+
+#include "base/simd/vector_limbs.h"
+#include "mul/cpu/ntt/kernels.h"
+
+struct modulus {
+    vec p, inverse;
+};
+
+VEC_INLINE struct modulus modulus_of(double p) {
+    return (struct modulus){vec_broadcast(p), vec_broadcast(1 / p)};
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* The steps of a product too large for memory, on host buffers that the caller owns.
+ *
+ * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
+ * row. So a row stands for tile_limbs(layout, columns) adjacent limbs. A *panel* is some adjacent
+ * columns of every row: it covers one *run* of limbs in each row, and its elements are stored row
+ * after row too. For each prime in turn the caller
+ *
+ *   1. takes every panel of every operand through `forward`,
+ *   2. takes every row through `convolve`, which turns operands into results,
+ *
+ * and then, for each result and its panels from left to right,
+ *
+ *   3. takes the panel of every prime through `inverse`, and all of them through `recombine`.
+ *
+ * What is carried out of a row's last panel is still to be added at the start of the next row. The
+ * last row's is dropped: it is zero unless the shape is loose. Windows are the caller's to cut.
+ *
+ * Elements are opaque, and the caller only moves them between the steps. Buffers start on 64-byte
+ * boundaries. A step fails with its message in the context, for instance when that is cancelled. */
+#ifndef MILU_MUL_FOUR_STEP_H
+#define MILU_MUL_FOUR_STEP_H
+
+#include "base/context.h"
+#include "mul/shape.h"
+
+enum { TILE_CARRY_LIMBS = 3 };
+
+struct tile_carry {
+    uint64_t limb[TILE_CARRY_LIMBS];
+};
+
+struct tile_layout {
+    struct product_shape shape; /* a matrix holds the product_cycle of each result */
+    uint64_t rows, columns;
+    uint64_t grain; /* divides the columns and the edges of every panel; a multiple of 512 */
+    uint64_t width; /* of the widest panel */
+    unsigned primes, bits, element_bytes;
+    int threads;
+    unsigned buffers;
+    uint64_t workspace_bytes;
+};
+
+struct tile_call {
+    void *engine; /* as the table's header describes */
+    struct context *context;
+    const struct tile_layout *layout;
+    void *workspace; /* keeps nothing between steps */
+};
+
+struct tile_panel {
+    uint64_t column, width;
+};
+
+struct tile_table {
+    /* A layout with few rows and wide panels, for which the workspace and `buffers` times
+     * tile_buffer_bytes fit in `memory` bytes. False if there is none. */
+    bool (*plan)(struct tile_layout *layout, void *engine, const struct product_shape *shape,
+                 int threads, unsigned buffers, uint64_t memory);
+
+    /* Splits, reduces and transforms the columns. `limbs` holds the runs of the first `runs` rows,
+     * one after another, and the other rows are zero. */
+    milu_status (*forward)(const struct tile_call *call, void *elements, const uint64_t *limbs,
+                           uint64_t runs, struct tile_panel panel, unsigned prime);
+
+    /* rows[i] holds row `row` of operand i, and receives that of result i. */
+    milu_status (*convolve)(const struct tile_call *call, void *const rows[], uint64_t row,
+                            unsigned prime);
+
+    milu_status (*inverse)(const struct tile_call *call, void *elements, struct tile_panel panel,
+                           unsigned prime);
+
+    /* Gives the run of every row from elements[prime]. carries[row] is added to a run and replaced
+     * by what the run carries out. */
+    milu_status (*recombine)(const struct tile_call *call, uint64_t *limbs,
+                             struct tile_carry carries[], void *const elements[],
+                             struct tile_panel panel);
+};
+
+static inline uint64_t tile_limbs(const struct tile_layout *layout, uint64_t columns) {
+    return columns / 64 * layout->bits;
+}
+
+static inline unsigned tile_planes(const struct tile_layout *layout) {
+    return (unsigned)word_max(layout->shape.operands, layout->shape.results);
+}
+
+/* The caller's buffers for step 2: a row for each operand or result. */
+static inline uint64_t tile_row_buffer_bytes(const struct tile_layout *layout) {
+    return tile_planes(layout) * layout->columns * layout->element_bytes;
+}
+
+/* Those for step 3, which cover step 1: a panel for each prime, its limbs and its carries. */
+static inline uint64_t tile_panel_buffer_bytes(const struct tile_layout *layout, uint64_t width) {
+    return layout->rows *
+           (width * layout->primes * layout->element_bytes +
+            tile_limbs(layout, width) * sizeof(uint64_t) + sizeof(struct tile_carry));
+}
+
+static inline uint64_t tile_buffer_bytes(const struct tile_layout *layout) {
+    return word_max(tile_row_buffer_bytes(layout), tile_panel_buffer_bytes(layout, layout->width));
+}
+
+#endif

@@ -1,0 +1,144 @@
+/* A pass of `levels` levels, over words that lie `stride` apart.
+ *
+ * A column is the 2^levels words that meet in the pass. Columns are numbered through the whole
+ * plane, and a warp takes 32 neighbours, so it reads and writes whole cache lines. Up to five
+ * levels stay in a thread's registers. More take two rounds, which meet in shared memory. */
+#ifndef MILU_MUL_GPU_KERNEL_COLUMNS_H
+#define MILU_MUL_GPU_KERNEL_COLUMNS_H
+
+#include "mul/gpu/kernel/ntt.h"
+
+enum { COLUMN_THREADS = 256, COLUMN_LEVELS_MOST = 9 };
+
+enum column_pass { COLUMNS_FROM_LIMBS, COLUMNS_FORWARD, COLUMNS_BACKWARD };
+
+/* Columns for one block. */
+HOST_DEVICE uint32_t columns_width(unsigned levels) {
+    return levels > RADIX_LEVELS_MOST ? (uint32_t)WARP : (uint32_t)COLUMN_THREADS;
+}
+
+HOST_DEVICE uint32_t columns_shared_bytes(unsigned levels) {
+    return levels > RADIX_LEVELS_MOST ? (uint32_t)sizeof(uint32_t) * WARP << levels : 0;
+}
+
+HOST_DEVICE uint32_t columns_count(const struct transform_arguments *a, unsigned levels) {
+    return a->batch * a->leaf << (a->order - levels);
+}
+
+struct column_tile {
+    const struct transform_arguments *a;
+    struct share share;
+    uint32_t array, first; /* column */
+    uint32_t *shared;
+};
+
+/* Reads limbs and does the first level, which is a copy where the upper half is padding. */
+KERNEL_PART void columns_start(uint32_t *x, const struct round *round, const struct source *source,
+                               uint32_t item, uint32_t offset, uint32_t step) {
+    const uint64_t *limbs = source_item(source, item);
+    uint32_t half = 1U << (round->levels - 1);
+    uint32_t count = source->count;
+    uint32_t first = offset - source->shift;
+    UNROLLED (i, half) {
+        uint32_t at = first + i * step;
+        x[i] = x[half + i] = field_reduce(at < count ? limbs[at] : 0, round->field);
+    }
+    if (offset + half * step >= source->shift + count)
+        return;
+    UNROLLED (i, half) {
+        uint32_t at = first + (half + i) * step;
+        uint32_t low = field_fold(x[i], round->field.twice);
+        uint32_t high = field_reduce(at < count ? limbs[at] : 0, round->field);
+        high = field_fold(high, round->field.twice);
+        x[i] = low + high;
+        x[half + i] = low - high + round->field.twice;
+    }
+}
+
+/* One round on 2^radix rows of a column, from `row` on and 2^below apart, after `skipped` levels of
+ * the pass. All but tile, lane and row are constant. */
+KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass pass,
+                               unsigned levels, unsigned skipped, unsigned radix, uint32_t lane,
+                               uint32_t row) {
+    const struct transform_arguments *a = tile->a;
+    unsigned below = levels - skipped - radix;
+    bool reads = pass == COLUMNS_BACKWARD ? below == 0 : skipped == 0;
+    bool writes = pass == COLUMNS_BACKWARD ? skipped == 0 : below == 0;
+    uint32_t column = tile->first + lane;
+    if (column >= columns_count(a, levels))
+        return;
+    uint32_t group = divide(column, a->stride);
+    uint32_t offset = column + (row - group) * a->stride.value;
+    uint32_t step = a->stride.value << below;
+    char *words = (char *)(plane_of(&a->planes[tile->array], tile->share.prime) +
+                           ((group * a->stride.value << levels) + offset));
+    uint64_t step_bytes = a->stride_bytes << below;
+    uint32_t cell = row * WARP + lane;
+
+    uint32_t node = pass == COLUMNS_FROM_LIMBS ? 0 : group & ((1U << a->above) - 1);
+    struct round round = {radix,
+                          pass == COLUMNS_FROM_LIMBS && reads,
+                          1U << radix,
+                          (node << skipped) + (skipped ? row >> radix : 0),
+                          tile->share.table,
+                          tile->share.field};
+    uint32_t x[1 << RADIX_LEVELS_MOST];
+    if (round.top) {
+        columns_start(x, &round, &a->source[tile->array], group, offset, step);
+    } else {
+        UNROLLED (i, 1U << radix)
+            x[i] = reads ? *(uint32_t *)(void *)(words + i * step_bytes)
+                         : tile->shared[cell + (i * WARP << below)];
+    }
+    if (pass == COLUMNS_BACKWARD)
+        round_backward(&round, x);
+    else
+        round_forward(&round, x, round.top);
+
+    UNROLLED (i, 1U << radix) {
+        if (writes)
+            *(uint32_t *)(void *)(words + i * step_bytes) = x[i];
+        else
+            tile->shared[cell + (i * WARP << below)] = x[i];
+    }
+}
+
+KERNEL_PART void columns_upper(const struct column_tile *tile, struct block block,
+                               enum column_pass pass, unsigned levels) {
+    unsigned upper = levels / 2;
+    EACH (i, block, (uint32_t)WARP << (levels - upper))
+        columns_round(tile, pass, levels, 0, upper, i % WARP, i / WARP);
+}
+
+KERNEL_PART void columns_lower(const struct column_tile *tile, struct block block,
+                               enum column_pass pass, unsigned levels) {
+    unsigned upper = levels / 2;
+    unsigned lower = levels - upper;
+    EACH (i, block, (uint32_t)WARP << upper)
+        columns_round(tile, pass, levels, upper, lower, i % WARP, i / WARP << lower);
+}
+
+/* Constant pass and levels. */
+KERNEL_PART void columns_kernel(const struct transform_arguments *a, struct block block,
+                                enum column_pass pass, unsigned levels) {
+    struct column_tile tile = {a, share_of(a, block), 0, 0, (uint32_t *)block.shared};
+    uint32_t index = divide(tile.share.index, a->arrays);
+    tile.array = tile.share.index - index * a->arrays.value;
+    tile.first = index * columns_width(levels);
+    if (a->planes[tile.array].common && tile.first >= a->leaf << (a->order - levels))
+        return;
+    if (levels <= RADIX_LEVELS_MOST) {
+        EACH (i, block, COLUMN_THREADS)
+            columns_round(&tile, pass, levels, 0, levels, i, 0);
+    } else if (pass == COLUMNS_BACKWARD) {
+        columns_lower(&tile, block, pass, levels);
+        BARRIER();
+        columns_upper(&tile, block, pass, levels);
+    } else {
+        columns_upper(&tile, block, pass, levels);
+        BARRIER();
+        columns_lower(&tile, block, pass, levels);
+    }
+}
+
+#endif

@@ -1,0 +1,168 @@
+/* From coefficients to limbs, with all carries in parallel.
+ *
+ * The items of a batch are laid end to end and settled as one long number. Each has `lead` places
+ * that are not kept, then its window. So an item must either fit its window, or lead the next by
+ * three places and be allowed an error of a unit.
+ *
+ * A limb is the sum of three pieces of coefficients, plus what the same sum one place lower
+ * overflows. That leaves carries of one bit, which hardly ever occur. Each limb notes whether it
+ * makes a carry or would pass one on, and looks back over those notes for its own. A second kernel
+ * does the same between the segments that the blocks took. */
+#ifndef MILU_MUL_GPU_KERNEL_CRT_CARRY_H
+#define MILU_MUL_GPU_KERNEL_CRT_CARRY_H
+
+#include "mul/gpu/kernel/coefficient.h"
+
+enum { SETTLE_THREADS = 256, SETTLE_CELLS = 1024, SETTLE_HALO = 4, SETTLE_LOOSE_LEAD = 3 };
+enum { SEGMENT_LIMBS = SETTLE_CELLS - SETTLE_HALO };
+
+enum settle_from { SETTLE_FIVE_PRIMES, SETTLE_SIX_PRIMES, SETTLE_LIMBS, SETTLE_ADDENDS };
+enum carry_note { CARRY_STOPS, CARRY_STARTS, CARRY_PASSES };
+
+struct settle_target {
+    uint64_t *limbs;
+    uint64_t *lead_limbs; /* NULL, or where a single item keeps its lead */
+    uint32_t stride, lead;
+    uint32_t first;       /* the window's first coefficient */
+    struct divisor width; /* lead and window */
+    uint32_t places;      /* of all items */
+    uint32_t first_segment;
+    bool dense; /* every place is kept, and they are adjacent */
+};
+
+struct segment {
+    uint16_t note;
+    uint16_t reach; /* limbs that a carry from below would pass */
+};
+
+struct settle_arguments {
+    struct settle_target target[PRODUCT_RESULTS_MAX];
+    unsigned results;
+    struct segment *segment;
+    uint32_t segments;
+    union {
+        struct from_planes planes;
+        struct from_limbs limbs;
+        struct from_addends addends;
+    } from;
+};
+
+struct settle_shared {
+    uint64_t piece[3][SETTLE_CELLS];
+    uint8_t note[SEGMENT_LIMBS];
+};
+
+KERNEL_PART unsigned settle_result(const struct settle_arguments *a, uint32_t segment) {
+    unsigned result = 0;
+    while (result + 1 < a->results && segment >= a->target[result + 1].first_segment)
+        result++;
+    return result;
+}
+
+/* NULL for a place that is not kept. */
+KERNEL_PART uint64_t *settle_limb(const struct settle_target *target, uint32_t place) {
+    if (place >= target->places)
+        return NULL;
+    if (target->dense)
+        return target->limbs + place;
+    uint32_t item = divide(place, target->width);
+    uint32_t at = place - item * target->width.value;
+    if (at < target->lead)
+        return target->lead_limbs ? target->lead_limbs + at : NULL;
+    return target->limbs + (uint64_t)item * target->stride + (at - target->lead);
+}
+
+/* Places and coefficients before the first wrap around to indices past the last. */
+KERNEL_PART struct coefficient settle_coefficient(const struct settle_arguments *a, unsigned result,
+                                                  uint32_t place, enum settle_from from) {
+    const struct settle_target *target = &a->target[result];
+    struct coefficient zero = {{0, 0, 0}};
+    if (place >= target->places)
+        return zero;
+    if (from == SETTLE_ADDENDS)
+        return coefficient_from_addends(&a->from.addends, place);
+    uint32_t item = divide(place, target->width);
+    uint32_t at = place - item * target->width.value + target->first - target->lead;
+    if (from == SETTLE_LIMBS)
+        return coefficient_from_limbs(&a->from.limbs, result, item, at);
+    return coefficient_from_planes(&a->from.planes, result, item, at,
+                                   from == SETTLE_FIVE_PRIMES ? PRIMES_LEAST : PRIMES_MOST);
+}
+
+KERNEL_PART uint128 settle_pieces(const struct settle_shared *shared, uint32_t cell) {
+    return (uint128)shared->piece[0][cell] + shared->piece[1][cell - 1] +
+           shared->piece[2][cell - 2];
+}
+
+/* What the limbs below `end` do together. */
+KERNEL_PART enum carry_note settle_look_back(const uint8_t *notes, uint32_t end) {
+    while (end && notes[end - 1] == CARRY_PASSES)
+        end--;
+    return end ? (enum carry_note)notes[end - 1] : CARRY_PASSES;
+}
+
+/* Constant `from`. */
+KERNEL_PART void settle_kernel(const struct settle_arguments *a, struct block block,
+                               enum settle_from from) {
+    struct settle_shared *shared = (struct settle_shared *)block.shared;
+    unsigned result = settle_result(a, block.index);
+    struct settle_target target = a->target[result];
+    uint32_t start = (block.index - target.first_segment) * SEGMENT_LIMBS;
+    EACH (cell, block, SETTLE_CELLS) {
+        struct coefficient c = settle_coefficient(a, result, start + cell - SETTLE_HALO, from);
+        UNROLLED (piece, 3)
+            shared->piece[piece][cell] = c.limb[piece];
+    }
+    BARRIER();
+    bool carries = false;
+    EACH (i, block, SEGMENT_LIMBS) {
+        uint64_t overflow = (uint64_t)(settle_pieces(shared, i + SETTLE_HALO - 1) >> 64);
+        uint64_t sum = (uint64_t)settle_pieces(shared, i + SETTLE_HALO) + overflow;
+        carries |= sum < overflow;
+        shared->note[i] = sum < overflow      ? CARRY_STARTS
+                          : sum == UINT64_MAX ? CARRY_PASSES
+                                              : CARRY_STOPS;
+        uint64_t *limb = settle_limb(&target, start + i);
+        if (limb)
+            *limb = sum;
+    }
+    if (BARRIER_ANY(carries))
+        EACH (i, block, SEGMENT_LIMBS) {
+            uint64_t *limb = settle_limb(&target, start + i);
+            if (limb && settle_look_back(shared->note, i) == CARRY_STARTS)
+                ++*limb;
+        }
+    EACH (only, block, 1) {
+        struct segment segment = {(uint16_t)settle_look_back(shared->note, SEGMENT_LIMBS), 0};
+        while (segment.reach < SEGMENT_LIMBS - 1 && shared->note[segment.reach] == CARRY_PASSES)
+            segment.reach++;
+        a->segment[block.index] = segment;
+    }
+}
+
+/* A thread for each segment. */
+KERNEL_PART void carry_kernel(const struct settle_arguments *a, struct block block) {
+    EACH (i, block, SETTLE_THREADS) {
+        uint32_t segment = block.index * SETTLE_THREADS + i;
+        if (segment >= a->segments)
+            continue;
+        const struct settle_target *target = &a->target[settle_result(a, segment)];
+        uint32_t end = segment;
+        while (end > target->first_segment && a->segment[end - 1].note == CARRY_PASSES)
+            end--;
+        if (end == target->first_segment || a->segment[end - 1].note != CARRY_STARTS)
+            continue;
+        /* The limbs that pass the carry on are all ones, so a long run waits for no loads. */
+        uint32_t reach = a->segment[segment].reach;
+        for (uint32_t j = 0; j <= reach; j++) {
+            uint64_t *limb =
+                settle_limb(target, (segment - target->first_segment) * SEGMENT_LIMBS + j);
+            if (limb && j < reach)
+                *limb = 0;
+            else if (limb)
+                ++*limb;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,106 @@
+/* Products of the leaves of a transform: polynomials modulo x^leaf - w. */
+#ifndef MILU_MUL_GPU_KERNEL_LEAVES_H
+#define MILU_MUL_GPU_KERNEL_LEAVES_H
+
+#include "mul/gpu/kernel/ntt.h"
+
+/* A thread holds a span of this many coefficients. A long leaf is a whole number of spans. */
+enum { SPAN_LEAST = 4, SPAN_MOST = 7, LEAVES_THREADS = 256 };
+
+/* The w of a leaf, counted through the plane. */
+KERNEL_PART struct factor leaf_twist(const struct transform_arguments *a, struct share share,
+                                     uint32_t leaf) {
+    struct factor w = share.table[(leaf & ((1U << a->order) - 1)) / 2];
+    struct factor negated = {share.field.p - w.value, ~w.quotient};
+    return leaf % 2 ? negated : w;
+}
+
+/* sum[i] += x[j] y[i - j] over all j, where y[-k] is before[span - k]. Factors are below p, so a
+ * sum grows by less than 1.75 p 2^32. Constant span. */
+KERNEL_PART void span_accumulate(uint64_t *sum, const uint32_t *x, const uint32_t *y,
+                                 const uint32_t *before, unsigned span) {
+    UNROLLED (i, span) {
+        UNROLLED (j, span)
+            sum[i] += (uint64_t)x[j] * (j <= i ? y[i - j] : before[span + i - j]);
+    }
+}
+
+/* Below 2p. */
+KERNEL_PART uint32_t span_result(uint64_t sum, struct field field) {
+    return field_fold(field_reduce(sum, field), field.twice);
+}
+
+/* Adds to one span of the product of two long leaves. Each sum stays below 2p 2^32. */
+KERNEL_PART void long_leaf_accumulate(uint64_t *sum, const uint32_t *left, const uint32_t *right,
+                                      uint32_t spans, uint32_t wanted, struct factor w,
+                                      struct field field, unsigned span) {
+    uint32_t x[SPAN_MOST];
+    uint32_t y[SPAN_MOST];
+    uint32_t before[SPAN_MOST];
+    UNROLLED (i, span)
+        before[i] = right[wanted * span + i];
+    for (uint32_t step = 0; step < spans; step++) {
+        bool wrapped = step >= wanted;
+        uint32_t next = (wrapped ? spans : 0) + wanted - step - 1;
+        UNROLLED (i, span) {
+            x[i] = left[step * span + i];
+            y[i] = before[i];
+            before[i] = right[next * span + i];
+            if (wrapped)
+                before[i] = field_fold(field_times(before[i], w, field), field.p);
+        }
+        span_accumulate(sum, x, y, before, span);
+        UNROLLED (i, span)
+            sum[i] = (uint64_t)field_fold((uint32_t)(sum[i] >> 32), field.twice) << 32 |
+                     (uint32_t)sum[i];
+    }
+}
+
+HOST_DEVICE uint32_t leaves_per_block(uint32_t leaf, unsigned span) {
+    return LEAVES_THREADS / (leaf / span);
+}
+
+HOST_DEVICE uint32_t leaves_shared_bytes(unsigned operands, unsigned span) {
+    return (uint32_t)sizeof(uint32_t) * operands * LEAVES_THREADS * span;
+}
+
+/* Multiplies long leaves in place, once passes over columns have done every level. Constant span.
+ */
+KERNEL_PART void leaves_kernel(const struct transform_arguments *a, struct block block,
+                               unsigned span) {
+    struct share share = share_of(a, block);
+    uint32_t *shared = (uint32_t *)block.shared;
+    uint32_t pitch = LEAVES_THREADS * span;
+    uint32_t spans = a->leaf / span;
+    uint32_t most = leaves_per_block(a->leaf, span);
+    uint32_t first = share.index * most;
+    uint32_t leaves = (uint32_t)word_min(most, (a->batch << a->order) - first);
+    for (unsigned operand = 0; operand < a->operands; operand++) {
+        const uint32_t *words = plane_of(&a->planes[operand], share.prime) + first * a->leaf;
+        EACH (item, block, leaves * spans) {
+            UNROLLED (i, span) {
+                uint32_t at = item + i * leaves * spans;
+                shared[operand * pitch + at] = field_least(words[at], share.field);
+            }
+        }
+    }
+    BARRIER();
+    EACH (item, block, leaves * spans) {
+        uint32_t leaf = item / spans;
+        struct factor w = leaf_twist(a, share, first + leaf);
+        for (unsigned result = 0; result < a->results; result++) {
+            uint64_t sum[SPAN_MOST] = {0};
+            for (unsigned t = 0; t < a->window[result].terms; t++) {
+                struct product_term term = a->window[result].term[t];
+                long_leaf_accumulate(sum, shared + term.a * pitch + leaf * a->leaf,
+                                     shared + term.b * pitch + leaf * a->leaf, spans, item % spans,
+                                     w, share.field, span);
+            }
+            uint32_t *words = plane_of(&a->planes[result], share.prime) + first * a->leaf;
+            UNROLLED (i, span)
+                words[item * span + i] = span_result(sum[i], share.field);
+        }
+    }
+}
+
+#endif

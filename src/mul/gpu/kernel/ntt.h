@@ -1,0 +1,64 @@
+/* What the passes of a batch of products share.
+ *
+ * Each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six primes.
+ * N = leaf * 2^order: the transform stops after `order` levels, at short polynomials, which are
+ * multiplied directly. Leaves of 4 to 7 coefficients give four lengths to an octave. Longer ones
+ * carry N past the 2^23 roots of unity that these primes have.
+ *
+ * A plane holds the N words of each item of the batch, one item after another, for one operand and
+ * one prime. Result i takes the place of operand i. Indices within a plane are below 2^32. */
+#ifndef MILU_MUL_GPU_KERNEL_NTT_H
+#define MILU_MUL_GPU_KERNEL_NTT_H
+
+#include "mul/gpu/kernel/round.h"
+#include "mul/shape.h"
+
+struct planes {
+    uint32_t *words;
+    uint64_t prime_stride; /* 0 if the primes take turns in one plane */
+    bool common;           /* every item has the same operand, and the plane holds only the first */
+};
+
+struct transform_arguments {
+    struct source source[PRODUCT_OPERANDS_MAX];
+    struct planes planes[PRODUCT_OPERANDS_MAX];
+    struct product_window window[PRODUCT_RESULTS_MAX];
+    unsigned operands, results;
+    uint32_t batch, order, leaf;
+
+    struct field field[PRIMES_MOST];
+    const struct factor *table;
+    uint32_t table_stride;
+    uint32_t first_prime;
+    struct divisor primes; /* in this launch */
+
+    uint32_t above; /* levels before this pass */
+
+    /* For a pass over columns */
+    struct divisor arrays; /* operands or results */
+    struct divisor stride; /* from one row to the next */
+    uint64_t stride_bytes; /* the same, so that addresses take no multiplier */
+};
+
+/* One block's prime, and its place among the blocks of that prime. Neighbouring blocks differ in
+ * the prime, so that they find the limbs that they share in the cache. */
+struct share {
+    uint32_t index, prime;
+    struct field field;
+    const struct factor *table;
+};
+
+KERNEL_PART struct share share_of(const struct transform_arguments *a, struct block block) {
+    struct share share;
+    share.index = divide(block.index, a->primes);
+    share.prime = a->first_prime + block.index - share.index * a->primes.value;
+    share.field = a->field[share.prime];
+    share.table = a->table + (uint64_t)share.prime * a->table_stride;
+    return share;
+}
+
+KERNEL_PART uint32_t *plane_of(const struct planes *planes, uint32_t prime) {
+    return planes->words + prime * planes->prime_stride;
+}
+
+#endif

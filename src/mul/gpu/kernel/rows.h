@@ -1,0 +1,157 @@
+/* The middle of a product in one kernel: the last four to eight levels of every operand, the
+ * products of the leaves, and the same levels of every result on the way back.
+ *
+ * A block takes a row of 256 leaves as 16 groups of 16. The outer round joins the groups, and the
+ * inner round works within one. A transform of eight levels or fewer is read straight from the
+ * limbs, and a row may then hold several items of the batch. */
+#ifndef MILU_MUL_GPU_KERNEL_ROWS_H
+#define MILU_MUL_GPU_KERNEL_ROWS_H
+
+#include "mul/gpu/kernel/leaves.h"
+
+enum { ROUND_LEVELS = 4, ROUND_SIZE = 16, ROW_LEVELS = 8, ROW_LEAVES = 256 };
+
+/* Words from one group to the next. It equals `leaf` modulo 32, so that the inner round finds
+ * neighbouring threads in neighbouring banks. */
+HOST_DEVICE uint32_t rows_pitch(unsigned leaf) {
+    return (ROUND_SIZE + 1) * leaf + leaf % 2 * ROUND_SIZE;
+}
+
+HOST_DEVICE uint32_t rows_shared_bytes(unsigned arrays, unsigned leaf) {
+    return (uint32_t)sizeof(uint32_t) * arrays * ROUND_SIZE * rows_pitch(leaf);
+}
+
+struct row {
+    const struct transform_arguments *a;
+    struct share share;
+    uint32_t *shared;
+    unsigned leaf;   /* constant */
+    bool whole;      /* constant: there are no passes over columns */
+    uint32_t period; /* groups that the outer round joins, at most 16 */
+};
+
+KERNEL_PART uint32_t *row_group(const struct row *row, uint32_t array, uint32_t group) {
+    return row->shared + (array * ROUND_SIZE + group) * rows_pitch(row->leaf);
+}
+
+KERNEL_PART uint32_t row_from_limb(const struct row *row, struct source source, uint32_t group,
+                                   uint32_t column) {
+    uint32_t item = (row->share.index * ROUND_SIZE + group) >> (row->a->order - ROUND_LEVELS);
+    uint32_t at = (group & (row->period - 1)) * ROUND_SIZE * row->leaf + column - source.shift;
+    bool inside = at < source.count && item < row->a->batch;
+    return field_reduce(inside ? source_item(&source, item)[at] : 0, row->share.field);
+}
+
+/* Constant direction. */
+KERNEL_PART void row_outer(const struct row *row, struct block block, bool forward) {
+    const struct transform_arguments *a = row->a;
+    uint32_t width = ROUND_SIZE * row->leaf;
+    uint32_t node = row->whole ? 0 : row->share.index & ((1U << (a->order - ROW_LEVELS)) - 1);
+    struct round round = {ROUND_LEVELS, row->whole,       row->period,
+                          node,         row->share.table, row->share.field};
+    EACH (item, block, (forward ? a->operands : a->results) * width) {
+        uint32_t array = item / width;
+        uint32_t column = item % width;
+        uint32_t index = forward && a->planes[array].common ? node : row->share.index;
+        uint32_t *words =
+            plane_of(&a->planes[array], row->share.prime) + (index * ROUND_SIZE * width + column);
+        uint32_t x[ROUND_SIZE];
+        UNROLLED (i, ROUND_SIZE)
+            x[i] = !forward     ? row_group(row, array, i)[column]
+                   : row->whole ? row_from_limb(row, a->source[array], i, column)
+                                : words[i * width];
+        if (forward)
+            round_forward(&round, x, 0);
+        else
+            round_backward(&round, x);
+        UNROLLED (i, ROUND_SIZE) {
+            if (forward)
+                row_group(row, array, i)[column] = x[i];
+            else
+                words[i * width] = x[i];
+        }
+    }
+}
+
+/* Going forward it leaves the words below p. Constant direction. */
+KERNEL_PART void row_inner(const struct row *row, struct block block, bool forward) {
+    const struct transform_arguments *a = row->a;
+    struct field field = row->share.field;
+    EACH (item, block, (forward ? a->operands : a->results) * ROUND_SIZE * row->leaf) {
+        uint32_t group = item / row->leaf;
+        uint32_t *words = row_group(row, 0, group) + item % row->leaf;
+        uint32_t node = (row->share.index * ROUND_SIZE + group % ROUND_SIZE) &
+                        ((1U << (a->order - ROUND_LEVELS)) - 1);
+        struct round round = {ROUND_LEVELS, false, ROUND_SIZE, node, row->share.table, field};
+        uint32_t x[ROUND_SIZE];
+        UNROLLED (i, ROUND_SIZE)
+            x[i] = words[i * row->leaf];
+        if (forward)
+            round_forward(&round, x, 0);
+        else
+            round_backward(&round, x);
+        UNROLLED (i, ROUND_SIZE)
+            words[i * row->leaf] = forward ? field_least(x[i], field) : x[i];
+    }
+}
+
+/* The alignment lets even leaves move in wider words, which spares the banks. */
+KERNEL_PART uint32_t *row_leaf(const struct row *row, uint32_t array, uint32_t leaf) {
+    uint32_t *words = row_group(row, array, leaf / ROUND_SIZE) + leaf % ROUND_SIZE * row->leaf;
+    if (row->leaf % 4 == 0)
+        return (uint32_t *)__builtin_assume_aligned(words, 16);
+    return row->leaf % 2 ? words : (uint32_t *)__builtin_assume_aligned(words, 8);
+}
+
+/* Two terms make at most 14 products of words below p, which fit 64 bits. */
+KERNEL_PART void row_product(uint32_t *product, const struct row *row,
+                             const struct product_window *window, uint32_t leaf, struct factor w) {
+    struct field field = row->share.field;
+    uint64_t sum[SPAN_MOST] = {0};
+    ROLLED (t, window->terms) {
+        const uint32_t *left = row_leaf(row, window->term[t].a, leaf);
+        const uint32_t *right = row_leaf(row, window->term[t].b, leaf);
+        uint32_t twisted[SPAN_MOST];
+        UNROLLED (i, row->leaf)
+            twisted[i] = field_fold(field_times(right[i], w, field), field.p);
+        span_accumulate(sum, left, right, twisted, row->leaf);
+    }
+    UNROLLED (i, row->leaf)
+        product[i] = span_result(sum[i], field);
+}
+
+KERNEL_PART void row_multiply(const struct row *row, struct block block) {
+    const struct transform_arguments *a = row->a;
+    EACH (leaf, block, ROW_LEAVES) {
+        struct factor w = leaf_twist(a, row->share, row->share.index * ROW_LEAVES + leaf);
+        uint32_t products[PRODUCT_RESULTS_MAX][SPAN_MOST] = {{0}};
+        UNROLLED (result, PRODUCT_RESULTS_MAX)
+            if (result < a->results)
+                row_product(products[result], row, &a->window[result], leaf, w);
+        UNROLLED (result, PRODUCT_RESULTS_MAX) {
+            if (result >= a->results)
+                break;
+            uint32_t *words = row_leaf(row, result, leaf);
+            UNROLLED (i, row->leaf)
+                words[i] = products[result][i];
+        }
+    }
+}
+
+/* Constant leaf and `whole`. */
+KERNEL_PART void rows_kernel(const struct transform_arguments *a, struct block block, unsigned leaf,
+                             bool whole) {
+    uint32_t period = 1U << (a->order - a->above - ROUND_LEVELS);
+    struct row row = {a, share_of(a, block), (uint32_t *)block.shared, leaf, whole, period};
+    row_outer(&row, block, true);
+    BARRIER();
+    row_inner(&row, block, true);
+    BARRIER();
+    row_multiply(&row, block);
+    BARRIER();
+    row_inner(&row, block, false);
+    BARRIER();
+    row_outer(&row, block, false);
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "mul/gpu/layout.h"
+
+#include "mul/gpu/kernel/rows.h"
+
+/* What the passes over one coefficient cost, counted in multiplications within a leaf. */
+enum { PASSES_COST = 200 };
+
+/* A leaf of `spans` spans costs each coefficient `leaf` products, and two for each twist. */
+static uint64_t long_leaf_cost(uint64_t spans, unsigned span) {
+    return spans * span * (PASSES_COST + spans * (span + 2));
+}
+
+struct layout layout_for_length(const struct gpu_tuning *tuning, uint64_t limbs) {
+    unsigned order = ROUND_LEVELS;
+    while (order < tuning->order_most && (uint64_t)SPAN_MOST << order < limbs)
+        order++;
+    uint64_t least = word_max(SPAN_LEAST, word_divide_up(limbs, UINT64_C(1) << order));
+    unsigned best = (unsigned)word_min(least, SPAN_MOST);
+    for (unsigned span = SPAN_LEAST; span < SPAN_MOST && least > SPAN_MOST; span++)
+        if (long_leaf_cost(word_divide_up(least, span), span) <
+            long_leaf_cost(word_divide_up(least, best), best))
+            best = span;
+    uint64_t leaf = word_round_up(least, best);
+    return (struct layout){.order = order, .leaf = leaf, .span = best, .length = leaf << order};
+}
+
+uint64_t layout_depth(const struct product_shape *shape) {
+    uint64_t most = 0;
+    for (unsigned i = 0; i < shape->results; i++) {
+        uint64_t depth = 0;
+        for (unsigned j = 0; j < shape->result[i].terms; j++) {
+            struct product_term term = shape->result[i].term[j];
+            depth += word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs);
+        }
+        most = word_max(most, depth);
+    }
+    return most;
+}
+
+/* A whole product has one coefficient fewer than limbs. */
+struct layout layout_for_shape(const struct gpu_tuning *tuning, const struct product_shape *shape) {
+    uint64_t limbs = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        limbs = word_max(limbs, word_min(product_cycle(shape, i), product_span(shape, i) - 1));
+    struct layout layout = layout_for_length(tuning, limbs);
+    layout.primes = layout_depth(shape) <= tuning->five_prime_most ? PRIMES_LEAST : PRIMES_MOST;
+    return layout;
+}
+
+bool layout_is_better_apart(struct layout product, struct layout job) {
+    return 3 * product.length < 2 * job.length;
+}
+
+bool layout_is_one_row(struct layout layout) {
+    return layout.order <= ROW_LEVELS && !layout_has_long_leaves(layout);
+}
+
+/* Passes over columns wait for memory and rows for the multipliers, so the columns take as many
+ * levels as they can without another pass. The first pass also reduces the limbs, and is slow with
+ * six or seven levels, where a thread has only eight words. */
+unsigned layout_passes(unsigned *starts, const struct gpu_tuning *tuning, struct layout layout) {
+    bool rows = !layout_has_long_leaves(layout);
+    uint64_t each = tuning->column_levels;
+    uint64_t least = word_excess(layout.order, rows ? ROW_LEVELS : 0);
+    uint64_t passes = word_divide_up(least, each);
+    starts[0] = 0;
+    if (passes == 0)
+        return 0;
+    uint64_t levels = word_min(passes * each, layout.order - (rows ? ROUND_LEVELS : 0));
+    uint64_t later = (passes - 1) * each;
+    uint64_t first = word_max(word_excess(levels, later), word_min(levels / passes, 4));
+    if (first == 6 || first == 7)
+        first = later + 5 >= least ? 5 : passes > 1 && each >= 8 ? 8 : first;
+    levels = word_min(levels, first + later);
+    for (uint64_t i = 1; i <= passes; i++)
+        starts[i] = (unsigned)(first + (i > 1 ? (levels - first) * (i - 1) / (passes - 1) : 0));
+    return (unsigned)passes;
+}
+
+bool layout_possible(struct layout layout) {
+    return layout.length <= UINT64_C(3) << 30 && layout.leaf / layout.span <= LEAVES_THREADS;
+}

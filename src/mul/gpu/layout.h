@@ -1,0 +1,38 @@
+/* The size of a transform, as kernel/transform.h describes it. */
+#ifndef MILU_MUL_GPU_LAYOUT_H
+#define MILU_MUL_GPU_LAYOUT_H
+
+#include "engine/gpu/gpu.h"
+
+struct layout {
+    unsigned order, primes;
+    uint64_t leaf;
+    unsigned span; /* divides the leaf; less than it if the leaves are long */
+    uint64_t length;
+};
+
+/* The cheapest layout of at least `limbs` coefficients. Leaves `primes` unset. */
+struct layout layout_for_length(const struct gpu_tuning *tuning, uint64_t limbs);
+
+struct layout layout_for_shape(const struct gpu_tuning *tuning, const struct product_shape *shape);
+
+/* Whether a product's own three transforms beat the two that it would add to a longer job. */
+bool layout_is_better_apart(struct layout product, struct layout job);
+
+static inline bool layout_has_long_leaves(struct layout layout) {
+    return layout.leaf > layout.span;
+}
+
+/* Whether the kernel for rows does the whole product. */
+bool layout_is_one_row(struct layout layout);
+
+/* Returns the number of passes over columns. Pass i does levels starts[i] up to starts[i + 1]. */
+unsigned layout_passes(unsigned *starts, const struct gpu_tuning *tuning, struct layout layout);
+
+/* Whether the kernels' indices reach that far. */
+bool layout_possible(struct layout layout);
+
+/* The most products of two limbs that meet in one coefficient. */
+uint64_t layout_depth(const struct product_shape *shape);
+
+#endif

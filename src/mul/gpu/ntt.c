@@ -1,0 +1,133 @@
+#include "mul/gpu/ntt.h"
+
+#include "mul/gpu/crt_carry.h"
+#include "mul/gpu/primes.h"
+
+static uint64_t plane_bytes(const struct transform_plan *plan) {
+    uint64_t words =
+        word_round_up(plan->batch << plan->layout.order, ROW_LEAVES) * plan->layout.leaf;
+    return area_bytes(words * sizeof(uint32_t));
+}
+
+static unsigned arrays_of(const struct product_shape *shape) {
+    return (unsigned)word_max(shape->operands, shape->results);
+}
+
+static unsigned planes_for(const struct product_shape *shape, const struct transform_plan *plan,
+                           unsigned array) {
+    if (array < shape->results)
+        return plan->layout.primes;
+    if (layout_is_one_row(plan->layout))
+        return 0;
+    return plan->lean ? 1 : plan->layout.primes;
+}
+
+uint64_t transform_bytes(const struct product_shape *shape, const struct transform_plan *plan) {
+    uint64_t planes = 0;
+    for (unsigned array = 0; array < arrays_of(shape); array++)
+        planes += planes_for(shape, plan, array);
+    return planes * plane_bytes(plan);
+}
+
+static uint32_t middle_shared_bytes(unsigned operands, unsigned results, struct layout layout) {
+    return layout_has_long_leaves(layout)
+               ? leaves_shared_bytes(operands, layout.span)
+               : rows_shared_bytes((unsigned)word_max(operands, results), layout.span);
+}
+
+bool transform_fits(const struct gpu *gpu, const struct product_shape *shape,
+                    struct layout layout) {
+    return middle_shared_bytes(shape->operands, shape->results, layout) <= gpu->queue->shared_bytes;
+}
+
+void transform_sources(struct source *sources, const struct gpu_job *job) {
+    for (unsigned i = 0; i < job->shape.operands; i++)
+        sources[i] = (struct source){job->operand[i].limbs, (uint32_t)job->operand[i].stride,
+                                     (uint32_t)job->shape.operand[i].limbs,
+                                     (uint32_t)job->shape.operand[i].shift};
+}
+
+/* Levels `above` up to `end`. */
+static milu_status columns(struct gpu *gpu, union kernel_arguments *arguments,
+                           enum column_pass pass, unsigned above, unsigned end) {
+    struct transform_arguments *a = &arguments->transform;
+    unsigned levels = end - above;
+    a->arrays = divisor_of(pass == COLUMNS_BACKWARD ? a->results : a->operands);
+    a->stride = divisor_of((uint64_t)a->leaf << (a->order - end));
+    a->stride_bytes = a->stride.value * sizeof(uint32_t);
+    a->above = above;
+    uint64_t tiles = word_divide_up(columns_count(a, levels), columns_width(levels));
+    return gpu_launch(gpu, KERNEL_COLUMNS + pass * COLUMN_LEVELS_MOST + levels - 1,
+                      tiles * a->arrays.value * a->primes.value, columns_shared_bytes(levels),
+                      arguments);
+}
+
+static milu_status middle(struct gpu *gpu, const union kernel_arguments *arguments,
+                          struct layout layout) {
+    const struct transform_arguments *a = &arguments->transform;
+    uint64_t leaves = (uint64_t)a->batch << a->order;
+    unsigned variant = layout.span - SPAN_LEAST;
+    uint32_t shared_bytes = middle_shared_bytes(a->operands, a->results, layout);
+    if (layout_has_long_leaves(layout))
+        return gpu_launch(gpu, KERNEL_LEAVES + variant,
+                          word_divide_up(leaves, leaves_per_block(a->leaf, layout.span)) *
+                              a->primes.value,
+                          shared_bytes, arguments);
+    return gpu_launch(gpu, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
+                      word_divide_up(leaves, ROW_LEAVES) * a->primes.value, shared_bytes,
+                      arguments);
+}
+
+static milu_status convolve(struct gpu *gpu, union kernel_arguments *a, struct layout layout) {
+    unsigned starts[ORDER_MOST + 1];
+    unsigned passes = layout_passes(starts, &gpu->tuning, layout);
+    for (unsigned i = 0; i < passes; i++)
+        TRY(columns(gpu, a, i ? COLUMNS_FORWARD : COLUMNS_FROM_LIMBS, starts[i], starts[i + 1]));
+    a->transform.above = starts[passes];
+    TRY(middle(gpu, a, layout));
+    for (unsigned i = passes; i-- > 0;)
+        TRY(columns(gpu, a, COLUMNS_BACKWARD, starts[i], starts[i + 1]));
+    return MILU_OK;
+}
+
+milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
+                               const struct transform_plan *plan, struct area area) {
+    const struct product_shape *shape = &job->shape;
+    struct layout layout = plan->layout;
+    if (!layout_possible(layout) || 1U << layout.order > 2 * gpu->twiddle_count)
+        return context_fail(gpu->engine.setup.context, MILU_NO_MEMORY,
+                            "a product is too long for the card's transforms; use --device cpu");
+    union kernel_arguments arguments = {
+        .transform = {.operands = shape->operands,
+                      .results = shape->results,
+                      .batch = (uint32_t)job->batch,
+                      .order = layout.order,
+                      .leaf = (uint32_t)layout.leaf,
+                      .table = gpu->twiddles,
+                      .table_stride = gpu->twiddle_count,
+                      .primes = divisor_of(plan->lean ? 1 : layout.primes)}};
+    union kernel_arguments settling = {
+        .settle.from.planes = {.crt = primes_crt(gpu, layout.primes, layout.order),
+                               .leaf = divisor_of(layout.leaf),
+                               .length = (uint32_t)layout.length}};
+    struct transform_arguments *a = &arguments.transform;
+    transform_sources(a->source, job);
+    for (unsigned i = 0; i < PRIMES_MOST; i++)
+        a->field[i] = settling.settle.from.planes.crt.field[i];
+    for (unsigned i = 0; i < arrays_of(shape); i++) {
+        unsigned planes = planes_for(shape, plan, i);
+        a->planes[i] = (struct planes){area_take(&area, planes * plane_bytes(plan)),
+                                       planes > 1 ? plane_bytes(plan) / sizeof(uint32_t) : 0,
+                                       i >= shape->results && !job->operand[i].stride &&
+                                           !layout_has_long_leaves(layout)};
+    }
+    for (unsigned i = 0; i < shape->results; i++) {
+        a->window[i] = shape->result[i];
+        settling.settle.from.planes.planes[i] = a->planes[i];
+    }
+    for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
+        TRY(convolve(gpu, &arguments, layout));
+    return settle_product(gpu, &settling,
+                          layout.primes == PRIMES_LEAST ? SETTLE_FIVE_PRIMES : SETTLE_SIX_PRIMES,
+                          job, area);
+}

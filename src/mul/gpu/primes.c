@@ -1,0 +1,89 @@
+#include "mul/gpu/primes.h"
+
+/* All the primes between 2^29 and 2^30 that are 1 modulo 2^23, largest first. */
+static const uint32_t moduli[PRIMES_MOST] = {998244353, 897581057, 880803841,
+                                             754974721, 645922817, 595591169};
+
+#define DIGIT_MASK ((1U << CRT_DIGIT_BITS) - 1)
+
+static uint32_t times(uint64_t a, uint64_t b, uint32_t p) {
+    return (uint32_t)(a * b % p);
+}
+
+static uint32_t power(uint32_t base, uint32_t exponent, uint32_t p) {
+    uint32_t result = 1;
+    for (; exponent; exponent >>= 1, base = times(base, base, p))
+        if (exponent & 1)
+            result = times(result, base, p);
+    return result;
+}
+
+/* (1 + k 2^23)(1 - k 2^23) = 1 modulo 2^32. */
+static struct field field_of(uint32_t p) {
+    return (struct field){p, 2 * p, 0 - p, 2 - p};
+}
+
+/* The product of the first `primes` moduli but one, in digits. */
+static void product_without(uint32_t digits[PRIMES_MOST], unsigned primes, unsigned skipped) {
+    digits[0] = 1;
+    for (unsigned i = 0; i < primes; i++) {
+        uint64_t carry = 0;
+        for (unsigned j = 0; j < primes && i != skipped; j++, carry >>= CRT_DIGIT_BITS) {
+            carry += (uint64_t)digits[j] * moduli[i];
+            digits[j] = carry & DIGIT_MASK;
+        }
+    }
+}
+
+/* Takes zeros. Each operand and their product lose 2^32 to field_reduce. M is odd, so negating it
+ * carries nothing. */
+static void crt_init(struct crt *crt, unsigned primes) {
+    product_without(crt->negated, primes, primes);
+    for (unsigned i = 0; i < primes; i++) {
+        uint32_t p = moduli[i];
+        uint32_t others = 1;
+        for (unsigned j = 0; j < primes; j++)
+            others = j == i ? others : times(others, moduli[j], p);
+        crt->field[i] = field_of(p);
+        crt->reciprocal[i] = (uint32_t)((UINT64_C(1) << CRT_POINT) / p);
+        crt->scale[i] = factor_of(times(power(others, p - 2, p), power(2, 3 * 32, p), p), p);
+        product_without(crt->part[i], primes, i);
+        crt->negated[i] = (crt->negated[i] ^ DIGIT_MASK) + (i == 0);
+    }
+}
+
+void primes_init(struct gpu *gpu) {
+    for (unsigned primes = PRIMES_LEAST; primes <= PRIMES_MOST; primes++)
+        crt_init(&gpu->crt[primes - PRIMES_LEAST], primes);
+    /* A product of two limbs is below B^2. Six primes hold 2^49 of them. */
+    uint32_t digits[PRIMES_MOST] = {0};
+    product_without(digits, PRIMES_LEAST, PRIMES_LEAST);
+    uint64_t most = digits[4] >> (128 - 4 * CRT_DIGIT_BITS);
+    gpu->tuning.five_prime_most =
+        word_min(gpu->tuning.five_prime_most, most - (most >> CRT_MARGIN_BITS) - 1);
+}
+
+milu_status primes_fill_twiddles(struct gpu *gpu) {
+    for (unsigned i = 0; i < PRIMES_MOST; i++) {
+        uint32_t p = moduli[i];
+        uint32_t nonresidue = 2;
+        while (power(nonresidue, (p - 1) / 2, p) == 1)
+            nonresidue++;
+        union kernel_arguments a = {.table = {.entries = gpu->twiddle_count, .field = field_of(p)}};
+        a.table.table = gpu->twiddles + (uint64_t)i * gpu->twiddle_count;
+        for (unsigned bit = 0; bit < ORDER_MOST - 1; bit++)
+            a.table.root[bit] = factor_of(power(nonresidue, (p - 1) >> (bit + 2), p), p);
+        TRY(gpu_launch(gpu, KERNEL_TABLE, word_divide_up(a.table.entries, TABLE_THREADS), 0, &a));
+    }
+    return MILU_OK;
+}
+
+/* Modulo p, 1 / 2^order = -(p - 1) / 2^order. */
+struct crt primes_crt(const struct gpu *gpu, unsigned primes, unsigned order) {
+    struct crt crt = gpu->crt[primes - PRIMES_LEAST];
+    for (unsigned i = 0; i < primes; i++) {
+        uint32_t p = moduli[i];
+        crt.scale[i] = factor_of(times(crt.scale[i].value, p - ((p - 1) >> order), p), p);
+    }
+    return crt;
+}

@@ -1,0 +1,139 @@
+/* Chooses how to multiply. As memory gets shorter it takes fewer items at a time, then one prime at
+ * a time, then one result at a time. A card with little shared memory also takes the widest jobs
+ * one result at a time. */
+#include "mul/gpu/product.h"
+
+#include "mul/gpu/crt_carry.h"
+#include "mul/gpu/ntt.h"
+
+/* Coefficients that keep any card busy. More in one launch would only take memory. */
+enum { BATCH_LIMBS = 1 << 25 };
+
+struct method {
+    bool direct, apart;
+    struct transform_plan plan;
+    uint64_t bytes;
+};
+
+/* The job of one result, without the operands that it does not use. */
+static struct gpu_job job_of_result(const struct gpu_job *job, unsigned result) {
+    struct gpu_job part = {
+        .shape = {.mode = job->shape.mode, .results = 1}, .batch = job->batch, .below = job->below};
+    struct product_window *window = &part.shape.result[0];
+    *window = job->shape.result[result];
+    part.result[0] = job->result[result];
+    unsigned renamed[PRODUCT_OPERANDS_MAX] = {0}; /* new index + 1 */
+    for (unsigned i = 0; i < 2 * window->terms; i++) {
+        unsigned *index = i % 2 ? &window->term[i / 2].b : &window->term[i / 2].a;
+        if (!renamed[*index]) {
+            part.shape.operand[part.shape.operands] = job->shape.operand[*index];
+            part.operand[part.shape.operands] = job->operand[*index];
+            renamed[*index] = ++part.shape.operands;
+        }
+        *index = renamed[*index] - 1;
+    }
+    return part;
+}
+
+/* Takes the last result out of a job if that pays, with the last operand, which only it may use. In
+ * a merge of the series that is P, which can be under half as long as T. */
+static bool part_with_last(struct gpu_job parts[2], const struct gpu *gpu,
+                           const struct gpu_job *job) {
+    const struct product_shape *shape = &job->shape;
+    if (shape->results < PRODUCT_RESULTS_MAX)
+        return false;
+    parts[0] = *job;
+    parts[0].shape.operands--;
+    parts[0].shape.results--;
+    parts[1] = job_of_result(job, shape->results - 1);
+    for (unsigned i = 0; i < parts[0].shape.results; i++)
+        for (unsigned j = 0; j < shape->result[i].terms; j++)
+            if (word_max(shape->result[i].term[j].a, shape->result[i].term[j].b) >=
+                parts[0].shape.operands)
+                return false;
+    return layout_is_better_apart(layout_for_shape(&gpu->tuning, &parts[1].shape),
+                                  layout_for_shape(&gpu->tuning, shape));
+}
+
+static uint64_t bytes_for(const struct product_shape *shape, const struct transform_plan *plan) {
+    return settle_product_bytes(shape, plan->batch) + transform_bytes(shape, plan);
+}
+
+static struct method choose(const struct gpu *gpu, const struct product_shape *shape,
+                            uint64_t batch, uint64_t room) {
+    unsigned terms = 1;
+    for (unsigned i = 0; i < shape->results; i++)
+        terms = (unsigned)word_max(terms, shape->result[i].terms);
+    struct method method = {.plan = {layout_for_shape(&gpu->tuning, shape), batch, false}};
+    struct transform_plan *plan = &method.plan;
+    if (layout_depth(shape) <= terms * gpu->tuning.direct_most) {
+        method.direct = true;
+        method.bytes = settle_product_bytes(shape, batch);
+        return method;
+    }
+    while (plan->batch > 1 &&
+           (plan->batch * plan->layout.length > BATCH_LIMBS || bytes_for(shape, plan) > room))
+        plan->batch = word_divide_up(plan->batch, 2);
+    plan->lean = bytes_for(shape, plan) > room;
+    method.bytes = bytes_for(shape, plan);
+    method.apart = method.bytes > room && shape->results > 1;
+    return method;
+}
+
+uint64_t gpu_product_workspace(const struct gpu *gpu, const struct product_shape *shape,
+                               uint64_t batch, uint64_t room) {
+    struct gpu_job parts[2];
+    if (part_with_last(parts, gpu, &(struct gpu_job){.shape = *shape}))
+        return word_max(gpu_product_workspace(gpu, &parts[0].shape, batch, room),
+                        gpu_product_workspace(gpu, &parts[1].shape, batch, room));
+    struct method method = choose(gpu, shape, batch, room);
+    if (!method.apart)
+        return method.bytes;
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < shape->results; i++) {
+        struct gpu_job part = job_of_result(&(struct gpu_job){.shape = *shape}, i);
+        bytes = word_max(bytes, choose(gpu, &part.shape, batch, room).bytes);
+    }
+    return bytes;
+}
+
+static struct gpu_job job_of_items(const struct gpu_job *job, uint64_t first, uint64_t most) {
+    struct gpu_job part = *job;
+    part.batch = word_min(most, job->batch - first);
+    for (unsigned i = 0; i < job->shape.operands; i++)
+        part.operand[i].limbs += first * job->operand[i].stride;
+    for (unsigned i = 0; i < job->shape.results; i++)
+        part.result[i].limbs += first * job->result[i].stride;
+    return part;
+}
+
+static milu_status multiply_directly(struct gpu *gpu, const struct gpu_job *job, struct area area) {
+    union kernel_arguments a = {.settle = {.results = 0}};
+    transform_sources(a.settle.from.limbs.source, job);
+    for (unsigned i = 0; i < job->shape.results; i++)
+        a.settle.from.limbs.window[i] = job->shape.result[i];
+    return settle_product(gpu, &a, SETTLE_LIMBS, job, area);
+}
+
+milu_status gpu_product(struct gpu *gpu, const struct gpu_job *job, struct area area) {
+    struct gpu_job parts[2];
+    if (part_with_last(parts, gpu, job)) {
+        TRY(gpu_product(gpu, &parts[0], area));
+        return gpu_product(gpu, &parts[1], area);
+    }
+    struct method method = choose(gpu, &job->shape, job->batch, area.bytes);
+    if (method.direct)
+        return multiply_directly(gpu, job, area);
+    /* A plan is made without the card, so the workspace is that of the whole job. No result alone
+     * needs more. */
+    method.apart |= !transform_fits(gpu, &job->shape, method.plan.layout);
+    for (unsigned i = 0; method.apart && i < job->shape.results; i++) {
+        struct gpu_job part = job_of_result(job, i);
+        TRY(gpu_product(gpu, &part, area));
+    }
+    for (uint64_t done = 0; !method.apart && done < job->batch; done += method.plan.batch) {
+        struct gpu_job part = job_of_items(job, done, method.plan.batch);
+        TRY(transform_multiply(gpu, &part, &method.plan, area));
+    }
+    return MILU_OK;
+}

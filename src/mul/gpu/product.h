@@ -1,0 +1,35 @@
+/* Batches of products of one shape, on the card. */
+#ifndef MILU_MUL_GPU_PRODUCT_H
+#define MILU_MUL_GPU_PRODUCT_H
+
+#include "engine/gpu/state.h"
+
+/* Item i of the batch is `stride` limbs after item i - 1. */
+struct strided {
+    uint64_t *limbs;
+    uint64_t stride;
+};
+
+/* With more than one item, exact results must start at limb 0 and fit their windows. A loose
+ * window that starts there need not fit, and is still exact. */
+struct gpu_job {
+    struct product_shape shape;
+    uint64_t batch;
+    struct strided operand[PRODUCT_OPERANDS_MAX];
+    struct strided result[PRODUCT_RESULTS_MAX];
+    uint64_t *below; /* for PRODUCT_CHECKED: receives the gpu_window_first limbs below the window */
+};
+
+/* Where a window starts, or an earlier place if the result is all zero from there on. */
+static inline uint64_t gpu_window_first(const struct product_shape *shape, unsigned result) {
+    return word_min(shape->result[result].first, product_span(shape, result) + 1);
+}
+
+/* The workspace of the fastest method that fits in `room` bytes, or of the leanest if none does. */
+uint64_t gpu_product_workspace(const struct gpu *gpu, const struct product_shape *shape,
+                               uint64_t batch, uint64_t room);
+
+/* Queues the method that gpu_product_workspace picks for this area, which must fit. */
+milu_status gpu_product(struct gpu *gpu, const struct gpu_job *job, struct area area);
+
+#endif

@@ -1,0 +1,70 @@
+/* Plans for runs with a scratch folder: its disk must hold the files, and so must the memory if the
+ * folder is on tmpfs. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/count.h"
+#include "run/plan/plan.h"
+
+/* A plan with less memory may need more files, and so leave still less memory. */
+enum { TMPFS_ROUNDS = 4 };
+
+/* Takes the plan before and after plan_engine. While its files do not fit beside its memory, plans
+ * again with their room set aside. A refusal gives the needs of the first plan. */
+static milu_status fit_beside_files(struct plan *plan, const struct plan *blank, struct run run) {
+    struct plan trial = *plan;
+    plan_memory_claim(&plan->memory, plan->needs.disk_bytes, 0);
+    if (plan->needs.memory_bytes <= plan->memory.limit.bytes)
+        return MILU_OK;
+    for (int round = 0; round < TMPFS_ROUNDS; round++) {
+        uint64_t files = trial.needs.disk_bytes;
+        trial = *blank;
+        trial.disk_room = 0; /* which asks for the way that stores least */
+        plan_memory_claim(&trial.memory, files, 0);
+        milu_status status = plan_engine(&trial, run);
+        if (status == MILU_NO_MEMORY)
+            break;
+        TRY(status);
+        trial.disk_room = blank->disk_room;
+        trial.memory.files = blank->memory.files + trial.needs.disk_bytes;
+        if (trial.needs.memory_bytes <= plan_memory_unclaimed(&trial.memory).bytes) {
+            *plan = trial;
+            return MILU_OK;
+        }
+    }
+    return plan_refuse(plan, run, "");
+}
+
+milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_room *room,
+                              const struct output_claim *output) {
+    const struct pi_request *request = run.request;
+    const char *direct = getenv("MILU_DIRECT_IO");
+    plan->store.path = request->scratch;
+    plan->store.direct = direct && strcmp(direct, "1") == 0;
+    if (request->output)
+        TRY(scratch_admit_output(run.context, request->scratch, request->output));
+    uint64_t rival = output->disk.device == room->disk.device ? output->bytes : 0;
+    uint64_t free_bytes = room->disk.free_bytes + room->held_bytes;
+    plan->disk_room = word_excess(free_bytes, rival);
+
+    struct plan blank = *plan;
+    TRY(plan_engine(plan, run));
+    if (room->disk.in_memory && plan->needs.disk_bytes <= plan->disk_room)
+        TRY(fit_beside_files(plan, &blank, run));
+
+    if (plan->needs.disk_bytes > plan->disk_room)
+        return context_fail(run.context, MILU_NO_MEMORY,
+                            "%s need %s in %s%s and its disk has %s free; make room or "
+                            "choose another folder",
+                            plan_subject(run).text,
+                            count_bytes(plan->needs.disk_bytes + rival).text, request->scratch,
+                            rival ? ", with the output," : "", count_bytes(free_bytes).text);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && plan->file_bytes > limit.rlim_cur)
+        return context_fail(run.context, MILU_NO_MEMORY,
+                            "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",
+                            request->scratch, count_bytes(plan->file_bytes).text,
+                            count_bytes(limit.rlim_cur).text);
+    return MILU_OK;
+}

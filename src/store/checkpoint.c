@@ -1,0 +1,204 @@
+/* A manifest never names a file that is not whole and durable: files are synced before it is
+ * renamed into place, and removed only after it is gone. So a kill at any moment leaves at worst
+ * some files that no manifest names, and the next run sweeps those away. */
+#include "store/checkpoint.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/descriptor.h"
+#include "engine/number.h"
+#include "engine/out_of_core/out_of_core.h"
+#include "store/host.h"
+#include "store/scratch.h"
+#include "store/stream.h"
+
+struct saved {
+    bool present, sound;
+    struct manifest manifest;
+    struct blob *files[MANIFEST_NUMBERS_MAX];
+};
+
+struct checkpoint {
+    struct store *store;
+    struct checkpoint_job job;
+    int lock;
+    struct saved current, previous;
+};
+
+static void let_go(struct checkpoint *checkpoint, struct saved *saved) {
+    for (unsigned i = 0; i < MANIFEST_NUMBERS_MAX; i++)
+        blob_release(checkpoint->store, saved->files[i]);
+    *saved = (struct saved){0};
+}
+
+static milu_status find(struct checkpoint *checkpoint, struct saved *saved, const char *name) {
+    TRY(scratch_read(checkpoint->store, &saved->manifest, &saved->present, &saved->sound, name));
+    const struct manifest *manifest = &saved->manifest;
+    saved->sound = saved->sound && checkpoint->job.usable(checkpoint->job.self, manifest);
+    for (unsigned i = 0; saved->sound && i < manifest->numbers; i++) {
+        TRY(blob_find(checkpoint->store, &saved->files[i], manifest->number[i].file,
+                      manifest->number[i].limbs));
+        saved->sound = saved->files[i] != NULL;
+    }
+    return MILU_OK;
+}
+
+/* Reads every file now, while there is still an older checkpoint to fall back on. A failed read
+ * may pass, as after a network outage, so it ends the run and costs no checkpoint. */
+static milu_status examine(struct checkpoint *checkpoint, struct saved *saved) {
+    for (unsigned i = 0; saved->sound && i < saved->manifest.numbers; i++) {
+        uint64_t residue = 0;
+        milu_status status = stream_residue(checkpoint->store, &residue, view_all(saved->files[i]));
+        if (status != MILU_OK && (status != MILU_IO || checkpoint->store->unreadable))
+            return status;
+        saved->sound = status == MILU_OK && residue == saved->manifest.number[i].residue;
+    }
+    return MILU_OK;
+}
+
+static void tell_of_damage(const struct checkpoint *checkpoint) {
+    char text[CONTEXT_MESSAGE_BYTES];
+    snprintf(text, sizeof text, "the checkpoint in %s is damaged; %s",
+             checkpoint->store->setup.path,
+             checkpoint->current.present ? "going back to the one before it" : "starting again");
+    if (checkpoint->job.notice)
+        checkpoint->job.notice(checkpoint->job.listener, text);
+}
+
+static milu_status recover(struct checkpoint *checkpoint, unsigned *damaged) {
+    TRY(scratch_claim(checkpoint->store, &checkpoint->lock, checkpoint->job.name));
+    TRY(find(checkpoint, &checkpoint->current, SCRATCH_CURRENT));
+    TRY(find(checkpoint, &checkpoint->previous, SCRATCH_PREVIOUS));
+    unsigned before = *damaged;
+    while (checkpoint->current.present || checkpoint->previous.present) {
+        TRY(examine(checkpoint, &checkpoint->current));
+        if (checkpoint->current.sound)
+            break;
+        *damaged += checkpoint->current.present;
+        checkpoint_retreat(checkpoint);
+    }
+    if (*damaged > before)
+        tell_of_damage(checkpoint);
+    scratch_sweep(checkpoint->store);
+    return MILU_OK;
+}
+
+milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
+                            const struct checkpoint_job *job) {
+    struct checkpoint *checkpoint = *opened = calloc(1, sizeof *checkpoint);
+    if (!checkpoint)
+        return memory_limit_refused(store->setup.context, sizeof *checkpoint);
+    checkpoint->store = store;
+    checkpoint->job = *job;
+    checkpoint->lock = -1;
+    milu_status status = store->setup.dry ? MILU_OK : recover(checkpoint, damaged);
+    if (status != MILU_OK) {
+        checkpoint_close(checkpoint);
+        *opened = NULL;
+    }
+    return status;
+}
+
+void checkpoint_close(struct checkpoint *checkpoint) {
+    if (checkpoint)
+        scratch_leave(checkpoint->store, checkpoint->lock);
+    free(checkpoint);
+}
+
+const struct manifest *checkpoint_latest(const struct checkpoint *checkpoint) {
+    return checkpoint && checkpoint->current.sound ? &checkpoint->current.manifest : NULL;
+}
+
+struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
+                               const char *name) {
+    const struct saved *saved = &checkpoint->current;
+    ptrdiff_t index = manifest_find(&saved->manifest, name) - saved->manifest.number;
+    return disk_adopt(checkpoint->store, engine, saved->files[index]);
+}
+
+static milu_status keep(struct checkpoint *checkpoint, struct saved *next, struct engine *engine,
+                        struct checkpoint_number given) {
+    struct blob **file = &next->files[next->manifest.numbers];
+    struct manifest_number *entry = &next->manifest.number[next->manifest.numbers++];
+    snprintf(entry->name, sizeof entry->name, "%s", given.name);
+    entry->limbs = given.number->limbs;
+    entry->residue = number_residue(engine, given.number);
+    const struct saved *current = &checkpoint->current;
+    const struct manifest_number *earlier = manifest_find(&current->manifest, given.name);
+    if (earlier && earlier->limbs == entry->limbs && earlier->residue == entry->residue) {
+        *file = current->files[earlier - current->manifest.number];
+        (*file)->holders++;
+    } else {
+        *file = disk_keep(checkpoint->store, engine, given.number);
+    }
+    TRY(engine->status);
+    entry->file = (*file)->id;
+    return blob_sync(checkpoint->store, *file);
+}
+
+/* Between the two renames there is only a previous checkpoint, which is then the latest. */
+static milu_status publish(struct checkpoint *checkpoint, const struct manifest *manifest) {
+    struct store *store = checkpoint->store;
+    int folder = store->folder;
+    TRY(scratch_draft(store, manifest));
+    if ((checkpoint->current.present &&
+         renameat(folder, SCRATCH_CURRENT, folder, SCRATCH_PREVIOUS) != 0) ||
+        renameat(folder, SCRATCH_DRAFT, folder, SCRATCH_CURRENT) != 0)
+        return store_fail(store, errno, "replace", SCRATCH_CURRENT);
+    return MILU_OK;
+}
+
+milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
+                            struct engine *engine, const struct checkpoint_number *numbers,
+                            unsigned count) {
+    struct store *store = checkpoint->store;
+    struct saved next = {.present = true, .sound = true, .manifest = *draft};
+    memcpy(next.manifest.job, checkpoint->job.name, sizeof next.manifest.job);
+    next.manifest.numbers = 0;
+    milu_status status = MILU_OK;
+    for (unsigned i = 0; i < count && status == MILU_OK; i++)
+        status = keep(checkpoint, &next, engine, numbers[i]);
+    if (status == MILU_OK && !store->setup.dry)
+        status = publish(checkpoint, &next.manifest);
+    if (status != MILU_OK) {
+        let_go(checkpoint, &next);
+        return status;
+    }
+    int error = store->setup.dry ? 0 : descriptor_sync(store->folder);
+    if (error)
+        status = store_fail(store, error, "write", SCRATCH_CURRENT);
+    let_go(checkpoint, &checkpoint->previous);
+    checkpoint->previous = checkpoint->current;
+    checkpoint->current = next;
+    return status;
+}
+
+void checkpoint_retreat(struct checkpoint *checkpoint) {
+    if (!checkpoint)
+        return;
+    int folder = checkpoint->store->folder;
+    if (renameat(folder, SCRATCH_PREVIOUS, folder, SCRATCH_CURRENT) != 0)
+        unlinkat(folder, SCRATCH_CURRENT, 0);
+    let_go(checkpoint, &checkpoint->current);
+    checkpoint->current = checkpoint->previous;
+    checkpoint->previous = (struct saved){0};
+}
+
+void checkpoint_discard(struct checkpoint *checkpoint) {
+    checkpoint_retreat(checkpoint);
+    checkpoint_retreat(checkpoint);
+}
+
+void checkpoint_finish(struct checkpoint *checkpoint, bool delivered) {
+    if (!checkpoint)
+        return;
+    struct store *store = checkpoint->store;
+    if (delivered)
+        checkpoint_discard(checkpoint);
+    checkpoint_close(checkpoint);
+    store_close(store);
+}

@@ -1,0 +1,59 @@
+/* The two latest checkpoints of a job, in a scratch folder that it has to itself.
+ *
+ * Any job can use this: it names itself, saves named values and numbers whenever it likes, and at
+ * the start asks what the last save held. */
+#ifndef MILU_STORE_CHECKPOINT_H
+#define MILU_STORE_CHECKPOINT_H
+
+#include "store/manifest.h"
+#include "store/store.h"
+
+struct checkpoint;
+
+struct checkpoint_job {
+    char
+        name[MANIFEST_JOB_BYTES]; /* all that decides the result; never threads, memory or device */
+    /* Whether an intact manifest of this job makes sense, so that its sizes can be trusted. */
+    bool (*usable)(const void *self, const struct manifest *manifest);
+    const void *self;
+    void (*notice)(void *listener, const char *text); /* may be NULL */
+    void *listener;
+};
+
+struct checkpoint_number {
+    const char *name;
+    struct number *number;
+};
+
+/* Claims the store's folder and finds the latest checkpoint whose every byte is sound. Adds those
+ * that are not to *damaged. With a dry store it touches nothing, and saves only count room. */
+milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
+                            const struct checkpoint_job *job);
+
+/* Leaves the checkpoints for the next run. Close any engine on the store first. Takes NULL. */
+void checkpoint_close(struct checkpoint *checkpoint);
+
+/* NULL if there is none. Takes NULL. */
+const struct manifest *checkpoint_latest(const struct checkpoint *checkpoint);
+
+/* A new number from the latest checkpoint, which must have one of that name. */
+struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
+                               const char *name);
+
+/* Saves the draft's step and values, and the numbers. One that the latest checkpoint has under the
+ * same name is not written again. The engine may be NULL if there are no numbers. */
+milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
+                            struct engine *engine, const struct checkpoint_number *numbers,
+                            unsigned count);
+
+/* Removes the latest checkpoint, so that the previous one takes its place. Takes NULL. */
+void checkpoint_retreat(struct checkpoint *checkpoint);
+
+/* Removes both. Takes NULL. */
+void checkpoint_discard(struct checkpoint *checkpoint);
+
+/* Closes the checkpoints of a finished job, and their store. They are removed if its result has
+ * been delivered, and otherwise left for the next run. Takes NULL. */
+void checkpoint_finish(struct checkpoint *checkpoint, bool delivered);
+
+#endif

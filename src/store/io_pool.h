@@ -1,0 +1,61 @@
+/* Threads that move data while the caller computes. */
+#ifndef MILU_STORE_IO_POOL_H
+#define MILU_STORE_IO_POOL_H
+
+#include <pthread.h>
+
+#include "base/context.h"
+
+/* Lane 0 is the calling thread's. */
+enum { LANES = 5 };
+
+/* What one thread needs for its transfers. */
+struct lane {
+    uint64_t *buffer;
+    uint64_t bytes, moved;
+
+    int error; /* an errno; EBADMSG for damage */
+    const char *doing;
+    uint64_t file;
+};
+
+/* Steps that each read, compute and write, in two buffers: while step s is computed in buffer
+ * s % 2, the other is emptied of step s - 1 and filled for step s + 1. The transfers of a step are
+ * `items` independent parts. Each is flushed before it is fetched, so the two may share memory. */
+struct pipeline {
+    uint64_t steps, items;
+    void (*fetch)(void *self, struct lane *lane, uint64_t step, uint64_t item);
+    milu_status (*compute)(void *self, uint64_t step);
+    void (*flush)(void *self, struct lane *lane, uint64_t step, uint64_t item);
+    void *self;
+};
+
+struct mover {
+    struct movers *movers;
+    struct lane *lane;
+    pthread_t thread;
+};
+
+struct movers {
+    struct context *context;
+    struct lane lanes[LANES];
+    struct mover threads[LANES - 1];
+    int started; /* of those */
+    pthread_mutex_t lock, patching;
+    pthread_cond_t wake, idle;
+
+    const struct pipeline *pipeline;
+    uint64_t turn, next, items, unfinished;
+    bool stopping;
+};
+
+uint64_t movers_bytes(const struct context *context, uint64_t lane_bytes);
+
+/* The movers must be zeroed, and need movers_stop even after a failure. */
+milu_status movers_start(struct movers *movers, struct context *context, uint64_t lane_bytes);
+void movers_stop(struct movers *movers);
+
+/* Stops early when a lane fails or the context is cancelled, which is the caller's to find out. */
+milu_status movers_run(struct movers *movers, const struct pipeline *pipeline);
+
+#endif

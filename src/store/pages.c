@@ -1,0 +1,146 @@
+#include "store/pages.h"
+
+#include <errno.h>
+#include <gmp.h>
+#include <string.h>
+#include <unistd.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold limbs as memory does");
+
+enum { PAGE_WORDS = PAGE_LIMBS + 1 };
+
+static uint64_t checksum(const struct store *store, const uint64_t *page, struct view view,
+                         uint64_t index) {
+    uint64_t parts[] = {store->hash(page, PAGE_LIMBS * sizeof *page), view.blob->id, index};
+    return digest(parts, sizeof parts);
+}
+
+static bool failed(struct lane *lane, const struct blob *blob, int error, const char *doing) {
+    lane->error = error;
+    lane->doing = doing;
+    lane->file = blob->id;
+    return false;
+}
+
+/* A file that ends early has been cut short. */
+bool pages_transfer(struct lane *lane, const struct blob *blob, void *memory, uint64_t offset,
+                    uint64_t bytes, bool writing) {
+    for (uint64_t done = 0; done < bytes;) {
+        char *data = (char *)memory + done;
+        off_t at = (off_t)(offset + done);
+        ssize_t moved = writing ? pwrite(blob->file, data, bytes - done, at)
+                                : pread(blob->file, data, bytes - done, at);
+        if (moved > 0)
+            done += (uint64_t)moved;
+        else if (moved == 0 || errno != EINTR)
+            return failed(lane, blob, moved ? errno : EBADMSG, writing ? "write" : "read");
+    }
+    lane->moved += bytes;
+    return true;
+}
+
+static bool transfer(struct lane *lane, const struct blob *blob, uint64_t index, uint64_t pages,
+                     bool writing) {
+    return pages_transfer(lane, blob, lane->buffer, index * PAGE_BYTES, pages * PAGE_BYTES,
+                          writing);
+}
+
+static void read_file(struct store *store, struct lane *lane, uint64_t *to, struct view view,
+                      uint64_t at, uint64_t end) {
+    while (at < end && !lane->error) {
+        uint64_t index = at / PAGE_LIMBS;
+        uint64_t pages =
+            word_min(lane->bytes / PAGE_BYTES, word_divide_up(end, PAGE_LIMBS) - index);
+        transfer(lane, view.blob, index, pages, false);
+        for (uint64_t i = 0; i < pages && !lane->error; i++) {
+            const uint64_t *page = lane->buffer + i * PAGE_WORDS;
+            if (page[PAGE_LIMBS] != checksum(store, page, view, index + i))
+                failed(lane, view.blob, EBADMSG, "read");
+            uint64_t count = word_min(end - at, PAGE_LIMBS - at % PAGE_LIMBS);
+            memcpy(to, page + at % PAGE_LIMBS, count * sizeof *to);
+            to += count;
+            at += count;
+        }
+    }
+}
+
+/* Changes part of a page, which is all zero if nothing has been written to it yet. Another lane may
+ * have the other part. A patch that the disk drops in silence leaves a sound page, and is left to
+ * the checks on the arithmetic. */
+static void patch_page(struct store *store, struct lane *lane, struct view view, uint64_t at,
+                       const uint64_t *from, uint64_t count) {
+    uint64_t *page = lane->buffer;
+    uint64_t index = at / PAGE_LIMBS;
+    pthread_mutex_lock(&store->movers.patching);
+    if (transfer(lane, view.blob, index, 1, false)) {
+        if (page[PAGE_LIMBS] == checksum(store, page, view, index) ||
+            mpn_zero_p(page, PAGE_WORDS)) {
+            memcpy(page + at % PAGE_LIMBS, from, count * sizeof *from);
+            page[PAGE_LIMBS] = checksum(store, page, view, index);
+            transfer(lane, view.blob, index, 1, true);
+        } else {
+            failed(lane, view.blob, EBADMSG, "read");
+        }
+    }
+    pthread_mutex_unlock(&store->movers.patching);
+}
+
+static void write_pages(struct store *store, struct lane *lane, struct view view, uint64_t index,
+                        const uint64_t *from, uint64_t count) {
+    uint64_t pages = word_divide_up(count, PAGE_LIMBS);
+    for (uint64_t i = 0; i < pages; i++) {
+        uint64_t *page = lane->buffer + i * PAGE_WORDS;
+        uint64_t given = word_min(PAGE_LIMBS, count - i * PAGE_LIMBS);
+        memcpy(page, from + i * PAGE_LIMBS, given * sizeof *page);
+        memset(page + given, 0, (PAGE_LIMBS - given) * sizeof *page);
+        page[PAGE_LIMBS] = checksum(store, page, view, index + i);
+    }
+    transfer(lane, view.blob, index, pages, true);
+}
+
+static void write_file(struct store *store, struct lane *lane, struct view view, uint64_t at,
+                       uint64_t end, const uint64_t *from) {
+    uint64_t whole_end = end == view.blob->limbs ? end : end - end % PAGE_LIMBS;
+    for (uint64_t count; at < end && !lane->error; at += count, from += count)
+        if (at % PAGE_LIMBS || at == whole_end) {
+            count = word_min(end - at, PAGE_LIMBS - at % PAGE_LIMBS);
+            patch_page(store, lane, view, at, from, count);
+        } else {
+            count = word_min(whole_end - at, lane->bytes / PAGE_BYTES * PAGE_LIMBS);
+            write_pages(store, lane, view, at / PAGE_LIMBS, from, count);
+        }
+}
+
+/* The part of a run that the view covers: after `skipped` limbs, `count` from the blob's `first`.
+ */
+struct overlap {
+    uint64_t skipped, first, count;
+};
+
+static struct overlap overlap_of(struct view view, uint64_t at, uint64_t count) {
+    uint64_t low = word_min(word_max(at, view.shift), at + count);
+    uint64_t high = word_min(at + count, view.shift + view.count);
+    return (struct overlap){low - at, view.first + low - view.shift, word_excess(high, low)};
+}
+
+void view_read(struct store *store, struct lane *lane, uint64_t *to, struct view view, uint64_t at,
+               uint64_t count) {
+    struct overlap part = overlap_of(view, at, count);
+    memset(to, 0, part.skipped * sizeof *to);
+    to += part.skipped;
+    memset(to + part.count, 0, (count - part.skipped - part.count) * sizeof *to);
+    if (part.count && view.blob->pooled)
+        memcpy(to, blob_memory(store, view.blob) + part.first, part.count * sizeof *to);
+    else if (part.count)
+        read_file(store, lane, to, view, part.first, part.first + part.count);
+}
+
+void view_write(struct store *store, struct lane *lane, struct view view, uint64_t at,
+                const uint64_t *from, uint64_t count) {
+    struct overlap part = overlap_of(view, at, count);
+    from += part.skipped;
+    if (part.count && view.blob->pooled)
+        memcpy(blob_memory(store, view.blob) + part.first, from, part.count * sizeof *from);
+    else if (part.count)
+        write_file(store, lane, view, part.first, part.first + part.count, from);
+}

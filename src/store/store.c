@@ -1,0 +1,112 @@
+#include "store/store.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "store/host.h"
+#include "store/pages.h"
+#include "store/stream.h"
+
+#define NAME_FORMAT "milu-%016" PRIx64 ".limbs"
+
+uint64_t store_lane_bytes(uint64_t memory) {
+    return word_min(word_max(memory / 512 / PAGE_BYTES, 8), 1024) * PAGE_BYTES;
+}
+
+static uint64_t chunks_bytes(const struct store_setup *setup) {
+    return setup->lane_bytes * STREAM_BUFFERS * STREAM_PARTS;
+}
+
+uint64_t store_host_bytes(const struct store_setup *setup) {
+    return sizeof(struct store) + chunks_bytes(setup) +
+           movers_bytes(setup->context, setup->lane_bytes);
+}
+
+static milu_status equip(struct store *store) {
+    const struct store_setup *setup = &store->setup;
+    /* Random, so that no page left over from another run can pass as one of this run's. */
+    if (getrandom(&store->next_id, sizeof store->next_id, 0) < 0)
+        return context_fail(setup->context, MILU_IO, "cannot name scratch files: %s; try again",
+                            strerror(errno));
+    if (setup->pool_bytes)
+        TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
+    TRY(host_map(setup->context, (void **)&store->chunks, chunks_bytes(setup)));
+    return movers_start(&store->movers, setup->context, setup->lane_bytes);
+}
+
+milu_status store_open(struct store **opened, const struct store_setup *setup) {
+    struct store *store = *opened = calloc(1, sizeof *store);
+    if (!store)
+        return memory_limit_refused(setup->context, sizeof *store);
+    store->setup = *setup;
+    store->folder = -1;
+    store->hash = digest_for(setup->context->isa);
+    store->pool.setup = (struct engine_setup){
+        .context = setup->context, .capacity = setup->pool_bytes, .dry = setup->dry};
+    milu_status status = setup->dry ? MILU_OK : equip(store);
+    if (status != MILU_OK) {
+        store_close(store);
+        *opened = NULL;
+    }
+    return status;
+}
+
+void store_close(struct store *store) {
+    if (!store)
+        return;
+    movers_stop(&store->movers);
+    for (struct blob *blob = store->blobs; blob < store->blobs + STORE_BLOBS_MAX; blob++)
+        if (blob->holders && blob->file >= 0)
+            close(blob->file);
+    host_unmap(store->memory, store->setup.pool_bytes);
+    host_unmap(store->chunks, chunks_bytes(&store->setup));
+    free(store);
+}
+
+milu_status store_fail(const struct store *store, int error, const char *doing, const char *name) {
+    struct context *context = store->setup.context;
+    if (error == EBADMSG)
+        return context_fail(context, MILU_IO,
+                            "%s/%s is damaged; test the disk, then run the same command to resume",
+                            store->setup.path, name);
+    bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+    return context_fail(context, full ? MILU_NO_MEMORY : MILU_IO,
+                        "cannot %s %s/%s: %s; %s, then run the same command to resume", doing,
+                        store->setup.path, name, strerror(error),
+                        full ? "make room" : "check the disk");
+}
+
+milu_status store_poll_lane(struct store *store, struct lane *lane) {
+    int error = lane->error;
+    store->moved += lane->moved;
+    store->unreadable |= error && error != EBADMSG;
+    lane->error = 0;
+    lane->moved = 0;
+    return error ? store_fail(store, error, lane->doing, store_name(lane->file).text) : MILU_OK;
+}
+
+milu_status store_poll(struct store *store) {
+    milu_status status = context_poll(store->setup.context);
+    for (int i = 0; i < LANES; i++) {
+        milu_status found = store_poll_lane(store, &store->movers.lanes[i]);
+        status = found == MILU_OK ? status : found;
+    }
+    return status;
+}
+
+struct store_name store_name(uint64_t id) {
+    struct store_name name;
+    snprintf(name.text, sizeof name.text, NAME_FORMAT, id);
+    return name;
+}
+
+bool store_parse_name(uint64_t *id, const char *name) {
+    const char *dash = strchr(name, '-');
+    *id = dash ? strtoull(dash + 1, NULL, 16) : 0;
+    return strcmp(name, store_name(*id).text) == 0;
+}

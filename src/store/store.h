@@ -1,0 +1,108 @@
+/* Arrays of limbs outside an engine: in checksummed files of one folder, or in a pool of host
+ * memory. A dry store only counts. */
+#ifndef MILU_STORE_STORE_H
+#define MILU_STORE_STORE_H
+
+#include "engine/engine.h"
+#include "store/digest.h"
+#include "store/io_pool.h"
+
+enum { STORE_BLOBS_MAX = ENGINE_NUMBERS_MAX };
+
+struct blob {
+    uint64_t limbs;
+    uint64_t id; /* names the file, and goes into each of its checksums */
+    int file;
+    struct number *pooled; /* its place in the pool; NULL for a file */
+    unsigned holders;
+    bool spare; /* held only by the store, for blob_reuse */
+};
+
+struct store_setup {
+    struct context *context;
+    const char *path;    /* of the folder, for messages; NULL if there are to be no files */
+    uint64_t pool_bytes; /* 0 if there is to be no pool */
+    uint64_t lane_bytes; /* the size of one read or write, from store_lane_bytes */
+    bool direct;         /* bypass the page cache */
+    bool dry;
+};
+
+struct store {
+    struct engine pool; /* only an arena's books; first, so that its mover can find the store */
+    char *memory;
+    struct store_setup setup;
+    int folder; /* set and closed by whoever holds the folder's lock */
+    uint64_t next_id;
+    digest_function *hash;
+    struct movers movers;
+    uint64_t *chunks; /* the buffers of store/stream.c */
+
+    uint64_t held, peak, largest; /* bytes of files in use: now, at most, and of one */
+    uint64_t spare;  /* bytes of spare files; with those in use, never above the peak */
+    uint64_t moved;  /* bytes read from files and written to them */
+    bool unreadable; /* the system refused a transfer, which says nothing of the data */
+    struct blob blobs[STORE_BLOBS_MAX];
+};
+
+struct store_name {
+    char text[32];
+};
+
+/* A size of transfers that suits a process with so much memory. */
+uint64_t store_lane_bytes(uint64_t memory);
+
+/* What a store takes of host memory besides its pool. */
+uint64_t store_host_bytes(const struct store_setup *setup);
+
+milu_status store_open(struct store **opened, const struct store_setup *setup);
+
+/* Leaves the files that are still held. Takes NULL. */
+void store_close(struct store *store);
+
+/* A transfer that failed since the last poll, or a cancellation. None may be under way. */
+milu_status store_poll(struct store *store);
+
+/* The same for one lane, whatever the others are doing. */
+milu_status store_poll_lane(struct store *store, struct lane *lane);
+
+/* The failure of a system call on a file of the folder. `doing` completes "cannot ...". */
+milu_status store_fail(const struct store *store, int error, const char *doing, const char *name);
+
+struct store_name store_name(uint64_t id);
+
+/* False if the name is not that of a number file. */
+bool store_parse_name(uint64_t *id, const char *name);
+
+/* A new blob with one holder. A file takes its room at once. This may move pooled blobs. */
+milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs, bool pooled);
+
+/* Holds a file of an earlier run. Gives NULL if it is missing or has the wrong size. */
+milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uint64_t limbs);
+
+/* The blob for a file, if it has a holder. */
+struct blob *blob_held(struct store *store, uint64_t id);
+
+milu_status blob_sync(struct store *store, const struct blob *blob);
+
+/* The last holder removes the file. Takes NULL. */
+void blob_release(struct store *store, struct blob *blob);
+
+/* As blob_create and blob_release, for a blob that may start with anything in it. Overwriting a
+ * file spares the kernel new blocks and new pages of cache. */
+milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs, bool pooled);
+void blob_spare(struct store *store, struct blob *blob);
+
+/* Removes spare files until they take at most `bytes`. */
+void store_trim(struct store *store, uint64_t bytes);
+
+static inline uint64_t *blob_memory(const struct store *store, const struct blob *blob) {
+    return (uint64_t *)(void *)(store->memory + blob->pooled->place);
+}
+
+/* A dry store's estimate of the traffic. A live one counts its system calls. */
+static inline void blob_count(struct store *store, const struct blob *blob, uint64_t limbs) {
+    if (store->setup.dry && blob && !blob->pooled)
+        store->moved += limbs * sizeof(uint64_t);
+}
+
+#endif

@@ -1,0 +1,196 @@
+#include "store/stream.h"
+
+#include <gmp.h>
+#include <string.h>
+
+#include "base/hash61.h"
+#include "base/linear.h"
+#include "engine/number.h"
+
+enum { FIRST, SECOND, OUTPUT, ROLES };
+
+/* A chunk of a sum has a signed carry of two limbs above it. */
+enum { CARRY_LIMBS = 2, THREAD_LIMBS = 1 << 15 };
+
+struct chunk {
+    uint64_t *limbs[ROLES];
+    uint64_t at, count;
+};
+
+struct stream {
+    struct store *store;
+    struct view view[ROLES]; /* those of no blob do not move */
+    uint64_t limbs;
+    milu_status (*work)(struct stream *stream, struct chunk chunk);
+
+    struct engine *engine;
+    struct slice slice;
+    uint64_t word[2];
+    bool subtract;
+    __int128 carry;
+    uint64_t residue;
+};
+
+/* Whole pages. The room that their checksums leave in a buffer holds the carry. */
+static uint64_t part_limbs(const struct store *store) {
+    return store->setup.lane_bytes / PAGE_BYTES * PAGE_LIMBS;
+}
+
+static struct chunk chunk_at(const struct stream *stream, uint64_t step) {
+    const struct store *store = stream->store;
+    uint64_t most = STREAM_PARTS * part_limbs(store);
+    struct chunk chunk = {.at = step * most, .count = word_min(most, stream->limbs - step * most)};
+    for (uint64_t role = 0; role < ROLES; role++)
+        chunk.limbs[role] = store->chunks + (step % 2 * ROLES + role) * STREAM_PARTS *
+                                                store->setup.lane_bytes / sizeof(uint64_t);
+    return chunk;
+}
+
+static void move_part(struct stream *stream, struct lane *lane, uint64_t step, uint64_t part,
+                      unsigned role) {
+    struct chunk chunk = chunk_at(stream, step);
+    uint64_t first = part * part_limbs(stream->store);
+    uint64_t count = word_min(part_limbs(stream->store), word_excess(chunk.count, first));
+    struct view view = stream->view[role];
+    if (view.blob && role == OUTPUT)
+        view_write(stream->store, lane, view, chunk.at + first, chunk.limbs[role] + first, count);
+    else if (view.blob)
+        view_read(stream->store, lane, chunk.limbs[role] + first, view, chunk.at + first, count);
+}
+
+static void fetch(void *self, struct lane *lane, uint64_t step, uint64_t item) {
+    if (item / STREAM_PARTS != OUTPUT)
+        move_part(self, lane, step, item % STREAM_PARTS, (unsigned)(item / STREAM_PARTS));
+}
+
+static void flush(void *self, struct lane *lane, uint64_t step, uint64_t item) {
+    if (item / STREAM_PARTS == OUTPUT)
+        move_part(self, lane, step, item % STREAM_PARTS, OUTPUT);
+}
+
+static milu_status compute(void *self, uint64_t step) {
+    struct stream *stream = self;
+    return stream->work(stream, chunk_at(stream, step));
+}
+
+static milu_status run(struct stream *stream) {
+    struct store *store = stream->store;
+    for (unsigned role = 0; role < ROLES; role++)
+        blob_count(store, stream->view[role].blob,
+                   word_min(stream->view[role].count, stream->limbs));
+    if (store->setup.dry)
+        return MILU_OK;
+    uint64_t steps = word_divide_up(stream->limbs, STREAM_PARTS * part_limbs(store));
+    TRY(movers_run(&store->movers,
+                   &(struct pipeline){steps, ROLES * STREAM_PARTS, fetch, compute, flush, stream}));
+    return store_poll(store);
+}
+
+static int threads_for(const struct stream *stream, uint64_t limbs) {
+    return (int)word_min(1 + limbs / THREAD_LIMBS, (uint64_t)stream->store->setup.context->threads);
+}
+
+static milu_status export_chunk(struct stream *stream, struct chunk chunk) {
+    struct slice from = stream->slice;
+    uint64_t given = word_min(chunk.count, word_excess(from.count, chunk.at));
+    if (given)
+        number_load(stream->engine, chunk.limbs[OUTPUT],
+                    (struct slice){from.number, from.first + chunk.at, given});
+    memset(chunk.limbs[OUTPUT] + given, 0, (chunk.count - given) * sizeof(uint64_t));
+    return stream->engine->status;
+}
+
+milu_status stream_export(struct store *store, struct view to, struct engine *engine,
+                          struct slice from) {
+    struct stream stream = {.store = store,
+                            .view[OUTPUT] = to,
+                            .limbs = to.count,
+                            .work = export_chunk,
+                            .engine = engine,
+                            .slice = from};
+    if (store->setup.dry || !to.blob->pooled)
+        return run(&stream);
+    return export_chunk(
+        &stream,
+        (struct chunk){.limbs[OUTPUT] = blob_memory(store, to.blob) + to.first, .count = to.count});
+}
+
+static milu_status import_chunk(struct stream *stream, struct chunk chunk) {
+    number_store(stream->engine, (struct slice){stream->slice.number, chunk.at, chunk.count},
+                 chunk.limbs[FIRST]);
+    return stream->engine->status;
+}
+
+milu_status stream_import(struct store *store, struct engine *engine, struct number *to,
+                          struct view from) {
+    struct stream stream = {.store = store,
+                            .view[FIRST] = from,
+                            .limbs = to->limbs,
+                            .work = import_chunk,
+                            .engine = engine,
+                            .slice.number = to};
+    if (store->setup.dry || !from.blob->pooled)
+        return run(&stream);
+    number_store(engine, slice_all(to), blob_memory(store, from.blob) + from.first);
+    return engine->status;
+}
+
+static struct linear_term term_of(const struct stream *stream, struct chunk chunk, unsigned role) {
+    static const uint64_t one = 1;
+    struct view view = stream->view[role];
+    if (view.blob)
+        return (struct linear_term){chunk.limbs[role], chunk.count, stream->word[role], 0};
+    bool inside = view.shift >= chunk.at && view.shift < chunk.at + chunk.count;
+    return (struct linear_term){&one, inside, stream->word[role],
+                                inside ? view.shift - chunk.at : 0};
+}
+
+static milu_status combine_chunk(struct stream *stream, struct chunk chunk) {
+    uint64_t *sum = chunk.limbs[OUTPUT];
+    uint64_t limbs = chunk.count + CARRY_LIMBS;
+    linear_combine(stream->store->setup.context, sum, limbs, term_of(stream, chunk, FIRST),
+                   term_of(stream, chunk, SECOND), stream->subtract, threads_for(stream, limbs));
+    uint128 size = stream->carry < 0 ? -stream->carry : stream->carry;
+    const uint64_t carry[CARRY_LIMBS] = {(uint64_t)size, (uint64_t)(size >> 64)};
+    if (stream->carry < 0)
+        mpn_sub(sum, sum, (mp_size_t)limbs, carry, CARRY_LIMBS);
+    else
+        mpn_add(sum, sum, (mp_size_t)limbs, carry, CARRY_LIMBS);
+    memcpy(&stream->carry, sum + chunk.count, sizeof stream->carry);
+    return MILU_OK;
+}
+
+milu_status stream_combine(struct store *store, struct blob *to, struct stream_addend a,
+                           struct stream_addend b, bool subtract) {
+    return run(&(struct stream){.store = store,
+                                .view = {a.value, b.value, view_all(to)},
+                                .limbs = to->limbs,
+                                .work = combine_chunk,
+                                .word = {a.word, b.word},
+                                .subtract = subtract});
+}
+
+milu_status stream_copy(struct store *store, struct blob *to, struct view from) {
+    return stream_combine(store, to, (struct stream_addend){from, 1}, (struct stream_addend){0},
+                          false);
+}
+
+milu_status stream_zero(struct store *store, struct view to) {
+    return run(&(struct stream){
+        .store = store, .view[OUTPUT] = to, .limbs = to.count, .work = combine_chunk});
+}
+
+static milu_status hash_chunk(struct stream *stream, struct chunk chunk) {
+    uint64_t part = linear_residue(stream->store->setup.context, chunk.limbs[FIRST], chunk.count,
+                                   threads_for(stream, chunk.count));
+    stream->residue = hash61_add(stream->residue, hash61_shift(part, 64 * chunk.at));
+    return MILU_OK;
+}
+
+milu_status stream_residue(struct store *store, uint64_t *residue, struct view of) {
+    struct stream stream = {
+        .store = store, .view[FIRST] = of, .limbs = of.count, .work = hash_chunk};
+    TRY(run(&stream));
+    *residue = stream.residue;
+    return MILU_OK;
+}

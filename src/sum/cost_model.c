@@ -1,0 +1,91 @@
+#include "sum/cost_model.h"
+
+#include <math.h>
+#include <stddef.h>
+
+#include "base/machine.h"
+#include "sum/bellard.h"
+#include "sum/formula/chunk.h"
+
+/* Nanoseconds for a term, from `milu estimate METHOD` and `milu at 1e8`. */
+static const struct {
+    double cpu[ISA_AVX512 + 1]; /* one core of a 2.0 GHz Skylake Xeon, by instruction set */
+    double card;                /* an H200 */
+    bool doubles;               /* whether those set the pace on a card */
+} paces[SUM_FORMULAS] = {
+    [SUM_BELLARD] = {{1200, 170, 90}, 0.055, true},
+    [SUM_LEIBNIZ] = {{0.6, 0.5, 0.3}, 0.00026, true},
+    [SUM_MIDPOINT] = {{1.2, 0.8, 0.5}, 0.0005, true},
+    [SUM_TRAPEZOID] = {{1.2, 0.8, 0.5}, 0.0005, true},
+    [SUM_MONTECARLO] = {{9, 8.9, 5.7}, 0.0026, false},
+    [SUM_HALTON] = {{9.9, 3.3, 2.2}, 0.0007, true},
+    [SUM_INTEGRAL] = {{1.1, 0.5, 0.2}, 0.00025, true},
+};
+
+enum { H200_MULTIPROCESSORS = 132, H200_DOUBLE_RATIO = 2, BELLARD_INTEGER_SLOWDOWN = 4 };
+
+/* How many of the table's terms a unit is worth. Bellard's cost a step for each bit of the exponent
+ * and each limb of the quotient. */
+static double terms_in_unit(const struct sum_job *job) {
+    if (job->formula != SUM_BELLARD)
+        return fmin((double)job->terms,
+                    job->formula == SUM_HALTON ? CHUNK_HALTON_TERMS : CHUNK_TERMS);
+    return (log2((double)job->bit + 64) - 5 + (double)job->precision / BELLARD_LIMB_BITS) / 26;
+}
+
+bool pace_fast_doubles(const struct card *card) {
+    return card->double_ratio < H200_DOUBLE_RATIO * BELLARD_INTEGER_SLOWDOWN;
+}
+
+/* A recent core is about twice as fast as the table's, and a doubt should favour the CPU. */
+double pace_cpu(const struct context *context, const struct sum_job *job) {
+    double cores = 2 * fmin(context->threads, machine_cpus());
+    return 1e-9 * paces[job->formula].cpu[context->isa] * terms_in_unit(job) / cores;
+}
+
+double pace_card(const struct card *card, const struct sum_job *job) {
+    double seconds = 1e-9 * paces[job->formula].card * terms_in_unit(job);
+    if (!card)
+        return seconds;
+    if (job->formula == SUM_BELLARD && !pace_fast_doubles(card))
+        seconds *= BELLARD_INTEGER_SLOWDOWN;
+    else if (paces[job->formula].doubles)
+        seconds *= (double)card->double_ratio / H200_DOUBLE_RATIO;
+    return seconds * H200_MULTIPROCESSORS / card->multiprocessors;
+}
+
+bool pace_card_could_pay(const struct context *context, const struct sum_job *job) {
+    double units = (double)job->units;
+    return units * pace_cpu(context, job) > CARD_START_SECONDS + units * pace_card(NULL, job);
+}
+
+/* Loads the driver only if the fastest card would win, and starts a card only if these would. */
+enum device_kind sum_device(const struct context *context, const struct sum_job *job) {
+    if (context->device.kind != DEVICE_AUTO)
+        return context->device.kind;
+    if (!pace_card_could_pay(context, job))
+        return DEVICE_CPU;
+
+    double units = (double)job->units, cpu = units * pace_cpu(context, job);
+    struct context probe = {.device = context->device};
+    struct device_choice workers;
+    if (card_workers(&probe, &workers) != MILU_OK)
+        return DEVICE_CPU;
+    struct card card;
+    double rate = 0;
+    for (int i = 0; i < workers.workers; i++) {
+        if (card_describe(&probe, &card, workers.index[i]) != MILU_OK)
+            return DEVICE_CPU;
+        rate += 1 / pace_card(&card, job);
+    }
+    if (cpu <= CARD_START_SECONDS + units / rate)
+        return DEVICE_CPU;
+    for (int i = pace_cards_to_start(&workers, job) - 1; i >= 0; i--)
+        if (card_open(&probe, &card, workers.index[i]) != MILU_OK)
+            return DEVICE_CPU;
+    return DEVICE_GPU;
+}
+
+int pace_cards_to_start(const struct device_choice *workers, const struct sum_job *job) {
+    return (double)job->units * pace_card(NULL, job) < CARD_START_SECONDS ? 1 : workers->workers;
+}

@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# milu report. The sample is made up, so that each finding can be worked out by hand.
+# shellcheck source=tests/support/cli.sh
+source "$(dirname -- "$0")/../../support/cli.sh"
+sample=$(realpath -- "$(dirname -- "$0")/../../data/sweep-v1.json")
+
+# Most tests are about the text, and are quicker without charts.
+without_gnuplot() {
+    PATH=/nonexistent "$MILU" "$@"
+}
+
+test_findings_follow_from_the_data() {
+    expect 0 without_gnuplot report "$sample" -o page.html
+    assert_has page.html "Points timed and validated: 8 of 10."
+    assert_has page.html "(gpu, 8 × 1,000) took 250.0 ms: 40.0 times as fast"
+    assert_has page.html "13.0 times the speed of the best CPU point (cpu, 4 threads)"
+    assert_has page.html "a speed-up of 3.08, an efficiency of 76.9%"
+    assert_has page.html "fitted to 3 points, puts the serial fraction at 10.0%"
+    assert_has page.html "the worst (gpu, 1 × 1,000) 8.00 times as long"
+    assert_has page.html "the kernel took 20.0% of the device's time. Copying took 4.00 times"
+    assert_has page.html "still the fastest at 1,000 terms; from 1m terms on, gpu is"
+    assert_has page.html "±5.0%"
+    assert_has page.html "n^-1.00"
+
+    jq '.runs[3].median_seconds = 5 | .runs[4].median_seconds = 2.5 | .runs[8].median_seconds = 20
+        | .runs[7].median_seconds = 30' "$sample" >other.json
+    expect 0 without_gnuplot report other.json -o page.html
+    assert_has page.html "finds no measurable serial fraction"
+    assert_has page.html "(cpu, 4 threads) took 2.500 s: 4.00 times as fast"
+    assert_lacks page.html "still the fastest"
+}
+
+test_without_gnuplot_the_page_says_what_to_install() {
+    expect 0 without_gnuplot report "$sample" -o page.html
+    assert_equal "$(grep -c gnuplot-nox page.html)" 1
+    assert_has page.html "<table>"
+    assert_has "$err" "install gnuplot"
+}
+
+test_chinese_and_several_machines() {
+    jq '.machine.host = "second" | .machine.cpu = "Other CPU"' "$sample" >other.json
+    expect 0 without_gnuplot report "$sample" other.json -o page.html --lang zh --json
+    assert_json '.sweeps == 2 and .charts == false'
+    assert_has page.html 'lang="zh-Hans"'
+    assert_has page.html "串行比例为 10.0%"
+    assert_has page.html "2. estimate leibniz（second）"
+    assert_has page.html "Other CPU"
+    assert_lacks page.html "Speed-up"
+}
+
+test_every_chart_is_drawn_and_names_stay_text() {
+    need gnuplot
+    local name="<b>'\`touch ran\`\"&#x41;%s_"
+    jq --arg name "$name"$'\n!touch ran' '.machine.host = $name | .workload += $name
+        | (.runs[] | select(.device == "gpu") | .device) = $name' "$sample" >odd.json
+    expect 0 milu report odd.json -o page.html
+    assert_files "odd.json page.html"
+    assert_equal "$(grep -c '<svg' page.html)" 7
+    assert_lacks page.html 'class="notice"'
+    assert_lacks page.html "<b>"
+    assert_lacks page.html "&#x41;"
+    assert_has page.html "&#60;b&#62;'\`touch ran\`&#34;&#38;#x41;%s_"
+    assert_has page.html "#x41;%s_ !touch ran, 8 × 1,000"
+}
+
+test_a_file_saved_on_windows() {
+    expect 0 without_gnuplot report "$sample" -o clean.html
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$sample"; } >marked.json
+    expect 0 without_gnuplot report - -o marked.html <marked.json
+    cmp clean.html marked.html
+    printf '\xff\xfe{\0}\0' >wide.json
+    expect_error 2 "UTF-16" milu report wide.json -o page.html
+}
+
+refuse() {
+    jq "$1" "$sample" >bad.json
+    expect_error 2 "$2" milu report bad.json -o page.html
+}
+
+test_bad_files_are_refused_and_lose_nothing() {
+    echo old >page.html
+    refuse '.command = "digits"' "not a sweep file"
+    refuse '.format = 2' "newer milu"
+    refuse '.runs = []' "0 runs"
+    refuse '.runs[2].median_seconds = "fast"' "run 3 of bad.json has a bad 'median_seconds'"
+    refuse '.runs[2].median_seconds = null' "'median_seconds'"
+    refuse '.runs[0].threads = -1' "'threads'"
+    refuse '.runs[0] = 7' "'status'"
+    head -c 500 "$sample" >bad.json
+    expect_error 2 "not JSON (line" milu report bad.json -o page.html
+    expect_error 3 "cannot read" milu report missing.json -o page.html
+    expect_error 2 "would replace" milu report bad.json -o ./bad.json
+    expect_error 2 "add -o" milu report "$sample"
+    assert_equal "$(<page.html)" old
+    assert_files "bad.json page.html"
+}
+
+run_tests

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Starts milu-mpi on this machine alone, under Open MPI or MPICH. Run a test by hand with:
+#   MILU=build/milu MPIEXEC=mpirun bash tests/apps/mpi/mpi.sh [test_NAME]...
+
+# shellcheck source=tests/support/cli.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../support/cli.sh"
+
+MILU_MPI=$MILU-mpi
+: "${MPIEXEC:=mpiexec}"
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_odls_base_sigkill_timeout=0
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+export OMPI_MCA_osc=^ucx UCX_TLS=self,sm HYDRA_IFACE=lo HWLOC_COMPONENTS=-gl,-opencl,-pci
+export ASAN_OPTIONS=detect_leaks=0 # MPI libraries keep what they allocate
+
+is_open_mpi() {
+    "$MPIEXEC" --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'
+}
+
+# launch LAUNCHER_ARGUMENT...: a hang fails the test instead of stalling the suite.
+launch() {
+    timeout -k 5 60 "$MPIEXEC" --bind-to none "$@" </dev/null
+}
+
+# ranks COUNT ARGUMENT...
+ranks() {
+    launch -n "$1" "$MILU_MPI" "${@:2}"
+}
+
+# A rank that leaves its process id in the file `rank`. Takes the arguments of milu-mpi.
+# shellcheck disable=SC2016,SC2034
+traced_rank=(-n 1 sh -c 'echo $$ >rank; exec "$0" "$@"' "$MILU_MPI")
+
+# The traced rank has used 0.4 s of CPU.
+is_computing() {
+    local stat
+    [[ -s rank ]] || return
+    read -r -a stat <"/proc/$(<rank)/stat" || fail "the rank has ended"
+    ((stat[13] > 40))
+}
+
+# disturb SIGNAL LAUNCHER_ARGUMENT...: signals the traced rank once it computes. Sets $code.
+disturb() {
+    last_command="launch ${*:2}"
+    rm -f rank
+    launch "${@:2}" >"$out" 2>"$err" &
+    wait_until is_computing
+    kill "-$1" "$(<rank)"
+    code=0
+    wait $! || code=$?
+    ((code != 124)) || fail "the job hung"
+}

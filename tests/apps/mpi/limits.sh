@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# The ranks of a node share its memory with their files on tmpfs.
+# shellcheck source=tests/apps/mpi/launch.sh
+source "$(dirname -- "$0")/launch.sh"
+# shellcheck source=tests/support/mock_machine.sh
+source "$(dirname -- "$0")/../../support/mock_machine.sh"
+
+test_ranks_and_their_files_fit_together() {
+    need_mock_machine
+    local plan=(on_mock_machine timeout 60 "$MPIEXEC" --bind-to none -n 2 "$MILU_MPI" digits 1b
+        --device cpu --threads 1 --scratch small/work --plan --json)
+    local megabytes
+    expect 0 "${plan[@]}" </dev/null
+    # Enough for all but half of the files of rank 1.
+    megabytes=$(jq '(.memory_bytes + .disk_bytes + (.other_ranks | .memory_bytes + .disk_bytes / 2))
+        / 1e6 | floor' "$out")
+    MEMORY=$megabytes expect 3 "${plan[@]}" </dev/null
+    assert_has "$err" "or more together"
+    assert_has "$err" "available on the machine"
+}
+
+run_tests

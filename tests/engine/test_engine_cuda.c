@@ -1,0 +1,108 @@
+/* The GPU engine on a real card. With MILU_TEST_SMALL set it stays small enough for
+ * compute-sanitizer. */
+#include <stdlib.h>
+
+#include "base/card.h"
+#include "base/machine.h"
+#include "engine/gpu/cuda/cuda.h"
+#include "support/engine_cases.h"
+#include "support/gpu_cases.h"
+#include "support/pi_oracle.h"
+#include "support/testing.h"
+
+static struct pi_result compute(enum device_kind device, struct pi_request request) {
+    struct context context;
+    context_init(&context);
+    context.threads = machine_threads();
+    context.device.kind = device;
+    struct pi_result result;
+    if (pi_compute(&context, &result, &request, NULL) != MILU_OK)
+        fail_msg("%s", context.message);
+    assert_int_equal(result.plan.device, device);
+    return result;
+}
+
+/* The hash is taken of the very digits that leave the engine. */
+static void same_digits_as_the_cpu(void **state) {
+    (void)state;
+    uint64_t seed = 2026;
+    for (int round = 0; round < 200; round++) {
+        uint64_t digits = random_size(&seed, round % 4 ? 1 : 1000000, 30000000);
+        for (unsigned base = 10; base <= 16; base += 6) {
+            struct pi_request request = {.digits = digits, .base = base};
+            struct pi_result gpu = compute(DEVICE_GPU, request);
+            struct pi_result cpu = compute(DEVICE_CPU, request);
+            assert_int_equal(gpu.faults, 0);
+            assert_int_equal(gpu.hash61, cpu.hash61);
+            assert_string_equal(gpu.last_digits, cpu.last_digits);
+        }
+    }
+}
+
+static void injected_faults_are_caught(void **state) {
+    (void)state;
+    for (enum pi_fault fault = PI_FAULT_SERIES; fault <= PI_FAULT_WRITE; fault++) {
+        struct pi_result result = compute(
+            DEVICE_GPU, (struct pi_request){.digits = 10000000, .base = 10, .fault = fault});
+        assert_int_equal(result.faults, 1);
+        assert_int_equal(result.hash61, 674276748858972329);
+    }
+}
+
+static void a_card_named_thrice_shares_the_series(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    context.device = (struct device_choice){.kind = DEVICE_GPU, .workers = 3};
+    struct pi_result result;
+    if (pi_compute(&context, &result, &(struct pi_request){.digits = 10000000, .base = 10}, NULL))
+        fail_msg("%s", context.message);
+    assert_int_equal(result.hash61, 674276748858972329);
+}
+
+static void small_cards_spill(void **state) {
+    (void)state;
+    for (uint64_t mebibytes = 32; mebibytes <= 320; mebibytes += 48) {
+        struct pi_request request = {
+            .digits = 100000000, .base = 10, .gpu_memory = mebibytes << 20};
+        struct pi_result result = compute(DEVICE_GPU, request);
+        assert_int_equal(result.hash61, 199405406068015690);
+        assert_int_equal(result.faults, 0);
+        assert_true(result.peak_gpu_memory_bytes <= request.gpu_memory);
+    }
+}
+
+#ifdef MILU_HAVE_CUDA
+static void long_runs_in_pascals_shared_memory(void **state) {
+    (void)state;
+    assert_int_equal(gpu_cases_narrow_hash(&cuda_queue_table, 10000000), 674276748858972329);
+    assert_int_equal(gpu_cases_narrow_hash(&cuda_queue_table, 100000000), 199405406068015690);
+}
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+#ifdef MILU_HAVE_CUDA
+        cmocka_unit_test(long_runs_in_pascals_shared_memory),
+#endif
+        cmocka_unit_test(injected_faults_are_caught),
+        cmocka_unit_test(a_card_named_thrice_shares_the_series),
+        cmocka_unit_test(small_cards_spill),
+        cmocka_unit_test(same_digits_as_the_cpu),
+    };
+    struct context context;
+    struct card card;
+    int cards;
+    context_init(&context);
+    if (card_count(&context, &cards) != MILU_OK || card_open(&context, &card, 0) != MILU_OK)
+        return skip_program("card", context.message);
+    bool small = getenv("MILU_TEST_SMALL");
+    int failures = 0;
+#ifdef MILU_HAVE_CUDA
+    failures += gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
+#endif
+    if (small)
+        return failures;
+    failures += engine_cases_run(&(struct engine_subject){"cuda", cuda_engine_open, 1000000, 9});
+    return failures + cmocka_run_group_tests_name("digits on a card", tests, NULL, NULL);
+}

@@ -1,0 +1,55 @@
+/* The engine cases, over an inner engine that holds few of their numbers. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "engine/cpu/cpu.h"
+#include "engine/out_of_core/out_of_core.h"
+#include "support/engine_cases.h"
+#include "support/folder.h"
+#include "support/spill.h"
+
+static struct store *store; /* of the latest engine */
+static int folder;
+static uint64_t seed = 5;
+
+static milu_status open_layered(struct engine **engine, const struct engine_setup *setup,
+                                bool pooled) {
+    store_close(store);
+    TRY(store_open(&store,
+                   &(struct store_setup){.context = setup->context,
+                                         .path = ".",
+                                         .pool_bytes = pooled ? 64 << 20 : 0,
+                                         .lane_bytes = 4096 * random_between(&seed, 1, 9)}));
+    store->folder = folder;
+    struct engine_setup small = *setup;
+    small.capacity = 4096 * random_size(&seed, 128, 256) + (random_word(&seed) % 4 ? 0 : 1 << 20);
+    if (small.capacity <= 1 << 20) /* each thread needs room for its leaves */
+        small.context->threads = 1;
+    struct disk_setup disk = {.open = cpu_engine_open,
+                              .tile_bytes = 4096 * random_size(&seed, 400, 2000),
+                              .shares_memory = !pooled,
+                              .tile_slowdown = random_word(&seed) % 2 ? 0 : 100,
+                              .transform_bytes = random_size(&seed, 1 << 18, 1 << 24)};
+    return disk_engine_open(engine, &small, &disk, store);
+}
+
+static milu_status open_on_files(struct engine **engine, const struct engine_setup *setup) {
+    return open_layered(engine, setup, false);
+}
+
+static milu_status open_on_a_pool(struct engine **engine, const struct engine_setup *setup) {
+    return open_layered(engine, setup, true);
+}
+
+int main(void) {
+    void *path;
+    if (folder_enter(&path) != 0)
+        return 1;
+    folder = open(".", O_RDONLY | O_DIRECTORY);
+    int failures = engine_cases_run(&(struct engine_subject){"files", open_on_files, 120000, 6}) +
+                   engine_cases_run(&(struct engine_subject){"pool", open_on_a_pool, 120000, 3});
+    store_close(store);
+    close(folder);
+    failures += spill_count_files(".");
+    return folder_leave(&path) || failures;
+}

@@ -1,0 +1,214 @@
+/* The floating-point transform against GMP, on every instruction set that this CPU runs. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "mul/cpu/fft.h"
+#include "mul/cpu/fft/tables.h"
+#include "support/hard_operands.h"
+#include "support/job_oracle.h"
+
+/* Runs a job with tables, workspace and image of exactly the sizes asked for. A result that is
+ * not refused must be right. */
+static bool multiply_and_check(enum isa isa, const struct job *job, bool prepared) {
+    const struct product_shape *shape = &job->shape;
+    uint64_t cycle = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        cycle = word_max(cycle, product_cycle(shape, i));
+    struct context context;
+    context_init(&context);
+    int threads = (int)(cycle % 3) + 1;
+    struct fft *fft = fft_create(isa, cycle);
+    struct workspace workspace = {.bytes = fft_price(isa, shape, threads).bytes};
+    workspace.start = aligned_alloc(64, workspace.bytes);
+    assert_non_null(fft);
+    assert_non_null(workspace.start);
+    memset(workspace.start, 0xff, workspace.bytes);
+
+    struct job_call call = {&context, threads, workspace};
+    struct job given = *job;
+    void *image = NULL;
+    if (prepared) {
+        image = aligned_alloc(64, fft_image_bytes(isa, shape));
+        assert_non_null(image);
+        fft_prepare(fft, image, shape, job->operand[1], &context);
+        given.operand[1] = NULL;
+        (void)fft_multiply(fft, &given, image, &call); /* an image must survive its use */
+    }
+    bool done = fft_multiply(fft, &given, image, &call);
+    if (done)
+        job_check(job);
+    free(image);
+    free(workspace.start);
+    fft_destroy(fft);
+    return done;
+}
+
+static void expect_success(enum isa isa, enum job_kind kind, uint64_t limbs, enum fill fill,
+                           uint64_t *seed) {
+    struct job job;
+    job_init_random(&job, kind, limbs, fill, seed);
+    bool prepared = job.shape.operands == 2 && random_word(seed) % 2 == 0;
+    if (!multiply_and_check(isa, &job, prepared))
+        fail_msg("%s refused kind %d at %lu limbs", isa_name(isa), kind, (unsigned long)limbs);
+    job_clear(&job);
+}
+
+static void every_kind_of_job_is_right(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        for (enum job_kind kind = JOB_PLAIN; kind < JOB_KINDS; kind++)
+            for (int i = 0; i < 30; i++)
+                expect_success(isa, kind, random_size(&seed, 8, 6000), i % FILL_KINDS, &seed);
+}
+
+static unsigned plain_length(enum isa isa, uint64_t limbs) {
+    uint64_t seed = 0;
+    struct product_shape shape = job_random_shape(JOB_PLAIN, limbs, &seed);
+    return fft_plan(isa_lanes(isa), &shape).length;
+}
+
+/* The last size that a length takes has its widest digits and its greatest error. */
+static void both_sides_of_every_length_are_right(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    uint64_t most = getenv("MILU_TEST_FULL") ? 300000 : 12000;
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+        for (uint64_t limbs = 8; limbs < most; limbs++) {
+            if (plain_length(isa, limbs) == plain_length(isa, limbs + 1))
+                continue;
+            expect_success(isa, JOB_PLAIN, limbs, FILL_RANDOM, &seed);
+            expect_success(isa, JOB_PLAIN, limbs + 1, FILL_RUNS, &seed);
+            expect_success(isa, JOB_LOOSE, limbs, FILL_RANDOM, &seed);
+        }
+    }
+}
+
+static void large_jobs_are_right(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+        expect_success(isa, JOB_SQUARE, getenv("MILU_TEST_FULL") ? 1 << 23 : 1 << 18, FILL_RANDOM,
+                       &seed);
+        expect_success(isa, JOB_MERGE, random_size(&seed, 40000, 80000), FILL_RANDOM, &seed);
+    }
+}
+
+/* Only a line of 2^15 points is transformed in strips. GMP would take long over so large a product,
+ * so one factor is short. */
+static void the_longest_lines_are_right(void **state) {
+    (void)state;
+    uint64_t seed = 7;
+    uint64_t limbs = 1 << 20;
+    struct product_shape shape = {.operands = 2, .results = 1, .result = {{1, {{0, 1}}, 0, 0}}};
+    do {
+        limbs += limbs / 16;
+        shape.operand[0].limbs = limbs;
+        shape.operand[1] = (struct product_operand){5, limbs / 3};
+        shape.result[0].count = product_span(&shape, 0);
+    } while (fft_plan(isa_lanes(ISA_PORTABLE), &shape).line_levels < 15);
+    struct job job;
+    job_init(&job, &shape, FILL_RANDOM, &seed);
+    assert_true(multiply_and_check(ISA_PORTABLE, &job, false));
+    job_clear(&job);
+}
+
+/* Three products of two operands leave the first result no array to take over. */
+static void results_may_share_every_operand(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    struct product_shape shape = {
+        .operands = 2,
+        .results = 3,
+        .operand = {{300, 0}, {290, 7}},
+        .result = {{1, {{0, 0}}, 0, 600}, {2, {{0, 0}, {1, 1}}, 0, 601}, {1, {{0, 1}}, 5, 900}}};
+    struct job job;
+    job_init(&job, &shape, FILL_RANDOM, &seed);
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        assert_true(multiply_and_check(isa, &job, false));
+    job_clear(&job);
+}
+
+/* Every family meets every kind of job, with and without an image. No residue check stands behind
+ * the transform here. */
+static void hard_operands_are_right_or_refused(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    int rounds = getenv("MILU_TEST_FULL") ? 400 : 8;
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {
+            int outcomes[2] = {0, 0};
+            for (int i = 0; i < rounds * JOB_KINDS; i++) {
+                struct job job;
+                job_init_random(&job, i % JOB_KINDS, random_size(&seed, 100, 6000), FILL_ONES,
+                                &seed);
+                hard_fill(&job, family, isa, &seed);
+                outcomes[multiply_and_check(isa, &job, job.shape.operands == 2 && i % 2)]++;
+                job_clear(&job);
+            }
+            /* Else the family does not reach the edge that it is meant to try. */
+            assert_true(outcomes[true] > 0);
+            assert_true(outcomes[false] > 0 || family == HARD_ONES || family == HARD_ONE_BIT);
+        }
+}
+
+/* No other coefficient shows the error of a lone one, so its size alone must refuse it. */
+static void a_lone_large_coefficient_is_refused(void **state) {
+    (void)state;
+    uint64_t seed = 8;
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        for (uint64_t limbs = 13173; limbs > 1000; limbs = limbs * 2 / 3) {
+            struct job job;
+            job_init_random(&job, JOB_PLAIN, 2 * limbs, FILL_ONES, &seed);
+            hard_fill_peak(&job, 49.5, isa, &seed);
+            assert_false(multiply_and_check(isa, &job, false));
+            hard_fill_peak(&job, 48, isa, &seed);
+            assert_true(multiply_and_check(isa, &job, false));
+            job_clear(&job);
+        }
+}
+
+/* Without fused multiply-adds its largest coefficients are multiples of 1/8, and an error of 5/8
+ * looks like one of 3/8. */
+static void one_bit_in_19_is_right_or_refused(void **state) {
+    (void)state;
+    struct product_shape shape = job_plain_shape(1562, 1561);
+    struct job job;
+    job_init(&job, &shape, FILL_ONES, &(uint64_t){1});
+    for (int i = 0; i < 2; i++)
+        hard_one_bit_in((uint64_t *)job.operand[i], shape.operand[i].limbs, 19);
+    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        multiply_and_check(isa, &job, false);
+    job_clear(&job);
+}
+
+static void sparse_operands_are_right(void **state) {
+    (void)state;
+    uint64_t seed = 6;
+    for (int i = 0; i < 200; i++) {
+        struct job job;
+        job_init_random(&job, i % JOB_CHECKED, random_size(&seed, 8, 3000), FILL_RANDOM, &seed);
+        for (unsigned j = 0; j < job.shape.operands; j++)
+            for (uint64_t k = 0; k < job.shape.operand[j].limbs; k++)
+                if (random_word(&seed) % 64 != 0)
+                    ((uint64_t *)job.operand[j])[k] = 0;
+        for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+            assert_true(multiply_and_check(isa, &job, false));
+        job_clear(&job);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kind_of_job_is_right),
+        cmocka_unit_test(both_sides_of_every_length_are_right),
+        cmocka_unit_test(large_jobs_are_right),
+        cmocka_unit_test(the_longest_lines_are_right),
+        cmocka_unit_test(results_may_share_every_operand),
+        cmocka_unit_test(hard_operands_are_right_or_refused),
+        cmocka_unit_test(a_lone_large_coefficient_is_refused),
+        cmocka_unit_test(one_bit_in_19_is_right_or_refused),
+        cmocka_unit_test(sparse_operands_are_right),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

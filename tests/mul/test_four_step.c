@@ -1,0 +1,242 @@
+/* Products of numbers in files, through the tile table and within a small memory budget. */
+#include <gmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mul/cpu/ntt/four_step.h"
+#include "support/job_oracle.h"
+
+enum { PRIMES_ROOM = 8 };
+
+/* Each file holds a matrix, row after row: of limbs for a number, of elements for residues. */
+struct disk_product {
+    const struct tile_table *table;
+    struct tile_layout layout;
+    struct tile_call call;
+    char *buffer; /* tile_buffer_bytes */
+    FILE *operand[PRODUCT_OPERANDS_MAX], *result[PRODUCT_RESULTS_MAX];
+    FILE *residues[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
+};
+
+enum direction { READ, WRITE };
+
+static FILE *zero_file(uint64_t bytes) {
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    assert_int_equal(ftruncate(fileno(file), (off_t)bytes), 0);
+    return file;
+}
+
+static void transfer(enum direction direction, FILE *file, void *data, uint64_t bytes,
+                     uint64_t at) {
+    assert_int_equal(direction == READ ? pread(fileno(file), data, bytes, (off_t)at)
+                                       : pwrite(fileno(file), data, bytes, (off_t)at),
+                     bytes);
+}
+
+/* `unit` is the bytes that 64 columns take. */
+static void transfer_panel(enum direction direction, const struct tile_layout *layout, FILE *file,
+                           void *data, struct tile_panel panel, uint64_t rows, uint64_t unit) {
+    uint64_t run = panel.width / 64 * unit;
+    for (uint64_t row = 0; row < rows; row++)
+        transfer(direction, file, (char *)data + row * run, run,
+                 (row * layout->columns + panel.column) / 64 * unit);
+}
+
+static struct tile_panel panel_at(const struct tile_layout *layout, uint64_t column) {
+    return (struct tile_panel){column, word_min(layout->width, layout->columns - column)};
+}
+
+static uint64_t panel_bytes(const struct tile_layout *layout) {
+    return layout->rows * layout->width * layout->element_bytes;
+}
+
+static void transform_operand(const struct disk_product *product, unsigned i) {
+    const struct tile_layout *layout = &product->layout;
+    struct product_operand operand = layout->shape.operand[i];
+    uint64_t runs =
+        word_divide_up(operand.limbs + operand.shift, tile_limbs(layout, layout->columns));
+    uint64_t *limbs = (uint64_t *)(product->buffer + panel_bytes(layout));
+    for (uint64_t column = 0; column < layout->columns; column += layout->width) {
+        struct tile_panel panel = panel_at(layout, column);
+        transfer_panel(READ, layout, product->operand[i], limbs, panel, runs,
+                       UINT64_C(8) * layout->bits);
+        for (unsigned prime = 0; prime < layout->primes; prime++) {
+            assert_int_equal(
+                product->table->forward(&product->call, product->buffer, limbs, runs, panel, prime),
+                MILU_OK);
+            transfer_panel(WRITE, layout, product->residues[prime][i], product->buffer, panel,
+                           layout->rows, UINT64_C(64) * layout->element_bytes);
+        }
+    }
+}
+
+static void convolve_rows(const struct disk_product *product, unsigned prime) {
+    const struct tile_layout *layout = &product->layout;
+    uint64_t bytes = layout->columns * layout->element_bytes;
+    void *rows[PRODUCT_OPERANDS_MAX] = {0};
+    for (uint64_t row = 0; row < layout->rows; row++) {
+        for (unsigned i = 0; i < layout->shape.operands; i++) {
+            rows[i] = product->buffer + i * bytes;
+            transfer(READ, product->residues[prime][i], rows[i], bytes, row * bytes);
+        }
+        assert_int_equal(product->table->convolve(&product->call, rows, row, prime), MILU_OK);
+        for (unsigned r = 0; r < layout->shape.results; r++)
+            transfer(WRITE, product->residues[prime][r], rows[r], bytes, row * bytes);
+    }
+}
+
+static void add_row_carries(const struct tile_layout *layout, FILE *file,
+                            const struct tile_carry carries[]) {
+    enum { BLOCK = 32 };
+    uint64_t row_limbs = tile_limbs(layout, layout->columns);
+    for (uint64_t row = 1; row < layout->rows; row++) {
+        struct tile_carry carry = carries[row - 1];
+        uint64_t at = row * row_limbs;
+        for (; !mpn_zero_p(carry.limb, TILE_CARRY_LIMBS) && at < layout->rows * row_limbs;
+             at += BLOCK) {
+            uint64_t block[BLOCK];
+            transfer(READ, file, block, sizeof block, 8 * at);
+            carry =
+                (struct tile_carry){{mpn_add(block, block, BLOCK, carry.limb, TILE_CARRY_LIMBS)}};
+            transfer(WRITE, file, block, sizeof block, 8 * at);
+        }
+    }
+}
+
+static void finish_result(const struct disk_product *product, unsigned r) {
+    const struct tile_layout *layout = &product->layout;
+    uint64_t *limbs = (uint64_t *)(product->buffer + layout->primes * panel_bytes(layout));
+    struct tile_carry *carries = (void *)(limbs + layout->rows * tile_limbs(layout, layout->width));
+    memset(carries, 0, layout->rows * sizeof *carries);
+    for (uint64_t column = 0; column < layout->columns; column += layout->width) {
+        struct tile_panel panel = panel_at(layout, column);
+        void *elements[PRIMES_ROOM];
+        for (unsigned prime = 0; prime < layout->primes; prime++) {
+            elements[prime] = product->buffer + prime * panel_bytes(layout);
+            transfer_panel(READ, layout, product->residues[prime][r], elements[prime], panel,
+                           layout->rows, UINT64_C(64) * layout->element_bytes);
+            assert_int_equal(product->table->inverse(&product->call, elements[prime], panel, prime),
+                             MILU_OK);
+        }
+        assert_int_equal(product->table->recombine(&product->call, limbs, carries, elements, panel),
+                         MILU_OK);
+        transfer_panel(WRITE, layout, product->result[r], limbs, panel, layout->rows,
+                       UINT64_C(8) * layout->bits);
+    }
+    add_row_carries(layout, product->result[r], carries);
+}
+
+static void open_files(struct disk_product *product, const struct job *job) {
+    const struct tile_layout *layout = &product->layout;
+    const struct product_shape *shape = &job->shape;
+    uint64_t limbs = layout->rows * tile_limbs(layout, layout->columns);
+    for (unsigned i = 0; i < shape->operands; i++) {
+        product->operand[i] = zero_file(8 * limbs);
+        transfer(WRITE, product->operand[i], (void *)job->operand[i], 8 * shape->operand[i].limbs,
+                 8 * shape->operand[i].shift);
+        for (unsigned prime = 0; prime < layout->primes; prime++)
+            product->residues[prime][i] = zero_file(0);
+    }
+    for (unsigned r = 0; r < shape->results; r++)
+        product->result[r] =
+            zero_file(8 * word_max(limbs, shape->result[r].first + shape->result[r].count));
+}
+
+static void close_files(const struct disk_product *product, const struct job *job) {
+    for (unsigned r = 0; r < job->shape.results; r++) {
+        struct product_window window = job->shape.result[r];
+        transfer(READ, product->result[r], job->result[r], 8 * window.count, 8 * window.first);
+        assert_int_equal(fclose(product->result[r]), 0);
+    }
+    for (unsigned i = 0; i < job->shape.operands; i++) {
+        assert_int_equal(fclose(product->operand[i]), 0);
+        for (unsigned prime = 0; prime < product->layout.primes; prime++)
+            assert_int_equal(fclose(product->residues[prime][i]), 0);
+    }
+}
+
+static void check_on_disk(const struct product_shape *shape, enum fill fill, enum isa isa,
+                          int threads, uint64_t memory, uint64_t *seed) {
+    struct context context;
+    struct job job;
+    struct ntt *ntt = ntt_create(isa, product_cycle(shape, 0));
+    struct disk_product product = {.table = &tile_cpu};
+    const struct tile_layout *layout = &product.layout;
+    context_init(&context);
+    job_init(&job, shape, fill, seed);
+    assert_true(product.table->plan(&product.layout, ntt, shape, threads, 1, memory));
+    assert_true(layout->workspace_bytes + tile_buffer_bytes(layout) <= memory);
+    product.buffer = aligned_alloc(64, word_round_up(tile_buffer_bytes(layout), 64));
+    product.call =
+        (struct tile_call){ntt, &context, layout, aligned_alloc(64, layout->workspace_bytes)};
+
+    open_files(&product, &job);
+    for (unsigned i = 0; i < shape->operands; i++)
+        transform_operand(&product, i);
+    for (unsigned prime = 0; prime < layout->primes; prime++)
+        convolve_rows(&product, prime);
+    for (unsigned r = 0; r < shape->results; r++)
+        finish_result(&product, r);
+    close_files(&product, &job);
+
+    job_check(&job);
+    job_clear(&job);
+    free(product.call.workspace);
+    free(product.buffer);
+    ntt_destroy(ntt);
+}
+
+static struct product_shape balanced_shape(uint64_t n) {
+    return (struct product_shape){PRODUCT_EXACT, 2, 1, {{n, 0}, {n, 0}}, {{1, {{0, 1}}, 0, 2 * n}}};
+}
+
+static void test_product_of_eight_mebibytes_in_three(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    struct product_shape shape = balanced_shape(1 << 19);
+    check_on_disk(&shape, FILL_RANDOM, isa_best(), 2, 3 << 20, &seed);
+}
+
+static void test_random_jobs(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (unsigned i = 0; i < 3 * JOB_CHECKED; i++) {
+        struct product_shape shape =
+            job_random_shape(i % JOB_CHECKED, random_size(&seed, 3000, 100000), &seed);
+        check_on_disk(&shape, i % FILL_KINDS, (enum isa)random_between(&seed, 0, isa_best()),
+                      (int)random_between(&seed, 1, 3), random_size(&seed, 2 << 20, 8 << 20),
+                      &seed);
+    }
+}
+
+static void test_plans_for_huge_products(void **state) {
+    (void)state;
+    static const struct {
+        uint64_t limbs, memory, run_bytes;
+    } cases[] = {{52000000, 400 << 20, 1 << 20},
+                 {UINT64_C(140000000000), UINT64_C(5000000000), 1 << 17},
+                 {UINT64_C(650000000000), UINT64_C(60000000000), 1 << 20}};
+    struct ntt *ntt = ntt_create(isa_best(), 1);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct product_shape shape = balanced_shape(cases[i].limbs);
+        struct tile_layout layout;
+        assert_true(tile_cpu.plan(&layout, ntt, &shape, 8, 1, cases[i].memory));
+        assert_true(layout.workspace_bytes + tile_buffer_bytes(&layout) <= cases[i].memory);
+        assert_true(layout.rows * tile_limbs(&layout, layout.columns) >= 2 * cases[i].limbs);
+        assert_true(layout.width * layout.element_bytes >= cases[i].run_bytes);
+        assert_false(tile_cpu.plan(&layout, ntt, &shape, 8, 1, 1 << 20));
+    }
+    ntt_destroy(ntt);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_product_of_eight_mebibytes_in_three),
+        cmocka_unit_test(test_random_jobs),
+        cmocka_unit_test(test_plans_for_huge_products),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

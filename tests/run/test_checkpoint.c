@@ -1,0 +1,278 @@
+/* Kills, faults and damage around checkpoints. Runs have one thread, so that they can fork. */
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bbp/resume.h"
+#include "store/scratch.h"
+#include "support/folder.h"
+#include "support/mishap.h"
+#include "support/spill.h"
+
+enum { DIGITS = 12000 };
+
+static struct context context;
+static struct tuning tuning;
+static struct pi_request request;
+static char *expected;
+static char told[CONTEXT_MESSAGE_BYTES];
+
+static void remember_damage(void *listener, const char *text) {
+    (void)listener;
+    if (strstr(text, "damaged"))
+        snprintf(told, sizeof told, "%s", text);
+}
+
+static int enter(void **state) {
+    context_init(&context);
+    tuning = tuning_default(context.isa);
+    tuning.blocks = 3;
+    tuning.block_terms_least = 64;
+    request = (struct pi_request){.digits = DIGITS,
+                                  .base = 10,
+                                  .tuning = &tuning,
+                                  .scratch = "scratch",
+                                  .notice = remember_damage};
+    *told = '\0';
+    return folder_enter(state);
+}
+
+#define test_of_a_job(test) cmocka_unit_test_setup_teardown(test, enter, folder_leave)
+
+static struct pi_result assert_finishes(void) {
+    struct pi_result result = assert_digits(&context, &request, expected);
+    assert_int_equal(spill_count_files("scratch"), 0);
+    return result;
+}
+
+/* False if the work ended before that call. */
+static bool killed_at(uint64_t call, milu_status (*work)(void)) {
+    pid_t child = fork();
+    if (child == 0) {
+        mishap_arm(MISHAP_KILLED, call);
+        _exit((int)work());
+    }
+    int ending;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    assert_true(WIFSIGNALED(ending) ? WTERMSIG(ending) == SIGKILL : ending == 0);
+    return WIFSIGNALED(ending);
+}
+
+static milu_status compute(void) {
+    return pi_compute(&context, &(struct pi_result){0}, &request, NULL);
+}
+
+/* The resume cuts the series into other blocks. */
+static void a_kill_before_any_change_to_the_folder_is_resumed(void **state) {
+    (void)state;
+    uint64_t call = 0, resumes = 0;
+    for (; killed_at(call, compute); call++) {
+        tuning.blocks = 2 + call % 4;
+        struct pi_result result = assert_finishes();
+        tuning.blocks = 3;
+        assert_int_equal(result.damaged_checkpoints, 0);
+        resumes += result.resumed;
+    }
+    assert_true(call > 50 && resumes > call * 3 / 4);
+}
+
+static void stop_in(void *wanted, const char *phase, double done) {
+    if (strcmp(phase, wanted) == 0 && done > 0.3)
+        context_cancel(&context);
+}
+
+static void interrupt_in(const char *phase) {
+    context.progress = stop_in;
+    context.listener = (void *)phase;
+    assert_int_equal(compute(), MILU_CANCELLED);
+    context_init(&context);
+}
+
+static void a_resume_may_use_another_engine(void **state) {
+    (void)state;
+    static const char *const phases[] = {"series", "divide", "check", "convert"};
+    for (int i = 0; i < 8; i++) {
+        interrupt_in(phases[i % 4]);
+        struct comparison comparison;
+        comparison_init(&comparison, expected, false);
+        struct pi_result result;
+        struct spill spill = {.capacity = 512 << 10, .pooled = i >= 4};
+        assert_int_equal(spill_run(&context, &result, spill, &request, &comparison), MILU_OK);
+        assert_true(result.resumed && !comparison.differs && comparison.count == DIGITS);
+    }
+}
+
+static void spoil(const char *path, int how) {
+    FILE *file = fopen(path, "r+");
+    assert_non_null(file);
+    fseek(file, 40, SEEK_SET);
+    int byte = fgetc(file);
+    fseek(file, 40, SEEK_SET);
+    fputc(byte ^ 1, file);
+    fclose(file);
+    if (how)
+        assert_int_equal(how == 1 ? truncate(path, 30) : unlink(path), 0);
+}
+
+/* The two checkpoints of the series share no file, so one of them is always left. */
+static void damage_to_any_one_file_costs_at_most_a_step(void **state) {
+    (void)state;
+    unsigned damaged = 0;
+    for (size_t trial = 0; trial < 3 * 6; trial++) {
+        interrupt_in("divide");
+        glob_t files;
+        assert_int_equal(glob("scratch/*", 0, NULL, &files), 0);
+        assert_int_equal(files.gl_pathc, 6);
+        spoil(files.gl_pathv[trial % 6], (int)(trial / 6));
+        globfree(&files);
+        *told = '\0';
+        struct pi_result result = assert_finishes();
+        assert_true(result.resumed);
+        assert_int_equal(result.damaged_checkpoints, strstr(told, "the one before") != NULL);
+        damaged += result.damaged_checkpoints;
+    }
+    assert_int_equal(damaged, 3 * 3 - 1); /* a manifest that is gone is not damaged */
+}
+
+static void damage_to_a_shared_file_costs_both(void **state) {
+    (void)state;
+    interrupt_in("convert");
+    glob_t files;
+    assert_int_equal(glob("scratch/*.limbs", 0, NULL, &files), 0);
+    assert_int_equal(files.gl_pathc, 1);
+    spoil(files.gl_pathv[0], 0);
+    globfree(&files);
+    struct pi_result result = assert_finishes();
+    assert_true(!result.resumed && result.damaged_checkpoints == 2);
+    assert_non_null(strstr(told, "starting again"));
+}
+
+/* A fault in the series is saved with the quotient, where going back one step does not help. */
+static void a_fault_that_was_saved_is_left_behind(void **state) {
+    (void)state;
+    for (request.fault = PI_FAULT_SERIES; request.fault <= PI_FAULT_WRITE; request.fault++) {
+        struct pi_result result = assert_finishes();
+        assert_int_equal(result.faults, request.fault == PI_FAULT_SERIES ? 2 : 1);
+        assert_false(result.resumed);
+    }
+}
+
+static void unchecked_work_is_checked_when_resumed(void **state) {
+    (void)state;
+    request.unchecked = true;
+    request.fault = PI_FAULT_SERIES;
+    interrupt_in("convert");
+    request.unchecked = false;
+
+    struct comparison comparison;
+    comparison_init(&comparison, expected, true);
+    struct pi_result result;
+    request.fault = PI_FAULT_NONE;
+    assert_int_equal(pi_compute(&context, &result, &request, &comparison.sink), MILU_OK);
+    assert_true(result.resumed && !comparison.differs);
+    assert_string_equal(result.failed_check, "tail");
+}
+
+static void a_resume_keeps_the_guard_that_it_finds(void **state) {
+    (void)state;
+    tuning.guard_bits = 256;
+    interrupt_in("divide");
+    tuning.guard_bits = 32;
+    assert_true(assert_finishes().resumed);
+
+    request.digits = 761; /* six 9s follow */
+    tuning.guard_bits = 1;
+    assert_false(assert_finishes().resumed);
+}
+
+static milu_status refuse(void *self, const struct pi_result *result) {
+    (void)self, (void)result;
+    return MILU_IO;
+}
+
+static void checkpoints_outlive_a_failure_to_finish_the_output(void **state) {
+    (void)state;
+    struct comparison comparison;
+    comparison_init(&comparison, expected, true);
+    comparison.sink.finish = refuse;
+    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, &comparison.sink),
+                     MILU_IO);
+    assert_true(assert_finishes().resumed);
+}
+
+static struct extract_scratch scratch = {.path = "scratch"};
+
+static milu_status extract(void) {
+    struct sum_job job;
+    char hex[AT_COUNT_MAX + 1];
+    TRY(at_plan(&context, &job, 3708, 16));
+    TRY(extract_prove(&context, hex, &job, &scratch));
+    return strcmp(hex, "6ffeafe28ed61ee7") == 0 ? MILU_OK : MILU_WRONG;
+}
+
+static void a_killed_extraction_is_resumed(void **state) {
+    (void)state;
+    int resumes = 0;
+    for (uint64_t call = 0; killed_at(call, extract); call += 5) {
+        assert_int_equal(extract(), MILU_OK);
+        assert_int_equal(spill_count_files("scratch"), 0);
+        resumes += scratch.resumed;
+    }
+    assert_true(resumes > 10);
+}
+
+static void a_manifest_reads_back_and_shows_any_change(void **state) {
+    (void)state;
+    struct manifest written = {.job = "digits 5 base 10",
+                               .step = "pi",
+                               .numbers = 1,
+                               .number = {{"pi", 5, 77, UINT64_MAX}}};
+    manifest_add(&written, "limbs", UINT64_MAX);
+    char text[MANIFEST_BYTES_MAX];
+    size_t bytes = manifest_print(text, &written);
+    struct manifest read;
+    assert_int_equal(manifest_parse(&read, text, bytes), MANIFEST_SOUND);
+    assert_memory_equal(&read, &written, sizeof read);
+    for (size_t i = 0; i < bytes; i++) {
+        assert_int_equal(manifest_parse(&read, text, i), MANIFEST_DAMAGED);
+        text[i] ^= 2;
+        assert_int_equal(manifest_parse(&read, text, bytes), MANIFEST_DAMAGED);
+        text[i] ^= 2;
+    }
+}
+
+/* Sizes from a manifest are used as they stand, so they must be those of the job. */
+static void an_intact_manifest_of_the_wrong_shape_is_passed_over(void **state) {
+    (void)state;
+    struct manifest manifest = {.job = "digits 12000 base 10", .step = "root"};
+    manifest_add(&manifest, "guard_bits", 32);
+    manifest_add(&manifest, "limbs", run_limbs(&request, 32));
+    char text[MANIFEST_BYTES_MAX];
+    manifest_print(text, &manifest);
+    folder_write("scratch/" SCRATCH_CURRENT, text);
+    assert_int_equal(assert_finishes().damaged_checkpoints, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        test_of_a_job(a_kill_before_any_change_to_the_folder_is_resumed),
+        test_of_a_job(a_resume_may_use_another_engine),
+        test_of_a_job(damage_to_any_one_file_costs_at_most_a_step),
+        test_of_a_job(damage_to_a_shared_file_costs_both),
+        test_of_a_job(a_fault_that_was_saved_is_left_behind),
+        test_of_a_job(unchecked_work_is_checked_when_resumed),
+        test_of_a_job(a_resume_keeps_the_guard_that_it_finds),
+        test_of_a_job(checkpoints_outlive_a_failure_to_finish_the_output),
+        test_of_a_job(a_killed_extraction_is_resumed),
+        test_of_a_job(a_manifest_reads_back_and_shows_any_change),
+        test_of_a_job(an_intact_manifest_of_the_wrong_shape_is_passed_over),
+    };
+    expected = oracle_digits(DIGITS, 10);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free(expected);
+    return failures;
+}

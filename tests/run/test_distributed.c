@@ -1,0 +1,195 @@
+/* The series over several workers, here threads with a CPU engine each. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/hash61.h"
+#include "run/distributed/journal.h"
+#include "run/distributed/threads.h"
+#include "support/folder.h"
+#include "support/pi_oracle.h"
+
+enum { DECIMALS = 150000 };
+
+static int set_up(void **state) {
+    *state = oracle_digits(DECIMALS, 10);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    free(*state);
+    return 0;
+}
+
+static struct context with_workers(int workers) {
+    struct context context;
+    context_init(&context);
+    context.device.workers = workers;
+    return context;
+}
+
+static struct pi_request spread_request(uint64_t digits) {
+    return (struct pi_request){.digits = digits, .base = 10, .steps.series = spread_threads};
+}
+
+static void any_count_of_workers_gives_the_digits(void **state) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 60; round++) {
+        struct context context = with_workers(round < 50 ? round % 10 : DEVICE_WORKERS_MAX);
+        struct pi_request request = spread_request(random_size(&seed, 200, DECIMALS));
+        struct tuning tuning = tuning_lowered(&seed);
+        if (round % 2 && request.digits < 20000)
+            request.tuning = &tuning;
+        assert_int_equal(assert_digits(&context, &request, *state).faults, 0);
+    }
+}
+
+/* Bulk calls are sometimes too short to hold two of a factor's ranges. */
+static void workers_divide_out_common_factors(void **state) {
+    uint64_t seed = 2;
+    for (int round = 0; round < 16; round++) {
+        struct context context = with_workers(1 + round % 8);
+        struct pi_request request = spread_request(random_between(&seed, DECIMALS / 2, DECIMALS));
+        struct tuning tuning = tuning_default(context.isa);
+        tuning.block_terms_least = 512;
+        tuning.factor_levels = random_between(&seed, 1, 2);
+        tuning.factor_terms_least = 0;
+        tuning.bulk_terms = random_size(&seed, 64, 2000);
+        request.tuning = &tuning;
+        assert_int_equal(assert_digits(&context, &request, *state).faults, 0);
+    }
+}
+
+static void a_fault_is_caught_and_the_workers_start_again(void **state) {
+    struct context context = with_workers(3);
+    struct pi_request request = spread_request(20000);
+    request.fault = PI_FAULT_SERIES;
+    assert_int_equal(assert_digits(&context, &request, *state).faults, 1);
+}
+
+static milu_status starve_the_others(void *self, struct series_tail *tail, struct run *run) {
+    struct pi_request request = *run->request;
+    struct run starved = *run;
+    request.memory = 1;
+    starved.request = &request;
+    return spread_threads(self, tail, &starved);
+}
+
+static void a_failing_worker_ends_the_run_with_its_message(void **state) {
+    (void)state;
+    struct context context = with_workers(4);
+    struct pi_request request = spread_request(20000);
+    request.steps.series = starve_the_others;
+    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, NULL), MILU_NO_MEMORY);
+    assert_non_null(strstr(context.message, "worker 1: the terms of a share of the series need"));
+}
+
+static void cancel_in_the_series(void *context, const char *phase, double done) {
+    if (strcmp(phase, "series") == 0 && done > 0)
+        context_cancel(context);
+}
+
+static void a_cancellation_stops_every_worker(void **state) {
+    (void)state;
+    struct context context = with_workers(5);
+    context.progress = cancel_in_the_series;
+    context.listener = &context;
+    struct pi_request request = spread_request(DECIMALS);
+    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, NULL), MILU_CANCELLED);
+}
+
+static milu_status digest_message(void *self, int to, const void *data, size_t bytes) {
+    (void)to;
+    uint64_t *residue = self;
+    *residue = hash61_add(hash61_shift(*residue, 1), hash61_limbs(data, bytes / sizeof(uint64_t)));
+    return MILU_OK;
+}
+
+/* Does one share alone. Returns the terms that it summed, and a digest of what it sent. */
+static uint64_t do_share(uint64_t *digest, const struct pi_request *request, int index, int count) {
+    static struct engine engine;
+    struct context context = with_workers(1);
+    struct spread_share shares[4];
+    engine.setup.tuning = tuning_default(context.isa);
+    engine.setup.tuning.block_terms_least = TERM_UNIT;
+    spread_divide(shares, &(struct run){.request = request, .engine = &engine, .limbs = 2000}, NULL,
+                  count);
+    struct spread_worker worker = {
+        .share = shares[index], .link = {digest_message, NULL, digest}, .request = request};
+    *digest = 0;
+    assert_int_equal(spread_help(&context, &worker, NULL, NULL), MILU_OK);
+    return worker.effort.terms;
+}
+
+static void a_share_resumes_from_either_checkpoint(void **state) {
+    (void)state;
+    char path[PATH_MAX];
+    struct pi_request plain = {.digits = 1, .base = 10}, saving = plain;
+    saving.scratch = "work";
+    for (int index = 1; index <= 3; index += 2) { /* exact sums, and then a tail */
+        uint64_t expected, digest, terms = do_share(&expected, &plain, index, 4);
+        assert_int_equal(do_share(&digest, &saving, index, 4), terms);
+        assert_int_equal(digest, expected);
+        assert_int_equal(do_share(&digest, &saving, index, 4), 0);
+        assert_int_equal(digest, expected);
+
+        snprintf(path, sizeof path, "work/rank-%d/milu.checkpoint", index);
+        assert_int_equal(truncate(path, 40), 0);
+        assert_in_range(do_share(&digest, &saving, index, 4), 1, terms - 1);
+        assert_int_equal(digest, expected);
+    }
+    uint64_t expected, digest, terms = do_share(&expected, &plain, 1, 2);
+    assert_int_equal(do_share(&digest, &saving, 1, 2), terms);
+    assert_int_equal(digest, expected);
+
+    struct context context = with_workers(1);
+    for (int index = 1; index <= 3; index += 2)
+        assert_int_equal(
+            spread_journal_forget(&context, &saving, &(struct spread_share){.worker = index}),
+            MILU_OK);
+    assert_int_equal(rmdir("work"), 0);
+}
+
+static double limbs_of(struct terms terms) {
+    struct sum_limbs limbs = terms_limbs(terms);
+    return (double)(limbs.of[SUM_T] + limbs.of[SUM_Q] + limbs.of[SUM_P]);
+}
+
+static void shares_cover_the_series_in_proportion_to_speed(void **state) {
+    (void)state;
+    enum { WORKERS = SPREAD_WORKERS_MAX + 5 };
+    static struct spread_share shares[WORKERS];
+    static double speeds[WORKERS];
+    static struct engine engine;
+    engine.setup.tuning = tuning_default(ISA_PORTABLE);
+    struct pi_request request = {0};
+    struct run run = {.request = &request, .engine = &engine, .limbs = UINT64_C(1) << 36};
+    for (int i = 0; i < WORKERS; i++)
+        speeds[i] = 1 + i % 3;
+    spread_divide(shares, &run, speeds, WORKERS);
+
+    uint64_t next = 1;
+    for (int i = 0; i < SPREAD_WORKERS_MAX; next = shares[i++].own.last) {
+        assert_int_equal(shares[i].own.first, next);
+        assert_true(shares[i].parent < i && (i == 0 || shares[i].parent >= 0));
+        double load = limbs_of(shares[i].own) / speeds[i] / limbs_of(shares[0].own);
+        assert_true(load > 0.99 && load < (i == SPREAD_WORKERS_MAX - 1 ? 1.2 : 1.01));
+    }
+    assert_int_equal(next, 1 + series_units(&run) * TERM_UNIT);
+    assert_int_equal(shares[0].blocks, SERIES_BLOCKS_MAX);
+    assert_int_equal(shares[WORKERS - 1].own.first, shares[WORKERS - 1].own.last);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_count_of_workers_gives_the_digits),
+        cmocka_unit_test(workers_divide_out_common_factors),
+        cmocka_unit_test(a_fault_is_caught_and_the_workers_start_again),
+        cmocka_unit_test(a_failing_worker_ends_the_run_with_its_message),
+        cmocka_unit_test(a_cancellation_stops_every_worker),
+        test_in_folder(a_share_resumes_from_either_checkpoint),
+        cmocka_unit_test(shares_cover_the_series_in_proportion_to_speed),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}

@@ -1,0 +1,157 @@
+/* Whole runs that spill, their plans, and disks that go wrong under them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "run/checkpoint_state.h"
+#include "support/folder.h"
+#include "support/mishap.h"
+#include "support/spill.h"
+
+static bool full(void) {
+    return getenv("MILU_TEST_FULL") != NULL;
+}
+
+/* Sanitizers make these runs twelve times slower, so under them most wait for a full test. */
+static bool brief(void) {
+    return SANITIZED && !full();
+}
+
+static void assert_right(const struct context *context, milu_status status,
+                         const struct comparison *comparison, const struct pi_request *request) {
+    if (status != MILU_OK)
+        fail_msg("%s", context->message);
+    assert_false(comparison->differs);
+    assert_int_equal(comparison->count, request->digits);
+}
+
+static void random_runs_are_right_and_keep_to_their_plans(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    char *expected[] = {oracle_digits(500000, 10), oracle_digits(500000, 16)};
+    mishap_disarm();
+    for (int round = 0; round < (full() ? 300 : brief() ? 2 : 8); round++) {
+        struct context context;
+        context_init(&context);
+        context.threads = (int)random_between(&seed, 1, 3);
+        struct tuning tuning = tuning_default(context.isa);
+        tuning.blocks = random_between(&seed, 1, 8);
+        tuning.block_terms_least = 64;
+        bool hex = round % 5 == 4;
+        struct spill spill = {4096 * random_size(&seed, 128, 200), round % 2 ? 0 : 100,
+                              .pooled = round % 4 >= 2, .lean = round % 3 == 0};
+        struct pi_request request = {.digits = random_between(&seed, 200000, 500000),
+                                     .base = hex ? 16 : 10,
+                                     .tuning = &tuning,
+                                     .scratch = spill.pooled && round % 8 < 4 ? NULL : "scratch"};
+        struct comparison comparison;
+        comparison_init(&comparison, expected[hex], false);
+        struct pi_result result;
+        assert_right(&context, spill_run(&context, &result, spill, &request, &comparison),
+                     &comparison, &request);
+        if (!request.scratch)
+            continue;
+        assert_int_equal(spill_count_files("scratch"), 0);
+        assert_in_range(result.plan.disk_bytes, result.peak_disk_bytes,
+                        result.peak_disk_bytes * 11 / 10 + 32768);
+        assert_in_range(result.plan.moved_bytes, result.moved_bytes * 3 / 4,
+                        result.moved_bytes * 3 / 2 + (4 << 20));
+    }
+    assert_false(mishap_saw_unsynced());
+    free(expected[0]);
+    free(expected[1]);
+}
+
+/* Either the run is right, or it names the file and the next run is right. */
+static void a_bad_disk_never_gives_wrong_digits(void **state) {
+    (void)state;
+    if (brief())
+        skip_for("sanitizers", "too slow under the sanitizers");
+    uint64_t seed = 2;
+    struct context context;
+    context_init(&context);
+    struct tuning tuning = tuning_default(context.isa);
+    tuning.blocks = 3;
+    tuning.block_terms_least = 64;
+    struct pi_request request = {
+        .digits = 300000, .base = 10, .tuning = &tuning, .scratch = "scratch"};
+    char *expected = oracle_digits(request.digits, 10);
+    struct spill spill = {.capacity = 384 << 10};
+    int errors = 0, resumes = 0;
+    for (enum mishap kind = MISHAP_FULL; kind < MISHAP_KILLED; kind++) {
+        uint64_t calls = 0;
+        int rounds = full() ? 100 : 3;
+        for (int round = 0; round <= rounds; round++) {
+            struct comparison comparison;
+            comparison_init(&comparison, expected, false);
+            struct pi_result result;
+            mishap_arm(kind, round ? random_between(&seed, 0, calls - 1) : UINT64_MAX);
+            milu_status status = spill_run(&context, &result, spill, &request, &comparison);
+            calls = word_max(calls, mishap_disarm());
+            if (status != MILU_OK) {
+                if (kind != MISHAP_LOST || status != MILU_WRONG) {
+                    assert_int_equal(status, kind == MISHAP_FULL ? MILU_NO_MEMORY : MILU_IO);
+                    assert_non_null(strstr(context.message, "scratch/milu"));
+                    assert_false(comparison.differs);
+                }
+                comparison_init(&comparison, expected, false);
+                status = spill_run(&context, &result, spill, &request, &comparison);
+                errors++;
+                resumes += result.resumed;
+            }
+            assert_right(&context, status, &comparison, &request);
+            assert_int_equal(spill_count_files("scratch"), 0);
+        }
+    }
+    assert_true(errors >= MISHAP_KILLED && resumes > errors / 2);
+    free(expected);
+}
+
+/* A small CPU engine stands in for the card. */
+static milu_status plan_small_card(struct plan *plan, struct run run, uint64_t host_room) {
+    struct tuning tuning = tuning_default(run.context->isa);
+    TRY(plan_make(run.context, plan, run.request, &tuning, run.guard_bits));
+    plan->setup.capacity = 1 << 20;
+    plan->memory = (struct plan_memory){.limit = {host_room, LIMIT_OPTION}};
+    return plan_spill_card(plan, run, 0);
+}
+
+static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
+    (void)state;
+    if (brief())
+        skip_for("sanitizers", "too slow under the sanitizers");
+    struct context context;
+    context_init(&context);
+    struct pi_request request = {.digits = 1000000, .base = 10};
+    struct pi_result result = {0};
+    struct run run = {.context = &context,
+                      .request = &request,
+                      .result = &result,
+                      .guard_bits = 32,
+                      .limbs = run_limbs(&request, 32)};
+    struct plan plan;
+    assert_int_equal(plan_small_card(&plan, run, 1 << 30), MILU_OK);
+    uint64_t short_of_it = plan.needs.memory_bytes - plan.disk.tile_bytes - 4096;
+    assert_int_equal(plan_small_card(&plan, run, short_of_it), MILU_NO_MEMORY);
+    assert_non_null(strstr(context.message, "--scratch"));
+
+    for (int on_disk = 0; on_disk < 2; on_disk++) {
+        request.scratch = on_disk ? "scratch" : NULL;
+        assert_int_equal(plan_small_card(&plan, run, on_disk ? short_of_it : 1 << 30), MILU_OK);
+        assert_int_equal(plan.store.pool_bytes == 0, on_disk);
+        struct checkpoint_job job = standing_job(&request);
+        assert_int_equal(plan_open(&plan, &run, &job), MILU_OK);
+        result.hash61 = 0;
+        assert_int_equal(run_attempt(&run), MILU_OK);
+        assert_int_equal(result.hash61, 404089929205932130);
+        plan_close(&run);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        test_in_folder(random_runs_are_right_and_keep_to_their_plans),
+        test_in_folder(a_bad_disk_never_gives_wrong_digits),
+        test_in_folder(a_small_card_spills_to_host_memory_and_then_to_disk),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
