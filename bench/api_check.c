@@ -12,7 +12,7 @@
 #include "milu.h"
 #include "mul/cpu/residue54.h"
 
-enum { LIMBS_LEAST = 1000, SHORT_LIMBS = 200, ROUNDS_LEAST = 9, ROUNDS_MOST = 1001 };
+enum { LIMBS_MIN = 1000, SHORT_LIMBS = 200, ROUNDS_MIN = 9, ROUNDS_MAX = 1001 };
 static const double point_seconds = 0.2;
 
 static bool checking;
@@ -46,10 +46,10 @@ static int by_cost(const void *left, const void *right) {
 /* Shows the round with the median cost. Rounds take turns in which product comes first. */
 static milu_status compare(milu_context *context, uint64_t *product, const uint64_t *a, size_t m,
                            const uint64_t *b, size_t n) {
-    struct round rounds[ROUNDS_MOST];
+    struct round rounds[ROUNDS_MAX];
     double end = clock_seconds() + point_seconds;
     size_t count = 0;
-    for (; count < ROUNDS_LEAST || (count < ROUNDS_MOST && clock_seconds() < end); count++)
+    for (; count < ROUNDS_MIN || (count < ROUNDS_MAX && clock_seconds() < end); count++)
         for (size_t turn = 0; turn < 2; turn++) {
             checking = (count + turn) % 2;
             double start = clock_seconds();
@@ -73,9 +73,9 @@ static milu_status compare_all(milu_context *context, uint64_t *limbs, size_t mo
     mpn_random(limbs, (mp_size_t)(2 * most));
     printf("%10s %10s %6s %14s %14s %7s\n", "limbs", "limbs", "", "unchecked, us", "checked, us",
            "cost");
-    TRY(compare(context, product, a, LIMBS_LEAST, b, SHORT_LIMBS));
+    TRY(compare(context, product, a, LIMBS_MIN, b, SHORT_LIMBS));
     TRY(compare(context, product, a, most, b, SHORT_LIMBS));
-    for (size_t n = LIMBS_LEAST; n <= most; n *= 10) {
+    for (size_t n = LIMBS_MIN; n <= most; n *= 10) {
         TRY(compare(context, product, a, n, b, n));
         TRY(compare(context, product, a, n, a, n));
         if (3 * n <= most)
@@ -88,7 +88,7 @@ static milu_status compare_all(milu_context *context, uint64_t *limbs, size_t mo
 
 int main(int argc, char **argv) {
     size_t most = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000000;
-    if (most < LIMBS_LEAST || most > UINT32_MAX || (argc > 1 && argc % 2)) {
+    if (most < LIMBS_MIN || most > UINT32_MAX || (argc > 1 && argc % 2)) {
         fputs("usage: bench_api_check [MOST_LIMBS [OPTION VALUE]...], from 1000 limbs\n", stderr);
         return 2;
     }

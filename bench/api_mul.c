@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "milu.h"
 
-enum { ROUNDS_LEAST = 3, ROUNDS_MOST = 101 };
+enum { ROUNDS_MIN = 3, ROUNDS_MAX = 101 };
 static const double batch_seconds = 1e-4, point_seconds = 0.02;
 
 struct bench {
@@ -42,11 +42,11 @@ static int by_ratio(const void *left, const void *right) {
  */
 static void compare(struct bench *bench, size_t m, size_t n, int square) {
     const uint64_t *b = square ? bench->a : bench->b;
-    double seconds[ROUNDS_MOST][2];
+    double seconds[ROUNDS_MAX][2];
     long repeats = 1 + (long)(batch_seconds / (1e-9 * (double)m * (double)n + 1e-8));
     double end = clock_seconds() + point_seconds;
     size_t rounds = 0;
-    for (; rounds < ROUNDS_LEAST || (rounds < ROUNDS_MOST && clock_seconds() < end); rounds++)
+    for (; rounds < ROUNDS_MIN || (rounds < ROUNDS_MAX && clock_seconds() < end); rounds++)
         for (int ours = 0; ours < 2; ours++)
             seconds[rounds][ours] = time_batch(bench, ours, m, b, n, repeats);
     qsort(seconds, rounds, sizeof *seconds, by_ratio);

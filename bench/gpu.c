@@ -1,6 +1,6 @@
 /* Where a run on the card spends its time:
  *
- *     bench_gpu DIGITS [DIRECT_MOST [LEAF_PAIRS [BLOCKS [FACTOR_LEVELS]]]]
+ *     bench_gpu DIGITS [DIRECT_MAX [LEAF_PAIRS [BLOCKS [FACTOR_LEVELS]]]]
  *
  * Runs once as usual, and once waiting for each kernel, which adds some microseconds to each. */
 #include <stdio.h>
@@ -36,10 +36,10 @@ static void count_transform(struct tally *tally, unsigned kernel,
                             const struct transform_arguments *a) {
     double words = (double)((uint64_t)a->batch * a->leaf << a->order) * a->primes.value;
     if (kernel >= KERNEL_COLUMNS) {
-        bool from_limbs = kernel < KERNEL_COLUMNS + COLUMN_LEVELS_MOST;
+        bool from_limbs = kernel < KERNEL_COLUMNS + COLUMN_LEVELS_MAX;
         words *= a->arrays.value;
         tally->bytes += 4 * words + (from_limbs ? source_bytes(a) : 4 * words);
-        tally->butterflies += words / 2 * ((kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MOST + 1);
+        tally->butterflies += words / 2 * ((kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1);
         return;
     }
     tally->bytes += 4 * words * a->results;
@@ -61,7 +61,7 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
     if (launch.kernel >= KERNEL_LEAVES)
         count_transform(tally, launch.kernel, &a->transform);
     else if (from <= SETTLE_SIX_PRIMES)
-        tally->bytes += (double)launch.blocks * SEGMENT_LIMBS * (8 + 4 * (PRIMES_LEAST + from));
+        tally->bytes += (double)launch.blocks * SEGMENT_LIMBS * (8 + 4 * (PRIMES_MIN + from));
     return MILU_OK;
 }
 
@@ -76,9 +76,9 @@ static void print_name(unsigned kernel) {
     if (kernel < KERNEL_LEAVES)
         printf("%-16s", singles[kernel]);
     else if (kernel < KERNEL_COLUMNS)
-        printf("%-14s %u", middles[middle / SPAN_KINDS], SPAN_LEAST + middle % SPAN_KINDS);
+        printf("%-14s %u", middles[middle / SPAN_KINDS], SPAN_MIN + middle % SPAN_KINDS);
     else
-        printf("%-14s %u", passes[column / COLUMN_LEVELS_MOST], column % COLUMN_LEVELS_MOST + 1);
+        printf("%-14s %u", passes[column / COLUMN_LEVELS_MAX], column % COLUMN_LEVELS_MAX + 1);
 }
 
 static void print_tallies(void) {
@@ -98,9 +98,9 @@ static milu_status open_tuned(struct engine **engine, const struct engine_setup 
     return gpu_engine_open(engine, setup, &table, &tuning);
 }
 
-static milu_status run_once(struct context *context, const struct pi_request *request) {
+static milu_status run_once(struct context *context, const struct digits_request *request) {
     struct tuning usual = tuning_default(context->isa);
-    struct pi_result result = {0};
+    struct digits_result result = {0};
     struct run run = {.context = context, .request = request, .result = &result};
     run.guard_bits = usual.guard_bits;
     run.limbs = run_limbs(request, run.guard_bits);
@@ -113,13 +113,13 @@ static milu_status run_once(struct context *context, const struct pi_request *re
         plan.setup.tuning.blocks = word_min(blocks, SERIES_BLOCKS_MAX);
     if (factor_levels < 64)
         plan.setup.tuning.factor_levels = factor_levels;
-    TRY(plan_rehearse(&plan, &host_bytes, run));
+    TRY(plan_dry_run(&plan, &host_bytes, run));
     double start = clock_seconds();
     TRY(open_tuned(&run.engine, &plan.setup));
     double opened = clock_seconds();
     milu_status status = run_attempt(&run);
     engine_close(run.engine);
-    struct pi_seconds s = result.seconds;
+    struct digits_seconds s = result.seconds;
     printf("open %.3f, series %.3f, divide %.3f, convert %.3f, check %.3f, compute %.3f s; %d "
            "blocks, %d levels above the factors, %s\n",
            opened - start, s.series, s.divide, s.convert, s.check, s.compute,
@@ -129,13 +129,13 @@ static milu_status run_once(struct context *context, const struct pi_request *re
 }
 
 static milu_status bench(struct context *context, int count, char **arguments) {
-    struct pi_request request = {.base = 10};
+    struct digits_request request = {.base = 10};
     tuning = gpu_tuning_default();
-    uint64_t *values[] = {&request.digits, &tuning.direct_most, &tuning.leaf_pairs, &blocks,
+    uint64_t *values[] = {&request.digits, &tuning.direct_max, &tuning.leaf_pairs, &blocks,
                           &factor_levels};
     for (int i = 0; i < count && i < 5; i++)
         TRY(count_parse(context, values[i], arguments[i]));
-    tuning.leaf_pairs = word_max(1, word_min(tuning.leaf_pairs, SERIES_PAIRS_MOST));
+    tuning.leaf_pairs = word_max(1, word_min(tuning.leaf_pairs, SERIES_PAIRS_MAX));
     table = cuda_queue_table;
     TRY(run_once(context, &request));
     table.launch = timed_launch;

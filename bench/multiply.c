@@ -57,13 +57,13 @@ static bool compare(const struct multiplier *multiplier, uint64_t n) {
                       .operand = {limbs, limbs + n}};
     enum isa isa = multiplier->context->isa;
     int threads = multiplier->context->threads;
-    uint64_t bytes = word_max(ntt_price(isa, &job.shape, threads, UINT64_MAX - 1).bytes,
+    uint64_t bytes = word_max(ntt_cost(isa, &job.shape, threads, UINT64_MAX - 1).bytes,
                               multiplier_workspace(multiplier, &job.shape, threads, UINT64_MAX));
     struct workspace workspace = {allocate(bytes), bytes};
 
     double best[METHODS] = {0};
     bool agree = true;
-    uint64_t repeats = word_divide_up(20000, n);
+    uint64_t repeats = ceil_div(20000, n);
     for (int round = 0; round < (n < 1000000 ? 5 : 2); round++)
         for (enum method method = GMP; method < METHODS; method++) {
             if (method == OTHER && !peer)

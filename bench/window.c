@@ -12,7 +12,7 @@ static milu_status time_bit(struct context *context, const char *text) {
     uint64_t bit;
     struct sum_job job;
     TRY(count_parse(context, &bit, text));
-    TRY(at_window_plan(context, &job, bit));
+    TRY(bbp_window_plan(context, &job, bit));
     for (int round = 0; round < 4; round++) {
         struct accumulator sum = {0};
         struct sum_seconds seconds;

@@ -80,37 +80,36 @@ static milu_status start_again(void *self) {
     return sink->output ? output_rewind(&sink->handle->context, sink->output) : MILU_OK;
 }
 
-static milu_status commit(void *self, const struct pi_result *result) {
+static milu_status commit(void *self, const struct digits_result *result) {
     (void)result;
     struct text_sink *sink = self;
     return sink->output ? output_commit(&sink->handle->context, sink->output) : MILU_OK;
 }
 
-static milu_status begin(milu_context *handle, struct pi_request *request, uint64_t count) {
+static milu_status begin(milu_context *handle, struct digits_request *request, uint64_t count) {
     const struct option_values *options = &handle->options;
-    *request = (struct pi_request){
+    *request = (struct digits_request){
         .digits = count,
         .base = options->hexadecimal ? 16 : 10,
-        .fault =
-            options->given[OPTION_INJECT_FAULT] ? PI_FAULT_SERIES + options->fault : PI_FAULT_NONE,
+        .fault = options->given[OPTION_INJECT_FAULT] ? FAULT_SERIES + options->fault : FAULT_NONE,
         .memory = options->memory,
         .gpu_memory = options->gpu_memory,
         .scratch = options->scratch,
     };
     TRY(handle_begin(handle));
-    if (count < 1 || count > PI_DIGITS_MAX) /* the plan words the refusal */
-        return pi_plan(&handle->context, &(struct pi_plan){0}, request);
+    if (count < 1 || count > DIGITS_MAX) /* the plan words the refusal */
+        return digits_plan(&handle->context, &(struct plan_needs){0}, request);
     return MILU_OK;
 }
 
-static milu_status compute(milu_context *handle, const struct pi_request *request,
+static milu_status compute(milu_context *handle, const struct digits_request *request,
                            struct text_sink text) {
     bool rewinds = text.buffer || (text.output && !text.output->in_place);
-    struct pi_sink sink = {
+    struct digit_sink sink = {
         .put = put, .rewind = rewinds ? start_again : NULL, .self = &text, .finish = commit};
-    struct pi_result result;
+    struct digits_result result;
     text.handle = handle;
-    milu_status status = pi_compute(&handle->context, &result, request, &sink);
+    milu_status status = digits_compute(&handle->context, &result, request, &sink);
     handle_note(handle, "device", "%s", device_kind_name(result.plan.device));
     handle_note(handle, "faults", "%u", result.faults);
     handle_note(handle, "resumed", "%d", result.resumed);
@@ -121,7 +120,7 @@ static milu_status compute(milu_context *handle, const struct pi_request *reques
 
 static milu_status to_buffer(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
-    struct pi_request request;
+    struct digits_request request;
     TRY(begin(handle, &request, call->count));
     TRY(handle_buffer(handle, call->text, call->size, WHOLE_LENGTH + call->count));
     return compute(handle, &request,
@@ -139,13 +138,13 @@ milu_status milu_digits(milu_context *handle, char *text, size_t size, uint64_t 
 static milu_status to_file(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
     struct context *context = &handle->context;
-    struct pi_request request;
+    struct digits_request request;
     struct output output;
     TRY(begin(handle, &request, call->count));
     TRY(handle_require(handle, call->path != NULL, "the path"));
     request.output = call->path;
     request.output_bytes = WHOLE_LENGTH + call->count;
-    TRY(pi_plan(context, &(struct pi_plan){0}, &request));
+    TRY(digits_plan(context, &(struct plan_needs){0}, &request));
     TRY(output_init(context, &output, call->path, request.output_bytes));
     milu_status status =
         compute(handle, &request, (struct text_sink){.write = write_file, .output = &output});
@@ -159,7 +158,7 @@ milu_status milu_digits_to_file(milu_context *handle, const char *path, uint64_t
 
 static milu_status to_callback(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
-    struct pi_request request;
+    struct digits_request request;
     TRY(begin(handle, &request, call->count));
     TRY(handle_require(handle, call->writer != NULL, "the callback"));
     return compute(

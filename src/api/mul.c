@@ -53,8 +53,8 @@ milu_status milu_mul(milu_context *handle, uint64_t *product, const uint64_t *a,
                      const uint64_t *b, size_t b_limbs) {
     struct mul_operands in = mul_order(a, a_limbs, b, b_limbs);
     uint64_t limbs = a_limbs + b_limbs;
-    bool direct = in.b_limbs > 0 && in.b_limbs < handle->mul.transform_least &&
-                  in.a_limbs <= MUL_GMP_MOST && handle->context.device.kind <= DEVICE_CPU &&
+    bool direct = in.b_limbs > 0 && in.b_limbs < handle->mul.transform_min &&
+                  in.a_limbs <= MUL_GMP_MAX && handle->context.device.kind <= DEVICE_CPU &&
                   product && a && b && !overlaps(product, limbs, a, a_limbs) &&
                   !overlaps(product, limbs, b, b_limbs) && !context_cancelled(&handle->context) &&
                   (in.b_limbs <= STACKLESS_LIMBS || stack_has_room());

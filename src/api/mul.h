@@ -12,7 +12,7 @@
 #include "mul/cpu/residue54.h"
 
 /* The longest operand that goes to GMP in one call, which cannot be cancelled. */
-enum { MUL_GMP_MOST = 1 << 18 };
+enum { MUL_GMP_MAX = 1 << 18 };
 
 /* a is the longer operand. */
 struct mul_operands {
@@ -23,8 +23,8 @@ struct mul_operands {
 struct mul_cache {
     struct context *context;
     uint64_t memory, gpu_memory; /* caps; 0 for none */
-    uint64_t transform_least;    /* limbs of b below which GMP is faster */
-    uint64_t square_least;       /* the same for a square */
+    uint64_t transform_min;      /* limbs of b below which GMP is faster */
+    uint64_t square_min;         /* the same for a square */
 
     struct residue54 residue; /* for the check of every product of a transform */
 

@@ -14,13 +14,13 @@ void mul_cache_init(struct mul_cache *cache, struct context *context, uint64_t m
                     uint64_t gpu_memory) {
     /* By instruction set, from bench_api_mul. They are above the engine's own, because each product
      * here is planned anew. */
-    static const uint64_t transform_least[] = {800, 160, 144};
-    uint64_t least = transform_least[context->isa];
+    static const uint64_t transform_min[] = {800, 160, 144};
+    uint64_t least = transform_min[context->isa];
     *cache = (struct mul_cache){.context = context,
                                 .memory = memory,
                                 .gpu_memory = gpu_memory,
-                                .transform_least = least,
-                                .square_least = least + least / 2};
+                                .transform_min = least,
+                                .square_min = least + least / 2};
     residue54_init(&cache->residue, context->isa);
 }
 
@@ -96,7 +96,7 @@ milu_status mul_cache_workspace(struct mul_cache *cache, struct workspace *works
     struct memory_limit room = room_for(cache, front + bytes, limbs);
     if (shape && front + bytes > room.bytes)
         bytes = multiplier_workspace(&cache->multiplier, shape, threads,
-                                     word_excess(room.bytes, front));
+                                     sub_saturating(room.bytes, front));
     TRY(keep_workspace(cache, front + bytes, room));
     *workspace = (struct workspace){cache->workspace.start + front, bytes};
     return MILU_OK;

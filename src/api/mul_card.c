@@ -5,7 +5,7 @@
 #include "engine/gpu/cuda/cuda.h"
 
 /* The kernels index 2^31 limbs. */
-#define PRODUCT_LIMBS_MOST UINT64_C(2000000000)
+#define PRODUCT_LIMBS_MAX UINT64_C(2000000000)
 
 /* Left free on the card for the kernels' code. */
 #define CODE_BYTES (UINT64_C(128) << 20)
@@ -13,10 +13,10 @@
 milu_status mul_on_card(struct mul_cache *cache, uint64_t *product, struct mul_operands in) {
     struct context *context = cache->context;
     struct engine_setup offer = {.context = context, .product_limbs = in.a_limbs + in.b_limbs};
-    if (offer.product_limbs > PRODUCT_LIMBS_MOST)
+    if (offer.product_limbs > PRODUCT_LIMBS_MAX)
         return context_fail(context, MILU_INVALID,
                             "a product on a card has at most %s limbs; use the CPU",
-                            count_short(PRODUCT_LIMBS_MOST).text);
+                            count_short(PRODUCT_LIMBS_MAX).text);
 
     /* On every call, since the thread and its current card may have changed. */
     struct device_choice workers;
@@ -30,11 +30,11 @@ milu_status mul_on_card(struct mul_cache *cache, uint64_t *product, struct mul_o
         kept_bytes = kept->capacity + cuda_engine_overhead(kept);
         offer.product_limbs = word_max(offer.product_limbs, kept->product_limbs);
     }
-    offer.capacity = word_excess(card.free_bytes + kept_bytes, CODE_BYTES);
+    offer.capacity = sub_saturating(card.free_bytes + kept_bytes, CODE_BYTES);
     if (card.integrated) /* the product's own pages, not yet resident, are in the same memory */
-        offer.capacity = word_excess(offer.capacity, 8 * (in.a_limbs + in.b_limbs));
+        offer.capacity = sub_saturating(offer.capacity, 8 * (in.a_limbs + in.b_limbs));
     if (cache->gpu_memory)
         offer.capacity = word_min(offer.capacity, cache->gpu_memory);
     return mul_on_engine(cache, product, in, cuda_engine_open,
-                         word_excess(offer.capacity, cuda_engine_overhead(&offer)));
+                         sub_saturating(offer.capacity, cuda_engine_overhead(&offer)));
 }

@@ -6,8 +6,8 @@
 
 #include "api/mul.h"
 
-/* From bench_api_mul. A piece has PIECE_RATIO times the shorter operand's limbs, or PIECE_LEAST. */
-enum { PIECE_RATIO = 8, PIECE_LEAST = 1 << 11 };
+/* From bench_api_mul. A piece has PIECE_RATIO times the shorter operand's limbs, or PIECE_MIN. */
+enum { PIECE_RATIO = 8, PIECE_MIN = 1 << 11 };
 
 static struct product_shape shape_of(uint64_t a_limbs, uint64_t b_limbs, bool square) {
     return (struct product_shape){.mode = PRODUCT_EXACT,
@@ -20,7 +20,7 @@ static struct product_shape shape_of(uint64_t a_limbs, uint64_t b_limbs, bool sq
 /* One product of a transform, with what it runs on. */
 struct transform {
     struct job job;
-    const void *image; /* of b, or NULL */
+    const void *pretransformed; /* of b, or NULL */
     struct workspace workspace;
     uint64_t b_residue; /* RESIDUE54_UNKNOWN until a check has taken it */
 };
@@ -46,8 +46,8 @@ static bool passes_check(const struct mul_cache *cache, struct transform *transf
 
 static milu_status multiply_checked(struct mul_cache *cache, struct transform *transform) {
     struct context *context = cache->context;
-    multiplier_run(&cache->multiplier, &transform->job, transform->image, transform->workspace,
-                   context->threads);
+    multiplier_run(&cache->multiplier, &transform->job, transform->pretransformed,
+                   transform->workspace, context->threads);
     if (passes_check(cache, transform) || context_cancelled(context))
         return context_poll(context);
 
@@ -80,7 +80,7 @@ static milu_status add_pieces(struct mul_cache *cache, uint64_t *product, struct
                               uint64_t done, uint64_t piece) {
     const struct multiplier *multiplier = &cache->multiplier;
     int threads = cache->context->threads;
-    bool transform = in.b_limbs >= cache->transform_least;
+    bool transform = in.b_limbs >= cache->transform_min;
     struct transform each = {
         .job = {.shape = shape_of(piece, in.b_limbs, false), .operand = {NULL, in.b}},
         .b_residue = RESIDUE54_UNKNOWN};
@@ -88,16 +88,17 @@ static milu_status add_pieces(struct mul_cache *cache, uint64_t *product, struct
     TRY(mul_cache_tables(cache, transform ? piece + in.b_limbs : 1));
 
     uint64_t saved_bytes = word_round_up(in.b_limbs * sizeof *product, 64);
-    uint64_t image_bytes = 0;
+    uint64_t pretransformed_bytes = 0;
     if (transform && multiplier_threads(multiplier, shape, threads) == 1)
-        image_bytes = word_round_up(multiplier_image_bytes(multiplier, shape), 64);
+        pretransformed_bytes =
+            word_round_up(multiplier_pretransformed_bytes(multiplier, shape), 64);
     TRY(mul_cache_workspace(cache, &each.workspace, transform ? shape : NULL,
-                            saved_bytes + image_bytes, in.a_limbs + in.b_limbs));
+                            saved_bytes + pretransformed_bytes, in.a_limbs + in.b_limbs));
     uint64_t *saved = (uint64_t *)(void *)cache->workspace.start;
-    char *image = image_bytes ? cache->workspace.start + saved_bytes : NULL;
-    if (image)
-        multiplier_prepare(multiplier, image, shape, in.b);
-    each.image = image;
+    char *pretransformed = pretransformed_bytes ? cache->workspace.start + saved_bytes : NULL;
+    if (pretransformed)
+        multiplier_prepare(multiplier, pretransformed, shape, in.b);
+    each.pretransformed = pretransformed;
 
     for (; done < in.a_limbs; done += piece) {
         uint64_t *at = product + done;
@@ -115,16 +116,15 @@ static milu_status add_pieces(struct mul_cache *cache, uint64_t *product, struct
 }
 
 milu_status mul_on_cpu(struct mul_cache *cache, uint64_t *product, struct mul_operands in) {
-    bool transform =
-        in.b_limbs >= (mul_is_square(in) ? cache->square_least : cache->transform_least);
-    uint64_t most = transform ? word_max(PIECE_RATIO * in.b_limbs, PIECE_LEAST) : MUL_GMP_MOST;
+    bool transform = in.b_limbs >= (mul_is_square(in) ? cache->square_min : cache->transform_min);
+    uint64_t most = transform ? word_max(PIECE_RATIO * in.b_limbs, PIECE_MIN) : MUL_GMP_MAX;
     if (in.a_limbs <= most && transform)
         return multiply_whole(cache, product, in);
     if (in.a_limbs <= most) {
         mul_by_gmp(product, in);
         return MILU_OK;
     }
-    uint64_t piece = word_divide_up(in.a_limbs, word_divide_up(in.a_limbs, most));
+    uint64_t piece = ceil_div(in.a_limbs, ceil_div(in.a_limbs, most));
     uint64_t first = (in.a_limbs - 1) % piece + 1;
     TRY(mul_on_cpu(cache, product, mul_order(in.a, first, in.b, in.b_limbs)));
     return add_pieces(cache, product, in, first, piece);

@@ -5,7 +5,7 @@
 #include "bbp/resume.h"
 #include "estimate/estimate.h"
 
-_Static_assert(MILU_AT_MAX == AT_COUNT_MAX, "milu.h states the limit");
+_Static_assert(MILU_AT_MAX == BBP_COUNT_MAX, "milu.h states the limit");
 
 /* Settles "auto" for one job, and returns the option for the caller to put back. */
 static enum device_kind settle_device(milu_context *handle, const struct sum_job *job) {
@@ -33,11 +33,11 @@ static milu_status extract(milu_context *handle, const void *arguments) {
         return context_fail(context, MILU_INVALID, "cannot extract %s digits; ask for 1 to %d",
                             count_short(count).text, MILU_AT_MAX);
     TRY(handle_buffer(handle, hex, call->size, count));
-    TRY(at_plan(context, &job, call->position, (unsigned)count));
+    TRY(bbp_plan(context, &job, call->position, (unsigned)count));
     enum device_kind asked = settle_device(handle, &job);
     struct extract_scratch scratch = {.path = handle->options.scratch};
     milu_status status =
-        scratch.path ? extract_prove(context, hex, &job, &scratch) : at_prove(context, hex, &job);
+        scratch.path ? extract_prove(context, hex, &job, &scratch) : bbp_prove(context, hex, &job);
     context->device.kind = asked;
     return status;
 }

@@ -27,7 +27,7 @@ static struct number *correct(struct engine *engine, struct number *r, uint64_t 
     number_release(engine, window);
     uint64_t limbs = r->limbs + k - h;
     struct number *excess =
-        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(e), h + 2, limbs - h);
+        number_product(engine, PRODUCT_WRAPPED, slice_all(r), slice_all(e), h + 2, limbs - h);
     number_release(engine, e);
     struct number *better = number_difference(engine, limbs, addend_shifted(r, (int64_t)(k - h)),
                                               addend_times(excess, 1));
@@ -59,8 +59,8 @@ static struct number *reciprocal(struct engine *engine, struct number *d, uint64
         return seed_reciprocal(engine, d, k);
     uint64_t h = k / 2 + 1;
     struct number *r = reciprocal(engine, d, h);
-    struct number *window =
-        number_product(engine, PRODUCT_LOOSE, slice_top(d, k + 3), slice_all(r), h + 2, k + 2 - h);
+    struct number *window = number_product(engine, PRODUCT_WRAPPED, slice_top(d, k + 3),
+                                           slice_all(r), h + 2, k + 2 - h);
     return correct(engine, r, h, k, window, 1);
 }
 
@@ -72,21 +72,21 @@ struct number *newton_divide(struct engine *engine, struct number *w, struct num
     uint64_t h = n / 2 + 2;
     struct number *r = reciprocal(engine, d, h);
     struct number *rough =
-        number_product(engine, PRODUCT_LOOSE, slice_top(w, h + 2), slice_all(r), h + 3, h + 1);
+        number_product(engine, PRODUCT_WRAPPED, slice_top(w, h + 2), slice_all(r), h + 3, h + 1);
     struct number *y =
         number_difference(engine, h + 1, addend_times(rough, 1), addend_word(1 << 11, 0));
     number_release(engine, rough);
 
     struct number *back =
-        number_product(engine, PRODUCT_LOOSE, slice_all(d), slice_all(y), h + 1, n + 3 - h);
+        number_product(engine, PRODUCT_WRAPPED, slice_all(d), slice_all(y), h + 1, n + 3 - h);
     number_release(engine, d);
     struct number *remainder =
         number_difference(engine, back->limbs, addend_shifted(w, -1), addend_times(back, 1));
     number_release(engine, back);
     number_release(engine, w);
 
-    struct number *rest =
-        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(remainder), h + 3, n + 1 - h);
+    struct number *rest = number_product(engine, PRODUCT_WRAPPED, slice_all(r),
+                                         slice_all(remainder), h + 3, n + 1 - h);
     number_release(engine, remainder);
     number_release(engine, r);
     struct number *quotient =
@@ -116,6 +116,6 @@ struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k
     uint64_t h = k / 2 + 1;
     struct number *r = newton_inverse_root(engine, c, h);
     struct number *window =
-        number_product(engine, PRODUCT_LOOSE, slice_all(r), slice_all(r), 2 * h - k, k + 2 - h);
+        number_product(engine, PRODUCT_WRAPPED, slice_all(r), slice_all(r), 2 * h - k, k + 2 - h);
     return correct(engine, r, h, k, window, c / 2);
 }

@@ -91,7 +91,7 @@ void convert_decimal(struct run *run, const struct digit_stream *stream, struct 
     while (engine->leaf_digits << levels < digits)
         levels++;
     struct conversion conversion = {.run = run, .stream = stream};
-    conversion.tree.leaf_digits = word_divide_up(digits, UINT64_C(1) << levels);
+    conversion.tree.leaf_digits = ceil_div(digits, UINT64_C(1) << levels);
     uint64_t limbs = radix_limbs(conversion.tree.leaf_digits << levels);
     struct number *root = nudged(engine, pi, run->limbs, limbs, digits, past_half);
     build_powers(engine, &conversion.tree, levels);
@@ -119,7 +119,7 @@ static void spell_limbs(const void *work, uint64_t task, void *scratch) {
 
 void convert_hex(struct run *run, const struct digit_stream *stream, struct number *pi) {
     struct engine *engine = run->engine;
-    uint64_t total = word_divide_up(run->request->digits, 16);
+    uint64_t total = ceil_div(run->request->digits, 16);
     uint64_t most = word_min(total, CONVERT_HEX_BYTES / (sizeof(uint64_t) + 16));
     uint64_t *limbs = engine_live(engine) ? malloc(most * (sizeof *limbs + 16)) : NULL;
     if (!limbs && engine_live(engine))
@@ -129,7 +129,7 @@ void convert_hex(struct run *run, const struct digit_stream *stream, struct numb
         uint64_t count = word_min(most, total - done);
         char *digits = (char *)(limbs + most);
         number_load(engine, limbs, (struct slice){pi, run->limbs - done - count, count});
-        tasks_run_all(run->context, run->context->threads, word_divide_up(count, HEX_TASK_LIMBS),
+        tasks_run_all(run->context, run->context->threads, ceil_div(count, HEX_TASK_LIMBS),
                       spell_limbs, &(struct hex_text){digits, limbs, count});
         if (engine_live(engine))
             engine->status = stream->put(stream->self, digits, 16 * count);

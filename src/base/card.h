@@ -15,7 +15,7 @@ struct card {
     char name[256];
     int major, minor; /* compute capability */
     int multiprocessors, multiprocessor_threads;
-    int block_most, grid_most;
+    int block_max, grid_max;
     int double_ratio;      /* how many times slower doubles are than floats */
     uint64_t shared_bytes; /* most for one block */
     uint64_t memory_bytes; /* installed */

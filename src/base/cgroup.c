@@ -11,7 +11,7 @@
 typedef uint64_t group_limit(const char *folder, uint64_t own_files);
 
 static uint64_t cpus_of(uint64_t quota, uint64_t period) {
-    return quota == UINT64_MAX || period == 0 ? UINT64_MAX : word_divide_up(quota, period);
+    return quota == UINT64_MAX || period == 0 ? UINT64_MAX : ceil_div(quota, period);
 }
 
 static uint64_t cpus_v1(const char *folder, uint64_t own_files) {
@@ -42,8 +42,8 @@ static uint64_t room_under(uint64_t limit, const char *folder, const struct usag
         kernel_file_number(folder, "memory.stat", names->active_cache, 0) +
         kernel_file_number(folder, "memory.stat", names->inactive_cache, 0) +
         word_min(own_files, kernel_file_number(folder, "memory.stat", names->tmpfs, 0));
-    return word_excess(limit,
-                       word_excess(kernel_file_number(folder, names->file, "", 0), removable));
+    return sub_saturating(
+        limit, sub_saturating(kernel_file_number(folder, names->file, "", 0), removable));
 }
 
 static uint64_t room_v1(const char *folder, uint64_t own_files) {

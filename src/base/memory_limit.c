@@ -18,7 +18,7 @@ struct memory_limit memory_limit_capped(struct memory_limit limit, uint64_t cap)
 }
 
 struct memory_limit memory_limit_less(struct memory_limit limit, uint64_t bytes) {
-    return (struct memory_limit){word_excess(limit.bytes, bytes), limit.source};
+    return (struct memory_limit){sub_saturating(limit.bytes, bytes), limit.source};
 }
 
 struct memory_limit memory_limit_physical(uint64_t own_files) {
@@ -35,7 +35,7 @@ static uint64_t room_under_ulimit(int resource, const char *used) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return UINT64_MAX;
-    return word_excess(limit.rlim_cur, kernel_file_number("/proc/self", "status", used, 0));
+    return sub_saturating(limit.rlim_cur, kernel_file_number("/proc/self", "status", used, 0));
 }
 
 struct memory_limit memory_limit_mappable(void) {

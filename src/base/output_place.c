@@ -110,7 +110,7 @@ struct output_claim output_claim(const char *path, uint64_t bytes) {
     struct stat partial;
     stpcpy(stpcpy(output.partial, output.target), OUTPUT_PARTIAL_SUFFIX);
     bool begun = !output.in_place && stat(output.partial, &partial) == 0;
-    claim.bytes = word_excess(bytes, begun ? (uint64_t)partial.st_blocks * S_BLKSIZE : 0);
+    claim.bytes = sub_saturating(bytes, begun ? (uint64_t)partial.st_blocks * S_BLKSIZE : 0);
     return claim;
 }
 

@@ -37,7 +37,8 @@ static void drain(void *self, int thread) {
     if (thread == 0)
         run_errand(queue);
     for (uint64_t last = 0; last < queue->count;) {
-        uint64_t left = word_excess(queue->count, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
+        uint64_t left =
+            sub_saturating(queue->count, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
         uint64_t run = word_max(1, left / (2 * (uint64_t)queue->workers.threads));
         uint64_t first = __atomic_fetch_add(&queue->next, run, __ATOMIC_RELAXED);
         last = word_min(first + run, queue->count);

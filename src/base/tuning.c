@@ -3,18 +3,18 @@
 /* The multiplication thresholds come from bench_multiply, the others from whole runs of 1m to 1b
  * digits. */
 struct tuning tuning_default(enum isa isa) {
-    static const uint64_t fft_least[] = {400, 64, 40};
+    static const uint64_t fft_min[] = {400, 64, 40};
     return (struct tuning){
         .blocks = 8,
-        .block_terms_least = 1 << 15,
+        .block_terms_min = 1 << 15,
         .factor_levels = 5,
-        .factor_terms_least = 1 << 11,
-        .factor_terms_most = 1 << 17,
+        .factor_terms_min = 1 << 11,
+        .factor_terms_max = 1 << 17,
         .seed_limbs = 32,
         .guard_bits = 32,
-        .fft_least = fft_least[isa],
-        .fft_most = UINT64_MAX,
-        .halves_least = 5000,
+        .fft_min = fft_min[isa],
+        .fft_max = UINT64_MAX,
+        .halves_min = 5000,
         .ntt_shared = 1 << 13,
         .thread_limbs = 1 << 15,
         .thread_terms = 512,

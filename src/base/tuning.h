@@ -7,19 +7,18 @@
 
 struct tuning {
     /* The driver */
-    uint64_t blocks;             /* most blocks that the series is folded from */
-    uint64_t block_terms_least;  /* fewest terms worth a block of their own */
-    uint64_t factor_levels;      /* of merges in a block above its common factors; 0 keeps those */
-    uint64_t factor_terms_least; /* fewest terms whose common factor is worth dividing out */
-    uint64_t
-        factor_terms_most; /* more than these are halved, since the division leaves the cache */
-    uint64_t seed_limbs;   /* Newton's iterations start at this precision; 3 to 32 */
-    uint64_t guard_bits;   /* bits after the last digit that must not be all 0 or all 1 */
+    uint64_t blocks;           /* most blocks that the series is folded from */
+    uint64_t block_terms_min;  /* fewest terms worth a block of their own */
+    uint64_t factor_levels;    /* of merges in a block above its common factors; 0 keeps those */
+    uint64_t factor_terms_min; /* fewest terms whose common factor is worth dividing out */
+    uint64_t factor_terms_max; /* more than these are halved, since the division leaves the cache */
+    uint64_t seed_limbs;       /* Newton's iterations start at this precision; 3 to 32 */
+    uint64_t guard_bits;       /* bits after the last digit that must not be all 0 or all 1 */
 
     /* The CPU engine */
-    uint64_t fft_least;     /* limbs of the shorter operand from which a transform beats GMP */
-    uint64_t fft_most;      /* limbs of product up to which the FFT is used, memory allowing */
-    uint64_t halves_least;  /* limbs from which the two products of a sum are better apart */
+    uint64_t fft_min;       /* limbs of the shorter operand from which a transform beats GMP */
+    uint64_t fft_max;       /* limbs of product up to which the FFT is used, memory allowing */
+    uint64_t halves_min;    /* limbs from which the two products of a sum are better apart */
     uint64_t ntt_shared;    /* limbs of product, per thread, that pay for sharing a transform */
     uint64_t thread_limbs;  /* limbs that pay for a thread in a pass over a number */
     uint64_t thread_terms;  /* terms that pay for a thread */

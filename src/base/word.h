@@ -21,16 +21,16 @@ HOST_DEVICE uint64_t word_max(uint64_t a, uint64_t b) {
 }
 
 /* a - b, or 0 where that would be negative. */
-HOST_DEVICE uint64_t word_excess(uint64_t a, uint64_t b) {
+HOST_DEVICE uint64_t sub_saturating(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;
 }
 
-HOST_DEVICE uint64_t word_divide_up(uint64_t a, uint64_t b) {
+HOST_DEVICE uint64_t ceil_div(uint64_t a, uint64_t b) {
     return (a + b - 1) / b;
 }
 
 HOST_DEVICE uint64_t word_round_up(uint64_t a, uint64_t multiple) {
-    return word_divide_up(a, multiple) * multiple;
+    return ceil_div(a, multiple) * multiple;
 }
 
 #endif

@@ -9,7 +9,7 @@
 /* Bits kept beyond the error bound, so that at most one job in half a million is redone. */
 enum { SPARE_BITS = 20 };
 
-_Static_assert(AT_BIT_MAX + ACCUMULATOR_BITS + 9 < UINT64_C(1) << BELLARD_MODULUS_BITS,
+_Static_assert(BBP_BIT_MAX + ACCUMULATOR_BITS + 9 < UINT64_C(1) << BELLARD_MODULUS_BITS,
                "the largest modulus is in every kernel's range");
 
 static void set_precision(struct sum_job *job, unsigned precision) {
@@ -31,16 +31,16 @@ static struct sum_job job_within(uint64_t bit, unsigned bits) {
     return job;
 }
 
-milu_status at_plan(struct context *context, struct sum_job *job, uint64_t position,
-                    unsigned count) {
-    if (position < 1 || position > AT_POSITION_MAX)
+milu_status bbp_plan(struct context *context, struct sum_job *job, uint64_t position,
+                     unsigned count) {
+    if (position < 1 || position > BBP_POSITION_MAX)
         return context_fail(context, MILU_INVALID,
                             "position %" PRIu64 " is out of range; give one from 1 to %" PRIu64,
-                            position, AT_POSITION_MAX);
-    if (count < 1 || count > AT_COUNT_MAX)
+                            position, BBP_POSITION_MAX);
+    if (count < 1 || count > BBP_COUNT_MAX)
         return context_fail(context, MILU_INVALID,
                             "a count of %u digits is out of range; give one from 1 to %d", count,
-                            AT_COUNT_MAX);
+                            BBP_COUNT_MAX);
     *job = job_within(4 * (position - 1), 4 * count + SPARE_BITS);
     job->digits = count;
     return MILU_OK;
@@ -53,11 +53,11 @@ static void digits_of_bound(char *hex, struct accumulator sum, const struct sum_
     accumulator_hex(hex, &sum, job->digits);
 }
 
-bool at_finish(char *hex, const struct accumulator *sum, const struct sum_job *job) {
+bool bbp_finish(char *hex, const struct accumulator *sum, const struct sum_job *job) {
     /* Bounds that lie a whole digit apart might wrap around and agree by chance. */
     if (job->precision <= 4 * job->digits + error_bits(job))
         return false;
-    char lower[AT_COUNT_MAX + 1], upper[AT_COUNT_MAX + 1];
+    char lower[BBP_COUNT_MAX + 1], upper[BBP_COUNT_MAX + 1];
     digits_of_bound(lower, *sum, job, -1);
     digits_of_bound(upper, *sum, job, 1);
     if (strcmp(lower, upper) != 0)
@@ -66,7 +66,7 @@ bool at_finish(char *hex, const struct accumulator *sum, const struct sum_job *j
     return true;
 }
 
-milu_status at_widen(struct context *context, struct sum_job *job) {
+milu_status bbp_widen(struct context *context, struct sum_job *job) {
     if (job->precision + BELLARD_LIMB_BITS > ACCUMULATOR_BITS)
         return context_fail(context, MILU_WRONG,
                             "the digits are still in doubt at %u bits; test the hardware",
@@ -75,36 +75,36 @@ milu_status at_widen(struct context *context, struct sum_job *job) {
     return MILU_OK;
 }
 
-milu_status at_prove(struct context *context, char *hex, struct sum_job *job) {
+milu_status bbp_prove(struct context *context, char *hex, struct sum_job *job) {
     for (;;) {
         struct accumulator sum = {0};
         TRY(sum_range(context, &sum, job, 0, job->units));
-        if (at_finish(hex, &sum, job))
+        if (bbp_finish(hex, &sum, job))
             return MILU_OK;
-        TRY(at_widen(context, job));
+        TRY(bbp_widen(context, job));
     }
 }
 
-milu_status at_digits(struct context *context, char *hex, uint64_t position, unsigned count) {
+milu_status bbp_digits(struct context *context, char *hex, uint64_t position, unsigned count) {
     struct sum_job job = {0};
-    TRY(at_plan(context, &job, position, count));
-    return at_prove(context, hex, &job);
+    TRY(bbp_plan(context, &job, position, count));
+    return bbp_prove(context, hex, &job);
 }
 
-milu_status at_window_plan(struct context *context, struct sum_job *job, uint64_t bit) {
-    if (bit > AT_BIT_MAX)
+milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64_t bit) {
+    if (bit > BBP_BIT_MAX)
         return context_fail(context, MILU_INVALID,
                             "bit %" PRIu64 " is out of range; give one up to %" PRIu64, bit,
-                            AT_BIT_MAX);
+                            BBP_BIT_MAX);
     /* Numbers less than 1 apart have floors at most 1 apart. */
     *job = job_within(bit, 64);
     job->silent = true;
     return MILU_OK;
 }
 
-milu_status at_window(struct context *context, uint64_t *window, uint64_t bit) {
+milu_status bbp_window(struct context *context, uint64_t *window, uint64_t bit) {
     struct sum_job job = {0};
-    TRY(at_window_plan(context, &job, bit));
+    TRY(bbp_window_plan(context, &job, bit));
     struct accumulator sum = {0};
     TRY(sum_range(context, &sum, &job, 0, job.units));
     *window = sum.word[ACCUMULATOR_WORDS - 1];

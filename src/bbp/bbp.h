@@ -6,33 +6,33 @@
 
 #include "sum/sum.h"
 
-#define AT_POSITION_MAX UINT64_C(50000000000000)
-#define AT_COUNT_MAX 256
-#define AT_BIT_MAX (4 * AT_POSITION_MAX)
+#define BBP_POSITION_MAX UINT64_C(50000000000000)
+#define BBP_COUNT_MAX 256
+#define BBP_BIT_MAX (4 * BBP_POSITION_MAX)
 
 /* Writes `count` hex digits and a NUL, starting at `position` (1 is the first after the point).
  * Every digit is proved by the error bound. Reports progress. MILU_INVALID past the limits. */
-milu_status at_digits(struct context *context, char *hex, uint64_t position, unsigned count);
+milu_status bbp_digits(struct context *context, char *hex, uint64_t position, unsigned count);
 
 /* floor(pi * 2^(bit + 64)) mod 2^64, within 1 either way modulo 2^64: the 64 bits that follow
- * the first `bit` after the point. Reports no progress. MILU_INVALID past AT_BIT_MAX. */
-milu_status at_window(struct context *context, uint64_t *window, uint64_t bit);
+ * the first `bit` after the point. Reports no progress. MILU_INVALID past BBP_BIT_MAX. */
+milu_status bbp_window(struct context *context, uint64_t *window, uint64_t bit);
 
-/* The job of at_window. The window is the top word of its sum. */
-milu_status at_window_plan(struct context *context, struct sum_job *job, uint64_t bit);
+/* The job of bbp_window. The window is the top word of its sum. */
+milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64_t bit);
 
-/* The steps of at_digits, for callers that spread the sum themselves: plan, add up every unit of
+/* The steps of bbp_digits, for callers that spread the sum themselves: plan, add up every unit of
  * the job, finish; and while the digits are in doubt, widen the job and add it up afresh. */
-milu_status at_plan(struct context *context, struct sum_job *job, uint64_t position,
-                    unsigned count);
+milu_status bbp_plan(struct context *context, struct sum_job *job, uint64_t position,
+                     unsigned count);
 
 /* Writes job->digits digits and a NUL, or returns false where they need more precision. */
-bool at_finish(char *hex, const struct accumulator *sum, const struct sum_job *job);
+bool bbp_finish(char *hex, const struct accumulator *sum, const struct sum_job *job);
 
 /* Raises the precision, which also adds units. MILU_WRONG once the accumulator is full. */
-milu_status at_widen(struct context *context, struct sum_job *job);
+milu_status bbp_widen(struct context *context, struct sum_job *job);
 
 /* Adds up, finishes and widens a planned job in this process until its digits are proved. */
-milu_status at_prove(struct context *context, char *hex, struct sum_job *job);
+milu_status bbp_prove(struct context *context, char *hex, struct sum_job *job);
 
 #endif

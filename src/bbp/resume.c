@@ -9,7 +9,7 @@
 #include "store/checkpoint.h"
 
 /* A stretch doubles until it takes this long, but there are always this many. */
-enum { STRETCH_SECONDS = 30, STRETCHES_LEAST = 16, FIRST_STRETCH_UNITS = 1 << 24 };
+enum { STRETCH_SECONDS = 30, STRETCHES_MIN = 16, FIRST_STRETCH_UNITS = 1 << 24 };
 
 struct extraction {
     struct context *context;
@@ -35,7 +35,7 @@ static struct word_name word_name(unsigned index) {
 static bool widen_to(struct sum_job *job, const struct manifest *manifest) {
     struct context ignored;
     while (job->precision < manifest_get(manifest, "precision"))
-        if (at_widen(&ignored, job) != MILU_OK)
+        if (bbp_widen(&ignored, job) != MILU_OK)
             return false;
     return job->precision == manifest_get(manifest, "precision");
 }
@@ -68,7 +68,7 @@ static void report(void *self, const char *phase, double share) {
 static milu_status add_the_rest(struct extraction *extraction) {
     const struct sum_job *job = extraction->job;
     for (uint64_t wanted = FIRST_STRETCH_UNITS; extraction->done < job->units;) {
-        wanted = word_min(wanted, word_divide_up(job->units, STRETCHES_LEAST));
+        wanted = word_min(wanted, ceil_div(job->units, STRETCHES_MIN));
         extraction->stretch = word_min(wanted, job->units - extraction->done);
         double started = clock_seconds();
         TRY(sum_range(extraction->context, &extraction->sum, job, extraction->done,
@@ -90,9 +90,9 @@ static milu_status prove(struct extraction *extraction, char *hex) {
     }
     for (;;) {
         TRY(add_the_rest(extraction));
-        if (at_finish(hex, &extraction->sum, extraction->job))
+        if (bbp_finish(hex, &extraction->sum, extraction->job))
             return MILU_OK;
-        TRY(at_widen(extraction->context, extraction->job));
+        TRY(bbp_widen(extraction->context, extraction->job));
         extraction->sum = (struct accumulator){0};
         extraction->done = 0;
     }

@@ -8,7 +8,7 @@ struct checkpoint;
 
 struct extract_scratch {
     const char *path;
-    struct checkpoint **finished;                     /* as in pi_request */
+    struct checkpoint **finished;                     /* as in digits_request */
     void (*notice)(void *listener, const char *text); /* may be NULL */
     void *listener;
 
@@ -16,7 +16,7 @@ struct extract_scratch {
     unsigned damaged_checkpoints;
 };
 
-/* at_prove for a job straight from at_plan, with checkpoints in a folder. */
+/* bbp_prove for a job straight from bbp_plan, with checkpoints in a folder. */
 milu_status extract_prove(struct context *context, char *hex, struct sum_job *job,
                           struct extract_scratch *scratch);
 

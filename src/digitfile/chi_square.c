@@ -2,7 +2,7 @@
 
 #include "digitfile/stats.h"
 
-enum { EXPECTED_LEAST = 5 };
+enum { EXPECTED_MIN = 5 };
 
 /* With h half the value, Q(1/2, h) = erfc(sqrt h) and Q(a + 1, h) = Q(a, h) + h^a e^-h / a!, where
  * Q is the regularised upper incomplete gamma function. Terms are kept as logarithms, since e^-h
@@ -33,7 +33,7 @@ static struct chi_square test(const uint64_t rows[][16], unsigned row_count, uns
             squares += pow((double)rows[row][column] - expected, 2);
     double value = squares / expected;
     return (struct chi_square){value, stats_p_value(value, cells - 1), cells - 1,
-                               expected >= EXPECTED_LEAST};
+                               expected >= EXPECTED_MIN};
 }
 
 struct chi_square stats_digit_test(const struct stats *stats) {

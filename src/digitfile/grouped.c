@@ -24,7 +24,7 @@ static size_t label_length(uint64_t position) {
 }
 
 uint64_t grouped_bytes(uint64_t digits) {
-    uint64_t lines = word_divide_up(digits, GROUPED_LINE_DIGITS);
+    uint64_t lines = ceil_div(digits, GROUPED_LINE_DIGITS);
     uint64_t bytes = strlen(first_line) + lines * (LABEL_COLUMN + 1) + label_length(digits);
     for (uint64_t power = 10, done = 0; done < lines - 1; power *= 10) {
         uint64_t below = word_min(lines - 1, (power - 1) / GROUPED_LINE_DIGITS);

@@ -44,7 +44,7 @@ milu_status search_next(struct search *search, struct match *match) {
     for (;;) {
         size_t from = search->next - 1 - reader->before;
         size_t held_back = length - 1 + (reader->ended ? 0 : SEARCH_CONTEXT);
-        size_t starts = word_excess(reader->length, from + held_back);
+        size_t starts = sub_saturating(reader->length, from + held_back);
         size_t found = search_in(reader->digits + from, starts, search->pattern, length);
         search->next += found;
         if (found < starts) {

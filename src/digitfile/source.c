@@ -47,7 +47,7 @@ milu_status source_open(struct context *context, struct source *source, const ch
     source->seekable = S_ISREG(file.st_mode) && origin >= 0;
     if (source->seekable) {
         source->origin = (uint64_t)origin;
-        source->size = word_excess((uint64_t)file.st_size, source->origin);
+        source->size = sub_saturating((uint64_t)file.st_size, source->origin);
     }
     return MILU_OK;
 }
@@ -109,7 +109,7 @@ milu_status source_seek(struct source *source, uint64_t offset) {
         source->at = source->end;
         TRY(source_need(source, 1));
     }
-    uint64_t back = word_excess(source->end_offset, offset);
+    uint64_t back = sub_saturating(source->end_offset, offset);
     bool buffered = back <= (uint64_t)(source->end - source->buffer);
     if (buffered && (offset <= source->end_offset || !source->seekable)) {
         source->at = source->end - back;

@@ -66,7 +66,7 @@ static void take_samples(struct tally *tally) {
     add_up(tally);
     if (digits == tally->next_growing) { /* 1.1^STATS_GROWTH_MAX is past any count */
         stats->growing[stats->growing_count++] = stats->total;
-        tally->next_growing += word_divide_up(digits, 10);
+        tally->next_growing += ceil_div(digits, 10);
     }
     if (digits != stats->even_count * tally->step)
         return;
@@ -101,7 +101,7 @@ milu_status stats_gather(struct stats **stats, struct reader *reader) {
     tally->stats.even_count = tally->step = tally->next_growing = 1;
     while (!reader->ended) {
         TRY(reader_advance(reader, NUMERAL_DIGITS_MAX));
-        size_t count = word_excess(reader->length, reader->ended ? 0 : NUMERAL_DIGITS_MAX);
+        size_t count = sub_saturating(reader->length, reader->ended ? 0 : NUMERAL_DIGITS_MAX);
         count_and_sample(tally, reader->digits, count);
         stats_find_runs(*stats, &tally->run, reader->digits, count, reader->before);
         stats_find_self_locating(*stats, reader->digits, count, reader->length, reader->before);

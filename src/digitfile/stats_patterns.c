@@ -46,7 +46,7 @@ void stats_find_runs(struct stats *stats, struct open_run *open, const char *dig
         /* The last few digits are never skipped, as they may start a run that the next stretch
          * ends. */
         size_t skipped =
-            every_run ? 0 : find_equal(digits + at, word_excess(count, at + SOUGHT_RUN - 1));
+            every_run ? 0 : find_equal(digits + at, sub_saturating(count, at + SOUGHT_RUN - 1));
         if (skipped)
             open->digit = 0;
         at += skipped;

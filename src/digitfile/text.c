@@ -110,7 +110,7 @@ milu_status text_read(struct text *text, struct source *source, char *digits, si
             text->footer.bytes = text->footer.open ? source->end_offset - text->footer.offset : 0;
             break;
         }
-        size_t count = fast_take(text, source, digits + *length, word_excess(wanted, *length));
+        size_t count = fast_take(text, source, digits + *length, sub_saturating(wanted, *length));
         if (count == 0) {
             struct line line = next_line(text, source);
             const char *next = line.end;

@@ -6,8 +6,8 @@
 /* The middle of a long line, short of the last digits before any other byte. */
 static size_t take_middle(struct text *text, struct source *source, char *digits, size_t wanted) {
     size_t bytes =
-        word_min(word_excess(source_available(source), TEXT_MARGIN), wanted + TEXT_MARGIN);
-    size_t count = word_excess(scan_clean(digits, source->at, bytes, text->base), LANES_BLOCK);
+        word_min(sub_saturating(source_available(source), TEXT_MARGIN), wanted + TEXT_MARGIN);
+    size_t count = sub_saturating(scan_clean(digits, source->at, bytes, text->base), LANES_BLOCK);
     if (text->watched - text->count - 1 < count) {
         text->watched_place = text->place;
         text->watched_place.column += text->watched - text->count - 1;

@@ -6,8 +6,8 @@
 #include "digitfile/text_line.h"
 
 enum {
-    JUMP_LEAST = 8 << 20, /* fewer digits are read in a few milliseconds */
-    LANDING = 64 << 10,   /* read before the digit that is wanted */
+    JUMP_MIN = 8 << 20, /* fewer digits are read in a few milliseconds */
+    LANDING = 64 << 10, /* read before the digit that is wanted */
     PROBE_BYTES = 4 * LANES_BLOCK
 };
 
@@ -23,8 +23,8 @@ milu_status text_jump(struct text *text, struct source *source, uint64_t count) 
     if (!source->seekable || text->lines != 1 || !text->mid_line || text->group ||
         text->footer.open)
         return MILU_OK;
-    count = word_excess(word_min(count, word_excess(source->size, origin)), LANDING);
-    if (count < text->count + JUMP_LEAST || text->place.column - text->first_column != text->count)
+    count = sub_saturating(word_min(count, sub_saturating(source->size, origin)), LANDING);
+    if (count < text->count + JUMP_MIN || text->place.column - text->first_column != text->count)
         return MILU_OK;
 
     bool clean = is_clean(text, source, origin + count);

@@ -6,7 +6,7 @@
 #include "base/word.h"
 #include "digitfile/text_line.h"
 
-enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2, SLIPPED_LEAST = 5 };
+enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2, SLIPPED_MIN = 5 };
 
 static const char *skip_spaces(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '\t'))
@@ -82,7 +82,7 @@ static bool fits(const struct text *text, const struct labels *labels, const str
                  uint64_t count) {
     uint64_t value = label->value;
     if (!labels->seen)
-        return label->marked && near(value, count, count < SLIPPED_LEAST ? 0 : SLIP);
+        return label->marked && near(value, count, count < SLIPPED_MIN ? 0 : SLIP);
     /* A bare number that is out of step is a label only where every line has one. */
     bool usual = label->marked || labels->seen >= text->lines;
     if (near(value, labels->value + count - labels->count, usual ? SLIP : 0))
@@ -112,7 +112,7 @@ static bool parse_to_end(struct label *label, const char *at, const char *end, b
     *label = (struct label){.marked = marked};
     if (!parse_range(label, at, end) || skip_words(label->end, end) != end)
         return false;
-    label->value += word_excess(label->span, 1);
+    label->value += sub_saturating(label->span, 1);
     return true;
 }
 

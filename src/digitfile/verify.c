@@ -4,7 +4,7 @@
 #include "bbp/bbp.h"
 
 /* A file that goes wrong early is found out by a short run, at 1% of the cost of the whole. */
-enum { PREVIEW_SHARE = 100, PREVIEW_LEAST = 1000, PREVIEW_MOST = 1000000 };
+enum { PREVIEW_SHARE = 100, PREVIEW_MIN = 1000, PREVIEW_MAX = 1000000 };
 
 struct comparer {
     struct mismatch *mismatch;
@@ -17,7 +17,7 @@ struct comparer {
 static milu_status put(void *self, const char *digits, uint64_t count, uint64_t hash) {
     (void)hash;
     struct comparer *comparer = self;
-    uint64_t compared = word_min(count, word_excess(comparer->limit, comparer->count));
+    uint64_t compared = word_min(count, sub_saturating(comparer->limit, comparer->count));
     uint64_t position = comparer->count + 1;
     comparer->count += count;
     TRY(mismatch_compare(comparer->mismatch, comparer->reader, digits, position, compared));
@@ -38,28 +38,29 @@ static milu_status start_again(void *self) {
     return MILU_OK;
 }
 
-static milu_status compare_first(struct mismatch *mismatch, struct pi_result *result,
+static milu_status compare_first(struct mismatch *mismatch, struct digits_result *result,
                                  struct reader *reader, uint64_t digits,
-                                 struct pi_request request) {
+                                 struct digits_request request) {
     struct comparer comparer = {mismatch, reader, 0, digits};
     request.digits = digits + MISMATCH_AFTER;
     request.base = reader->base;
     *mismatch = (struct mismatch){0};
-    TRY(pi_compute(reader->context, result, &request,
-                   &(struct pi_sink){.put = put, .rewind = start_again, .self = &comparer}));
+    TRY(digits_compute(reader->context, result, &request,
+                       &(struct digit_sink){.put = put, .rewind = start_again, .self = &comparer}));
     return mismatch->position ? mismatch_explain(mismatch, reader) : MILU_OK;
 }
 
-milu_status verify_all(struct mismatch *mismatch, struct pi_result *result, struct reader *reader,
-                       uint64_t digits, const struct pi_request *limits) {
+milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
+                       struct reader *reader, uint64_t digits,
+                       const struct digits_request *limits) {
     struct context *context = reader->context;
-    uint64_t preview = word_min(digits / PREVIEW_SHARE, PREVIEW_MOST);
-    if (preview >= PREVIEW_LEAST) {
+    uint64_t preview = word_min(digits / PREVIEW_SHARE, PREVIEW_MAX);
+    if (preview >= PREVIEW_MIN) {
         struct context usual = *context;
         context->progress = NULL;
         context->device = (struct device_choice){.kind = DEVICE_CPU};
         milu_status status = compare_first(mismatch, result, reader, preview,
-                                           (struct pi_request){.memory = limits->memory});
+                                           (struct digits_request){.memory = limits->memory});
         context->progress = usual.progress;
         context->device = usual.device;
         /* If memory is short, the whole run says how much is needed. */
@@ -71,7 +72,7 @@ milu_status verify_all(struct mismatch *mismatch, struct pi_result *result, stru
 
 /* An extraction costs in proportion to its position, so all of these cost about two of the last. */
 static void choose_spots(struct verify_spots *spots, uint64_t digits) {
-    uint64_t last = word_excess(digits, VERIFY_SPOT_DIGITS) + 1;
+    uint64_t last = sub_saturating(digits, VERIFY_SPOT_DIGITS) + 1;
     *spots = (struct verify_spots){.count = 1, .positions = {1}};
     for (int halvings = VERIFY_SPOTS_MAX - 2; halvings > 0; halvings--)
         if (last >> halvings >= spots->positions[spots->count - 1] + VERIFY_SPOT_DIGITS)
@@ -88,14 +89,15 @@ milu_status verify_spots(struct mismatch *mismatch, struct verify_spots *spots,
     for (int spot = 0; spot < spots->count; spot++) {
         char hex[VERIFY_SPOT_DIGITS + 1];
         uint64_t position = spots->positions[spot];
-        TRY(at_digits(reader->context, hex, position, VERIFY_SPOT_DIGITS));
+        TRY(bbp_digits(reader->context, hex, position, VERIFY_SPOT_DIGITS));
         TRY(mismatch_compare(mismatch, reader, hex, position, VERIFY_SPOT_DIGITS));
         uint64_t end = word_min(digits, position + VERIFY_SPOT_DIGITS - 1);
         spots->digits += end - word_max(reached, position - 1);
         reached = end;
         if (mismatch->position) {
             spots->count = spot + 1;
-            TRY(at_digits(reader->context, mismatch->expected, mismatch->position, MISMATCH_AFTER));
+            TRY(bbp_digits(reader->context, mismatch->expected, mismatch->position,
+                           MISMATCH_AFTER));
             return mismatch_explain(mismatch, reader);
         }
     }

@@ -9,8 +9,8 @@
  * was made: the mismatch tells how it came out. */
 
 /* `limits` gives everything but the digits and the base. */
-milu_status verify_all(struct mismatch *mismatch, struct pi_result *result, struct reader *reader,
-                       uint64_t digits, const struct pi_request *limits);
+milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
+                       struct reader *reader, uint64_t digits, const struct digits_request *limits);
 
 enum { VERIFY_SPOTS_MAX = 12, VERIFY_SPOT_DIGITS = 32 };
 

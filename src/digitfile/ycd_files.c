@@ -33,7 +33,7 @@ milu_status ycd_shape_check(struct context *context, const struct ycd_shape *sha
     return context_fail(context, MILU_INVALID,
                         "that would make %s files and the most is %s; raise --block-size to %s",
                         count_grouped(block_count(shape)).text, count_grouped(YCD_BLOCKS_MAX).text,
-                        count_grouped(word_divide_up(shape->digits, YCD_BLOCKS_MAX)).text);
+                        count_grouped(ceil_div(shape->digits, YCD_BLOCKS_MAX)).text);
 }
 
 static uint64_t block_bytes(const struct ycd_shape *shape, uint64_t id) {

@@ -22,7 +22,7 @@ uint64_t ycd_digits(const struct ycd_header *header) {
 }
 
 uint64_t ycd_data_bytes(uint64_t digits, unsigned base) {
-    return YCD_WORD_BYTES * word_divide_up(digits, ycd_word_digits(base));
+    return YCD_WORD_BYTES * ceil_div(digits, ycd_word_digits(base));
 }
 
 bool ycd_has_header(const struct source *source) {

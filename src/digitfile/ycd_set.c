@@ -13,7 +13,7 @@ static uint64_t digits_before(const struct ycd_block *block) {
 static milu_status fail_short(const struct source *source, const struct ycd_header *header,
                               uint64_t size) {
     uint64_t held =
-        word_excess(size, header->bytes) / YCD_WORD_BYTES * ycd_word_digits(header->base);
+        sub_saturating(size, header->bytes) / YCD_WORD_BYTES * ycd_word_digits(header->base);
     return context_fail(source->context, MILU_INVALID,
                         "%s is short: block %s holds %s of its %s digits; copy the file again",
                         source->name, count_grouped(header->id).text, count_grouped(held).text,
@@ -122,7 +122,7 @@ milu_status ycd_set_read(struct ycd_set *set, struct source *source, char *digit
     uint64_t done = position - 1 - digits_before(block);
     size_t skipped = done % per_word;
     wanted = word_min(wanted, ycd_digits(&block->header) - done);
-    size_t words = word_divide_up(skipped + wanted, per_word);
+    size_t words = ceil_div(skipped + wanted, per_word);
     TRY(source_seek(source, offset));
     TRY(source_need(source, words * YCD_WORD_BYTES));
     if (source_available(source) < words * YCD_WORD_BYTES)

@@ -38,8 +38,8 @@ static milu_status make_gap(struct engine *engine, uint64_t *offset, uint64_t by
     return MILU_OK;
 }
 
-uint64_t arena_room(const struct engine *engine) {
-    return word_excess(engine->setup.capacity, engine->held) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+uint64_t arena_bytes_available(const struct engine *engine) {
+    return sub_saturating(engine->setup.capacity, engine->held) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
 milu_status arena_find(struct engine *engine, uint64_t *offset, uint64_t bytes, arena_mover *move) {
@@ -48,10 +48,11 @@ milu_status arena_find(struct engine *engine, uint64_t *offset, uint64_t bytes, 
     *offset = 0;
     if (engine->setup.dry)
         return MILU_OK;
-    if (bytes > arena_room(engine))
+    if (bytes > arena_bytes_available(engine))
         return context_fail(engine->setup.context, MILU_NO_MEMORY,
                             "a step needs %s and %s are free; allow more memory",
-                            count_bytes(bytes).text, count_bytes(arena_room(engine)).text);
+                            count_bytes(bytes).text,
+                            count_bytes(arena_bytes_available(engine)).text);
     return first_fit(engine, offset, bytes) ? MILU_OK : make_gap(engine, offset, bytes, move);
 }
 

@@ -18,7 +18,7 @@ static inline uint64_t arena_footprint(uint64_t limbs) {
 }
 
 /* Bytes that no number holds. */
-uint64_t arena_room(const struct engine *engine);
+uint64_t arena_bytes_available(const struct engine *engine);
 
 /* Finds `bytes` free bytes, which stay free until the next call here. */
 milu_status arena_find(struct engine *engine, uint64_t *offset, uint64_t bytes, arena_mover *move);

@@ -66,8 +66,8 @@ struct engine_table {
 
     /* T, Q and P of whole units of terms, less terms_removed_bits. The factor is none, or one that
      * they suit. sums[SUM_P] may be NULL. */
-    milu_status (*sum_terms)(struct engine *engine, struct number *const *sums, struct terms terms,
-                             struct common_factor factor);
+    milu_status (*sum_terms)(struct engine *engine, struct number *const *sums,
+                             struct term_range terms, struct common_factor factor);
 
     /* Streams the digits of a node of the given level, and may overwrite the node. */
     milu_status (*convert)(struct engine *engine, const struct digit_stream *stream,
@@ -82,14 +82,14 @@ struct engine_table {
 struct engine_setup {
     struct context *context;
     struct tuning tuning;
-    uint64_t product_limbs; /* no product_cycle will be larger */
+    uint64_t product_limbs; /* no cyclic_length will be larger */
     uint64_t capacity;      /* bytes for numbers and workspace */
     bool dry;               /* holds nothing, and may pass its capacity */
 };
 
 /* A call that a dry engine has counted, and the bytes of numbers that it held then. */
-enum { ENGINE_REHEARSALS = 256 };
-struct engine_rehearsal {
+enum { ENGINE_DRY_CALLS = 256 };
+struct engine_dry_call {
     uint64_t digest, held;
 };
 
@@ -110,7 +110,7 @@ struct engine {
      * lives then depends on every earlier call, so a dry one gets them all but load and wait. */
     uint64_t *moved;
 
-    struct engine_rehearsal rehearsed[ENGINE_REHEARSALS]; /* engine/number.c's own */
+    struct engine_dry_call already_counted[ENGINE_DRY_CALLS]; /* engine/number.c's own */
 
     milu_status status; /* the first failure */
     struct number numbers[ENGINE_NUMBERS_MAX];

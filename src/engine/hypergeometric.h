@@ -39,7 +39,7 @@ enum { TERM_TWOS = 15, TERM_UNIT = 64 };
 /* The order in which the three numbers of a range are stored. */
 enum { SUM_T, SUM_Q, SUM_P, SUM_PARTS };
 
-struct terms {
+struct term_range {
     uint64_t first, last; /* 1 <= first < last < 2^40 */
 };
 
@@ -59,37 +59,37 @@ struct common_factor {
 
 #define NO_FACTOR ((struct common_factor){0, 0, 0})
 
-enum { FACTOR_UNITS_LEAST = 3, FACTOR_UNITS_MOST = 1 << 13, FACTOR_SPARE_LIMBS = 3 };
+enum { FACTOR_UNITS_MIN = 3, FACTOR_UNITS_MAX = 1 << 13, FACTOR_SPARE_LIMBS = 3 };
 
 /* Whether the range halves down to those of the factor, in one step or more. */
-bool terms_suit(struct terms terms, struct common_factor factor);
+bool terms_suit(struct term_range terms, struct common_factor factor);
 
 /* The count of those steps, for such a range or for any part that they make. */
-unsigned terms_factor_depth(struct terms terms, struct common_factor factor);
+unsigned terms_factor_depth(struct term_range terms, struct common_factor factor);
 
 /* log2 of all that such a range is divided by; 0 for a part of one of the factor's ranges. */
-double terms_removed_bits(struct terms terms, struct common_factor factor);
+double terms_removed_bits(struct term_range terms, struct common_factor factor);
 
 /* An upper bound on log2 Q, less than one bit too high. */
-double terms_q_bits(struct terms terms);
+double terms_q_bits(struct term_range terms);
 
 /* Limbs that hold T, Q and P. */
-struct sum_limbs terms_limbs(struct terms terms);
+struct sum_limbs terms_limbs(struct term_range terms);
 
 /* The same after a division by a number of so many bits. */
-struct sum_limbs terms_limbs_less(struct terms terms, double removed);
+struct sum_limbs terms_limbs_less(struct term_range terms, double removed);
 
-HOST_DEVICE uint64_t terms_units(struct terms terms) {
+HOST_DEVICE uint64_t terms_units(struct term_range terms) {
     return (terms.last - terms.first) / TERM_UNIT;
 }
 
 /* The power of two that Q leaves out, in limbs. */
-HOST_DEVICE uint64_t terms_shift(struct terms terms) {
+HOST_DEVICE uint64_t terms_shift(struct term_range terms) {
     return terms_units(terms) * TERM_TWOS;
 }
 
 /* The left (0) or right (1) half of two or more units. */
-HOST_DEVICE struct terms terms_half(struct terms terms, unsigned side) {
+HOST_DEVICE struct term_range terms_half(struct term_range terms, unsigned side) {
     uint64_t units = terms_units(terms);
     *(side ? &terms.first : &terms.last) = terms.first + (units + 1) / 2 * TERM_UNIT;
     return terms;
@@ -97,7 +97,7 @@ HOST_DEVICE struct terms terms_half(struct terms terms, unsigned side) {
 
 /* The merge of the two halves. Operands: T1, Q1, P1, T2, Q2 and, with P, P2. Results: T, Q, P,
  * before any division of the range itself. */
-struct product_shape terms_merge(struct terms terms, struct common_factor factor, bool with_p);
+struct product_shape terms_merge(struct term_range terms, struct common_factor factor, bool with_p);
 
 /* A quotient of so many limbs, from as many of the sum (operand 0) and of the inverse. */
 struct product_shape terms_division(uint64_t limbs);

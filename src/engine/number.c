@@ -20,13 +20,13 @@ static bool counting(struct engine *engine) {
 
 /* True if a dry engine has counted the same call with no more room, so that this one is sure to
  * fit. Sizing a workspace is slow, and a conversion repeats a few shapes thousands of times. */
-static bool rehearsed(struct engine *engine, uint64_t digest) {
+static bool already_counted(struct engine *engine, uint64_t digest) {
     if (!engine->setup.dry || engine->moved)
         return false;
-    struct engine_rehearsal *earlier = &engine->rehearsed[digest % ENGINE_REHEARSALS];
+    struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
     if (earlier->digest == digest && earlier->held >= engine->held)
         return true;
-    *earlier = (struct engine_rehearsal){digest, engine->held};
+    *earlier = (struct engine_dry_call){digest, engine->held};
     return false;
 }
 
@@ -136,7 +136,7 @@ void number_multiply(struct engine *engine, struct number **results, uint64_t *b
                      const struct slice *operands, const struct product_shape *shape) {
     for (unsigned i = 0; i < shape->results; i++)
         results[i] = number_create(engine, shape->result[i].count);
-    if (ready(engine) && !rehearsed(engine, number_shape_digest(shape)))
+    if (ready(engine) && !already_counted(engine, number_shape_digest(shape)))
         engine->status = engine->table->multiply(engine, results, below, operands, shape);
 }
 
@@ -160,8 +160,8 @@ struct number *number_product(struct engine *engine, enum product_mode mode, str
     return result;
 }
 
-void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS], struct terms terms,
-                      struct common_factor factor, bool with_p) {
+void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS],
+                      struct term_range terms, struct common_factor factor, bool with_p) {
     struct sum_limbs limbs = terms_limbs_less(terms, terms_removed_bits(terms, factor));
     for (unsigned part = 0; part < SUM_PARTS; part++)
         sums[part] = part != SUM_P || with_p ? number_create(engine, limbs.of[part]) : NULL;
@@ -171,6 +171,6 @@ void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS], str
 
 void number_convert(struct engine *engine, const struct digit_stream *stream, struct number *node,
                     const struct radix_tree *tree, unsigned level) {
-    if (ready(engine) && !rehearsed(engine, mix(mix(0, tree->leaf_digits), level)))
+    if (ready(engine) && !already_counted(engine, mix(mix(0, tree->leaf_digits), level)))
         engine->status = engine->table->convert(engine, stream, node, tree, level);
 }

@@ -76,8 +76,8 @@ struct number *number_product(struct engine *engine, enum product_mode mode, str
                               struct slice b, uint64_t first, uint64_t count);
 
 /* Creates T, Q and, unless with_p is false, P. At most engine->bulk_terms terms. */
-void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS], struct terms terms,
-                      struct common_factor factor, bool with_p);
+void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS],
+                      struct term_range terms, struct common_factor factor, bool with_p);
 
 /* At most engine->bulk_digits digits. */
 void number_convert(struct engine *engine, const struct digit_stream *stream, struct number *node,

@@ -3,7 +3,7 @@
 struct product_shape radix_split(uint64_t half) {
     uint64_t fraction = radix_limbs(2 * half) - radix_zero_limbs(half);
     return (struct product_shape){
-        .mode = PRODUCT_LOOSE,
+        .mode = PRODUCT_WRAPPED,
         .operands = 2,
         .results = 1,
         .operand = {{fraction, 0}, {radix_power_limbs(half), 0}},

@@ -24,7 +24,7 @@ HOST_DEVICE uint64_t radix_bits(uint64_t digits) {
 }
 
 HOST_DEVICE uint64_t radix_limbs(uint64_t digits) {
-    return word_divide_up(radix_bits(digits) + RADIX_GUARD_BITS, 64);
+    return ceil_div(radix_bits(digits) + RADIX_GUARD_BITS, 64);
 }
 
 /* The bit of a node that a nudge adds or subtracts, counted from the lowest. */
@@ -38,7 +38,7 @@ HOST_DEVICE uint64_t radix_zero_limbs(uint64_t digits) {
 }
 
 HOST_DEVICE uint64_t radix_power_limbs(uint64_t digits) {
-    return word_divide_up(radix_bits(digits), 64) - radix_zero_limbs(digits);
+    return ceil_div(radix_bits(digits), 64) - radix_zero_limbs(digits);
 }
 
 /* The low half of a node of 2 * half digits. Operand 0 is the lowest limbs of the node, and

@@ -14,7 +14,7 @@ milu_status estimate_plan(struct context *context, struct sum_job *job, enum sum
                             "%" PRIu64 " terms are out of range; give from 1 to 10^15", terms);
     *job = (struct sum_job){.formula = formula,
                             .units = formula == SUM_HALTON ? terms / CHUNK_HALTON_TERMS + 1
-                                                           : word_divide_up(terms, CHUNK_TERMS),
+                                                           : ceil_div(terms, CHUNK_TERMS),
                             .precision = 64 * CHUNK_WORDS,
                             .terms = terms,
                             .seed = formula == SUM_MONTECARLO ? seed : 0};

@@ -23,14 +23,14 @@
 #include "base/context.h"
 #include "mul/shape.h"
 
-enum { TILE_CARRY_LIMBS = 3 };
+enum { FOUR_STEP_CARRY_LIMBS = 3 };
 
-struct tile_carry {
-    uint64_t limb[TILE_CARRY_LIMBS];
+struct four_step_carry {
+    uint64_t limb[FOUR_STEP_CARRY_LIMBS];
 };
 
-struct tile_layout {
-    struct product_shape shape; /* a matrix holds the product_cycle of each result */
+struct four_step_layout {
+    struct product_shape shape; /* a matrix holds the cyclic_length of each result */
     uint64_t rows, columns;
     uint64_t grain; /* divides the columns and the edges of every panel; a multiple of 512 */
     uint64_t width; /* of the widest panel */
@@ -40,64 +40,66 @@ struct tile_layout {
     uint64_t workspace_bytes;
 };
 
-struct tile_call {
+struct four_step_call {
     void *engine; /* as the table's header describes */
     struct context *context;
-    const struct tile_layout *layout;
+    const struct four_step_layout *layout;
     void *workspace; /* keeps nothing between steps */
 };
 
-struct tile_panel {
+struct four_step_panel {
     uint64_t column, width;
 };
 
-struct tile_table {
+struct four_step_table {
     /* A layout with few rows and wide panels, for which the workspace and `buffers` times
-     * tile_buffer_bytes fit in `memory` bytes. False if there is none. */
-    bool (*plan)(struct tile_layout *layout, void *engine, const struct product_shape *shape,
+     * four_step_buffer_bytes fit in `memory` bytes. False if there is none. */
+    bool (*plan)(struct four_step_layout *layout, void *engine, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory);
 
     /* Splits, reduces and transforms the columns. `limbs` holds the runs of the first `runs` rows,
      * one after another, and the other rows are zero. */
-    milu_status (*forward)(const struct tile_call *call, void *elements, const uint64_t *limbs,
-                           uint64_t runs, struct tile_panel panel, unsigned prime);
+    milu_status (*forward)(const struct four_step_call *call, void *elements, const uint64_t *limbs,
+                           uint64_t runs, struct four_step_panel panel, unsigned prime);
 
     /* rows[i] holds row `row` of operand i, and receives that of result i. */
-    milu_status (*convolve)(const struct tile_call *call, void *const rows[], uint64_t row,
+    milu_status (*convolve)(const struct four_step_call *call, void *const rows[], uint64_t row,
                             unsigned prime);
 
-    milu_status (*inverse)(const struct tile_call *call, void *elements, struct tile_panel panel,
-                           unsigned prime);
+    milu_status (*inverse)(const struct four_step_call *call, void *elements,
+                           struct four_step_panel panel, unsigned prime);
 
     /* Gives the run of every row from elements[prime]. carries[row] is added to a run and replaced
      * by what the run carries out. */
-    milu_status (*recombine)(const struct tile_call *call, uint64_t *limbs,
-                             struct tile_carry carries[], void *const elements[],
-                             struct tile_panel panel);
+    milu_status (*recombine)(const struct four_step_call *call, uint64_t *limbs,
+                             struct four_step_carry carries[], void *const elements[],
+                             struct four_step_panel panel);
 };
 
-static inline uint64_t tile_limbs(const struct tile_layout *layout, uint64_t columns) {
+static inline uint64_t tile_limbs(const struct four_step_layout *layout, uint64_t columns) {
     return columns / 64 * layout->bits;
 }
 
-static inline unsigned tile_planes(const struct tile_layout *layout) {
+static inline unsigned four_step_planes(const struct four_step_layout *layout) {
     return (unsigned)word_max(layout->shape.operands, layout->shape.results);
 }
 
 /* The caller's buffers for step 2: a row for each operand or result. */
-static inline uint64_t tile_row_buffer_bytes(const struct tile_layout *layout) {
-    return tile_planes(layout) * layout->columns * layout->element_bytes;
+static inline uint64_t four_step_row_buffer_bytes(const struct four_step_layout *layout) {
+    return four_step_planes(layout) * layout->columns * layout->element_bytes;
 }
 
 /* Those for step 3, which cover step 1: a panel for each prime, its limbs and its carries. */
-static inline uint64_t tile_panel_buffer_bytes(const struct tile_layout *layout, uint64_t width) {
+static inline uint64_t four_step_panel_buffer_bytes(const struct four_step_layout *layout,
+                                                    uint64_t width) {
     return layout->rows *
            (width * layout->primes * layout->element_bytes +
-            tile_limbs(layout, width) * sizeof(uint64_t) + sizeof(struct tile_carry));
+            tile_limbs(layout, width) * sizeof(uint64_t) + sizeof(struct four_step_carry));
 }
 
-static inline uint64_t tile_buffer_bytes(const struct tile_layout *layout) {
-    return word_max(tile_row_buffer_bytes(layout), tile_panel_buffer_bytes(layout, layout->width));
+static inline uint64_t four_step_buffer_bytes(const struct four_step_layout *layout) {
+    return word_max(four_step_row_buffer_bytes(layout),
+                    four_step_panel_buffer_bytes(layout, layout->width));
 }
 
 #endif

@@ -20,7 +20,7 @@ enum product_mode {
     PRODUCT_EXACT,
     /* Each window may be off by less than PRODUCT_SLACK either way, modulo B^count. That lets a
      * cyclic transform wrap the limbs above the window onto those below it. */
-    PRODUCT_LOOSE,
+    PRODUCT_WRAPPED,
     /* Exact, with one result. Also gives the residue mod 2^61 - 1 of the limbs below the window. */
     PRODUCT_CHECKED
 };
@@ -60,12 +60,12 @@ HOST_DEVICE uint64_t product_span(const struct product_shape *shape, unsigned re
 }
 
 /* The least L for which arithmetic modulo B^L - 1 serves a result. It holds every operand. */
-HOST_DEVICE uint64_t product_cycle(const struct product_shape *shape, unsigned result) {
+HOST_DEVICE uint64_t cyclic_length(const struct product_shape *shape, unsigned result) {
     const struct product_window *window = &shape->result[result];
     uint64_t span = product_span(shape, result) + window->terms - 1;
-    if (shape->mode != PRODUCT_LOOSE)
+    if (shape->mode != PRODUCT_WRAPPED)
         return span;
-    uint64_t cycle = word_max(word_excess(span, window->first), window->first + window->count);
+    uint64_t cycle = word_max(sub_saturating(span, window->first), window->first + window->count);
     for (unsigned i = 0; i < window->terms; i++) {
         struct product_operand a = shape->operand[window->term[i].a];
         struct product_operand b = shape->operand[window->term[i].b];

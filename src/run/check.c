@@ -57,7 +57,7 @@ milu_status check_tail(struct run *run, struct number *pi) {
     uint64_t bit = 64 * run->limbs - CHECK_TAIL_BITS;
     const struct pi_steps *steps = &run->request->steps;
     TRY(steps->window ? steps->window(steps->self, run->context, &extracted, bit)
-                      : at_window(run->context, &extracted, bit));
+                      : bbp_window(run->context, &extracted, bit));
     return found - extracted + 2 <= 4 ? MILU_OK : check_fail(run, "tail");
 }
 
@@ -103,7 +103,7 @@ static struct number *leftover(struct run *run, struct number *pi, uint64_t twos
 /* The digits are the integer (X base^N - R) / B^n, and R / B^n is what follows them. */
 struct forecast check_forecast(struct run *run, struct checked pi) {
     struct engine *engine = run->engine;
-    const struct pi_request *request = run->request;
+    const struct digits_request *request = run->request;
     uint64_t twos = request->base == 16 ? 4 * request->digits : request->digits;
     struct number *rest = leftover(run, pi.value, twos);
 
@@ -116,7 +116,7 @@ struct forecast check_forecast(struct run *run, struct checked pi) {
     forecast.doubtful = engine_live(engine);
     for (uint64_t bit = 0; bit < run->guard_bits && forecast.doubtful; bit += 64) {
         uint64_t differing = number_limb(engine, rest, rest->limbs - 1 - bit / 64) ^ uniform;
-        forecast.doubtful = differing >> word_excess(bit + 64, run->guard_bits) == 0;
+        forecast.doubtful = differing >> sub_saturating(bit + 64, run->guard_bits) == 0;
     }
     number_release(engine, rest);
     return forecast;

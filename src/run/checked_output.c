@@ -34,7 +34,7 @@ static void hash_part(const void *work, uint64_t part, void *scratch) {
 static bool append(struct outlet *outlet, const char *digits, uint64_t count) {
     const struct context *context = outlet->run->context;
     unsigned base = outlet->run->request->base;
-    uint64_t part_count = word_divide_up(count, PART_DIGITS);
+    uint64_t part_count = ceil_div(count, PART_DIGITS);
     struct part_hash parts[PARTS_MAX];
     tasks_run_all(context, context->threads, part_count, hash_part,
                   &(struct piece){digits, count, base, parts});
@@ -49,9 +49,9 @@ static bool append(struct outlet *outlet, const char *digits, uint64_t count) {
 }
 
 static void remember_last(char *last, const char *digits, uint64_t count) {
-    uint64_t fresh = word_min(count, PI_LAST_DIGITS);
+    uint64_t fresh = word_min(count, LAST_DIGITS);
     uint64_t known = strlen(last);
-    uint64_t kept = word_min(known, PI_LAST_DIGITS - fresh);
+    uint64_t kept = word_min(known, LAST_DIGITS - fresh);
     memmove(last, last + known - kept, kept);
     memcpy(last + kept, digits + count - fresh, fresh);
     last[kept + fresh] = '\0';
@@ -59,7 +59,7 @@ static void remember_last(char *last, const char *digits, uint64_t count) {
 
 static milu_status put_piece(struct outlet *outlet, char *digits, uint64_t count) {
     struct run *run = outlet->run;
-    if (run_injects(run, PI_FAULT_WRITE))
+    if (run_injects(run, FAULT_WRITE))
         digits[count / 2] ^= 1;
     run_switch(run, PHASE_CHECK);
     bool clean = append(outlet, digits, count);

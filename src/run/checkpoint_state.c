@@ -74,7 +74,7 @@ static bool usable(const void *request, const struct manifest *manifest) {
     return manifest_get(manifest, "predicted_residue") < HASH61_PRIME;
 }
 
-struct checkpoint_job standing_job(const struct pi_request *request) {
+struct checkpoint_job standing_job(const struct digits_request *request) {
     struct checkpoint_job job = {.usable = usable,
                                  .self = request,
                                  .notice = request->notice,

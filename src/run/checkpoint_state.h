@@ -20,7 +20,7 @@ struct standing {
 };
 
 /* Refers to the request, which must outlive it. */
-struct checkpoint_job standing_job(const struct pi_request *request);
+struct checkpoint_job standing_job(const struct digits_request *request);
 
 /* The step of the run's latest checkpoint. */
 enum step standing_step(const struct run *run);

@@ -11,13 +11,14 @@
 /* A fault that comes back this often is not chance. */
 enum { FAULTS_MAX = 3 };
 
-static struct tuning tuning_for(const struct context *context, const struct pi_request *request) {
+static struct tuning tuning_for(const struct context *context,
+                                const struct digits_request *request) {
     return request->tuning ? *request->tuning : tuning_default(context->isa);
 }
 
-milu_status pi_plan(struct context *context, struct pi_plan *plan,
-                    const struct pi_request *request) {
-    struct pi_request shared = plan_gpu_share(context, request);
+milu_status digits_plan(struct context *context, struct plan_needs *plan,
+                        const struct digits_request *request) {
+    struct digits_request shared = plan_gpu_share(context, request);
     request = &shared;
     struct tuning tuning = tuning_for(context, request);
     struct plan made;
@@ -27,7 +28,7 @@ milu_status pi_plan(struct context *context, struct pi_plan *plan,
 }
 
 static void announce_resume(struct run *run) {
-    const struct pi_request *request = run->request;
+    const struct digits_request *request = run->request;
     const struct manifest *manifest = checkpoint_latest(run->checkpoint);
     if (!manifest || run->result->faults)
         return;
@@ -78,7 +79,7 @@ static milu_status work(struct run *run, bool *again) {
 }
 
 static milu_status attempt(struct run *run, bool *again, const struct tuning *tuning) {
-    struct pi_result *result = run->result;
+    struct digits_result *result = run->result;
     struct plan plan;
     milu_status status = plan_make(run->context, &plan, run->request, tuning, run->guard_bits);
     result->plan = plan.needs;
@@ -106,10 +107,10 @@ static milu_status attempt(struct run *run, bool *again, const struct tuning *tu
     return status;
 }
 
-milu_status pi_compute(struct context *context, struct pi_result *result,
-                       const struct pi_request *request, const struct pi_sink *sink) {
-    *result = (struct pi_result){0};
-    struct pi_request shared = plan_gpu_share(context, request);
+milu_status digits_compute(struct context *context, struct digits_result *result,
+                           const struct digits_request *request, const struct digit_sink *sink) {
+    *result = (struct digits_result){0};
+    struct digits_request shared = plan_gpu_share(context, request);
     request = &shared;
     struct tuning tuning = tuning_for(context, request);
     struct run run = {.context = context,

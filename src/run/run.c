@@ -11,9 +11,9 @@
 #define PI_NUMERATOR (UINT64_C(426880) * 20010)
 #define PI_RADICAND 40020
 
-uint64_t run_limbs(const struct pi_request *request, uint64_t guard_bits) {
+uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
     uint64_t bits = request->base == 16 ? 4 * request->digits : radix_bits(request->digits);
-    return word_max(4, word_divide_up(bits + guard_bits + CHECK_TAIL_BITS, 64));
+    return word_max(4, ceil_div(bits + guard_bits + CHECK_TAIL_BITS, 64));
 }
 
 /* T of the whole series has under 3.8 n limbs, and a unit of terms more when n is small. */
@@ -22,7 +22,7 @@ uint64_t run_product_limbs(uint64_t limbs) {
 }
 
 void run_switch(struct run *run, enum phase phase) {
-    struct pi_seconds *seconds = &run->result->seconds;
+    struct digits_seconds *seconds = &run->result->seconds;
     double *const clocks[] = {&seconds->series, &seconds->divide, &seconds->check,
                               &seconds->convert, &seconds->write};
     double now = clock_seconds();
@@ -43,10 +43,10 @@ void run_report(struct run *run, double done) {
                        start + done * (starts[run->phase + 1] - start));
 }
 
-bool run_injects(struct run *run, enum pi_fault fault) {
+bool run_injects(struct run *run, enum fault fault) {
     if (run->fault != fault || !engine_live(run->engine))
         return false;
-    run->fault = PI_FAULT_NONE;
+    run->fault = FAULT_NONE;
     return true;
 }
 
@@ -73,7 +73,7 @@ static milu_status sum_series(struct run *run, struct standing *standing) {
         standing->first_term = 1;
         reach(run, standing, STEP_SERIES);
     }
-    if (run_injects(run, PI_FAULT_SERIES))
+    if (run_injects(run, FAULT_SERIES))
         number_flip_bit(run->engine, standing->tail.u, 32 * standing->tail.u->limbs);
     return MILU_OK;
 }
@@ -102,7 +102,7 @@ static void divide(struct run *run, struct standing *standing) {
     }
     run_report(run, 0.8);
     standing->pi = check_multiply(run->engine, standing->quotient, standing->root, run->limbs + 1);
-    if (run_injects(run, PI_FAULT_DIVIDE))
+    if (run_injects(run, FAULT_DIVIDE))
         number_flip_bit(run->engine, standing->pi.value, 32 * standing->pi.value->limbs);
 }
 
@@ -150,7 +150,7 @@ static milu_status steps(struct run *run) {
     struct outlet outlet;
     run->converting = true;
     outlet_init(&outlet, run, forecast.hash);
-    if (run_injects(run, PI_FAULT_CONVERT))
+    if (run_injects(run, FAULT_CONVERT))
         number_flip_bit(engine, pi.value, 64 * run->limbs - 1 - run->request->digits);
     if (run->request->base == 16)
         convert_hex(run, &outlet.stream, pi.value);

@@ -14,13 +14,13 @@ struct run {
     struct engine *engine;
     struct store *store;           /* NULL unless the run spills or has a scratch folder */
     struct checkpoint *checkpoint; /* NULL without a scratch folder */
-    const struct pi_request *request;
-    const struct pi_sink *sink; /* may be NULL */
-    struct pi_result *result;
+    const struct digits_request *request;
+    const struct digit_sink *sink; /* may be NULL */
+    struct digits_result *result;
 
     uint64_t guard_bits;
-    uint64_t limbs;      /* n */
-    enum pi_fault fault; /* still to be injected */
+    uint64_t limbs;   /* n */
+    enum fault fault; /* still to be injected */
 
     bool doubtful;   /* the guard bits leave the last digit open */
     bool converting; /* X has passed its checks */
@@ -31,9 +31,9 @@ struct run {
 };
 
 /* The n that a request needs. */
-uint64_t run_limbs(const struct pi_request *request, uint64_t guard_bits);
+uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits);
 
-/* The largest product_cycle in a run of n limbs. */
+/* The largest cyclic_length in a run of n limbs. */
 uint64_t run_product_limbs(uint64_t limbs);
 
 /* Charges the time since the last call to the phase that was running. */
@@ -43,7 +43,7 @@ void run_switch(struct run *run, enum phase phase);
 void run_report(struct run *run, double done);
 
 /* True once, if this is the fault to inject. */
-bool run_injects(struct run *run, enum pi_fault fault);
+bool run_injects(struct run *run, enum fault fault);
 
 /* Computes, checks and emits. It stops before any output if it sets `doubtful`. On a dry engine it
  * only counts memory. */

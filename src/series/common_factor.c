@@ -18,9 +18,9 @@
 
 /* Primes above L / 2 have e = 0. The product of those up to x is below e^(1.02 x). */
 enum {
-    PRIME_MOST = FACTOR_UNITS_MOST * TERM_UNIT / 2,
-    PRIMES_ROOM = PRIME_MOST / 8,
-    PRODUCT_ROOM = PRIME_MOST / 40
+    PRIME_MAX = FACTOR_UNITS_MAX * TERM_UNIT / 2,
+    PRIMES_ROOM = PRIME_MAX / 8,
+    PRODUCT_ROOM = PRIME_MAX / 40
 };
 
 struct powers {
@@ -33,7 +33,7 @@ struct powers {
 
 /* Returns log2 G. Takes NULL. */
 static double list_powers(struct powers *powers, uint64_t terms) {
-    uint8_t composite[PRIME_MOST / 16 + 1] = {0}; /* a bit for each odd number */
+    uint8_t composite[PRIME_MAX / 16 + 1] = {0}; /* a bit for each odd number */
     long double bits = 0;
     for (uint64_t r = 3; r <= terms / 2; r += 2) {
         if (composite[r / 16] >> r / 2 % 8 & 1)
@@ -58,7 +58,7 @@ static struct number *primes_with(struct engine *engine, double *bits, struct po
     product[0] = 1;
     for (unsigned i = 0; i < powers->count;) {
         uint64_t word = 1;
-        for (; i < powers->count && word < UINT64_MAX / PRIME_MOST; i++)
+        for (; i < powers->count && word < UINT64_MAX / PRIME_MAX; i++)
             word *= powers->of[i].exponent & bit ? powers->of[i].prime : 1;
         product[limbs] = mpn_mul_1(product, product, (mp_size_t)limbs, word);
         limbs += product[limbs] != 0;
@@ -122,12 +122,12 @@ struct common_factor factor_of_units(uint64_t units) {
 }
 
 struct common_factor factor_choose(const struct tuning *tuning, uint64_t units,
-                                   uint64_t terms_most) {
-    uint64_t most = word_min(tuning->factor_terms_most, terms_most) / TERM_UNIT;
+                                   uint64_t terms_max) {
+    uint64_t most = word_min(tuning->factor_terms_max, terms_max) / TERM_UNIT;
     units = tuning->factor_levels ? units >> tuning->factor_levels : 0;
-    while (units > word_min(most, FACTOR_UNITS_MOST))
+    while (units > word_min(most, FACTOR_UNITS_MAX))
         units /= 2;
-    if (units < FACTOR_UNITS_LEAST || units * TERM_UNIT < tuning->factor_terms_least)
+    if (units < FACTOR_UNITS_MIN || units * TERM_UNIT < tuning->factor_terms_min)
         return NO_FACTOR;
     return factor_of_units(units);
 }
@@ -145,7 +145,7 @@ struct common_factor factor_invert(struct engine *engine, struct common_factor f
     list_powers(powers, factor.units * TERM_UNIT);
     struct number *g = multiply_out(engine, powers, factor.units * TERM_UNIT);
     free(powers);
-    struct terms largest = {last - (factor.units + 1) * TERM_UNIT, last};
+    struct term_range largest = {last - (factor.units + 1) * TERM_UNIT, last};
     uint64_t limbs = terms_limbs_less(largest, factor.bits).of[SUM_T] + FACTOR_SPARE_LIMBS;
     factor.inverse = inverse_of(engine, g, limbs);
     number_release(engine, g);

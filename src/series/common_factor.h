@@ -3,13 +3,12 @@
 
 #include "engine/number.h"
 
-/* The common factor of FACTOR_UNITS_LEAST to FACTOR_UNITS_MOST units, without its inverse. */
+/* The common factor of FACTOR_UNITS_MIN to FACTOR_UNITS_MAX units, without its inverse. */
 struct common_factor factor_of_units(uint64_t units);
 
 /* The one that the tuning takes for blocks of so many units or one more, or none. Its ranges have
- * at most `terms_most` terms. */
-struct common_factor factor_choose(const struct tuning *tuning, uint64_t units,
-                                   uint64_t terms_most);
+ * at most `terms_max` terms. */
+struct common_factor factor_choose(const struct tuning *tuning, uint64_t units, uint64_t terms_max);
 
 /* Adds the inverse for terms before `last`, which the caller releases. None stays none. */
 struct common_factor factor_invert(struct engine *engine, struct common_factor factor,

@@ -35,7 +35,7 @@ static void merge(struct engine *engine, struct number *sums[SUM_PARTS],
 }
 
 /* For one of the factor's own ranges. */
-static void divide(struct engine *engine, struct number *sums[SUM_PARTS], struct terms terms,
+static void divide(struct engine *engine, struct number *sums[SUM_PARTS], struct term_range terms,
                    struct common_factor factor) {
     struct sum_limbs limbs = terms_limbs_less(terms, factor.bits);
     for (unsigned part = 0; part < SUM_PARTS && sums[part]; part++) {
@@ -49,16 +49,16 @@ static void divide(struct engine *engine, struct number *sums[SUM_PARTS], struct
 
 /* In an engine that spills, a left half also decides which numbers stay inside. That matters to the
  * peak outside unless the tree is many times what the inside holds. */
-enum { SPILLED_CALLS_MOST = 32 };
+enum { SPILLED_CALLS_MAX = 32 };
 
 /* A right half has the longer numbers and must also hold the sums of the left, so it alone decides
  * the peak. A dry run of a deep tree lets it stand for both. */
-void series_block(struct engine *engine, struct number *sums[SUM_PARTS], struct terms terms,
+void binary_split(struct engine *engine, struct number *sums[SUM_PARTS], struct term_range terms,
                   struct common_factor factor, bool with_p, const struct series_report *report) {
     uint64_t count = terms.last - terms.first;
     uint64_t bulk = word_max(engine->bulk_terms, TERM_UNIT);
     if (factor.units && !terms_suit(terms, factor)) {
-        series_block(engine, sums, terms, NO_FACTOR, with_p, report);
+        binary_split(engine, sums, terms, NO_FACTOR, with_p, report);
         divide(engine, sums, terms, factor);
         return;
     }
@@ -70,15 +70,15 @@ void series_block(struct engine *engine, struct number *sums[SUM_PARTS], struct 
     }
     struct number *halves[2 * SUM_PARTS];
     struct product_shape shape = terms_merge(terms, factor, with_p);
-    bool skipped = !engine_live(engine) && count > (engine->moved ? SPILLED_CALLS_MOST : 2) * bulk;
+    bool skipped = !engine_live(engine) && count > (engine->moved ? SPILLED_CALLS_MAX : 2) * bulk;
     if (skipped) {
         for (unsigned part = 0; part < SUM_PARTS; part++)
             halves[part] = number_from(engine, shape.operand[part].limbs, addend_word(0, 0));
     } else {
-        series_block(engine, halves, terms_half(terms, 0), factor, true, report);
+        binary_split(engine, halves, terms_half(terms, 0), factor, true, report);
     }
     uint64_t before = engine->moved ? *engine->moved : 0;
-    series_block(engine, halves + SUM_PARTS, terms_half(terms, 1), factor, with_p, report);
+    binary_split(engine, halves + SUM_PARTS, terms_half(terms, 1), factor, with_p, report);
     if (skipped && engine->moved)
         *engine->moved += *engine->moved - before;
     merge(engine, sums, halves, shape);
@@ -96,8 +96,8 @@ static int64_t spare_limbs(double v_bits, uint64_t kept) {
 }
 
 /* `bits` bounds log2 Q. */
-static struct series_tail start(struct run *run, struct number *const *sums, struct terms terms,
-                                double bits) {
+static struct series_tail start(struct run *run, struct number *const *sums,
+                                struct term_range terms, double bits) {
     uint64_t kept = series_kept_limbs(run, terms.first);
     int64_t drop = spare_limbs(bits, kept);
     int64_t u_drop = drop + (int64_t)terms_shift(terms);
@@ -109,8 +109,8 @@ static struct series_tail start(struct run *run, struct number *const *sums, str
 
 /* Even without its common factors, Q grows by 49 bits a term or more. That is faster than the
  * precision, so limbs are always spare. */
-static struct series_tail extend(struct run *run, struct number *const *sums, struct terms terms,
-                                 double q_bits, struct series_tail later) {
+static struct series_tail extend(struct run *run, struct number *const *sums,
+                                 struct term_range terms, double q_bits, struct series_tail later) {
     enum { T = SUM_T, Q = SUM_Q, P = SUM_P, U, V };
     uint64_t kept = series_kept_limbs(run, terms.first);
     double bits = q_bits + later.v_bits;
@@ -118,7 +118,7 @@ static struct series_tail extend(struct run *run, struct number *const *sums, st
     struct slice operands[] = {slice_all(sums[T]), slice_all(sums[Q]), slice_all(sums[P]),
                                slice_all(later.u), slice_all(later.v)};
     struct product_shape shape = {
-        .mode = PRODUCT_LOOSE,
+        .mode = PRODUCT_WRAPPED,
         .operands = 5,
         .results = 2,
         .result = {{2, {{T, V}, {P, U}}, drop + terms_shift(terms), kept + 1},
@@ -133,7 +133,7 @@ static struct series_tail extend(struct run *run, struct number *const *sums, st
     return (struct series_tail){results[0], results[1], bits - 64 * (double)drop};
 }
 
-struct series_tail series_fold(struct run *run, struct number *const *sums, struct terms terms,
+struct series_tail series_fold(struct run *run, struct number *const *sums, struct term_range terms,
                                double removed, struct series_tail later) {
     double bits = terms_q_bits(terms) - removed;
     later = later.v ? extend(run, sums, terms, bits, later) : start(run, sums, terms, bits);
@@ -150,7 +150,7 @@ uint64_t series_units(const struct run *run) {
 struct series_tail series_sum(struct run *run, struct series_tail tail, uint64_t first) {
     const struct tuning *tuning = &run->engine->setup.tuning;
     uint64_t units = series_units(run);
-    uint64_t blocks = units / word_divide_up(tuning->block_terms_least, TERM_UNIT);
+    uint64_t blocks = units / ceil_div(tuning->block_terms_min, TERM_UNIT);
     blocks = word_max(1, word_min(blocks, tuning->blocks));
     uint64_t total = units * TERM_UNIT;
     first = tail.v ? first : 1 + total;
@@ -160,13 +160,13 @@ struct series_tail series_sum(struct run *run, struct series_tail tail, uint64_t
         factor_choose(tuning, units / blocks, run->engine->bulk_terms / 4);
     common = factor_invert(run->engine, first > 1 ? common : NO_FACTOR, 1 + total);
     for (uint64_t block = blocks; block-- > 0;) {
-        struct terms terms = {1 + units * block / blocks * TERM_UNIT, first};
+        struct term_range terms = {1 + units * block / blocks * TERM_UNIT, first};
         if (terms.first >= first)
             continue;
         struct number *sums[SUM_PARTS];
         /* A checkpoint from other blocks may leave part of one. */
         struct common_factor factor = terms_suit(terms, common) ? common : NO_FACTOR;
-        series_block(run->engine, sums, terms, factor, tail.v != NULL,
+        binary_split(run->engine, sums, terms, factor, tail.v != NULL,
                      &(struct series_report){report_terms, &progress});
         tail = series_fold(run, sums, terms, terms_removed_bits(terms, factor), tail);
         first = terms.first;

@@ -31,12 +31,12 @@ struct series_report {
     void (*summed)(void *self, uint64_t terms);
     void *self;
 };
-void series_block(struct engine *engine, struct number *sums[SUM_PARTS], struct terms terms,
+void binary_split(struct engine *engine, struct number *sums[SUM_PARTS], struct term_range terms,
                   struct common_factor factor, bool with_p, const struct series_report *report);
 
 /* tail(terms.first) from a block and tail(terms.last), which are both released. After the last
  * block that tail is empty, and the block needs no P. `removed` is log2 of the block's divisor. */
-struct series_tail series_fold(struct run *run, struct number *const *sums, struct terms terms,
+struct series_tail series_fold(struct run *run, struct number *const *sums, struct term_range terms,
                                double removed, struct series_tail later);
 
 #endif

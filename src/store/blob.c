@@ -9,7 +9,7 @@
 #include "store/pages.h"
 
 static uint64_t file_bytes(uint64_t limbs) {
-    return word_divide_up(limbs, PAGE_LIMBS) * PAGE_BYTES;
+    return ceil_div(limbs, PAGE_LIMBS) * PAGE_BYTES;
 }
 
 static struct blob *vacancy(struct store *store) {

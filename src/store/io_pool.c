@@ -11,97 +11,97 @@ static int lanes_for(const struct context *context) {
     return (int)word_min(LANES, 1 + word_max(2, (uint64_t)context->threads));
 }
 
-uint64_t movers_bytes(const struct context *context, uint64_t lane_bytes) {
+uint64_t io_pool_bytes(const struct context *context, uint64_t lane_bytes) {
     return (uint64_t)lanes_for(context) * (lane_bytes + STACK_TOUCHED_BYTES);
 }
 
 /* Takes items until none is left. The lock is held on entry and on return. */
-static void serve(struct movers *movers, struct lane *lane) {
-    while (movers->next < movers->items) {
-        const struct pipeline *pipeline = movers->pipeline;
-        uint64_t turn = movers->turn;
-        uint64_t item = movers->next++;
-        pthread_mutex_unlock(&movers->lock);
-        if (turn >= 2 && !context_cancelled(movers->context))
+static void serve(struct io_pool *io_pool, struct lane *lane) {
+    while (io_pool->next < io_pool->items) {
+        const struct pipeline *pipeline = io_pool->pipeline;
+        uint64_t turn = io_pool->turn;
+        uint64_t item = io_pool->next++;
+        pthread_mutex_unlock(&io_pool->lock);
+        if (turn >= 2 && !context_cancelled(io_pool->context))
             pipeline->flush(pipeline->self, lane, turn - 2, item);
-        if (turn < pipeline->steps && !context_cancelled(movers->context))
+        if (turn < pipeline->steps && !context_cancelled(io_pool->context))
             pipeline->fetch(pipeline->self, lane, turn, item);
-        pthread_mutex_lock(&movers->lock);
-        if (--movers->unfinished == 0)
-            pthread_cond_signal(&movers->idle);
+        pthread_mutex_lock(&io_pool->lock);
+        if (--io_pool->unfinished == 0)
+            pthread_cond_signal(&io_pool->idle);
     }
 }
 
 static void *work(void *self) {
     struct mover *mover = self;
-    struct movers *movers = mover->movers;
-    pthread_mutex_lock(&movers->lock);
-    for (serve(movers, mover->lane); !movers->stopping; serve(movers, mover->lane))
-        pthread_cond_wait(&movers->wake, &movers->lock);
-    pthread_mutex_unlock(&movers->lock);
+    struct io_pool *io_pool = mover->io_pool;
+    pthread_mutex_lock(&io_pool->lock);
+    for (serve(io_pool, mover->lane); !io_pool->stopping; serve(io_pool, mover->lane))
+        pthread_cond_wait(&io_pool->wake, &io_pool->lock);
+    pthread_mutex_unlock(&io_pool->lock);
     return NULL;
 }
 
-milu_status movers_start(struct movers *movers, struct context *context, uint64_t lane_bytes) {
-    *movers = (struct movers){.context = context,
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .patching = PTHREAD_MUTEX_INITIALIZER,
-                              .wake = PTHREAD_COND_INITIALIZER,
-                              .idle = PTHREAD_COND_INITIALIZER};
-    for (struct lane *lane = movers->lanes; lane < movers->lanes + lanes_for(context); lane++) {
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint64_t lane_bytes) {
+    *io_pool = (struct io_pool){.context = context,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .patching = PTHREAD_MUTEX_INITIALIZER,
+                                .wake = PTHREAD_COND_INITIALIZER,
+                                .idle = PTHREAD_COND_INITIALIZER};
+    for (struct lane *lane = io_pool->lanes; lane < io_pool->lanes + lanes_for(context); lane++) {
         TRY(host_map(context, (void **)&lane->buffer, lane_bytes));
         lane->bytes = lane_bytes;
     }
     /* The caller serves too, so the transfers get done however few of these start. */
-    for (; movers->started < lanes_for(context) - 1; movers->started++) {
-        struct mover *mover = &movers->threads[movers->started];
-        *mover = (struct mover){.movers = movers, .lane = &movers->lanes[1 + movers->started]};
+    for (; io_pool->started < lanes_for(context) - 1; io_pool->started++) {
+        struct mover *mover = &io_pool->threads[io_pool->started];
+        *mover = (struct mover){.io_pool = io_pool, .lane = &io_pool->lanes[1 + io_pool->started]};
         if (thread_try_start(&mover->thread, THREAD_STACK_SMALL, work, mover) != 0)
             break;
     }
     return MILU_OK;
 }
 
-void movers_stop(struct movers *movers) {
-    if (!movers->context)
+void io_pool_stop(struct io_pool *io_pool) {
+    if (!io_pool->context)
         return;
-    pthread_mutex_lock(&movers->lock);
-    movers->stopping = true;
-    pthread_cond_broadcast(&movers->wake);
-    pthread_mutex_unlock(&movers->lock);
-    for (int i = 0; i < movers->started; i++)
-        pthread_join(movers->threads[i].thread, NULL);
+    pthread_mutex_lock(&io_pool->lock);
+    io_pool->stopping = true;
+    pthread_cond_broadcast(&io_pool->wake);
+    pthread_mutex_unlock(&io_pool->lock);
+    for (int i = 0; i < io_pool->started; i++)
+        pthread_join(io_pool->threads[i].thread, NULL);
     for (int i = 0; i < LANES; i++)
-        host_unmap(movers->lanes[i].buffer, movers->lanes[i].bytes);
+        host_unmap(io_pool->lanes[i].buffer, io_pool->lanes[i].bytes);
 }
 
-static bool healthy(const struct movers *movers) {
+static bool healthy(const struct io_pool *io_pool) {
     for (int i = 0; i < LANES; i++)
-        if (movers->lanes[i].error)
+        if (io_pool->lanes[i].error)
             return false;
-    return !context_cancelled(movers->context);
+    return !context_cancelled(io_pool->context);
 }
 
-milu_status movers_run(struct movers *movers, const struct pipeline *pipeline) {
+milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline) {
     milu_status status = MILU_OK;
-    for (uint64_t turn = 0; turn < pipeline->steps + 2 && status == MILU_OK && healthy(movers);
+    for (uint64_t turn = 0; turn < pipeline->steps + 2 && status == MILU_OK && healthy(io_pool);
          turn++) {
-        pthread_mutex_lock(&movers->lock);
-        movers->pipeline = pipeline;
-        movers->turn = turn;
-        movers->next = 0;
-        movers->unfinished = movers->items = pipeline->items;
-        pthread_mutex_unlock(&movers->lock);
-        pthread_cond_broadcast(&movers->wake);
+        pthread_mutex_lock(&io_pool->lock);
+        io_pool->pipeline = pipeline;
+        io_pool->turn = turn;
+        io_pool->next = 0;
+        io_pool->unfinished = io_pool->items = pipeline->items;
+        pthread_mutex_unlock(&io_pool->lock);
+        pthread_cond_broadcast(&io_pool->wake);
 
         if (turn >= 1 && turn <= pipeline->steps)
             status = pipeline->compute(pipeline->self, turn - 1);
 
-        pthread_mutex_lock(&movers->lock);
-        serve(movers, &movers->lanes[0]);
-        while (movers->unfinished)
-            pthread_cond_wait(&movers->idle, &movers->lock);
-        pthread_mutex_unlock(&movers->lock);
+        pthread_mutex_lock(&io_pool->lock);
+        serve(io_pool, &io_pool->lanes[0]);
+        while (io_pool->unfinished)
+            pthread_cond_wait(&io_pool->idle, &io_pool->lock);
+        pthread_mutex_unlock(&io_pool->lock);
     }
     return status;
 }

@@ -31,12 +31,12 @@ struct pipeline {
 };
 
 struct mover {
-    struct movers *movers;
+    struct io_pool *io_pool;
     struct lane *lane;
     pthread_t thread;
 };
 
-struct movers {
+struct io_pool {
     struct context *context;
     struct lane lanes[LANES];
     struct mover threads[LANES - 1];
@@ -49,13 +49,13 @@ struct movers {
     bool stopping;
 };
 
-uint64_t movers_bytes(const struct context *context, uint64_t lane_bytes);
+uint64_t io_pool_bytes(const struct context *context, uint64_t lane_bytes);
 
-/* The movers must be zeroed, and need movers_stop even after a failure. */
-milu_status movers_start(struct movers *movers, struct context *context, uint64_t lane_bytes);
-void movers_stop(struct movers *movers);
+/* The movers must be zeroed, and need io_pool_stop even after a failure. */
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint64_t lane_bytes);
+void io_pool_stop(struct io_pool *io_pool);
 
 /* Stops early when a lane fails or the context is cancelled, which is the caller's to find out. */
-milu_status movers_run(struct movers *movers, const struct pipeline *pipeline);
+milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline);
 
 #endif

@@ -49,8 +49,7 @@ static void read_file(struct store *store, struct lane *lane, uint64_t *to, stru
                       uint64_t at, uint64_t end) {
     while (at < end && !lane->error) {
         uint64_t index = at / PAGE_LIMBS;
-        uint64_t pages =
-            word_min(lane->bytes / PAGE_BYTES, word_divide_up(end, PAGE_LIMBS) - index);
+        uint64_t pages = word_min(lane->bytes / PAGE_BYTES, ceil_div(end, PAGE_LIMBS) - index);
         transfer(lane, view.blob, index, pages, false);
         for (uint64_t i = 0; i < pages && !lane->error; i++) {
             const uint64_t *page = lane->buffer + i * PAGE_WORDS;
@@ -71,7 +70,7 @@ static void patch_page(struct store *store, struct lane *lane, struct view view,
                        const uint64_t *from, uint64_t count) {
     uint64_t *page = lane->buffer;
     uint64_t index = at / PAGE_LIMBS;
-    pthread_mutex_lock(&store->movers.patching);
+    pthread_mutex_lock(&store->io_pool.patching);
     if (transfer(lane, view.blob, index, 1, false)) {
         if (page[PAGE_LIMBS] == checksum(store, page, view, index) ||
             mpn_zero_p(page, PAGE_WORDS)) {
@@ -82,12 +81,12 @@ static void patch_page(struct store *store, struct lane *lane, struct view view,
             failed(lane, view.blob, EBADMSG, "read");
         }
     }
-    pthread_mutex_unlock(&store->movers.patching);
+    pthread_mutex_unlock(&store->io_pool.patching);
 }
 
 static void write_pages(struct store *store, struct lane *lane, struct view view, uint64_t index,
                         const uint64_t *from, uint64_t count) {
-    uint64_t pages = word_divide_up(count, PAGE_LIMBS);
+    uint64_t pages = ceil_div(count, PAGE_LIMBS);
     for (uint64_t i = 0; i < pages; i++) {
         uint64_t *page = lane->buffer + i * PAGE_WORDS;
         uint64_t given = word_min(PAGE_LIMBS, count - i * PAGE_LIMBS);
@@ -120,7 +119,7 @@ struct overlap {
 static struct overlap overlap_of(struct view view, uint64_t at, uint64_t count) {
     uint64_t low = word_min(word_max(at, view.shift), at + count);
     uint64_t high = word_min(at + count, view.shift + view.count);
-    return (struct overlap){low - at, view.first + low - view.shift, word_excess(high, low)};
+    return (struct overlap){low - at, view.first + low - view.shift, sub_saturating(high, low)};
 }
 
 void view_read(struct store *store, struct lane *lane, uint64_t *to, struct view view, uint64_t at,

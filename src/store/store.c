@@ -24,7 +24,7 @@ static uint64_t chunks_bytes(const struct store_setup *setup) {
 
 uint64_t store_host_bytes(const struct store_setup *setup) {
     return sizeof(struct store) + chunks_bytes(setup) +
-           movers_bytes(setup->context, setup->lane_bytes);
+           io_pool_bytes(setup->context, setup->lane_bytes);
 }
 
 static milu_status equip(struct store *store) {
@@ -36,7 +36,7 @@ static milu_status equip(struct store *store) {
     if (setup->pool_bytes)
         TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
     TRY(host_map(setup->context, (void **)&store->chunks, chunks_bytes(setup)));
-    return movers_start(&store->movers, setup->context, setup->lane_bytes);
+    return io_pool_start(&store->io_pool, setup->context, setup->lane_bytes);
 }
 
 milu_status store_open(struct store **opened, const struct store_setup *setup) {
@@ -59,7 +59,7 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
 void store_close(struct store *store) {
     if (!store)
         return;
-    movers_stop(&store->movers);
+    io_pool_stop(&store->io_pool);
     for (struct blob *blob = store->blobs; blob < store->blobs + STORE_BLOBS_MAX; blob++)
         if (blob->holders && blob->file >= 0)
             close(blob->file);
@@ -93,7 +93,7 @@ milu_status store_poll_lane(struct store *store, struct lane *lane) {
 milu_status store_poll(struct store *store) {
     milu_status status = context_poll(store->setup.context);
     for (int i = 0; i < LANES; i++) {
-        milu_status found = store_poll_lane(store, &store->movers.lanes[i]);
+        milu_status found = store_poll_lane(store, &store->io_pool.lanes[i]);
         status = found == MILU_OK ? status : found;
     }
     return status;

@@ -34,7 +34,7 @@ struct store {
     int folder; /* set and closed by whoever holds the folder's lock */
     uint64_t next_id;
     digest_function *hash;
-    struct movers movers;
+    struct io_pool io_pool;
     uint64_t *chunks; /* the buffers of store/stream.c */
 
     uint64_t held, peak, largest; /* bytes of files in use: now, at most, and of one */

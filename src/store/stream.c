@@ -50,7 +50,7 @@ static void move_part(struct stream *stream, struct lane *lane, uint64_t step, u
                       unsigned role) {
     struct chunk chunk = chunk_at(stream, step);
     uint64_t first = part * part_limbs(stream->store);
-    uint64_t count = word_min(part_limbs(stream->store), word_excess(chunk.count, first));
+    uint64_t count = word_min(part_limbs(stream->store), sub_saturating(chunk.count, first));
     struct view view = stream->view[role];
     if (view.blob && role == OUTPUT)
         view_write(stream->store, lane, view, chunk.at + first, chunk.limbs[role] + first, count);
@@ -80,9 +80,9 @@ static milu_status run(struct stream *stream) {
                    word_min(stream->view[role].count, stream->limbs));
     if (store->setup.dry)
         return MILU_OK;
-    uint64_t steps = word_divide_up(stream->limbs, STREAM_PARTS * part_limbs(store));
-    TRY(movers_run(&store->movers,
-                   &(struct pipeline){steps, ROLES * STREAM_PARTS, fetch, compute, flush, stream}));
+    uint64_t steps = ceil_div(stream->limbs, STREAM_PARTS * part_limbs(store));
+    TRY(io_pool_run(&store->io_pool, &(struct pipeline){steps, ROLES * STREAM_PARTS, fetch, compute,
+                                                        flush, stream}));
     return store_poll(store);
 }
 
@@ -92,7 +92,7 @@ static int threads_for(const struct stream *stream, uint64_t limbs) {
 
 static milu_status export_chunk(struct stream *stream, struct chunk chunk) {
     struct slice from = stream->slice;
-    uint64_t given = word_min(chunk.count, word_excess(from.count, chunk.at));
+    uint64_t given = word_min(chunk.count, sub_saturating(from.count, chunk.at));
     if (given)
         number_load(stream->engine, chunk.limbs[OUTPUT],
                     (struct slice){from.number, from.first + chunk.at, given});

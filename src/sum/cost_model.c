@@ -33,40 +33,41 @@ static double terms_in_unit(const struct sum_job *job) {
     return (log2((double)job->bit + 64) - 5 + (double)job->precision / BELLARD_LIMB_BITS) / 26;
 }
 
-bool pace_fast_doubles(const struct card *card) {
+bool cost_model_fast_doubles(const struct card *card) {
     return card->double_ratio < H200_DOUBLE_RATIO * BELLARD_INTEGER_SLOWDOWN;
 }
 
 /* A recent core is about twice as fast as the table's, and a doubt should favour the CPU. */
-double pace_cpu(const struct context *context, const struct sum_job *job) {
+double cost_model_cpu(const struct context *context, const struct sum_job *job) {
     double cores = 2 * fmin(context->threads, machine_cpus());
     return 1e-9 * paces[job->formula].cpu[context->isa] * terms_in_unit(job) / cores;
 }
 
-double pace_card(const struct card *card, const struct sum_job *job) {
+double cost_model_card(const struct card *card, const struct sum_job *job) {
     double seconds = 1e-9 * paces[job->formula].card * terms_in_unit(job);
     if (!card)
         return seconds;
-    if (job->formula == SUM_BELLARD && !pace_fast_doubles(card))
+    if (job->formula == SUM_BELLARD && !cost_model_fast_doubles(card))
         seconds *= BELLARD_INTEGER_SLOWDOWN;
     else if (paces[job->formula].doubles)
         seconds *= (double)card->double_ratio / H200_DOUBLE_RATIO;
     return seconds * H200_MULTIPROCESSORS / card->multiprocessors;
 }
 
-bool pace_card_could_pay(const struct context *context, const struct sum_job *job) {
+bool cost_model_card_could_pay(const struct context *context, const struct sum_job *job) {
     double units = (double)job->units;
-    return units * pace_cpu(context, job) > CARD_START_SECONDS + units * pace_card(NULL, job);
+    return units * cost_model_cpu(context, job) >
+           CARD_START_SECONDS + units * cost_model_card(NULL, job);
 }
 
 /* Loads the driver only if the fastest card would win, and starts a card only if these would. */
 enum device_kind sum_device(const struct context *context, const struct sum_job *job) {
     if (context->device.kind != DEVICE_AUTO)
         return context->device.kind;
-    if (!pace_card_could_pay(context, job))
+    if (!cost_model_card_could_pay(context, job))
         return DEVICE_CPU;
 
-    double units = (double)job->units, cpu = units * pace_cpu(context, job);
+    double units = (double)job->units, cpu = units * cost_model_cpu(context, job);
     struct context probe = {.device = context->device};
     struct device_choice workers;
     if (card_workers(&probe, &workers) != MILU_OK)
@@ -76,16 +77,17 @@ enum device_kind sum_device(const struct context *context, const struct sum_job 
     for (int i = 0; i < workers.workers; i++) {
         if (card_describe(&probe, &card, workers.index[i]) != MILU_OK)
             return DEVICE_CPU;
-        rate += 1 / pace_card(&card, job);
+        rate += 1 / cost_model_card(&card, job);
     }
     if (cpu <= CARD_START_SECONDS + units / rate)
         return DEVICE_CPU;
-    for (int i = pace_cards_to_start(&workers, job) - 1; i >= 0; i--)
+    for (int i = cost_model_cards_to_start(&workers, job) - 1; i >= 0; i--)
         if (card_open(&probe, &card, workers.index[i]) != MILU_OK)
             return DEVICE_CPU;
     return DEVICE_GPU;
 }
 
-int pace_cards_to_start(const struct device_choice *workers, const struct sum_job *job) {
-    return (double)job->units * pace_card(NULL, job) < CARD_START_SECONDS ? 1 : workers->workers;
+int cost_model_cards_to_start(const struct device_choice *workers, const struct sum_job *job) {
+    return (double)job->units * cost_model_card(NULL, job) < CARD_START_SECONDS ? 1
+                                                                                : workers->workers;
 }

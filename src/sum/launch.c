@@ -14,7 +14,7 @@ _Static_assert((int)LAUNCH_WORDS_MAX == (int)ACCUMULATOR_WORDS, "a launch holds 
 
 /* Short for a watchdog and for Ctrl-C, and long beside the 30 microseconds that a launch costs. */
 static const double launch_seconds = 0.04;
-enum { FIRST_ROUNDS = 8, GROWTH_MOST = 64 };
+enum { FIRST_ROUNDS = 8, GROWTH_MAX = 64 };
 
 struct queue {
     struct context *context;
@@ -52,9 +52,9 @@ milu_status launch_check_block(struct context *context, const char *device, uint
 
 /* Takes up to `wanted` units, but leaves the other workers their share of what remains. */
 static bool take(struct queue *queue, struct launch_job *launch, uint64_t wanted, uint64_t least) {
-    uint64_t left = word_excess(queue->last, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
-    least = word_min(least, word_divide_up(queue->last - queue->first, queue->workers));
-    uint64_t share = word_max(word_divide_up(left, queue->workers), least);
+    uint64_t left = sub_saturating(queue->last, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
+    least = word_min(least, ceil_div(queue->last - queue->first, queue->workers));
+    uint64_t share = word_max(ceil_div(left, queue->workers), least);
     uint64_t count = word_min(word_min(wanted, share), LAUNCH_UNITS_MAX);
     launch->first = __atomic_fetch_add(&queue->next, count, __ATOMIC_RELAXED);
     launch->last = word_min(launch->first + count, queue->last);
@@ -77,8 +77,8 @@ static milu_status drain(struct queue *queue, struct member *member, bool report
         uint64_t words[LAUNCH_WORDS_MAX];
         double started = clock_seconds();
         TRY(queue->launcher->launch(worker, words, &launch));
-        double growth = fmin(launch_seconds / (clock_seconds() - started), GROWTH_MOST);
-        rounds = word_divide_up(launch.last - launch.first, round);
+        double growth = fmin(launch_seconds / (clock_seconds() - started), GROWTH_MAX);
+        rounds = ceil_div(launch.last - launch.first, round);
         rounds = word_max((uint64_t)(growth * (double)rounds), 1);
         accumulator_add_words(&member->sum, words, launch_words(&launch),
                               ACCUMULATOR_BITS - queue->job->precision);

@@ -12,7 +12,7 @@ struct opencl_device {
     char version[OPENCL_TEXT_BYTES], driver[OPENCL_TEXT_BYTES];
     bool gpu, doubles;
     const char *unusable; /* why, or NULL */
-    uint64_t compute_units, block_most, memory_bytes;
+    uint64_t compute_units, block_max, memory_bytes;
 };
 
 struct opencl_devices {

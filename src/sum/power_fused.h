@@ -106,9 +106,9 @@ SPECIALIZED void fused_ladder_narrow(struct fused_chain *chains, uint64_t n, uin
 /* Sets the residues of term n to 2^exponent. `narrow` is allowed before FUSED_NARROW_END. */
 SPECIALIZED void fused_raise(struct fused_chain *chains, uint64_t n, uint64_t exponent,
                              int narrow) {
-    uint64_t start_most = FUSED_START_BITS + portable_bit_length(bellard_modulus(n, 0)) - 1;
+    uint64_t start_max = FUSED_START_BITS + portable_bit_length(bellard_modulus(n, 0)) - 1;
     int steps = portable_bit_length(exponent | 127) - 7;
-    while (exponent >> steps > start_most)
+    while (exponent >> steps > start_max)
         steps++;
     double start = lanes_from_bits(((exponent >> steps) + 1023 - FUSED_SCALE) << 52);
     UNROLLED

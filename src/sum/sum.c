@@ -44,7 +44,7 @@ static milu_status cuda_workers(struct context *context, struct device_choice *w
                                 const struct sum_job *job) {
     TRY(card_workers(context, workers));
     if (context->device.workers == 0)
-        workers->workers = pace_cards_to_start(workers, job);
+        workers->workers = cost_model_cards_to_start(workers, job);
     return MILU_OK;
 }
 

@@ -7,7 +7,7 @@
 #include "sum/accumulator.h"
 #include "sum/formula/formula.h"
 
-/* Plain data, made by a formula's planning function: at_plan, estimate_plan or integral_plan. */
+/* Plain data, made by a formula's planning function: bbp_plan, estimate_plan or integral_plan. */
 struct sum_job {
     enum sum_formula formula;
     uint64_t units;

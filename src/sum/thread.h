@@ -47,7 +47,7 @@ SPECIALIZED void thread_add(uint64_t *sum, enum sum_formula formula, const struc
  * others' registers. */
 SPECIALIZED void thread_add_fused(uint64_t *sum, const struct launch_job *job, uint64_t thread,
                                   uint64_t threads) {
-    unsigned limbs = (unsigned)word_divide_up(job->precision, BELLARD_LIMB_BITS);
+    unsigned limbs = (unsigned)ceil_div(job->precision, BELLARD_LIMB_BITS);
     __int128 columns[64 * LAUNCH_WORDS_MAX / BELLARD_LIMB_BITS + 1];
     for (unsigned limb = 0; limb < limbs; limb++)
         columns[limb] = 0;

@@ -19,7 +19,7 @@ static const char *const kind_names[] = {[TASK_TO_DO] = "task", [TASK_DONE] = "s
 milu_status task_prepare(struct context *context, struct sum_job *job, unsigned spare_bits) {
     while (job->precision <
            4 * job->digits + spare_bits + 64 - (unsigned)__builtin_clzll(bellard_error(job->units)))
-        TRY(at_widen(context, job));
+        TRY(bbp_widen(context, job));
     return MILU_OK;
 }
 
@@ -90,9 +90,9 @@ static uint64_t next_number(const char **at) {
 static bool parse_job(struct context *context, struct sum_job *job, const char **at) {
     if (skip(at, "at")) {
         uint64_t position = next_number(at), count = next_number(at), precision = next_number(at);
-        milu_status status = at_plan(context, job, position, (unsigned)count);
+        milu_status status = bbp_plan(context, job, position, (unsigned)count);
         while (status == MILU_OK && job->precision < precision)
-            status = at_widen(context, job);
+            status = bbp_widen(context, job);
         return status == MILU_OK;
     }
     for (enum sum_formula formula = SUM_LEIBNIZ; formula <= SUM_HALTON; formula++) {
@@ -129,7 +129,7 @@ milu_status task_parse(struct context *context, struct task *task, enum task_kin
     const char *at = line, *name = kind_names[kind];
     if (!skip(&at, "milu") || *at < '1' || *at > '9')
         return context_fail(context, MILU_INVALID, "this is not a %s line", name);
-    size_t length = word_excess(strlen(line), CHECKSUM_DIGITS);
+    size_t length = sub_saturating(strlen(line), CHECKSUM_DIGITS);
     char checksum[CHECKSUM_DIGITS + 1];
     format_checksum(checksum, line, length);
     if (strcmp(checksum, line + length) != 0)

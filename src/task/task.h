@@ -15,7 +15,7 @@ enum task_kind { TASK_TO_DO, TASK_DONE };
 
 /* What all the lines of a job have in common. */
 struct task_job {
-    struct sum_job sum; /* from at_plan or estimate_plan */
+    struct sum_job sum; /* from bbp_plan or estimate_plan */
     uint64_t tasks;     /* 1 to TASKS_MAX */
 };
 

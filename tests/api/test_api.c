@@ -86,7 +86,7 @@ static void test_file(void **state) {
     assert_int_equal(milu_digits_to_file(context, "pi.txt", 20), MILU_CANCELLED);
     milu_resume(context);
     assert_int_equal(milu_digits_to_file(context, "no/pi.txt", 20), MILU_IO);
-    assert_int_equal(milu_digits_to_file(context, "pi.txt", PI_DIGITS_MAX), MILU_NO_MEMORY);
+    assert_int_equal(milu_digits_to_file(context, "pi.txt", DIGITS_MAX), MILU_NO_MEMORY);
     folder_assert_holds("pi.txt", "3.1415926535");
     assert_int_not_equal(access("pi.txt.partial", F_OK), 0);
     milu_destroy(context);

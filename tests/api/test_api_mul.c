@@ -20,13 +20,13 @@ static void test_thresholds(void **state) {
     (void)state;
     uint64_t seed = 1;
     milu_context *context = CONTEXT_WITH("threads", "3");
-    uint64_t least = context->mul.transform_least;
+    uint64_t least = context->mul.transform_min;
     for (enum fill fill = 0; fill < FILL_KINDS; fill++)
         for (uint64_t side = 0; side < 2; side++) {
             assert_product(context, least - side, least - side, fill, &seed);
-            assert_product(context, context->mul.square_least - side, SQUARE, fill, &seed);
-            assert_product(context, least - 1, MUL_GMP_MOST + side, fill, &seed);
-            assert_product(context, 1, 3 * MUL_GMP_MOST + side, fill, &seed);
+            assert_product(context, context->mul.square_min - side, SQUARE, fill, &seed);
+            assert_product(context, least - 1, MUL_GMP_MAX + side, fill, &seed);
+            assert_product(context, 1, 3 * MUL_GMP_MAX + side, fill, &seed);
             assert_product(context, 2048 + side, least, fill, &seed);
             assert_product(context, 8000 + side, 1000, fill, &seed);
         }

@@ -41,9 +41,9 @@ static void strike(struct fault *fault, uint64_t *limbs, uint64_t count) {
 }
 
 WRAP(bool, fft_multiply,
-     (const struct fft *fft, const struct job *job, const void *image,
+     (const struct fft *fft, const struct job *job, const void *pretransformed,
       const struct job_call *call)) {
-    bool done = real_fft_multiply(fft, job, image, call);
+    bool done = real_fft_multiply(fft, job, pretransformed, call);
     if (done)
         strike(&in_fft, job->result[0], job->shape.result[0].count);
     return done;

@@ -28,11 +28,11 @@ WRAP(void, multiplier_run_exact,
 /* Shares `total` products between the instruction sets and the families. Every operand is long
  * enough for a transform. */
 static void try_families(uint64_t least, uint64_t most, unsigned long total) {
-    unsigned long each = word_divide_up(total, HARD_FAMILIES * (isa_best() + 1U));
+    unsigned long each = ceil_div(total, HARD_FAMILIES * (isa_best() + 1U));
     uint64_t seed = most;
     for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
-        uint64_t shortest = word_max(least, context->mul.square_least);
+        uint64_t shortest = word_max(least, context->mul.square_min);
         for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {
             by_ntt = redone = 0;
             for (unsigned long i = 0; i < each; i++)

@@ -52,7 +52,7 @@ static void bellard_at_every_scale(void **state) {
     (void)state;
     uint64_t seed = 1;
     for (int round = 0; round < 400; round++) {
-        uint64_t bit = round % 4 ? random_size(&seed, 1, AT_BIT_MAX) : AT_BIT_MAX;
+        uint64_t bit = round % 4 ? random_size(&seed, 1, BBP_BIT_MAX) : BBP_BIT_MAX;
         struct sum_job job = bellard_job(bit, (unsigned)random_size(&seed, 8, ACCUMULATOR_BITS));
         expect_somewhere(&job, &seed);
     }
@@ -64,7 +64,7 @@ static void bellard_at_the_ends_and_the_largest_moduli(void **state) {
         struct sum_job job = bellard_job(400 * bit + bit, 102);
         expect_launch(&job, 0, job.units, bit + 1);
     }
-    struct sum_job job = bellard_job(AT_BIT_MAX, 153);
+    struct sum_job job = bellard_job(BBP_BIT_MAX, 153);
     const uint64_t middles[] = {1000,
                                 UINT32_MAX / 20,
                                 FUSED_NARROW_END,

@@ -46,8 +46,8 @@ static int oracle_clear(void **state) {
 
 static void expect_digits(struct context *context, uint64_t position, unsigned count,
                           const char *expected) {
-    char hex[AT_COUNT_MAX + 1];
-    assert_int_equal(at_digits(context, hex, position, count), MILU_OK);
+    char hex[BBP_COUNT_MAX + 1];
+    assert_int_equal(bbp_digits(context, hex, position, count), MILU_OK);
     assert_int_equal(strlen(hex), count);
     assert_memory_equal(hex, expected, count);
 }
@@ -75,7 +75,7 @@ static void digits_match_machin(void **state) {
     struct context context;
     context_init(&context);
     for (context.isa = ISA_PORTABLE; context.isa <= isa_best(); context.isa++) {
-        for (unsigned count = 1; count <= AT_COUNT_MAX; count++) {
+        for (unsigned count = 1; count <= BBP_COUNT_MAX; count++) {
             const uint64_t positions[] = {1, count, random_size(&seed, 1, ORACLE_POSITIONS)};
             for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
                 expect_digits(&context, positions[i], count, oracle->hex + positions[i]);
@@ -94,7 +94,7 @@ static void windows_match_machin(void **state) {
         for (uint64_t round = 0; round < 900; round++) {
             uint64_t bit = round < 700 ? round : random_size(&seed, 700, 4UL * ORACLE_POSITIONS);
             uint64_t window = 0;
-            assert_int_equal(at_window(&context, &window, bit), MILU_OK);
+            assert_int_equal(bbp_window(&context, &window, bit), MILU_OK);
             mpz_fdiv_q_2exp(shifted, oracle->pi, ORACLE_BITS - bit - 64);
             assert_in_range(window - mpz_get_ui(shifted) + 1, 0, 2);
         }
@@ -110,12 +110,12 @@ static void doubt_widens_the_precision(void **state) {
     int widened = 0, direct = 0;
     for (uint64_t position = 1; position <= 3000; position++) {
         struct sum_job job;
-        assert_int_equal(at_plan(&context, &job, position, 8), MILU_OK);
+        assert_int_equal(bbp_plan(&context, &job, position, 8), MILU_OK);
         unsigned narrow = 32 + (unsigned)(position % 29);
         job.precision = narrow;
         job.units = (job.bit + narrow - 6) / 10 + 1;
         char hex[9];
-        assert_int_equal(at_prove(&context, hex, &job), MILU_OK);
+        assert_int_equal(bbp_prove(&context, hex, &job), MILU_OK);
         assert_memory_equal(hex, oracle->hex + position, 8);
         widened += job.precision > narrow;
         direct += job.precision == narrow;
@@ -128,7 +128,7 @@ static void sums_beside_a_digit_boundary_prove_nothing(void **state) {
     struct context context;
     context_init(&context);
     struct sum_job job;
-    assert_int_equal(at_plan(&context, &job, 1000, 4), MILU_OK);
+    assert_int_equal(bbp_plan(&context, &job, 1000, 4), MILU_OK);
     int64_t error = 362 * ((int64_t)job.units + 1);
     const struct {
         int64_t sum;
@@ -138,26 +138,26 @@ static void sums_beside_a_digit_boundary_prove_nothing(void **state) {
         struct accumulator sum = {0};
         accumulator_add_signed(&sum, cases[i].sum, ACCUMULATOR_BITS - job.precision);
         char hex[5] = "";
-        assert_int_equal(at_finish(hex, &sum, &job), cases[i].hex[0] != '\0');
+        assert_int_equal(bbp_finish(hex, &sum, &job), cases[i].hex[0] != '\0');
         assert_string_equal(hex, cases[i].hex);
     }
     job.precision = ACCUMULATOR_BITS - 1;
-    assert_int_equal(at_widen(&context, &job), MILU_WRONG);
+    assert_int_equal(bbp_widen(&context, &job), MILU_WRONG);
 }
 
 static void limits_are_refused(void **state) {
     (void)state;
     struct context context;
     context_init(&context);
-    char hex[AT_COUNT_MAX + 1];
+    char hex[BBP_COUNT_MAX + 1];
     uint64_t window;
     struct sum_job job;
-    assert_int_equal(at_digits(&context, hex, 0, 16), MILU_INVALID);
-    assert_int_equal(at_digits(&context, hex, AT_POSITION_MAX + 1, 16), MILU_INVALID);
-    assert_int_equal(at_digits(&context, hex, 1, 0), MILU_INVALID);
-    assert_int_equal(at_digits(&context, hex, 1, AT_COUNT_MAX + 1), MILU_INVALID);
-    assert_int_equal(at_window(&context, &window, AT_BIT_MAX + 1), MILU_INVALID);
-    assert_int_equal(at_plan(&context, &job, AT_POSITION_MAX, AT_COUNT_MAX), MILU_OK);
+    assert_int_equal(bbp_digits(&context, hex, 0, 16), MILU_INVALID);
+    assert_int_equal(bbp_digits(&context, hex, BBP_POSITION_MAX + 1, 16), MILU_INVALID);
+    assert_int_equal(bbp_digits(&context, hex, 1, 0), MILU_INVALID);
+    assert_int_equal(bbp_digits(&context, hex, 1, BBP_COUNT_MAX + 1), MILU_INVALID);
+    assert_int_equal(bbp_window(&context, &window, BBP_BIT_MAX + 1), MILU_INVALID);
+    assert_int_equal(bbp_plan(&context, &job, BBP_POSITION_MAX, BBP_COUNT_MAX), MILU_OK);
 }
 
 struct watcher {
@@ -184,13 +184,13 @@ static void progress_and_cancelling(void **state) {
     context.listener = &watcher;
     char hex[17];
     uint64_t window;
-    assert_int_equal(at_window(&context, &window, 400000), MILU_OK);
+    assert_int_equal(bbp_window(&context, &window, 400000), MILU_OK);
     assert_int_equal(watcher.reports, 0);
-    assert_int_equal(at_digits(&context, hex, 100000, 16), MILU_OK);
+    assert_int_equal(bbp_digits(&context, hex, 100000, 16), MILU_OK);
     assert_true(watcher.done == 1);
 
     watcher = (struct watcher){.context = &context, .cancel_at = 2};
-    assert_int_equal(at_digits(&context, hex, AT_POSITION_MAX, 16), MILU_CANCELLED);
+    assert_int_equal(bbp_digits(&context, hex, BBP_POSITION_MAX, 16), MILU_CANCELLED);
     assert_int_equal(watcher.reports, 2);
 }
 

@@ -87,7 +87,7 @@ static void grouped_text_reads_back(void **state) {
 static void read_blocks(const struct ycd_shape *shape, const char *digits, uint64_t *seed) {
     struct ycd_path names[BLOCKS_MAX];
     const char *paths[BLOCKS_MAX];
-    size_t blocks = word_divide_up(shape->digits, shape->block_size);
+    size_t blocks = ceil_div(shape->digits, shape->block_size);
     size_t turn = random_word(seed) % blocks;
     uint64_t bytes = 0, block_bytes = output_claim(shape->name, 0).disk.block_bytes;
     for (size_t id = 0; id < blocks; id++) {
@@ -123,7 +123,7 @@ static void blocks_read_back_in_any_order(void **state) {
         uint64_t seed = round << 32;
         size_t count = random_count(&seed, round);
         struct ycd_shape shape = {"pi", count,
-                                  random_size(&seed, word_divide_up(count, BLOCKS_MAX), 2 * count),
+                                  random_size(&seed, ceil_div(count, BLOCKS_MAX), 2 * count),
                                   round % 4 ? 10 : 16};
         char *digits = layouts_digits(&seed, count, shape.base);
         struct context context;

@@ -14,8 +14,8 @@ static void faults_are_redone(void **state) {
     for (uint64_t round = 1; round <= 8; round++) {
         uint64_t seed = round;
         struct tuning tuning = tuning_lowered(&seed);
-        struct pi_request limits = {.fault = round % 2 ? PI_FAULT_WRITE : PI_FAULT_CONVERT,
-                                    .tuning = &tuning};
+        struct digits_request limits = {.fault = round % 2 ? FAULT_WRITE : FAULT_CONVERT,
+                                        .tuning = &tuning};
         uint64_t wrong = round > 4 ? DIGITS - round : 0;
         layouts_write(
             "pi.txt", &seed, digits, 10,
@@ -23,7 +23,7 @@ static void faults_are_redone(void **state) {
         struct context context;
         struct reader reader;
         struct mismatch mismatch;
-        struct pi_result result;
+        struct digits_result result;
         assert_int_equal(layouts_open(&context, &reader, "pi.txt"), MILU_OK);
         assert_int_equal(verify_all(&mismatch, &result, &reader, DIGITS, &limits), MILU_OK);
         assert_true(result.faults > 0);

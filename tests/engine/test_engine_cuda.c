@@ -10,13 +10,13 @@
 #include "support/pi_oracle.h"
 #include "support/testing.h"
 
-static struct pi_result compute(enum device_kind device, struct pi_request request) {
+static struct digits_result compute(enum device_kind device, struct digits_request request) {
     struct context context;
     context_init(&context);
     context.threads = machine_threads();
     context.device.kind = device;
-    struct pi_result result;
-    if (pi_compute(&context, &result, &request, NULL) != MILU_OK)
+    struct digits_result result;
+    if (digits_compute(&context, &result, &request, NULL) != MILU_OK)
         fail_msg("%s", context.message);
     assert_int_equal(result.plan.device, device);
     return result;
@@ -29,9 +29,9 @@ static void same_digits_as_the_cpu(void **state) {
     for (int round = 0; round < 200; round++) {
         uint64_t digits = random_size(&seed, round % 4 ? 1 : 1000000, 30000000);
         for (unsigned base = 10; base <= 16; base += 6) {
-            struct pi_request request = {.digits = digits, .base = base};
-            struct pi_result gpu = compute(DEVICE_GPU, request);
-            struct pi_result cpu = compute(DEVICE_CPU, request);
+            struct digits_request request = {.digits = digits, .base = base};
+            struct digits_result gpu = compute(DEVICE_GPU, request);
+            struct digits_result cpu = compute(DEVICE_CPU, request);
             assert_int_equal(gpu.faults, 0);
             assert_int_equal(gpu.hash61, cpu.hash61);
             assert_string_equal(gpu.last_digits, cpu.last_digits);
@@ -41,9 +41,9 @@ static void same_digits_as_the_cpu(void **state) {
 
 static void injected_faults_are_caught(void **state) {
     (void)state;
-    for (enum pi_fault fault = PI_FAULT_SERIES; fault <= PI_FAULT_WRITE; fault++) {
-        struct pi_result result = compute(
-            DEVICE_GPU, (struct pi_request){.digits = 10000000, .base = 10, .fault = fault});
+    for (enum fault fault = FAULT_SERIES; fault <= FAULT_WRITE; fault++) {
+        struct digits_result result = compute(
+            DEVICE_GPU, (struct digits_request){.digits = 10000000, .base = 10, .fault = fault});
         assert_int_equal(result.faults, 1);
         assert_int_equal(result.hash61, 674276748858972329);
     }
@@ -54,8 +54,9 @@ static void a_card_named_thrice_shares_the_series(void **state) {
     struct context context;
     context_init(&context);
     context.device = (struct device_choice){.kind = DEVICE_GPU, .workers = 3};
-    struct pi_result result;
-    if (pi_compute(&context, &result, &(struct pi_request){.digits = 10000000, .base = 10}, NULL))
+    struct digits_result result;
+    if (digits_compute(&context, &result, &(struct digits_request){.digits = 10000000, .base = 10},
+                       NULL))
         fail_msg("%s", context.message);
     assert_int_equal(result.hash61, 674276748858972329);
 }
@@ -63,9 +64,9 @@ static void a_card_named_thrice_shares_the_series(void **state) {
 static void small_cards_spill(void **state) {
     (void)state;
     for (uint64_t mebibytes = 32; mebibytes <= 320; mebibytes += 48) {
-        struct pi_request request = {
+        struct digits_request request = {
             .digits = 100000000, .base = 10, .gpu_memory = mebibytes << 20};
-        struct pi_result result = compute(DEVICE_GPU, request);
+        struct digits_result result = compute(DEVICE_GPU, request);
         assert_int_equal(result.hash61, 199405406068015690);
         assert_int_equal(result.faults, 0);
         assert_true(result.peak_gpu_memory_bytes <= request.gpu_memory);

@@ -25,12 +25,12 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
     small.capacity = 4096 * random_size(&seed, 128, 256) + (random_word(&seed) % 4 ? 0 : 1 << 20);
     if (small.capacity <= 1 << 20) /* each thread needs room for its leaves */
         small.context->threads = 1;
-    struct disk_setup disk = {.open = cpu_engine_open,
-                              .tile_bytes = 4096 * random_size(&seed, 400, 2000),
-                              .shares_memory = !pooled,
-                              .tile_slowdown = random_word(&seed) % 2 ? 0 : 100,
-                              .transform_bytes = random_size(&seed, 1 << 18, 1 << 24)};
-    return disk_engine_open(engine, &small, &disk, store);
+    struct out_of_core_setup disk = {.open = cpu_engine_open,
+                                     .four_step_bytes = 4096 * random_size(&seed, 400, 2000),
+                                     .shares_memory = !pooled,
+                                     .four_step_slowdown = random_word(&seed) % 2 ? 0 : 100,
+                                     .transform_bytes = random_size(&seed, 1 << 18, 1 << 24)};
+    return out_of_core_open(engine, &small, &disk, store);
 }
 
 static milu_status open_on_files(struct engine **engine, const struct engine_setup *setup) {

@@ -110,7 +110,7 @@ static void every_split_gives_the_same_bits(void **state) {
     for (size_t k = 0; k < (SUM_FORMULAS - 1) * sizeof sizes / sizeof *sizes; k++) {
         struct sum_job job = job_of_size((enum sum_formula)(1 + k % (SUM_FORMULAS - 1)),
                                          sizes[k / (SUM_FORMULAS - 1)], &seed);
-        uint64_t start = word_excess(job.units, job.terms < 1000000 ? job.units : 70);
+        uint64_t start = sub_saturating(job.units, job.terms < 1000000 ? job.units : 70);
         struct accumulator expected = {0};
         add_range(&expected, &job, start, job.units, ISA_PORTABLE, 1);
         for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {

@@ -18,7 +18,7 @@ static void try_bytes(const void *data, size_t size) {
     REQUIRE(manifest_print(text, &manifest) == size && memcmp(text, data, size) == 0);
     REQUIRE(!manifest.job[strspn(manifest.job, "abcdefghijklmnopqrstuvwxyz0123456789_ ")]);
 
-    struct pi_request request = {.digits = 20000, .base = 10};
+    struct digits_request request = {.digits = 20000, .base = 10};
     struct checkpoint_job job = standing_job(&request);
     if (job.usable(job.self, &manifest))
         REQUIRE(manifest.numbers >= 1 && manifest_get(&manifest, "limbs") > request.digits / 20);
@@ -26,7 +26,7 @@ static void try_bytes(const void *data, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     try_bytes(data, size);
-    size_t body = word_excess(size, TRAILER_BYTES);
+    size_t body = sub_saturating(size, TRAILER_BYTES);
     char *sealed = malloc(body + TRAILER_BYTES + 1);
     REQUIRE(sealed);
     memcpy(sealed, data, body);

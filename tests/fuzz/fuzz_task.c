@@ -26,7 +26,7 @@ static void parse_signed(struct context *context, const uint8_t *data, size_t si
         REQUIRE(strcmp(task_format(&task).text, line) == 0);
         REQUIRE(first <= last && last <= job->units && job->precision <= ACCUMULATOR_BITS);
         if (job->formula == SUM_BELLARD) {
-            at_finish((char[AT_COUNT_MAX + 1]){0}, &task.sum, job);
+            bbp_finish((char[BBP_COUNT_MAX + 1]){0}, &task.sum, job);
             REQUIRE(sum_range(context, &task.sum, job, first, first + (first < last)) == MILU_OK);
         } else {
             estimate_finish(&(struct estimate){0}, &task.sum, job);

@@ -13,12 +13,12 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     const struct product_shape *shape = &job->shape;
     uint64_t cycle = 0;
     for (unsigned i = 0; i < shape->results; i++)
-        cycle = word_max(cycle, product_cycle(shape, i));
+        cycle = word_max(cycle, cyclic_length(shape, i));
     struct context context;
     context_init(&context);
     int threads = (int)(cycle % 3) + 1;
     struct fft *fft = fft_create(isa, cycle);
-    struct workspace workspace = {.bytes = fft_price(isa, shape, threads).bytes};
+    struct workspace workspace = {.bytes = fft_cost(isa, shape, threads).bytes};
     workspace.start = aligned_alloc(64, workspace.bytes);
     assert_non_null(fft);
     assert_non_null(workspace.start);
@@ -26,18 +26,18 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
 
     struct job_call call = {&context, threads, workspace};
     struct job given = *job;
-    void *image = NULL;
+    void *pretransformed = NULL;
     if (prepared) {
-        image = aligned_alloc(64, fft_image_bytes(isa, shape));
-        assert_non_null(image);
-        fft_prepare(fft, image, shape, job->operand[1], &context);
+        pretransformed = aligned_alloc(64, fft_pretransformed_bytes(isa, shape));
+        assert_non_null(pretransformed);
+        fft_prepare(fft, pretransformed, shape, job->operand[1], &context);
         given.operand[1] = NULL;
-        (void)fft_multiply(fft, &given, image, &call); /* an image must survive its use */
+        (void)fft_multiply(fft, &given, pretransformed, &call); /* an image must survive its use */
     }
-    bool done = fft_multiply(fft, &given, image, &call);
+    bool done = fft_multiply(fft, &given, pretransformed, &call);
     if (done)
         job_check(job);
-    free(image);
+    free(pretransformed);
     free(workspace.start);
     fft_destroy(fft);
     return done;

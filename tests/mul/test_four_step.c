@@ -12,10 +12,10 @@ enum { PRIMES_ROOM = 8 };
 
 /* Each file holds a matrix, row after row: of limbs for a number, of elements for residues. */
 struct disk_product {
-    const struct tile_table *table;
-    struct tile_layout layout;
-    struct tile_call call;
-    char *buffer; /* tile_buffer_bytes */
+    const struct four_step_table *table;
+    struct four_step_layout layout;
+    struct four_step_call call;
+    char *buffer; /* four_step_buffer_bytes */
     FILE *operand[PRODUCT_OPERANDS_MAX], *result[PRODUCT_RESULTS_MAX];
     FILE *residues[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
 };
@@ -37,30 +37,30 @@ static void transfer(enum direction direction, FILE *file, void *data, uint64_t 
 }
 
 /* `unit` is the bytes that 64 columns take. */
-static void transfer_panel(enum direction direction, const struct tile_layout *layout, FILE *file,
-                           void *data, struct tile_panel panel, uint64_t rows, uint64_t unit) {
+static void transfer_panel(enum direction direction, const struct four_step_layout *layout,
+                           FILE *file, void *data, struct four_step_panel panel, uint64_t rows,
+                           uint64_t unit) {
     uint64_t run = panel.width / 64 * unit;
     for (uint64_t row = 0; row < rows; row++)
         transfer(direction, file, (char *)data + row * run, run,
                  (row * layout->columns + panel.column) / 64 * unit);
 }
 
-static struct tile_panel panel_at(const struct tile_layout *layout, uint64_t column) {
-    return (struct tile_panel){column, word_min(layout->width, layout->columns - column)};
+static struct four_step_panel panel_at(const struct four_step_layout *layout, uint64_t column) {
+    return (struct four_step_panel){column, word_min(layout->width, layout->columns - column)};
 }
 
-static uint64_t panel_bytes(const struct tile_layout *layout) {
+static uint64_t panel_bytes(const struct four_step_layout *layout) {
     return layout->rows * layout->width * layout->element_bytes;
 }
 
 static void transform_operand(const struct disk_product *product, unsigned i) {
-    const struct tile_layout *layout = &product->layout;
+    const struct four_step_layout *layout = &product->layout;
     struct product_operand operand = layout->shape.operand[i];
-    uint64_t runs =
-        word_divide_up(operand.limbs + operand.shift, tile_limbs(layout, layout->columns));
+    uint64_t runs = ceil_div(operand.limbs + operand.shift, tile_limbs(layout, layout->columns));
     uint64_t *limbs = (uint64_t *)(product->buffer + panel_bytes(layout));
     for (uint64_t column = 0; column < layout->columns; column += layout->width) {
-        struct tile_panel panel = panel_at(layout, column);
+        struct four_step_panel panel = panel_at(layout, column);
         transfer_panel(READ, layout, product->operand[i], limbs, panel, runs,
                        UINT64_C(8) * layout->bits);
         for (unsigned prime = 0; prime < layout->primes; prime++) {
@@ -74,7 +74,7 @@ static void transform_operand(const struct disk_product *product, unsigned i) {
 }
 
 static void convolve_rows(const struct disk_product *product, unsigned prime) {
-    const struct tile_layout *layout = &product->layout;
+    const struct four_step_layout *layout = &product->layout;
     uint64_t bytes = layout->columns * layout->element_bytes;
     void *rows[PRODUCT_OPERANDS_MAX] = {0};
     for (uint64_t row = 0; row < layout->rows; row++) {
@@ -88,31 +88,32 @@ static void convolve_rows(const struct disk_product *product, unsigned prime) {
     }
 }
 
-static void add_row_carries(const struct tile_layout *layout, FILE *file,
-                            const struct tile_carry carries[]) {
+static void add_row_carries(const struct four_step_layout *layout, FILE *file,
+                            const struct four_step_carry carries[]) {
     enum { BLOCK = 32 };
     uint64_t row_limbs = tile_limbs(layout, layout->columns);
     for (uint64_t row = 1; row < layout->rows; row++) {
-        struct tile_carry carry = carries[row - 1];
+        struct four_step_carry carry = carries[row - 1];
         uint64_t at = row * row_limbs;
-        for (; !mpn_zero_p(carry.limb, TILE_CARRY_LIMBS) && at < layout->rows * row_limbs;
+        for (; !mpn_zero_p(carry.limb, FOUR_STEP_CARRY_LIMBS) && at < layout->rows * row_limbs;
              at += BLOCK) {
             uint64_t block[BLOCK];
             transfer(READ, file, block, sizeof block, 8 * at);
-            carry =
-                (struct tile_carry){{mpn_add(block, block, BLOCK, carry.limb, TILE_CARRY_LIMBS)}};
+            carry = (struct four_step_carry){
+                {mpn_add(block, block, BLOCK, carry.limb, FOUR_STEP_CARRY_LIMBS)}};
             transfer(WRITE, file, block, sizeof block, 8 * at);
         }
     }
 }
 
 static void finish_result(const struct disk_product *product, unsigned r) {
-    const struct tile_layout *layout = &product->layout;
+    const struct four_step_layout *layout = &product->layout;
     uint64_t *limbs = (uint64_t *)(product->buffer + layout->primes * panel_bytes(layout));
-    struct tile_carry *carries = (void *)(limbs + layout->rows * tile_limbs(layout, layout->width));
+    struct four_step_carry *carries =
+        (void *)(limbs + layout->rows * tile_limbs(layout, layout->width));
     memset(carries, 0, layout->rows * sizeof *carries);
     for (uint64_t column = 0; column < layout->columns; column += layout->width) {
-        struct tile_panel panel = panel_at(layout, column);
+        struct four_step_panel panel = panel_at(layout, column);
         void *elements[PRIMES_ROOM];
         for (unsigned prime = 0; prime < layout->primes; prime++) {
             elements[prime] = product->buffer + prime * panel_bytes(layout);
@@ -130,7 +131,7 @@ static void finish_result(const struct disk_product *product, unsigned r) {
 }
 
 static void open_files(struct disk_product *product, const struct job *job) {
-    const struct tile_layout *layout = &product->layout;
+    const struct four_step_layout *layout = &product->layout;
     const struct product_shape *shape = &job->shape;
     uint64_t limbs = layout->rows * tile_limbs(layout, layout->columns);
     for (unsigned i = 0; i < shape->operands; i++) {
@@ -162,16 +163,16 @@ static void check_on_disk(const struct product_shape *shape, enum fill fill, enu
                           int threads, uint64_t memory, uint64_t *seed) {
     struct context context;
     struct job job;
-    struct ntt *ntt = ntt_create(isa, product_cycle(shape, 0));
-    struct disk_product product = {.table = &tile_cpu};
-    const struct tile_layout *layout = &product.layout;
+    struct ntt *ntt = ntt_create(isa, cyclic_length(shape, 0));
+    struct disk_product product = {.table = &four_step_cpu};
+    const struct four_step_layout *layout = &product.layout;
     context_init(&context);
     job_init(&job, shape, fill, seed);
     assert_true(product.table->plan(&product.layout, ntt, shape, threads, 1, memory));
-    assert_true(layout->workspace_bytes + tile_buffer_bytes(layout) <= memory);
-    product.buffer = aligned_alloc(64, word_round_up(tile_buffer_bytes(layout), 64));
+    assert_true(layout->workspace_bytes + four_step_buffer_bytes(layout) <= memory);
+    product.buffer = aligned_alloc(64, word_round_up(four_step_buffer_bytes(layout), 64));
     product.call =
-        (struct tile_call){ntt, &context, layout, aligned_alloc(64, layout->workspace_bytes)};
+        (struct four_step_call){ntt, &context, layout, aligned_alloc(64, layout->workspace_bytes)};
 
     open_files(&product, &job);
     for (unsigned i = 0; i < shape->operands; i++)
@@ -222,12 +223,12 @@ static void test_plans_for_huge_products(void **state) {
     struct ntt *ntt = ntt_create(isa_best(), 1);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct product_shape shape = balanced_shape(cases[i].limbs);
-        struct tile_layout layout;
-        assert_true(tile_cpu.plan(&layout, ntt, &shape, 8, 1, cases[i].memory));
-        assert_true(layout.workspace_bytes + tile_buffer_bytes(&layout) <= cases[i].memory);
+        struct four_step_layout layout;
+        assert_true(four_step_cpu.plan(&layout, ntt, &shape, 8, 1, cases[i].memory));
+        assert_true(layout.workspace_bytes + four_step_buffer_bytes(&layout) <= cases[i].memory);
         assert_true(layout.rows * tile_limbs(&layout, layout.columns) >= 2 * cases[i].limbs);
         assert_true(layout.width * layout.element_bytes >= cases[i].run_bytes);
-        assert_false(tile_cpu.plan(&layout, ntt, &shape, 8, 1, 1 << 20));
+        assert_false(four_step_cpu.plan(&layout, ntt, &shape, 8, 1, 1 << 20));
     }
     ntt_destroy(ntt);
 }

@@ -7,11 +7,10 @@
 #include "support/hard_operands.h"
 #include "support/job_oracle.h"
 
-static uint64_t fft_most; /* 0 but in two tests */
+static uint64_t fft_max; /* 0 but in two tests */
 
 static void multiplier_for(struct multiplier *multiplier, struct context *context) {
-    struct tuning tuning = {
-        .fft_least = 1, .fft_most = fft_most, .halves_least = 8000, .ntt_shared = 1};
+    struct tuning tuning = {.fft_min = 1, .fft_max = fft_max, .halves_min = 8000, .ntt_shared = 1};
     multiplier_init(multiplier, context, &tuning, UINT64_MAX);
 }
 
@@ -62,7 +61,7 @@ static void test_random_jobs_in_any_room(void **state) {
     static const int threads[] = {1, 1, 2, 3, 64};
     uint64_t seed = 1;
     for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 2000 : 140); i++) {
-        fft_most = i % 7 < 3 ? 40000 : 0;
+        fft_max = i % 7 < 3 ? 40000 : 0;
         uint64_t limbs = random_size(&seed, i % 4 ? 2000 : 8, 40000);
         struct product_shape shape = job_random_shape(i % JOB_KINDS, limbs, &seed);
         enum isa isa = random_isa(&seed);
@@ -71,28 +70,28 @@ static void test_random_jobs_in_any_room(void **state) {
         room = room * random_between(&seed, 1, 6) / 5;
         check_shape(&shape, random_between(&seed, 0, FILL_KINDS - 1), isa, team, room, &seed);
     }
-    fft_most = 0;
+    fft_max = 0;
 }
 
 /* Many of these are refused by the FFT, and come to the NTT in the workspace that it had. */
 static void test_hard_jobs_in_any_room(void **state) {
     (void)state;
     uint64_t seed = 9;
-    fft_most = 12000;
+    fft_max = 12000;
     for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 9000 : 180); i++) {
         struct context context;
         struct job job;
         enum isa isa = random_isa(&seed);
         int team = i % 4 ? 1 : 3;
         context_init(&context);
-        job_init_random(&job, i % JOB_KINDS, random_size(&seed, 100, fft_most), FILL_ONES, &seed);
+        job_init_random(&job, i % JOB_KINDS, random_size(&seed, 100, fft_max), FILL_ONES, &seed);
         hard_fill(&job, i % HARD_FAMILIES, isa, &seed);
         uint64_t room = workspace_for(isa, &job.shape, team, UINT64_MAX);
         multiply(&job, isa, team, room * random_between(&seed, 2, 6) / 4, &context);
         job_check(&job);
         job_clear(&job);
     }
-    fft_most = 0;
+    fft_max = 0;
 }
 
 static void test_smallest_products(void **state) {
@@ -135,7 +134,7 @@ static void test_windows_at_band_edges(void **state) {
     uint64_t seed = 4;
     for (uint64_t first = 1; first < 1000; first++) {
         struct product_shape shape = job_plain_shape(500, 450);
-        shape.mode = first % 3 ? PRODUCT_CHECKED : PRODUCT_LOOSE;
+        shape.mode = first % 3 ? PRODUCT_CHECKED : PRODUCT_WRAPPED;
         shape.result[0].first = first;
         shape.result[0].count = random_size(&seed, 1, 600);
         check_shape(&shape, first % 2 ? FILL_RUNS : FILL_ONES, ISA_PORTABLE, 1, UINT64_MAX, &seed);

@@ -17,7 +17,7 @@ enum { DIGITS = 12000 };
 
 static struct context context;
 static struct tuning tuning;
-static struct pi_request request;
+static struct digits_request request;
 static char *expected;
 static char told[CONTEXT_MESSAGE_BYTES];
 
@@ -31,20 +31,20 @@ static int enter(void **state) {
     context_init(&context);
     tuning = tuning_default(context.isa);
     tuning.blocks = 3;
-    tuning.block_terms_least = 64;
-    request = (struct pi_request){.digits = DIGITS,
-                                  .base = 10,
-                                  .tuning = &tuning,
-                                  .scratch = "scratch",
-                                  .notice = remember_damage};
+    tuning.block_terms_min = 64;
+    request = (struct digits_request){.digits = DIGITS,
+                                      .base = 10,
+                                      .tuning = &tuning,
+                                      .scratch = "scratch",
+                                      .notice = remember_damage};
     *told = '\0';
     return folder_enter(state);
 }
 
 #define test_of_a_job(test) cmocka_unit_test_setup_teardown(test, enter, folder_leave)
 
-static struct pi_result assert_finishes(void) {
-    struct pi_result result = assert_digits(&context, &request, expected);
+static struct digits_result assert_finishes(void) {
+    struct digits_result result = assert_digits(&context, &request, expected);
     assert_int_equal(spill_count_files("scratch"), 0);
     return result;
 }
@@ -63,7 +63,7 @@ static bool killed_at(uint64_t call, milu_status (*work)(void)) {
 }
 
 static milu_status compute(void) {
-    return pi_compute(&context, &(struct pi_result){0}, &request, NULL);
+    return digits_compute(&context, &(struct digits_result){0}, &request, NULL);
 }
 
 /* The resume cuts the series into other blocks. */
@@ -72,7 +72,7 @@ static void a_kill_before_any_change_to_the_folder_is_resumed(void **state) {
     uint64_t call = 0, resumes = 0;
     for (; killed_at(call, compute); call++) {
         tuning.blocks = 2 + call % 4;
-        struct pi_result result = assert_finishes();
+        struct digits_result result = assert_finishes();
         tuning.blocks = 3;
         assert_int_equal(result.damaged_checkpoints, 0);
         resumes += result.resumed;
@@ -99,7 +99,7 @@ static void a_resume_may_use_another_engine(void **state) {
         interrupt_in(phases[i % 4]);
         struct comparison comparison;
         comparison_init(&comparison, expected, false);
-        struct pi_result result;
+        struct digits_result result;
         struct spill spill = {.capacity = 512 << 10, .pooled = i >= 4};
         assert_int_equal(spill_run(&context, &result, spill, &request, &comparison), MILU_OK);
         assert_true(result.resumed && !comparison.differs && comparison.count == DIGITS);
@@ -130,7 +130,7 @@ static void damage_to_any_one_file_costs_at_most_a_step(void **state) {
         spoil(files.gl_pathv[trial % 6], (int)(trial / 6));
         globfree(&files);
         *told = '\0';
-        struct pi_result result = assert_finishes();
+        struct digits_result result = assert_finishes();
         assert_true(result.resumed);
         assert_int_equal(result.damaged_checkpoints, strstr(told, "the one before") != NULL);
         damaged += result.damaged_checkpoints;
@@ -146,7 +146,7 @@ static void damage_to_a_shared_file_costs_both(void **state) {
     assert_int_equal(files.gl_pathc, 1);
     spoil(files.gl_pathv[0], 0);
     globfree(&files);
-    struct pi_result result = assert_finishes();
+    struct digits_result result = assert_finishes();
     assert_true(!result.resumed && result.damaged_checkpoints == 2);
     assert_non_null(strstr(told, "starting again"));
 }
@@ -154,9 +154,9 @@ static void damage_to_a_shared_file_costs_both(void **state) {
 /* A fault in the series is saved with the quotient, where going back one step does not help. */
 static void a_fault_that_was_saved_is_left_behind(void **state) {
     (void)state;
-    for (request.fault = PI_FAULT_SERIES; request.fault <= PI_FAULT_WRITE; request.fault++) {
-        struct pi_result result = assert_finishes();
-        assert_int_equal(result.faults, request.fault == PI_FAULT_SERIES ? 2 : 1);
+    for (request.fault = FAULT_SERIES; request.fault <= FAULT_WRITE; request.fault++) {
+        struct digits_result result = assert_finishes();
+        assert_int_equal(result.faults, request.fault == FAULT_SERIES ? 2 : 1);
         assert_false(result.resumed);
     }
 }
@@ -164,15 +164,15 @@ static void a_fault_that_was_saved_is_left_behind(void **state) {
 static void unchecked_work_is_checked_when_resumed(void **state) {
     (void)state;
     request.unchecked = true;
-    request.fault = PI_FAULT_SERIES;
+    request.fault = FAULT_SERIES;
     interrupt_in("convert");
     request.unchecked = false;
 
     struct comparison comparison;
     comparison_init(&comparison, expected, true);
-    struct pi_result result;
-    request.fault = PI_FAULT_NONE;
-    assert_int_equal(pi_compute(&context, &result, &request, &comparison.sink), MILU_OK);
+    struct digits_result result;
+    request.fault = FAULT_NONE;
+    assert_int_equal(digits_compute(&context, &result, &request, &comparison.sink), MILU_OK);
     assert_true(result.resumed && !comparison.differs);
     assert_string_equal(result.failed_check, "tail");
 }
@@ -189,7 +189,7 @@ static void a_resume_keeps_the_guard_that_it_finds(void **state) {
     assert_false(assert_finishes().resumed);
 }
 
-static milu_status refuse(void *self, const struct pi_result *result) {
+static milu_status refuse(void *self, const struct digits_result *result) {
     (void)self, (void)result;
     return MILU_IO;
 }
@@ -199,8 +199,8 @@ static void checkpoints_outlive_a_failure_to_finish_the_output(void **state) {
     struct comparison comparison;
     comparison_init(&comparison, expected, true);
     comparison.sink.finish = refuse;
-    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, &comparison.sink),
-                     MILU_IO);
+    assert_int_equal(
+        digits_compute(&context, &(struct digits_result){0}, &request, &comparison.sink), MILU_IO);
     assert_true(assert_finishes().resumed);
 }
 
@@ -208,8 +208,8 @@ static struct extract_scratch scratch = {.path = "scratch"};
 
 static milu_status extract(void) {
     struct sum_job job;
-    char hex[AT_COUNT_MAX + 1];
-    TRY(at_plan(&context, &job, 3708, 16));
+    char hex[BBP_COUNT_MAX + 1];
+    TRY(bbp_plan(&context, &job, 3708, 16));
     TRY(extract_prove(&context, hex, &job, &scratch));
     return strcmp(hex, "6ffeafe28ed61ee7") == 0 ? MILU_OK : MILU_WRONG;
 }

@@ -71,7 +71,7 @@ static milu_status faulty_residue(struct engine *engine, uint64_t *residue, stru
 }
 
 static milu_status faulty_sum_terms(struct engine *engine, struct number *const *sums,
-                                    struct terms terms, struct common_factor factor) {
+                                    struct term_range terms, struct common_factor factor) {
     TRY(saboteur.real->sum_terms(engine, sums, terms, factor));
     for (unsigned part = 0; part < SUM_PARTS; part++)
         TRY(maybe_flip_number(engine, sums[part]));
@@ -113,14 +113,14 @@ static void flip_each_operation(unsigned base, bool with_factors) {
     context_init(&context);
     struct tuning tuning = tuning_default(context.isa);
     tuning.blocks = with_factors ? 1 : 3;
-    tuning.block_terms_least = 64;
+    tuning.block_terms_min = 64;
     tuning.bulk_terms = with_factors ? 1024 : 64;
     tuning.factor_levels = with_factors;
-    tuning.factor_terms_least = 0;
+    tuning.factor_terms_min = 0;
     tuning.seed_limbs = 8;
     tuning.bulk_digits = 1000;
     tuning.leaf_digits = 100;
-    struct pi_request request = {.digits = 5000, .base = base};
+    struct digits_request request = {.digits = 5000, .base = base};
     char *expected = oracle_digits(request.digits, base);
     struct plan plan;
     assert_int_equal(plan_make(&context, &plan, &request, &tuning, tuning.guard_bits), MILU_OK);
@@ -132,7 +132,7 @@ static void flip_each_operation(unsigned base, bool with_factors) {
         for (uint64_t call = 0;; call++, flips++) {
             struct comparison comparison;
             comparison_init(&comparison, expected, false);
-            struct pi_result result = {0};
+            struct digits_result result = {0};
             struct run run = {.context = &context,
                               .request = &request,
                               .sink = &comparison.sink,
@@ -163,19 +163,19 @@ static void a_flip_in_any_operation_is_caught_or_harmless(void **state) {
 
 static void each_injected_fault_fires_its_check(void **state) {
     (void)state;
-    static const char *const checks[] = {[PI_FAULT_SERIES] = "tail",
-                                         [PI_FAULT_DIVIDE] = "residue",
-                                         [PI_FAULT_CONVERT] = "output",
-                                         [PI_FAULT_WRITE] = "output"};
+    static const char *const checks[] = {[FAULT_SERIES] = "tail",
+                                         [FAULT_DIVIDE] = "residue",
+                                         [FAULT_CONVERT] = "output",
+                                         [FAULT_WRITE] = "output"};
     static const uint64_t sizes[] = {1, 2, 17, 1000, 30000};
     struct context context;
     context_init(&context);
     for (unsigned base = 10; base <= 16; base += 6) {
         char *expected = oracle_digits(30000, base);
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
-            for (enum pi_fault fault = PI_FAULT_SERIES; fault <= PI_FAULT_WRITE; fault++) {
-                struct pi_request request = {.digits = sizes[i], .base = base, .fault = fault};
-                struct pi_result result = assert_digits(&context, &request, expected);
+            for (enum fault fault = FAULT_SERIES; fault <= FAULT_WRITE; fault++) {
+                struct digits_request request = {.digits = sizes[i], .base = base, .fault = fault};
+                struct digits_result result = assert_digits(&context, &request, expected);
                 assert_int_equal(result.faults, 1);
                 assert_string_equal(result.failed_check, checks[fault]);
             }
@@ -189,15 +189,15 @@ static void a_late_fault_is_retried_only_where_output_can_be_taken_back(void **s
     context_init(&context);
     struct tuning tuning = tuning_default(context.isa);
     tuning.bulk_digits = 2000;
-    struct pi_request request = {
-        .digits = 9000, .base = 10, .fault = PI_FAULT_WRITE, .tuning = &tuning};
+    struct digits_request request = {
+        .digits = 9000, .base = 10, .fault = FAULT_WRITE, .tuning = &tuning};
     char *expected = oracle_digits(request.digits, 10);
     assert_int_equal(assert_digits(&context, &request, expected).faults, 1);
 
     struct comparison pipe;
     comparison_init(&pipe, expected, false);
-    struct pi_result result;
-    assert_int_equal(pi_compute(&context, &result, &request, &pipe.sink), MILU_WRONG);
+    struct digits_result result;
+    assert_int_equal(digits_compute(&context, &result, &request, &pipe.sink), MILU_WRONG);
     assert_int_equal(result.faults, 1);
     assert_false(result.checked);
     assert_in_range(pipe.count, 1, request.digits - 1);
@@ -221,7 +221,8 @@ static void a_doubtful_guard_extends_the_precision(void **state) {
         context.progress = count_attempts;
         context.listener = &attempts;
         tuning.guard_bits = (uint64_t)cases[i][0];
-        assert_digits(&context, &(struct pi_request){.digits = 761, .base = 10, .tuning = &tuning},
+        assert_digits(&context,
+                      &(struct digits_request){.digits = 761, .base = 10, .tuning = &tuning},
                       expected);
         assert_int_equal(attempts, cases[i][1]);
     }

@@ -33,7 +33,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static void try_request(struct fixture *fixture, struct pi_request request) {
+static void try_request(struct fixture *fixture, struct digits_request request) {
     static const int threads[] = {1, 2, 3, 64};
     unsigned pairs = 4 * (isa_best() + 1);
     for (unsigned i = 0; i < (fixture->full ? pairs : 1); i++) {
@@ -48,7 +48,7 @@ static void try_request(struct fixture *fixture, struct pi_request request) {
 
 static void try_around(struct fixture *fixture, uint64_t digits, unsigned base) {
     for (uint64_t n = digits - 1; n <= digits + 1; n++)
-        try_request(fixture, (struct pi_request){.digits = n, .base = base});
+        try_request(fixture, (struct digits_request){.digits = n, .base = base});
 }
 
 static void oracle_matches_published_digits(void **state) {
@@ -63,9 +63,9 @@ static void oracle_matches_published_digits(void **state) {
 static void every_small_size(void **state) {
     const struct fixture *fixture = *state;
     for (uint64_t n = 1; n <= 2000; n += fixture->full || n < 100 ? 1 : 7) {
-        try_request(*state, (struct pi_request){.digits = n, .base = 10});
+        try_request(*state, (struct digits_request){.digits = n, .base = 10});
         if (n <= 300)
-            try_request(*state, (struct pi_request){.digits = n, .base = 16});
+            try_request(*state, (struct digits_request){.digits = n, .base = 16});
     }
 }
 
@@ -99,7 +99,7 @@ static void both_sides_of_the_thresholds(void **state) {
         for (uint64_t terms = 0; terms <= 128; terms += 64) {
             try_around(*state, (times * tuning.thread_terms - terms) * 1418 / 100, 10);
             if (fixture->full)
-                try_around(*state, (times * tuning.block_terms_least - terms) * 1418 / 100, 10);
+                try_around(*state, (times * tuning.block_terms_min - terms) * 1418 / 100, 10);
         }
     }
 }
@@ -107,7 +107,7 @@ static void both_sides_of_the_thresholds(void **state) {
 static void random_sizes(void **state) {
     uint64_t seed = 1;
     for (int i = 0; i < 24; i++) {
-        struct pi_request request = {.base = i % 5 ? 10 : 16, .unchecked = i % 7 == 0};
+        struct digits_request request = {.base = i % 5 ? 10 : 16, .unchecked = i % 7 == 0};
         request.digits = random_size(&seed, 2000, request.base == 10 ? DECIMALS : HEX_DIGITS);
         try_request(*state, request);
     }
@@ -117,9 +117,9 @@ static void lowered_thresholds(void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < 60; i++) {
         struct tuning tuning = tuning_lowered(&seed);
-        try_request(*state, (struct pi_request){.digits = random_size(&seed, 1, 30000),
-                                                .base = i % 5 ? 10 : 16,
-                                                .tuning = &tuning});
+        try_request(*state, (struct digits_request){.digits = random_size(&seed, 1, 30000),
+                                                    .base = i % 5 ? 10 : 16,
+                                                    .tuning = &tuning});
     }
 }
 
@@ -130,10 +130,10 @@ static void leanest_memory(void **state) {
         struct context context;
         context_init(&context);
         context.threads = threads;
-        struct pi_request request = {
+        struct digits_request request = {
             .digits = fixture->decimals / 3 * (uint64_t)threads, .base = 10, .memory = 1};
-        struct pi_plan lean;
-        assert_int_equal(pi_plan(&context, &lean, &request), MILU_NO_MEMORY);
+        struct plan_needs lean;
+        assert_int_equal(digits_plan(&context, &lean, &request), MILU_NO_MEMORY);
         assert_non_null(strstr(context.message, "--memory"));
         request.memory = lean.memory_bytes + (512 << 10);
         assert_digits(&context, &request, fixture->digits[10]);
@@ -144,14 +144,14 @@ static void limits(void **state) {
     (void)state;
     struct context context;
     context_init(&context);
-    struct pi_plan plan;
-    struct pi_request request = {.digits = PI_DIGITS_MAX, .base = 10};
-    assert_int_equal(pi_plan(&context, &plan, &request), MILU_NO_MEMORY);
-    assert_in_range(plan.memory_bytes, 2 * PI_DIGITS_MAX, 6 * PI_DIGITS_MAX);
+    struct plan_needs plan;
+    struct digits_request request = {.digits = DIGITS_MAX, .base = 10};
+    assert_int_equal(digits_plan(&context, &plan, &request), MILU_NO_MEMORY);
+    assert_in_range(plan.memory_bytes, 2 * DIGITS_MAX, 6 * DIGITS_MAX);
     request.digits++;
-    assert_int_equal(pi_plan(&context, &plan, &request), MILU_INVALID);
+    assert_int_equal(digits_plan(&context, &plan, &request), MILU_INVALID);
     request.digits = 0;
-    assert_int_equal(pi_plan(&context, &plan, &request), MILU_INVALID);
+    assert_int_equal(digits_plan(&context, &plan, &request), MILU_INVALID);
 }
 
 int main(void) {

@@ -29,15 +29,15 @@ static struct context with_workers(int workers) {
     return context;
 }
 
-static struct pi_request spread_request(uint64_t digits) {
-    return (struct pi_request){.digits = digits, .base = 10, .steps.series = spread_threads};
+static struct digits_request spread_request(uint64_t digits) {
+    return (struct digits_request){.digits = digits, .base = 10, .steps.series = spread_threads};
 }
 
 static void any_count_of_workers_gives_the_digits(void **state) {
     uint64_t seed = 1;
     for (int round = 0; round < 60; round++) {
         struct context context = with_workers(round < 50 ? round % 10 : DEVICE_WORKERS_MAX);
-        struct pi_request request = spread_request(random_size(&seed, 200, DECIMALS));
+        struct digits_request request = spread_request(random_size(&seed, 200, DECIMALS));
         struct tuning tuning = tuning_lowered(&seed);
         if (round % 2 && request.digits < 20000)
             request.tuning = &tuning;
@@ -50,11 +50,12 @@ static void workers_divide_out_common_factors(void **state) {
     uint64_t seed = 2;
     for (int round = 0; round < 16; round++) {
         struct context context = with_workers(1 + round % 8);
-        struct pi_request request = spread_request(random_between(&seed, DECIMALS / 2, DECIMALS));
+        struct digits_request request =
+            spread_request(random_between(&seed, DECIMALS / 2, DECIMALS));
         struct tuning tuning = tuning_default(context.isa);
-        tuning.block_terms_least = 512;
+        tuning.block_terms_min = 512;
         tuning.factor_levels = random_between(&seed, 1, 2);
-        tuning.factor_terms_least = 0;
+        tuning.factor_terms_min = 0;
         tuning.bulk_terms = random_size(&seed, 64, 2000);
         request.tuning = &tuning;
         assert_int_equal(assert_digits(&context, &request, *state).faults, 0);
@@ -63,13 +64,13 @@ static void workers_divide_out_common_factors(void **state) {
 
 static void a_fault_is_caught_and_the_workers_start_again(void **state) {
     struct context context = with_workers(3);
-    struct pi_request request = spread_request(20000);
-    request.fault = PI_FAULT_SERIES;
+    struct digits_request request = spread_request(20000);
+    request.fault = FAULT_SERIES;
     assert_int_equal(assert_digits(&context, &request, *state).faults, 1);
 }
 
 static milu_status starve_the_others(void *self, struct series_tail *tail, struct run *run) {
-    struct pi_request request = *run->request;
+    struct digits_request request = *run->request;
     struct run starved = *run;
     request.memory = 1;
     starved.request = &request;
@@ -79,9 +80,10 @@ static milu_status starve_the_others(void *self, struct series_tail *tail, struc
 static void a_failing_worker_ends_the_run_with_its_message(void **state) {
     (void)state;
     struct context context = with_workers(4);
-    struct pi_request request = spread_request(20000);
+    struct digits_request request = spread_request(20000);
     request.steps.series = starve_the_others;
-    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, NULL), MILU_NO_MEMORY);
+    assert_int_equal(digits_compute(&context, &(struct digits_result){0}, &request, NULL),
+                     MILU_NO_MEMORY);
     assert_non_null(strstr(context.message, "worker 1: the terms of a share of the series need"));
 }
 
@@ -95,8 +97,9 @@ static void a_cancellation_stops_every_worker(void **state) {
     struct context context = with_workers(5);
     context.progress = cancel_in_the_series;
     context.listener = &context;
-    struct pi_request request = spread_request(DECIMALS);
-    assert_int_equal(pi_compute(&context, &(struct pi_result){0}, &request, NULL), MILU_CANCELLED);
+    struct digits_request request = spread_request(DECIMALS);
+    assert_int_equal(digits_compute(&context, &(struct digits_result){0}, &request, NULL),
+                     MILU_CANCELLED);
 }
 
 static milu_status digest_message(void *self, int to, const void *data, size_t bytes) {
@@ -107,12 +110,13 @@ static milu_status digest_message(void *self, int to, const void *data, size_t b
 }
 
 /* Does one share alone. Returns the terms that it summed, and a digest of what it sent. */
-static uint64_t do_share(uint64_t *digest, const struct pi_request *request, int index, int count) {
+static uint64_t do_share(uint64_t *digest, const struct digits_request *request, int index,
+                         int count) {
     static struct engine engine;
     struct context context = with_workers(1);
     struct spread_share shares[4];
     engine.setup.tuning = tuning_default(context.isa);
-    engine.setup.tuning.block_terms_least = TERM_UNIT;
+    engine.setup.tuning.block_terms_min = TERM_UNIT;
     spread_divide(shares, &(struct run){.request = request, .engine = &engine, .limbs = 2000}, NULL,
                   count);
     struct spread_worker worker = {
@@ -125,7 +129,7 @@ static uint64_t do_share(uint64_t *digest, const struct pi_request *request, int
 static void a_share_resumes_from_either_checkpoint(void **state) {
     (void)state;
     char path[PATH_MAX];
-    struct pi_request plain = {.digits = 1, .base = 10}, saving = plain;
+    struct digits_request plain = {.digits = 1, .base = 10}, saving = plain;
     saving.scratch = "work";
     for (int index = 1; index <= 3; index += 2) { /* exact sums, and then a tail */
         uint64_t expected, digest, terms = do_share(&expected, &plain, index, 4);
@@ -151,7 +155,7 @@ static void a_share_resumes_from_either_checkpoint(void **state) {
     assert_int_equal(rmdir("work"), 0);
 }
 
-static double limbs_of(struct terms terms) {
+static double limbs_of(struct term_range terms) {
     struct sum_limbs limbs = terms_limbs(terms);
     return (double)(limbs.of[SUM_T] + limbs.of[SUM_Q] + limbs.of[SUM_P]);
 }
@@ -163,7 +167,7 @@ static void shares_cover_the_series_in_proportion_to_speed(void **state) {
     static double speeds[WORKERS];
     static struct engine engine;
     engine.setup.tuning = tuning_default(ISA_PORTABLE);
-    struct pi_request request = {0};
+    struct digits_request request = {0};
     struct run run = {.request = &request, .engine = &engine, .limbs = UINT64_C(1) << 36};
     for (int i = 0; i < WORKERS; i++)
         speeds[i] = 1 + i % 3;

@@ -50,8 +50,8 @@ static bool assert_has_room(uint64_t digits, uint64_t card_bytes, bool integrate
     context.device.kind = DEVICE_CPU;
     context.threads = 1;
     struct tuning tuning = tuning_default(context.isa);
-    struct pi_request request = {.digits = digits, .base = 10, .unchecked = true};
-    struct pi_result result = {0};
+    struct digits_request request = {.digits = digits, .base = 10, .unchecked = true};
+    struct digits_result result = {0};
     struct run run = {.context = &context,
                       .request = &request,
                       .result = &result,

@@ -17,7 +17,8 @@ static bool brief(void) {
 }
 
 static void assert_right(const struct context *context, milu_status status,
-                         const struct comparison *comparison, const struct pi_request *request) {
+                         const struct comparison *comparison,
+                         const struct digits_request *request) {
     if (status != MILU_OK)
         fail_msg("%s", context->message);
     assert_false(comparison->differs);
@@ -35,17 +36,18 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
         context.threads = (int)random_between(&seed, 1, 3);
         struct tuning tuning = tuning_default(context.isa);
         tuning.blocks = random_between(&seed, 1, 8);
-        tuning.block_terms_least = 64;
+        tuning.block_terms_min = 64;
         bool hex = round % 5 == 4;
         struct spill spill = {4096 * random_size(&seed, 128, 200), round % 2 ? 0 : 100,
                               .pooled = round % 4 >= 2, .lean = round % 3 == 0};
-        struct pi_request request = {.digits = random_between(&seed, 200000, 500000),
-                                     .base = hex ? 16 : 10,
-                                     .tuning = &tuning,
-                                     .scratch = spill.pooled && round % 8 < 4 ? NULL : "scratch"};
+        struct digits_request request = {.digits = random_between(&seed, 200000, 500000),
+                                         .base = hex ? 16 : 10,
+                                         .tuning = &tuning,
+                                         .scratch =
+                                             spill.pooled && round % 8 < 4 ? NULL : "scratch"};
         struct comparison comparison;
         comparison_init(&comparison, expected[hex], false);
-        struct pi_result result;
+        struct digits_result result;
         assert_right(&context, spill_run(&context, &result, spill, &request, &comparison),
                      &comparison, &request);
         if (!request.scratch)
@@ -71,8 +73,8 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
     context_init(&context);
     struct tuning tuning = tuning_default(context.isa);
     tuning.blocks = 3;
-    tuning.block_terms_least = 64;
-    struct pi_request request = {
+    tuning.block_terms_min = 64;
+    struct digits_request request = {
         .digits = 300000, .base = 10, .tuning = &tuning, .scratch = "scratch"};
     char *expected = oracle_digits(request.digits, 10);
     struct spill spill = {.capacity = 384 << 10};
@@ -83,7 +85,7 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
         for (int round = 0; round <= rounds; round++) {
             struct comparison comparison;
             comparison_init(&comparison, expected, false);
-            struct pi_result result;
+            struct digits_result result;
             mishap_arm(kind, round ? random_between(&seed, 0, calls - 1) : UINT64_MAX);
             milu_status status = spill_run(&context, &result, spill, &request, &comparison);
             calls = word_max(calls, mishap_disarm());
@@ -121,8 +123,8 @@ static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
         skip_for("sanitizers", "too slow under the sanitizers");
     struct context context;
     context_init(&context);
-    struct pi_request request = {.digits = 1000000, .base = 10};
-    struct pi_result result = {0};
+    struct digits_request request = {.digits = 1000000, .base = 10};
+    struct digits_result result = {0};
     struct run run = {.context = &context,
                       .request = &request,
                       .result = &result,
@@ -130,7 +132,7 @@ static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
                       .limbs = run_limbs(&request, 32)};
     struct plan plan;
     assert_int_equal(plan_small_card(&plan, run, 1 << 30), MILU_OK);
-    uint64_t short_of_it = plan.needs.memory_bytes - plan.disk.tile_bytes - 4096;
+    uint64_t short_of_it = plan.needs.memory_bytes - plan.disk.four_step_bytes - 4096;
     assert_int_equal(plan_small_card(&plan, run, short_of_it), MILU_NO_MEMORY);
     assert_non_null(strstr(context.message, "--scratch"));
 

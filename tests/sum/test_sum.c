@@ -91,7 +91,7 @@ static void terms_match_gmp_at_every_scale(void **state) {
     (void)state;
     uint64_t seed = 2;
     for (int round = 0; round < 300; round++) {
-        uint64_t bit = round % 4 ? random_size(&seed, 1, AT_BIT_MAX) : AT_BIT_MAX;
+        uint64_t bit = round % 4 ? random_size(&seed, 1, BBP_BIT_MAX) : BBP_BIT_MAX;
         struct sum_job job = bellard_job(bit, (unsigned)random_size(&seed, 8, ACCUMULATOR_BITS));
         uint64_t length = random_between(&seed, 1, job.units < 80 ? job.units : 80);
         uint64_t room = job.units - length, offset = random_size(&seed, 1, room + 1) - 1;
@@ -102,7 +102,7 @@ static void terms_match_gmp_at_every_scale(void **state) {
 
 static void terms_match_gmp_at_both_ends(void **state) {
     (void)state;
-    for (uint64_t bit = AT_BIT_MAX - 10; bit <= AT_BIT_MAX; bit++) {
+    for (uint64_t bit = BBP_BIT_MAX - 10; bit <= BBP_BIT_MAX; bit++) {
         struct sum_job job = bellard_job(bit, 153);
         expect_terms(&job, 0, 70);
         for (uint64_t length = 48; length < 64; length++)
@@ -114,10 +114,10 @@ static void terms_match_gmp_at_both_ends(void **state) {
 static void methods_agree_around_their_thresholds(void **state) {
     (void)state;
     const uint64_t thresholds[] = {
-        BELLARD_PAIRED_END, BELLARD_NARROW_END, BELLARD_MIXED_END, AT_BIT_MAX / 11,
+        BELLARD_PAIRED_END, BELLARD_NARROW_END, BELLARD_MIXED_END, BBP_BIT_MAX / 11,
         /* Where the window narrows, for pairs of moduli and then for single ones. */
         26009, 416141, 1664563, 6764573491, 1731730813747};
-    struct sum_job job = bellard_job(AT_BIT_MAX, 102);
+    struct sum_job job = bellard_job(BBP_BIT_MAX, 102);
     for (size_t i = 0; i < sizeof thresholds / sizeof *thresholds; i++) {
         uint64_t n = thresholds[i];
         expect_terms(&job, n - 96, n + 96);

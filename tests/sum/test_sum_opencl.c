@@ -22,7 +22,7 @@ static void every_formula_in_some_shape(void **state) {
         [SUM_MONTECARLO] = {1, 1000}, [SUM_HALTON] = {0, 100}, [SUM_INTEGRAL] = {1000, 0}};
     uint64_t most = UINT64_MAX;
     for (int i = 0; i < devices->count; i++)
-        most = word_min(most, devices->entries[i].block_most);
+        most = word_min(most, devices->entries[i].block_max);
     for (enum sum_formula formula = 0; formula < SUM_FORMULAS; formula++) {
         struct device_choice device = {DEVICE_OPENCL, .grid = shapes[formula][0],
                                        .block = word_min(shapes[formula][1], most)};

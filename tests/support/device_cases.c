@@ -11,8 +11,8 @@ struct sum_job job_of_size(enum sum_formula formula, uint64_t size, uint64_t *se
     struct sum_job job;
     milu_status status;
     if (formula == SUM_BELLARD)
-        status = at_plan(&context, &job, word_min(size / 4 + 1, AT_POSITION_MAX),
-                         (unsigned)random_size(seed, 1, AT_COUNT_MAX));
+        status = bbp_plan(&context, &job, word_min(size / 4 + 1, BBP_POSITION_MAX),
+                          (unsigned)random_size(seed, 1, BBP_COUNT_MAX));
     else if (formula == SUM_INTEGRAL)
         status = integral_plan(&context, &job, size, -0.3 * (double)(random_word(seed) % 99), 7);
     else

@@ -152,7 +152,7 @@ static void split_terms(mpz_t sums[SUM_PARTS], uint64_t first, uint64_t last) {
     mpz_clears(right[0], right[1], right[2], NULL);
 }
 
-static void assert_sums(struct engine *engine, struct terms terms, struct common_factor factor,
+static void assert_sums(struct engine *engine, struct term_range terms, struct common_factor factor,
                         const mpz_t divisor, bool with_p) {
     mpz_t sums[SUM_PARTS];
     mpz_inits(sums[0], sums[1], sums[2], NULL);
@@ -168,16 +168,16 @@ static void assert_sums(struct engine *engine, struct terms terms, struct common
     mpz_clears(sums[0], sums[1], sums[2], NULL);
 }
 
-void engine_assert_sums(struct engine *engine, struct terms terms, bool with_p) {
+void engine_assert_sums(struct engine *engine, struct term_range terms, bool with_p) {
     mpz_t one;
     mpz_init_set_ui(one, 1);
     assert_sums(engine, terms, NO_FACTOR, one, with_p);
     mpz_clear(one);
 }
 
-static struct terms random_terms(uint64_t units) {
+static struct term_range random_terms(uint64_t units) {
     uint64_t first = 1 + TERM_UNIT * (random_size(&seed, 1, 12000000000) - 1);
-    return (struct terms){first, first + units * TERM_UNIT};
+    return (struct term_range){first, first + units * TERM_UNIT};
 }
 
 static void blocks_of_terms(void **state) {
@@ -214,8 +214,8 @@ static void blocks_without_their_common_factors(void **state) {
         struct engine *engine = open_engine();
         uint64_t ranges = UINT64_C(2) << round % 3;
         uint64_t most = word_min(bulk_limbs(engine) / 180 / ranges, 400);
-        uint64_t units = random_size(&seed, FACTOR_UNITS_LEAST, word_max(most, FACTOR_UNITS_LEAST));
-        struct terms terms = random_terms(units * ranges + random_between(&seed, 0, ranges));
+        uint64_t units = random_size(&seed, FACTOR_UNITS_MIN, word_max(most, FACTOR_UNITS_MIN));
+        struct term_range terms = random_terms(units * ranges + random_between(&seed, 0, ranges));
         struct common_factor factor = factor_invert(engine, factor_of_units(units), terms.last);
         assert_true(terms_suit(terms, factor));
         common_factor_of(divisor, units * TERM_UNIT);

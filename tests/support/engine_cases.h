@@ -16,6 +16,6 @@ struct engine_subject {
 int engine_cases_run(const struct engine_subject *tested);
 
 /* The engine's T, Q and P of a range equal GMP's. */
-void engine_assert_sums(struct engine *engine, struct terms terms, bool with_p);
+void engine_assert_sums(struct engine *engine, struct term_range terms, bool with_p);
 
 #endif

@@ -55,7 +55,7 @@ static uint64_t assert_product(const struct product_shape *shape, enum fill fill
     job_init(&job, shape, fill, &seed);
     struct engine_setup setup = {.context = &context, .capacity = offer, .dry = true};
     for (unsigned i = 0; i < shape->results; i++)
-        setup.product_limbs = word_max(setup.product_limbs, product_cycle(shape, i));
+        setup.product_limbs = word_max(setup.product_limbs, cyclic_length(shape, i));
     setup.capacity = multiply(&job, setup);
     setup.dry = false;
     assert_int_equal(multiply(&job, setup), setup.capacity);
@@ -73,14 +73,14 @@ static struct product_shape plain_shape(uint64_t a, uint64_t b) {
 
 static void every_pass_over_columns(void **state) {
     (void)state;
-    for (unsigned levels = 1; levels <= COLUMN_LEVELS_MOST; levels++) {
+    for (unsigned levels = 1; levels <= COLUMN_LEVELS_MAX; levels++) {
         /* Long leaves leave all levels to the columns, so the least transform has two passes. */
         tuning = gpu_tuning_default();
         tuning.column_levels = levels;
-        tuning.order_most = (unsigned)word_max(2 * levels, ROUND_LEVELS);
-        uint64_t limbs = (uint64_t)(2 * (SPAN_LEAST + levels % SPAN_KINDS)) << tuning.order_most;
-        if (levels == COLUMN_LEVELS_MOST && effort == 1) {
-            tuning.order_most = levels;
+        tuning.order_max = (unsigned)word_max(2 * levels, ROUND_LEVELS);
+        uint64_t limbs = (uint64_t)(2 * (SPAN_MIN + levels % SPAN_KINDS)) << tuning.order_max;
+        if (levels == COLUMN_LEVELS_MAX && effort == 1) {
+            tuning.order_max = levels;
             limbs >>= levels;
         }
         struct product_shape shape = plain_shape(limbs - 100, 101);
@@ -91,10 +91,10 @@ static void every_pass_over_columns(void **state) {
 static void passes_cover_the_levels(void **state) {
     (void)state;
     struct gpu_tuning tried = gpu_tuning_default();
-    for (tried.column_levels = 1; tried.column_levels <= COLUMN_LEVELS_MOST; tried.column_levels++)
-        for (unsigned order = ROUND_LEVELS; order <= ORDER_MOST; order++)
+    for (tried.column_levels = 1; tried.column_levels <= COLUMN_LEVELS_MAX; tried.column_levels++)
+        for (unsigned order = ROUND_LEVELS; order <= ORDER_MAX; order++)
             for (uint64_t spans = 1; spans <= 2; spans++) {
-                unsigned starts[ORDER_MOST + 1];
+                unsigned starts[ORDER_MAX + 1];
                 struct layout layout = {.order = order, .leaf = 4 * spans, .span = 4};
                 unsigned passes = layout_passes(starts, &tried, layout);
                 for (unsigned i = 0; i < passes; i++)
@@ -108,9 +108,9 @@ static void passes_cover_the_levels(void **state) {
 static void both_sides_of_every_length(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
-    tuning.direct_most = 0;
+    tuning.direct_max = 0;
     for (unsigned order = ROUND_LEVELS; order <= (effort > 1 ? 18U : 10U); order++)
-        for (uint64_t leaf = SPAN_LEAST; leaf <= SPAN_MOST; leaf++)
+        for (uint64_t leaf = SPAN_MIN; leaf <= SPAN_MAX; leaf++)
             for (uint64_t past = 0; past < 2; past++) {
                 uint64_t half = leaf << (order - 1);
                 struct product_shape shape = plain_shape(half, half + 1 + past);
@@ -145,11 +145,11 @@ static void merges_with_every_leaf(void **state) {
     tuning = gpu_tuning_default();
     const unsigned orders[] = {ROUND_LEVELS + 1, ROW_LEVELS + 1, ROUND_LEVELS};
     for (unsigned i = 0; i < 3; i++)
-        for (uint64_t span = SPAN_LEAST; span <= SPAN_MOST; span++) {
+        for (uint64_t span = SPAN_MIN; span <= SPAN_MAX; span++) {
             bool long_leaves = i == 2;
-            tuning.order_most = long_leaves ? orders[i] : ORDER_MOST;
+            tuning.order_max = long_leaves ? orders[i] : ORDER_MAX;
             uint64_t half = (long_leaves ? 3 * span : span) << (orders[i] - 1);
-            struct product_shape shape = terms_merge((struct terms){1, 129}, NO_FACTOR, true);
+            struct product_shape shape = terms_merge((struct term_range){1, 129}, NO_FACTOR, true);
             for (unsigned j = 0; j < shape.operands; j++)
                 shape.operand[j] = (struct product_operand){half - 1, 0};
             for (unsigned j = 0; j < shape.results; j++)
@@ -172,7 +172,7 @@ static void the_longest_terms(void **state) {
     struct engine *engine;
     assert_int_equal(open_tuned(&engine, &setup), MILU_OK);
     uint64_t first = 1 + TERM_UNIT * UINT64_C(11000000000);
-    engine_assert_sums(engine, (struct terms){first, first + UINT64_C(3) * TERM_UNIT}, true);
+    engine_assert_sums(engine, (struct term_range){first, first + UINT64_C(3) * TERM_UNIT}, true);
     engine_close(engine);
 }
 
@@ -180,7 +180,7 @@ static void less_and_less_memory(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     struct product_shape shape =
-        terms_merge((struct terms){1, 1 + 40 * TERM_UNIT}, NO_FACTOR, true);
+        terms_merge((struct term_range){1, 1 + 40 * TERM_UNIT}, NO_FACTOR, true);
     uint64_t whole = assert_product(&shape, FILL_RANDOM, UINT32_MAX);
     uint64_t lean = assert_product(&shape, FILL_ONES, whole - 1);
     uint64_t apart = assert_product(&shape, FILL_RUNS, lean - 1);
@@ -189,11 +189,11 @@ static void less_and_less_memory(void **state) {
 }
 
 /* `setup` needs only its tuning and capacity. Returns the hash of the digits. */
-static uint64_t run_digits(struct pi_request request, struct engine_setup setup, bool lowered,
-                           struct pi_sink *sink) {
+static uint64_t run_digits(struct digits_request request, struct engine_setup setup, bool lowered,
+                           struct digit_sink *sink) {
     struct context context;
     context_init(&context);
-    struct pi_result result = {0};
+    struct digits_result result = {0};
     struct run run = {.context = &context, .request = &request, .guard_bits = 64};
     run.limbs = run_limbs(&request, run.guard_bits);
     setup.context = &context;
@@ -201,7 +201,7 @@ static uint64_t run_digits(struct pi_request request, struct engine_setup setup,
     struct plan plan = {.setup = setup, .open = open_tuned};
     tuning = lowered ? gpu_tuning_lowered(&seed, setup.product_limbs) : gpu_tuning_default();
     uint64_t host_bytes;
-    assert_int_equal(plan_rehearse(&plan, &host_bytes, run), MILU_OK);
+    assert_int_equal(plan_dry_run(&plan, &host_bytes, run), MILU_OK);
     assert_int_equal(open_tuned(&run.engine, &plan.setup), MILU_OK);
     run.sink = sink;
     run.result = &result;
@@ -218,8 +218,8 @@ static void whole_runs(void **state) {
     /* compute-sanitizer takes long over each launch. */
     uint64_t most = getenv("MILU_TEST_SMALL") ? 6000 : MOST;
     for (int round = 0; round < 6 * effort * effort; round++) {
-        struct pi_request request = {.digits = random_size(&seed, round % 2 ? 1 : 5000, most),
-                                     .base = round % 4 ? 10 : 16};
+        struct digits_request request = {.digits = random_size(&seed, round % 2 ? 1 : 5000, most),
+                                         .base = round % 4 ? 10 : 16};
         struct comparison comparison;
         comparison_init(&comparison, expected[request.base == 16], false);
         struct engine_setup setup = {.tuning = tuning_lowered(&seed)};
@@ -237,7 +237,7 @@ uint64_t gpu_cases_narrow_hash(const struct queue_table *tested, uint64_t digits
     narrow = true;
     struct engine_setup setup = {.tuning = tuning_default(isa_best()),
                                  .capacity = 10 * digits + (16 << 20)};
-    return run_digits((struct pi_request){.digits = digits, .base = 10}, setup, false, NULL);
+    return run_digits((struct digits_request){.digits = digits, .base = 10}, setup, false, NULL);
 }
 
 int gpu_cases_run(const struct queue_table *tested, int trials) {

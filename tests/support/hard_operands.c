@@ -7,7 +7,7 @@
 #include "base/simd/lanes.h"
 #include "mul/cpu/fft/plan.h"
 
-enum { PERIOD_MOST = 24 };
+enum { PERIOD_MAX = 24 };
 
 /* The balanced digits that lie wholly within an operand. */
 struct factor {
@@ -101,10 +101,10 @@ static void fill_digits(struct factor a, struct factor b, enum hard_family famil
     } else if (family == HARD_CANCELLING) {
         fill_cancelling(a, b, bits, seed);
     } else if (family == HARD_PERIODIC) {
-        uint64_t period = random_size(seed, 1, PERIOD_MOST);
+        uint64_t period = random_size(seed, 1, PERIOD_MAX);
         int32_t size = size_for(pairs / (double)period, 47, 52, bits, seed);
         fill_periodic(a, period, size, seed);
-        fill_periodic(b, random_word(seed) % 4 ? period : random_size(seed, 1, PERIOD_MOST), size,
+        fill_periodic(b, random_word(seed) % 4 ? period : random_size(seed, 1, PERIOD_MAX), size,
                       seed);
     } else {
         int32_t size = size_for(sqrt(pairs), 46, 49.5, bits, seed);

@@ -76,7 +76,7 @@ struct product_shape job_random_shape(enum job_kind kind, uint64_t limbs, uint64
         choose_shift(&shape.operand[1], seed);
     } else if (kind == JOB_LOOSE) {
         shape = loose_shape(limbs, seed);
-        shape.mode = PRODUCT_LOOSE;
+        shape.mode = PRODUCT_WRAPPED;
     } else if (kind == JOB_WINDOW || kind == JOB_CHECKED) {
         choose_window(&shape, seed);
         shape.mode = kind == JOB_CHECKED ? PRODUCT_CHECKED : PRODUCT_EXACT;
@@ -139,7 +139,7 @@ static bool result_is_right(const struct job *job, unsigned result) {
     bool right =
         job->shape.mode != PRODUCT_CHECKED || mpz_fdiv_ui(below, HASH61_PRIME) == *job->below;
 
-    unsigned long slack = job->shape.mode == PRODUCT_LOOSE ? PRODUCT_SLACK - 1 : 0;
+    unsigned long slack = job->shape.mode == PRODUCT_WRAPPED ? PRODUCT_SLACK - 1 : 0;
     mpz_fdiv_q_2exp(sum, sum, 64 * window->first);
     mpz_sub(sum, sum, mpz_roinit_n(given, job->result[result], (mp_size_t)window->count));
     mpz_add_ui(sum, sum, slack);

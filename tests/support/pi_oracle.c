@@ -76,13 +76,13 @@ void comparison_init(struct comparison *comparison, const char *expected, bool r
         .expected = expected};
 }
 
-struct pi_result assert_digits(struct context *context, const struct pi_request *request,
-                               const char *expected) {
+struct digits_result assert_digits(struct context *context, const struct digits_request *request,
+                                   const char *expected) {
     struct comparison comparison;
     comparison_init(&comparison, expected, true);
-    struct pi_result result;
-    milu_status status = pi_compute(context, &result, request, &comparison.sink);
-    bool faulted = result.faults && request->fault == PI_FAULT_NONE;
+    struct digits_result result;
+    milu_status status = digits_compute(context, &result, request, &comparison.sink);
+    bool faulted = result.faults && request->fault == FAULT_NONE;
     if (status != MILU_OK || comparison.differs || comparison.count != request->digits || faulted)
         fail_msg("%lu digits in base %u on %s with %d threads: status %d, %u faults: %s",
                  (unsigned long)request->digits, request->base, isa_name(context->isa),
@@ -93,7 +93,7 @@ struct pi_result assert_digits(struct context *context, const struct pi_request 
         hash = hash61_add(hash61_multiply(hash, request->base), digit);
     }
     assert_int_equal(result.hash61, hash);
-    uint64_t last = word_min(request->digits, PI_LAST_DIGITS);
+    uint64_t last = word_min(request->digits, LAST_DIGITS);
     assert_int_equal(strlen(result.last_digits), last);
     assert_memory_equal(result.last_digits, expected + request->digits - last, last);
     assert_true(result.checked != request->unchecked);
@@ -103,13 +103,13 @@ struct pi_result assert_digits(struct context *context, const struct pi_request 
 struct tuning tuning_lowered(uint64_t *seed) {
     struct tuning tuning = tuning_default(ISA_PORTABLE);
     tuning.blocks = random_between(seed, 1, 8);
-    tuning.block_terms_least = 64;
+    tuning.block_terms_min = 64;
     tuning.factor_levels = random_between(seed, 0, 3);
-    tuning.factor_terms_least = 0;
+    tuning.factor_terms_min = 0;
     tuning.seed_limbs = random_between(seed, 3, 8);
-    tuning.fft_least = random_size(seed, 1, 60);
-    tuning.fft_most = random_size(seed, 40, 2000);
-    tuning.halves_least = tuning.fft_most / 4;
+    tuning.fft_min = random_size(seed, 1, 60);
+    tuning.fft_max = random_size(seed, 40, 2000);
+    tuning.halves_min = tuning.fft_max / 4;
     tuning.ntt_shared = random_size(seed, 20, 400);
     tuning.thread_limbs = random_size(seed, 10, 400);
     tuning.thread_terms = 64;

@@ -10,7 +10,7 @@ char *oracle_digits(uint64_t count, unsigned base);
 
 /* A sink that compares what it is given with the oracle's digits. */
 struct comparison {
-    struct pi_sink sink;
+    struct digit_sink sink;
     const char *expected;
     uint64_t count;
     bool differs;
@@ -19,8 +19,8 @@ struct comparison {
 void comparison_init(struct comparison *comparison, const char *expected, bool rewindable);
 
 /* Asserts that a request succeeds with the expected digits, hash and last digits. */
-struct pi_result assert_digits(struct context *context, const struct pi_request *request,
-                               const char *expected);
+struct digits_result assert_digits(struct context *context, const struct digits_request *request,
+                                   const char *expected);
 
 /* Thresholds so low that a few thousand digits take every path. */
 struct tuning tuning_lowered(uint64_t *seed);

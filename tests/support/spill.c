@@ -6,8 +6,8 @@
 #include "run/checkpoint_state.h"
 #include "support/testing.h"
 
-milu_status spill_run(struct context *context, struct pi_result *result, struct spill spill,
-                      const struct pi_request *request, struct comparison *comparison) {
+milu_status spill_run(struct context *context, struct digits_result *result, struct spill spill,
+                      const struct digits_request *request, struct comparison *comparison) {
     struct tuning tuning = request->tuning ? *request->tuning : tuning_default(context->isa);
     struct plan plan;
     struct run run = {.context = context,
@@ -19,11 +19,11 @@ milu_status spill_run(struct context *context, struct pi_result *result, struct 
     TRY(plan_make(context, &plan, request, &tuning, tuning.guard_bits));
     plan.setup.capacity = spill.capacity;
     plan.store.pool_bytes = spill.pooled ? UINT64_MAX / 2 : 0;
-    plan.disk = (struct disk_setup){cpu_engine_open, 2 << 20, !spill.pooled, spill.tile_slowdown,
-                                    spill.lean ? 0 : UINT64_MAX};
+    plan.disk = (struct out_of_core_setup){cpu_engine_open, 2 << 20, !spill.pooled,
+                                           spill.four_step_slowdown, spill.lean ? 0 : UINT64_MAX};
     uint64_t host_bytes;
-    TRY(plan_rehearse(&plan, &host_bytes, run));
-    *result = (struct pi_result){.plan = plan.needs};
+    TRY(plan_dry_run(&plan, &host_bytes, run));
+    *result = (struct digits_result){.plan = plan.needs};
 
     struct checkpoint_job job = standing_job(request);
     TRY(plan_open(&plan, &run, &job));

@@ -12,17 +12,17 @@ static void notice(void *listener, const char *text) {
     fprintf(stderr, "%s: %s\n", session->program->name, text);
 }
 
-struct pi_request computation_request(struct session *session) {
+struct digits_request computation_request(struct session *session) {
     const struct option_values *options = &session->arguments.options;
-    return (struct pi_request){.memory = options->memory,
-                               .gpu_memory = options->gpu_memory,
-                               .scratch = options->scratch,
-                               .finished = &session->checkpoint,
-                               .notice = notice,
-                               .listener = session};
+    return (struct digits_request){.memory = options->memory,
+                                   .gpu_memory = options->gpu_memory,
+                                   .scratch = options->scratch,
+                                   .finished = &session->checkpoint,
+                                   .notice = notice,
+                                   .listener = session};
 }
 
-void computation_record(struct session *session, const struct pi_result *result) {
+void computation_record(struct session *session, const struct digits_result *result) {
     struct record *record = &session->record;
     record_set_count(record, "faults", result->faults);
     /* A sink's own check is the only one that fails without a name. */

@@ -10,13 +10,13 @@
 static const char whole_part[] = "3.";
 
 static struct ycd_shape shape_of(const struct option_values *options,
-                                 const struct pi_request *request) {
+                                 const struct digits_request *request) {
     uint64_t block_size = options->block_size ? options->block_size : request->digits;
     return (struct ycd_shape){options->output, request->digits, block_size, request->base};
 }
 
 milu_status destination_check(struct context *context, const struct option_values *options,
-                              const struct pi_request *request) {
+                              const struct digits_request *request) {
     if (options->format != FORMAT_YCD && options->block_size)
         return context_fail(context, MILU_INVALID,
                             "--block-size is for .ycd files; add --format ycd");
@@ -30,14 +30,15 @@ milu_status destination_check(struct context *context, const struct option_value
 }
 
 const char *destination_warning(const struct option_values *options,
-                                const struct pi_request *request) {
+                                const struct digits_request *request) {
     bool small = shape_of(options, request).block_size < YCD_BLOCK_SIZE_PORTABLE;
     return options->format == FORMAT_YCD && small
                ? "y-cruncher refuses blocks of fewer than 100 digits; give --block-size 100 or more"
                : NULL;
 }
 
-uint64_t destination_bytes(const struct option_values *options, const struct pi_request *request) {
+uint64_t destination_bytes(const struct option_values *options,
+                           const struct digits_request *request) {
     struct ycd_shape shape = shape_of(options, request);
     if (options->format == FORMAT_YCD)
         return ycd_shape_room(&shape);
@@ -46,7 +47,7 @@ uint64_t destination_bytes(const struct option_values *options, const struct pi_
 }
 
 milu_status destination_probe(struct context *context, const struct option_values *options,
-                              const struct pi_request *request) {
+                              const struct digits_request *request) {
     struct ycd_shape shape = shape_of(options, request);
     return options->format == FORMAT_YCD
                ? ycd_files_probe(context, &shape)
@@ -95,7 +96,7 @@ static milu_status commit(struct destination *destination) {
                                    : MILU_OK;
 }
 
-static milu_status finish(void *self, const struct pi_result *result) {
+static milu_status finish(void *self, const struct digits_result *result) {
     (void)result;
     struct destination *destination = self;
     double started = clock_seconds();
@@ -116,7 +117,7 @@ static enum destination_kind kind_for(const struct option_values *options, uint6
 }
 
 static milu_status open_kind(struct destination *destination, const struct option_values *options,
-                             const struct pi_request *request) {
+                             const struct digits_request *request) {
     struct context *context = destination->context;
     struct ycd_shape shape = shape_of(options, request);
     if (destination->kind == DESTINATION_BLOCKS)
@@ -136,7 +137,7 @@ static milu_status open_kind(struct destination *destination, const struct optio
 
 milu_status destination_init(struct context *context, struct destination *destination,
                              const struct option_values *options,
-                             const struct pi_request *request) {
+                             const struct digits_request *request) {
     *destination = (struct destination){.context = context,
                                         .kind = kind_for(options, request->digits),
                                         .format = (enum destination_format)options->format,
@@ -147,19 +148,19 @@ milu_status destination_init(struct context *context, struct destination *destin
     return status;
 }
 
-const struct pi_sink *destination_sink(const struct destination *destination) {
+const struct digit_sink *destination_sink(const struct destination *destination) {
     return destination->kind == DESTINATION_NOWHERE ? NULL : &destination->sink;
 }
 
-void destination_show(const struct destination *destination, const struct pi_result *result) {
+void destination_show(const struct destination *destination, const struct digits_result *result) {
     if (destination->kind != DESTINATION_TERMINAL)
         return;
     if (destination->digits <= TERMINAL_DIGITS_MAX) {
         printf("%s%.*s\n", whole_part, (int)destination->digits, destination->head);
         return;
     }
-    printf("%s%.*s\n...%s\n", whole_part, PI_LAST_DIGITS, destination->head, result->last_digits);
-    printf("(the first and last %d of %s digits; add -o FILE to keep them all)\n", PI_LAST_DIGITS,
+    printf("%s%.*s\n...%s\n", whole_part, LAST_DIGITS, destination->head, result->last_digits);
+    printf("(the first and last %d of %s digits; add -o FILE to keep them all)\n", LAST_DIGITS,
            count_grouped(destination->digits).text);
 }
 

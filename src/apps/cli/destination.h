@@ -23,7 +23,7 @@ struct destination {
     struct context *context;
     enum destination_kind kind;
     enum destination_format format;
-    struct pi_sink sink;
+    struct digit_sink sink;
     bool has_output;
     struct output output;
     struct grouped_writer grouped;
@@ -35,28 +35,30 @@ struct destination {
 
 /* Whether the options about output go together. The calls below need that. */
 milu_status destination_check(struct context *context, const struct option_values *options,
-                              const struct pi_request *request);
+                              const struct digits_request *request);
 
 /* What the user should know of an output that is valid but unwise, or NULL. */
 const char *destination_warning(const struct option_values *options,
-                                const struct pi_request *request);
+                                const struct digits_request *request);
 
 /* The size of the file that a request makes, or the room on disk of its set of files. */
-uint64_t destination_bytes(const struct option_values *options, const struct pi_request *request);
+uint64_t destination_bytes(const struct option_values *options,
+                           const struct digits_request *request);
 
 /* Whether -o could be written, as far as can be told without touching anything. */
 milu_status destination_probe(struct context *context, const struct option_values *options,
-                              const struct pi_request *request);
+                              const struct digits_request *request);
 
 /* Tests the output and counts its room, but writes nothing. Needs clearing only if it succeeds. */
 milu_status destination_init(struct context *context, struct destination *destination,
-                             const struct option_values *options, const struct pi_request *request);
+                             const struct option_values *options,
+                             const struct digits_request *request);
 
 /* NULL if the digits go nowhere. */
-const struct pi_sink *destination_sink(const struct destination *destination);
+const struct digit_sink *destination_sink(const struct destination *destination);
 
 /* Prints what was held back for a terminal. Call once the sink has finished. */
-void destination_show(const struct destination *destination, const struct pi_result *result);
+void destination_show(const struct destination *destination, const struct digits_result *result);
 
 void destination_clear(struct destination *destination);
 

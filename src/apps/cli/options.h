@@ -91,7 +91,7 @@ struct option_values {
     const char *output;
     int hexadecimal; /* --base: 0 or 1 */
     int format;
-    int fault; /* enum pi_fault - 1 */
+    int fault; /* enum fault - 1 */
     uint64_t block_size, count;
     bool plan, no_check;
 

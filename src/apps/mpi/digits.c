@@ -18,7 +18,7 @@
 /* A card sums about as fast as this many CPU threads. It matters only where ranks have both. */
 enum { CARD_THREADS = 100 };
 
-struct foreman {
+struct coordinator {
     struct cluster *cluster;
     struct spread_share *shares;
     double *speeds;
@@ -26,54 +26,55 @@ struct foreman {
     bool summed, extracting;
 };
 
-/* The job of at_window. Its bits start at a whole hex digit, as limbs do. */
-static milu_status start_tail(struct foreman *foreman, uint64_t bit) {
+/* The job of bbp_window. Its bits start at a whole hex digit, as limbs do. */
+static milu_status start_tail(struct coordinator *coordinator, uint64_t bit) {
     _Static_assert(CHECK_TAIL_BITS % 4 == 0, "the tail starts at a hex digit");
-    struct world *world = &foreman->cluster->world;
+    struct world *world = &coordinator->cluster->world;
     struct sum_job job;
-    TRY(at_plan(world->context, &job, bit / 4 + 1, 1));
+    TRY(bbp_plan(world->context, &job, bit / 4 + 1, 1));
     TRY(task_prepare(world->context, &job, 64 - 4));
     job.silent = true;
-    shares_order(world, ORDER_TAIL, foreman->shares);
-    TRY(deal_open(&foreman->tail, foreman->cluster, &job, (struct range){0, job.units}));
-    foreman->extracting = true;
+    shares_order(world, ORDER_TAIL, coordinator->shares);
+    TRY(work_queue_open(&coordinator->tail, coordinator->cluster, &job,
+                        (struct range){0, job.units}));
+    coordinator->extracting = true;
     return MILU_OK;
 }
 
-static milu_status finish_tail(struct foreman *foreman, uint64_t *window) {
+static milu_status finish_tail(struct coordinator *coordinator, uint64_t *window) {
     struct accumulator sum = {0};
-    foreman->extracting = false;
-    TRY(deal_close(&foreman->tail, &sum, false));
+    coordinator->extracting = false;
+    TRY(work_queue_close(&coordinator->tail, &sum, false));
     *window = sum.word[ACCUMULATOR_WORDS - 1];
     return MILU_OK;
 }
 
 static milu_status extract_tail(void *self, struct context *context, uint64_t *window,
                                 uint64_t bit) {
-    struct foreman *foreman = self;
+    struct coordinator *coordinator = self;
     (void)context;
-    if (!foreman->extracting)
-        TRY(start_tail(foreman, bit));
-    return finish_tail(foreman, window);
+    if (!coordinator->extracting)
+        TRY(start_tail(coordinator, bit));
+    return finish_tail(coordinator, window);
 }
 
 /* Has the other ranks remove checkpoints. They are free for that order once the tail is in. */
-static milu_status order_forgetting(struct foreman *foreman, enum order_kind order) {
-    struct world *world = &foreman->cluster->world;
-    if (foreman->extracting) /* the last attempt failed before it came to the tail */
-        TRY(finish_tail(foreman, &(uint64_t){0}));
-    shares_order(world, order, foreman->shares);
+static milu_status order_forgetting(struct coordinator *coordinator, enum order_kind order) {
+    struct world *world = &coordinator->cluster->world;
+    if (coordinator->extracting) /* the last attempt failed before it came to the tail */
+        TRY(finish_tail(coordinator, &(uint64_t){0}));
+    shares_order(world, order, coordinator->shares);
     for (int rank = 1; rank < world->size; rank++)
         TRY(world_receive(world, rank, TAG_REPLY, NULL, 0));
     return MILU_OK;
 }
 
-static milu_status gather_efforts(struct foreman *foreman, struct run *run,
+static milu_status gather_efforts(struct coordinator *coordinator, struct run *run,
                                   struct spread_effort effort) {
-    struct world *world = &foreman->cluster->world;
+    struct world *world = &coordinator->cluster->world;
     for (int rank = 0; rank < world->size; rank++) {
-        struct tally *tally = &foreman->cluster->members[rank].tally;
-        struct terms own = foreman->shares[rank].own;
+        struct tally *tally = &coordinator->cluster->members[rank].tally;
+        struct term_range own = coordinator->shares[rank].own;
         if (rank > 0)
             TRY(world_receive(world, rank, TAG_REPLY, &effort, sizeof effort));
         tally->work = (double)effort.terms;
@@ -84,50 +85,50 @@ static milu_status gather_efforts(struct foreman *foreman, struct run *run,
 }
 
 static milu_status sum_series(void *self, struct series_tail *tail, struct run *run) {
-    struct foreman *foreman = self;
-    struct world *world = &foreman->cluster->world;
+    struct coordinator *coordinator = self;
+    struct world *world = &coordinator->cluster->world;
     bool dry = run->engine->setup.dry;
-    spread_divide(foreman->shares, run, foreman->speeds, world->size);
-    if (!dry && (foreman->summed || run->result->faults)) {
+    spread_divide(coordinator->shares, run, coordinator->speeds, world->size);
+    if (!dry && (coordinator->summed || run->result->faults)) {
         /* Any rank's checkpoint may hold the fault. */
-        TRY(order_forgetting(foreman, ORDER_FORGET));
-        TRY(spread_journal_forget(world->context, run->request, &foreman->shares[0]));
+        TRY(order_forgetting(coordinator, ORDER_FORGET));
+        TRY(spread_journal_forget(world->context, run->request, &coordinator->shares[0]));
     }
     if (!dry)
-        shares_order(world, ORDER_SERIES, foreman->shares);
-    struct spread_worker own = shares_worker(world, &foreman->shares[0], run->request);
+        shares_order(world, ORDER_SERIES, coordinator->shares);
+    struct spread_worker own = shares_worker(world, &coordinator->shares[0], run->request);
     *tail = spread_sum(&own, run).tail;
     if (!engine_live(run->engine))
         return run->engine->status;
-    foreman->summed = true;
-    TRY(gather_efforts(foreman, run, own.effort));
+    coordinator->summed = true;
+    TRY(gather_efforts(coordinator, run, own.effort));
     if (run->request->unchecked)
         return MILU_OK;
-    return start_tail(foreman, 64 * run->limbs - CHECK_TAIL_BITS);
+    return start_tail(coordinator, 64 * run->limbs - CHECK_TAIL_BITS);
 }
 
-static milu_status direct(struct foreman *foreman) {
-    struct cluster *cluster = foreman->cluster;
+static milu_status direct(struct coordinator *coordinator) {
+    struct cluster *cluster = coordinator->cluster;
     struct session *session = &cluster->session;
-    struct pi_request request;
-    TRY(digits_request(session, &request));
+    struct digits_request request;
+    TRY(digits_command_request(session, &request));
     TRY(shares_choose_device(cluster, &request));
     for (int rank = 0; rank < cluster->world.size; rank++) {
         int threads = cluster->members[rank].tally.lanes;
-        foreman->speeds[rank] = threads ? threads : CARD_THREADS;
+        coordinator->speeds[rank] = threads ? threads : CARD_THREADS;
     }
-    request.steps = (struct pi_steps){sum_series, extract_tail, foreman};
-    TRY(shares_plan(cluster, &request, foreman->shares));
+    request.steps = (struct pi_steps){sum_series, extract_tail, coordinator};
+    TRY(shares_plan(cluster, &request, coordinator->shares));
     if (session->arguments.options.plan)
         return MILU_OK;
-    TRY(digits_produce(session, &request, pi_compute));
+    TRY(digits_produce(session, &request, digits_compute));
     table_record(cluster, "terms");
-    return order_forgetting(foreman, ORDER_FORGET_ALL);
+    return order_forgetting(coordinator, ORDER_FORGET_ALL);
 }
 
 static milu_status describe(struct session *session, struct job_arguments *arguments) {
-    struct pi_request request;
-    TRY(digits_request(session, &request));
+    struct digits_request request;
+    TRY(digits_command_request(session, &request));
     snprintf(arguments->text, sizeof arguments->text, "%" PRIu64 " --base %u", request.digits,
              request.base);
     return MILU_OK;
@@ -135,17 +136,17 @@ static milu_status describe(struct session *session, struct job_arguments *argum
 
 static milu_status lead(struct cluster *cluster) {
     size_t ranks = (size_t)cluster->world.size;
-    struct foreman foreman = {.cluster = cluster,
-                              .shares = calloc(ranks, sizeof *foreman.shares),
-                              .speeds = calloc(ranks, sizeof *foreman.speeds)};
-    milu_status status = foreman.shares && foreman.speeds
-                             ? direct(&foreman)
+    struct coordinator coordinator = {.cluster = cluster,
+                                      .shares = calloc(ranks, sizeof *coordinator.shares),
+                                      .speeds = calloc(ranks, sizeof *coordinator.speeds)};
+    milu_status status = coordinator.shares && coordinator.speeds
+                             ? direct(&coordinator)
                              : context_fail(cluster->world.context, MILU_NO_MEMORY,
                                             "no memory for the list of ranks");
-    if (foreman.extracting)
-        deal_abandon(&foreman.tail);
-    free(foreman.shares);
-    free(foreman.speeds);
+    if (coordinator.extracting)
+        work_queue_abandon(&coordinator.tail);
+    free(coordinator.shares);
+    free(coordinator.speeds);
     return status;
 }
 

@@ -18,7 +18,7 @@ struct order {
 };
 
 struct room {
-    struct pi_plan needs;
+    struct plan_needs needs;
     struct memory_limit available; /* on the rank's machine */
     milu_status status;
     char message[CONTEXT_MESSAGE_BYTES];
@@ -41,18 +41,18 @@ static milu_status receive_piece(void *world, int from, void *data, size_t bytes
 }
 
 struct spread_worker shares_worker(struct world *world, const struct spread_share *share,
-                                   const struct pi_request *request) {
+                                   const struct digits_request *request) {
     return (struct spread_worker){
         .share = *share, .link = {send_piece, receive_piece, world}, .request = request};
 }
 
-milu_status shares_choose_device(struct cluster *cluster, const struct pi_request *request) {
+milu_status shares_choose_device(struct cluster *cluster, const struct digits_request *request) {
     struct world *world = &cluster->world;
     struct context *context = world->context;
     TRY(cards_deal(cluster, CARDS_ONE_EACH, plan_gpu_could_pay(context, run_limbs(request, 0))));
     if (context->device.kind == DEVICE_AUTO) {
-        struct pi_plan plan = {.device = DEVICE_CPU};
-        pi_plan(context, &plan, request); /* if it fails, so will the plan that counts */
+        struct plan_needs plan = {.device = DEVICE_CPU};
+        digits_plan(context, &plan, request); /* if it fails, so will the plan that counts */
         context->device.kind = plan.device;
     }
     struct tally own = cluster_tally(context);
@@ -77,7 +77,7 @@ static void answer_plan(struct world *world, struct spread_worker *worker) {
 }
 
 static milu_status obey(struct cluster *cluster, const struct order *order,
-                        const struct pi_request *request) {
+                        const struct digits_request *request) {
     struct world *world = &cluster->world;
     struct spread_worker worker = shares_worker(world, &order->share, request);
     switch (order->kind) {
@@ -90,7 +90,7 @@ static milu_status obey(struct cluster *cluster, const struct order *order,
         world_send(world, 0, TAG_REPLY, &worker.effort, sizeof worker.effort);
         break;
     case ORDER_TAIL:
-        return deal_help(cluster);
+        return work_queue_help(cluster);
     case ORDER_FORGET:
         TRY(spread_journal_forget(world->context, request, &order->share));
         world_send(world, 0, TAG_REPLY, NULL, 0);
@@ -104,8 +104,8 @@ static milu_status obey(struct cluster *cluster, const struct order *order,
 }
 
 milu_status shares_serve(struct cluster *cluster) {
-    struct pi_request request;
-    TRY(digits_request(&cluster->session, &request));
+    struct digits_request request;
+    TRY(digits_command_request(&cluster->session, &request));
     TRY(shares_choose_device(cluster, &request));
     for (;;) {
         struct order order;
@@ -115,7 +115,8 @@ milu_status shares_serve(struct cluster *cluster) {
 }
 
 /* Each rank planned as if it had its machine to itself. `totals` has a zero for each rank. */
-static milu_status gather_plans(struct cluster *cluster, struct pi_plan *most, uint64_t *totals) {
+static milu_status gather_plans(struct cluster *cluster, struct plan_needs *most,
+                                uint64_t *totals) {
     struct world *world = &cluster->world;
     milu_status status = MILU_OK;
     for (int rank = 1; rank < world->size; rank++) {
@@ -139,8 +140,8 @@ static milu_status gather_plans(struct cluster *cluster, struct pi_plan *most, u
     return status;
 }
 
-static void record_plan(struct record *record, const struct pi_plan *own,
-                        const struct pi_plan *others, bool fits) {
+static void record_plan(struct record *record, const struct plan_needs *own,
+                        const struct plan_needs *others, bool fits) {
     record_set_count(record, "disk_bytes", own->disk_bytes);
     record_set_count(record, "memory_bytes", own->memory_bytes);
     record_set_count(record, "gpu_memory_bytes", own->gpu_memory_bytes);
@@ -151,15 +152,15 @@ static void record_plan(struct record *record, const struct pi_plan *own,
     record_set_count(record, "other_ranks.disk_bytes", others->disk_bytes);
 }
 
-milu_status shares_plan(struct cluster *cluster, const struct pi_request *request,
+milu_status shares_plan(struct cluster *cluster, const struct digits_request *request,
                         const struct spread_share *shares) {
     struct session *session = &cluster->session;
     struct context *context = session->context;
     bool shown = session->arguments.options.plan;
-    struct pi_plan own = {0}, others = {0};
+    struct plan_needs own = {0}, others = {0};
     milu_status status = shown ? digits_command.run(session) : MILU_OK;
     TRY(status == MILU_NO_MEMORY ? MILU_OK : status);
-    milu_status own_status = pi_plan(context, &own, request);
+    milu_status own_status = digits_plan(context, &own, request);
     status = own_status == MILU_OK ? status : own_status;
     TRY(shown && status == MILU_NO_MEMORY ? MILU_OK : status);
 

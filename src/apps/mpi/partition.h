@@ -14,14 +14,14 @@ enum order_kind { ORDER_PLAN, ORDER_SERIES, ORDER_TAIL, ORDER_FORGET, ORDER_FORG
 void shares_order(struct world *world, enum order_kind kind, const struct spread_share *shares);
 
 struct spread_worker shares_worker(struct world *world, const struct spread_share *share,
-                                   const struct pi_request *request);
+                                   const struct digits_request *request);
 
 /* On every rank: takes a card or settles for the CPU, and tells rank 0. */
-milu_status shares_choose_device(struct cluster *cluster, const struct pi_request *request);
+milu_status shares_choose_device(struct cluster *cluster, const struct digits_request *request);
 
 /* On rank 0: fails unless every rank and every machine has room, and records the plan if --plan is
  * given. Planning `request` must fill in `shares`. */
-milu_status shares_plan(struct cluster *cluster, const struct pi_request *request,
+milu_status shares_plan(struct cluster *cluster, const struct digits_request *request,
                         const struct spread_share *shares);
 
 void shares_print_plan(const struct record *record);

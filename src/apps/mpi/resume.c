@@ -15,9 +15,9 @@
 #include "task/reader.h"
 
 /* All ranks wait for one another at the end of a task, so tasks are few and long. */
-enum { TASK_UNITS_LEAST = 1 << 23, TASKS_MOST = 256 };
+enum { TASK_UNITS_MIN = 1 << 23, JOURNAL_TASKS_MAX = 256 };
 
-struct logbook {
+struct journal {
     struct task_ledger ledger;
     struct task task; /* the one under way */
     FILE *file;
@@ -27,19 +27,19 @@ struct logbook {
     void *listener;
 };
 
-static milu_status unusable(const struct logbook *book) {
+static milu_status unusable(const struct journal *book) {
     return context_fail(book->ledger.context, MILU_IO, "cannot use %.800s: %s", book->path,
                         errno == EWOULDBLOCK ? "another run has it" : strerror(errno));
 }
 
 static void report(void *self, const char *phase, double done) {
-    const struct logbook *book = self;
+    const struct journal *book = self;
     done = ((double)book->task.index + done) / (double)book->task.job.tasks;
     if (book->progress)
         book->progress(book->listener, phase, done);
 }
 
-static milu_status do_the_rest(struct cluster *cluster, struct logbook *book) {
+static milu_status do_the_rest(struct cluster *cluster, struct journal *book) {
     struct task *task = &book->task;
     struct task_reader reader = {.kind = TASK_DONE,
                                  .skip_damaged = true,
@@ -54,14 +54,14 @@ static milu_status do_the_rest(struct cluster *cluster, struct logbook *book) {
     record_set_count(&cluster->session.record, "damaged_checkpoints", reader.damaged);
     task->job.tasks = reader.job.tasks
                           ? reader.job.tasks
-                          : word_min(task->job.sum.units / TASK_UNITS_LEAST + 1, TASKS_MOST);
+                          : word_min(task->job.sum.units / TASK_UNITS_MIN + 1, JOURNAL_TASKS_MAX);
     for (; task->index < task->job.tasks; task->index++) {
         if (task_ledger_state(&book->ledger, task->index) != TASK_MISSING)
             continue;
         task->sum = (struct accumulator){0};
-        TRY(deal_range(cluster, &task->sum, &task->job.sum,
-                       task_first_unit(&task->job, task->index),
-                       task_first_unit(&task->job, task->index + 1)));
+        TRY(work_queue_range(cluster, &task->sum, &task->job.sum,
+                             task_first_unit(&task->job, task->index),
+                             task_first_unit(&task->job, task->index + 1)));
         TRY(task_ledger_add(&book->ledger, task));
         /* The first newline ends a line that a crash may have cut short. */
         if (fprintf(book->file, "\n%s\n", task_format(task).text) < 0 || fflush(book->file) != 0)
@@ -87,7 +87,7 @@ milu_status resume_sum(struct cluster *cluster, struct accumulator *sum, struct 
                        const char *folder) {
     struct context *context = cluster->world.context;
     TRY(task_prepare(context, job, TASK_SPARE_BITS));
-    struct logbook book = {.ledger.context = context,
+    struct journal book = {.ledger.context = context,
                            .task = {.kind = TASK_DONE, .job.sum = *job},
                            .progress = context->progress,
                            .listener = context->listener};

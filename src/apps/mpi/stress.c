@@ -24,7 +24,7 @@ static milu_status make_request(struct cluster *cluster, struct stress_request *
     request->seat = cluster->node.rank;
     request->seats = cluster->node.ranks;
     if (cluster->world.rank < cluster->world.size - 1)
-        request->fault = PI_FAULT_NONE;
+        request->fault = FAULT_NONE;
     TRY(cards_deal(cluster, CARDS_ALL_USED, true));
     for (int i = 0; i < cluster->cards.count; i++)
         request->card_users[i] = cluster->cards.entries[i].users;

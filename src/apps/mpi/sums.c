@@ -33,22 +33,22 @@ static milu_status lead_at(struct cluster *cluster) {
     const char *scratch = session->arguments.options.scratch;
     struct at_request request;
     struct sum_job job;
-    char hex[AT_COUNT_MAX + 1];
+    char hex[BBP_COUNT_MAX + 1];
     TRY(at_request(session, &request));
-    TRY(at_plan(session->context, &job, request.position, request.count));
+    TRY(bbp_plan(session->context, &job, request.position, request.count));
     record_set_flag(&session->record, "resumed", false);
     record_set_count(&session->record, "damaged_checkpoints", 0);
-    TRY(deal_choose_devices(cluster, &job));
+    TRY(work_queue_choose_devices(cluster, &job));
     double started = clock_seconds();
     for (;;) {
         struct accumulator sum = {0};
         TRY(scratch ? resume_sum(cluster, &sum, &job, scratch)
-                    : deal_range(cluster, &sum, &job, 0, job.units));
-        if (at_finish(hex, &sum, &job))
+                    : work_queue_range(cluster, &sum, &job, 0, job.units));
+        if (bbp_finish(hex, &sum, &job))
             break;
         if (scratch)
             resume_forget(scratch);
-        TRY(at_widen(session->context, &job));
+        TRY(bbp_widen(session->context, &job));
     }
     session->remove_saved = scratch ? resume_forget : NULL;
     record_set_text(&session->record, "hex", hex);
@@ -72,9 +72,9 @@ static milu_status lead_estimate(struct cluster *cluster) {
     struct sum_job job;
     struct accumulator sum = {0};
     TRY(estimate_request(session, &job));
-    TRY(deal_choose_devices(cluster, &job));
+    TRY(work_queue_choose_devices(cluster, &job));
     double started = clock_seconds();
-    TRY(deal_range(cluster, &sum, &job, 0, job.units));
+    TRY(work_queue_range(cluster, &sum, &job, 0, job.units));
     estimate_record(&session->record, &job, &sum);
     record_run(cluster, &job, started);
     record_set_real(&session->record, "terms_per_second",
@@ -94,9 +94,9 @@ static milu_status lead_kernel(struct cluster *cluster) {
     struct sum_job job;
     struct accumulator sum = {0};
     TRY(kernel_integral_request(&cluster->session, &job));
-    TRY(deal_choose_devices(cluster, &job));
+    TRY(work_queue_choose_devices(cluster, &job));
     double started = clock_seconds();
-    TRY(deal_range(cluster, &sum, &job, 0, job.units));
+    TRY(work_queue_range(cluster, &sum, &job, 0, job.units));
     record_run(cluster, &job, started);
     return kernel_integral_record(&cluster->session, &job, &sum);
 }
@@ -107,7 +107,7 @@ const struct spread_command at_spread = {
                  {"srun milu-mpi at 1t --device gpu", "one card for each rank"}},
     .describe = describe_at,
     .lead = lead_at,
-    .serve = deal_serve,
+    .serve = work_queue_serve,
 };
 
 const struct spread_command estimate_spread = {
@@ -118,7 +118,7 @@ const struct spread_command estimate_spread = {
                  {"mpirun -n 4 milu-mpi estimate montecarlo --seed 7", "random points"}},
     .describe = describe_estimate,
     .lead = lead_estimate,
-    .serve = deal_serve,
+    .serve = work_queue_serve,
 };
 
 const struct spread_command kernel_spread = {
@@ -131,5 +131,5 @@ const struct spread_command kernel_spread = {
     .examples = {{"mpirun -n 4 milu-mpi kernel integral --size 1024", "the classic first program"}},
     .describe = describe_kernel,
     .lead = lead_kernel,
-    .serve = deal_serve,
+    .serve = work_queue_serve,
 };

@@ -13,10 +13,10 @@
 #include "sum/cost_model.h"
 
 /* A range should take an eighth of the time so far, between these many seconds. */
-#define RANGE_SECONDS_LEAST 0.1
-#define RANGE_SECONDS_MOST 2.0
+#define RANGE_SECONDS_MIN 0.1
+#define RANGE_SECONDS_MAX 2.0
 
-enum { FIRST_REQUEST = 4096, GROWTH_MOST = 64, SHRINKAGE_MOST = 32 };
+enum { FIRST_REQUEST = 4096, GROWTH_MAX = 64, SHRINKAGE_MAX = 32 };
 
 enum { DEALER_SLEEP_MICROSECONDS = 3000 };
 
@@ -31,8 +31,7 @@ static struct range grant(struct deal *deal, uint64_t wanted) {
     do {
         uint64_t left = deal->order.whole.last - first;
         uint64_t fair = left / (3 * (uint64_t)deal->cluster->world.size);
-        count = word_min(word_min(wanted, left),
-                         word_max(fair, word_divide_up(wanted, SHRINKAGE_MOST)));
+        count = word_min(word_min(wanted, left), word_max(fair, ceil_div(wanted, SHRINKAGE_MAX)));
     } while (!__atomic_compare_exchange_n(&deal->next, &first, first + count, true,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     return (struct range){first, first + count};
@@ -72,19 +71,19 @@ static milu_status take(struct deal *deal, struct range *range, uint64_t wanted)
 }
 
 static uint64_t next_request(uint64_t units, double seconds, double seconds_so_far) {
-    double aim = fmin(fmax(seconds_so_far / 8, RANGE_SECONDS_LEAST), RANGE_SECONDS_MOST);
-    return (uint64_t)fmin(ceil((double)units * fmin(aim / seconds, GROWTH_MOST)), 0x1p63);
+    double aim = fmin(fmax(seconds_so_far / 8, RANGE_SECONDS_MIN), RANGE_SECONDS_MAX);
+    return (uint64_t)fmin(ceil((double)units * fmin(aim / seconds, GROWTH_MAX)), 0x1p63);
 }
 
 static milu_status choose_device(struct cluster *cluster, struct sum_job share) {
     struct context *context = cluster->world.context;
     share.units /= (uint64_t)cluster->world.size;
-    TRY(cards_deal(cluster, CARDS_ONE_EACH, pace_card_could_pay(context, &share)));
+    TRY(cards_deal(cluster, CARDS_ONE_EACH, cost_model_card_could_pay(context, &share)));
     context->device.kind = sum_device(context, &share);
     return MILU_OK;
 }
 
-milu_status deal_choose_devices(struct cluster *cluster, const struct sum_job *job) {
+milu_status work_queue_choose_devices(struct cluster *cluster, const struct sum_job *job) {
     world_broadcast(&cluster->world, TAG_ORDER, job, sizeof *job);
     return choose_device(cluster, *job);
 }
@@ -112,26 +111,26 @@ static milu_status work(struct deal *deal, struct outcome *outcome) {
     }
 }
 
-milu_status deal_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
-                      struct range whole) {
+milu_status work_queue_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
+                            struct range whole) {
     *deal = (struct deal){.cluster = cluster, .order = {*job, whole}, .next = whole.first};
     world_broadcast(&cluster->world, TAG_ORDER, &deal->order, sizeof deal->order);
     return thread_start(cluster->world.context, &deal->dealer, THREAD_STACK_LARGE, answer_requests,
                         deal);
 }
 
-void deal_abandon(struct deal *deal) {
+void work_queue_abandon(struct deal *deal) {
     world_stop(&deal->cluster->world);
     pthread_join(deal->dealer, NULL);
 }
 
-milu_status deal_close(struct deal *deal, struct accumulator *sum, bool tallied) {
+milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool tallied) {
     struct world *world = &deal->cluster->world;
     struct outcome outcome;
     struct accumulator total = {0};
     milu_status status = work(deal, &outcome);
     if (status != MILU_OK) {
-        deal_abandon(deal);
+        work_queue_abandon(deal);
         return status;
     }
     pthread_join(deal->dealer, NULL);
@@ -149,14 +148,14 @@ milu_status deal_close(struct deal *deal, struct accumulator *sum, bool tallied)
     return MILU_OK;
 }
 
-milu_status deal_range(struct cluster *cluster, struct accumulator *sum, const struct sum_job *job,
-                       uint64_t first, uint64_t last) {
+milu_status work_queue_range(struct cluster *cluster, struct accumulator *sum,
+                             const struct sum_job *job, uint64_t first, uint64_t last) {
     struct deal deal;
-    TRY(deal_open(&deal, cluster, job, (struct range){first, last}));
-    return deal_close(&deal, sum, true);
+    TRY(work_queue_open(&deal, cluster, job, (struct range){first, last}));
+    return work_queue_close(&deal, sum, true);
 }
 
-milu_status deal_help(struct cluster *cluster) {
+milu_status work_queue_help(struct cluster *cluster) {
     struct deal deal = {.cluster = cluster};
     struct outcome outcome;
     TRY(world_receive(&cluster->world, 0, TAG_ORDER, &deal.order, sizeof deal.order));
@@ -165,10 +164,10 @@ milu_status deal_help(struct cluster *cluster) {
     return MILU_OK;
 }
 
-milu_status deal_serve(struct cluster *cluster) {
+milu_status work_queue_serve(struct cluster *cluster) {
     struct sum_job job;
     TRY(world_receive(&cluster->world, 0, TAG_ORDER, &job, sizeof job));
     TRY(choose_device(cluster, job));
     for (;;)
-        TRY(deal_help(cluster));
+        TRY(work_queue_help(cluster));
 }

@@ -11,7 +11,7 @@ struct range {
 
 struct deal {
     struct cluster *cluster;
-    struct deal_order {
+    struct work_queue_order {
         struct sum_job job;
         struct range whole;
     } order;
@@ -19,24 +19,25 @@ struct deal {
     pthread_t dealer;
 };
 
-/* On rank 0, where the others are in deal_serve: has every rank choose its device for the job. */
-milu_status deal_choose_devices(struct cluster *cluster, const struct sum_job *job);
+/* On rank 0, where the others are in work_queue_serve: has every rank choose its device for the
+ * job. */
+milu_status work_queue_choose_devices(struct cluster *cluster, const struct sum_job *job);
 
 /* On rank 0: sum_range, by every rank. It adds to the members' tallies, in units. */
-milu_status deal_range(struct cluster *cluster, struct accumulator *sum, const struct sum_job *job,
-                       uint64_t first, uint64_t last);
+milu_status work_queue_range(struct cluster *cluster, struct accumulator *sum,
+                             const struct sum_job *job, uint64_t first, uint64_t last);
 
 /* The same in two steps, between which rank 0 is free. Closing joins in with whatever is left. A
  * deal that is not closed must be abandoned, which stops the job. */
-milu_status deal_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
-                      struct range whole);
-milu_status deal_close(struct deal *deal, struct accumulator *sum, bool tallied);
-void deal_abandon(struct deal *deal);
+milu_status work_queue_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
+                            struct range whole);
+milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool tallied);
+void work_queue_abandon(struct deal *deal);
 
 /* On the other ranks: takes part in the next deal, on the context's device. */
-milu_status deal_help(struct cluster *cluster);
+milu_status work_queue_help(struct cluster *cluster);
 
 /* On the other ranks: chooses a device, and takes part in each deal until the job ends. */
-milu_status deal_serve(struct cluster *cluster);
+milu_status work_queue_serve(struct cluster *cluster);
 
 #endif

@@ -14,7 +14,7 @@
 
 /* Seconds: the longest sleep of a wait, the watcher's period, and how long a stopped job waits for
  * a rank that does not answer. */
-#define NAP_MOST 0.002
+#define NAP_MAX 0.002
 #define WATCH_PERIOD 0.05
 #define GRACE 10.0
 
@@ -41,7 +41,7 @@ void world_init(struct world *world, struct context *context, int *argc, char **
 /* Sleeps for a sixteenth of the time waited so far. Short waits only yield, because a message
  * moves only while both of its ends poll. */
 static void nap(double since) {
-    double seconds = fmin((clock_seconds() - since) / 16, NAP_MOST);
+    double seconds = fmin((clock_seconds() - since) / 16, NAP_MAX);
     if (seconds < 1e-4)
         sched_yield();
     else

@@ -12,22 +12,22 @@
  * than about a second. */
 static const struct scale {
     double digits_per_second; /* of the test's duration */
-    uint64_t digits_least, digits_most;
+    uint64_t digits_min, digits_max;
     uint64_t operand_factor, position_factor; /* against the size of pi */
-    uint64_t slabs, slab_bytes_most;          /* a card needs large slabs to stay busy */
+    uint64_t slabs, slab_bytes_max;           /* a card needs large slabs to stay busy */
 } core_scale = {30e3, 20000, 10000000, 2, 1, SLABS_MAX, UINT64_C(256) << 20},
   card_scale = {1e6, 1000000, 200000000, 12, 50, 30, UINT64_C(4) << 30};
 
 enum {
     PRODUCT_BYTES_PER_LIMB = 192, /* of an operand: room for the fastest method */
     MEMORY_PRODUCT_LIMBS = 64,    /* the engine of the slabs needs no tables */
-    SLAB_BYTES_LEAST = 256 << 10,
-    SLABS_LEAST = 4, /* with the source and a spare */
-    ROUNDS_LEAST = 4
+    SLAB_BYTES_MIN = 256 << 10,
+    SLABS_MIN = 4, /* with the source and a spare */
+    ROUNDS_MIN = 4
 };
 
 /* Shrinks the capacity to what a product takes. Gives the bytes that an engine holds besides. */
-static milu_status rehearse_product(struct load *load, uint64_t *host_bytes) {
+static milu_status dry_run_product(struct load *load, uint64_t *host_bytes) {
     struct engine_setup setup = load->product_setup;
     uint64_t limbs = load->operand_limbs;
     struct engine *engine;
@@ -49,7 +49,7 @@ static milu_status size_arithmetic(struct context *context, struct load *load, u
                                    const struct scale *scale, uint64_t digits) {
     struct tuning tuning = tuning_default(context->isa);
     struct plan plan;
-    load->pi = (struct pi_request){.digits = digits, .base = 10};
+    load->pi = (struct digits_request){.digits = digits, .base = 10};
     uint64_t resident = machine_resident_bytes();
     TRY(plan_make(context, &plan, &load->pi, &tuning, tuning.guard_bits));
     load->open = plan.open;
@@ -60,8 +60,8 @@ static milu_status size_arithmetic(struct context *context, struct load *load, u
     load->product_setup.product_limbs = 2 * load->operand_limbs;
     load->product_setup.capacity = PRODUCT_BYTES_PER_LIMB * load->operand_limbs;
     uint64_t engine_bytes = 0;
-    TRY(rehearse_product(load, &engine_bytes));
-    load->host_bytes = word_excess(plan.needs.memory_bytes, resident) + 2 * engine_bytes;
+    TRY(dry_run_product(load, &engine_bytes));
+    load->host_bytes = sub_saturating(plan.needs.memory_bytes, resident) + 2 * engine_bytes;
     *bytes = load->product_setup.capacity;
     if (plan.needs.device == DEVICE_GPU)
         *bytes += plan.needs.gpu_memory_bytes + cuda_engine_overhead(&load->product_setup);
@@ -71,8 +71,8 @@ static milu_status size_arithmetic(struct context *context, struct load *load, u
 }
 
 static void size_slabs(struct load *load, const struct scale *scale, uint64_t bytes) {
-    uint64_t slab = word_round_up(word_divide_up(bytes, scale->slabs + 2), SLAB_BYTES_LEAST);
-    slab = word_min(slab, scale->slab_bytes_most);
+    uint64_t slab = word_round_up(ceil_div(bytes, scale->slabs + 2), SLAB_BYTES_MIN);
+    slab = word_min(slab, scale->slab_bytes_max);
     load->slabs = (unsigned)word_min(bytes / slab - 2, SLABS_MAX);
     load->slab_limbs = slab / sizeof(uint64_t);
     load->memory_setup.capacity = (load->slabs + 2) * slab;
@@ -81,12 +81,12 @@ static void size_slabs(struct load *load, const struct scale *scale, uint64_t by
 milu_status load_plan(struct context *context, struct load *load, double seconds, uint64_t bytes) {
     bool on_card = context->device.kind == DEVICE_GPU;
     const struct scale *scale = on_card ? &card_scale : &core_scale;
-    uint64_t digits = (uint64_t)fmin(seconds * scale->digits_per_second, scale->digits_most);
+    uint64_t digits = (uint64_t)fmin(seconds * scale->digits_per_second, scale->digits_max);
     uint64_t taken = 0;
     for (;; digits /= 2) {
-        digits = word_max(digits, scale->digits_least);
+        digits = word_max(digits, scale->digits_min);
         milu_status status = size_arithmetic(context, load, &taken, scale, digits);
-        bool least = digits == scale->digits_least;
+        bool least = digits == scale->digits_min;
         if (status != MILU_OK && (status != MILU_NO_MEMORY || least))
             return status;
         if (status == MILU_OK && (taken <= bytes / 2 || least))
@@ -94,12 +94,12 @@ milu_status load_plan(struct context *context, struct load *load, double seconds
     }
     load->memory_setup.capacity = bytes;
     taken += on_card ? cuda_engine_overhead(&load->memory_setup) : 0;
-    uint64_t needed = taken + SLABS_LEAST * SLAB_BYTES_LEAST;
+    uint64_t needed = taken + SLABS_MIN * SLAB_BYTES_MIN;
     if (needed > bytes)
         return context_fail(context, MILU_NO_MEMORY, "each %s needs %s and would get %s%s",
                             on_card ? "card" : "thread", count_bytes(needed).text,
                             count_bytes(bytes).text, on_card ? "; raise --gpu-memory" : "");
     size_slabs(load, scale, bytes - taken);
-    load->step_seconds = seconds / (ROUNDS_LEAST * STRESS_STEPS);
+    load->step_seconds = seconds / (ROUNDS_MIN * STRESS_STEPS);
     return MILU_OK;
 }

@@ -21,7 +21,7 @@ static struct number *random_number(struct bench *bench, struct engine *engine, 
     uint64_t piece[SEED_LIMBS], length = limbs;
     unsigned doublings = 0;
     for (; length > SEED_LIMBS; doublings++)
-        length = word_divide_up(length, 2);
+        length = ceil_div(length, 2);
     for (uint64_t i = 0; i < length; i++)
         piece[i] = next_word(bench);
     struct number *number = number_create(engine, length);
@@ -29,7 +29,7 @@ static struct number *random_number(struct bench *bench, struct engine *engine, 
     while (doublings--) {
         struct number *half = number;
         struct addend upper = {slice_all(half), next_word(bench), half->limbs};
-        number = number_sum(engine, word_divide_up(limbs, UINT64_C(1) << doublings),
+        number = number_sum(engine, ceil_div(limbs, UINT64_C(1) << doublings),
                             addend_times(half, next_word(bench)), upper);
         number_release(engine, half);
     }
@@ -37,19 +37,19 @@ static struct number *random_number(struct bench *bench, struct engine *engine, 
 }
 
 static bool injects(struct worker *worker, enum stress_step step) {
-    if (worker->fault == PI_FAULT_NONE || worker->faulty_step != step)
+    if (worker->fault == FAULT_NONE || worker->faulty_step != step)
         return false;
-    worker->fault = PI_FAULT_NONE;
+    worker->fault = FAULT_NONE;
     return true;
 }
 
-/* pi_compute redoes a run whose check fails, so its status alone would hide the fault. */
+/* digits_compute redoes a run whose check fails, so its status alone would hide the fault. */
 static milu_status compute_pi(struct worker *worker) {
-    struct pi_request request = worker->load.pi;
-    enum pi_fault fault = worker->fault;
-    request.fault = injects(worker, STRESS_PI) ? fault : PI_FAULT_NONE;
-    struct pi_result result;
-    milu_status status = pi_compute(&worker->context, &result, &request, NULL);
+    struct digits_request request = worker->load.pi;
+    enum fault fault = worker->fault;
+    request.fault = injects(worker, STRESS_PI) ? fault : FAULT_NONE;
+    struct digits_result result;
+    milu_status status = digits_compute(&worker->context, &result, &request, NULL);
     for (unsigned i = 0; i < result.faults; i++)
         worker_fault(worker, "a run of pi failed its %s check",
                      result.failed_check ? result.failed_check : "own");
@@ -90,7 +90,7 @@ static milu_status extract(struct worker *worker) {
     for (bool compared = false; !compared; bench->extractions++) {
         uint64_t position = worker->load.position + bench->extractions % POSITIONS;
         char hex[EXTRACTED_DIGITS + 1];
-        TRY(at_digits(&worker->context, hex, position, EXTRACTED_DIGITS));
+        TRY(bbp_digits(&worker->context, hex, position, EXTRACTED_DIGITS));
         compared = bench->hex[0] && position != worker->load.position;
         if (compared && injects(worker, STRESS_EXTRACTION))
             hex[EXTRACTED_DIGITS / 2] ^= 1;

@@ -37,13 +37,14 @@ static int collect(struct stress_result *result, struct worker *workers) {
 }
 
 static void take_temperatures(struct stress_result *result) {
-    result->cpu_celsius = heat_of_cpus("");
+    result->cpu_celsius = temperature_of_cpus("");
     result->gpu_celsius = NAN;
     for (int i = 0; i < result->workers; i++)
         if (result->tallies[i].device == DEVICE_GPU)
-            result->gpu_celsius = fmax(result->gpu_celsius, heat_of_card(result->tallies[i].index));
-    result->cpu_celsius_most = fmax(result->cpu_celsius_most, result->cpu_celsius);
-    result->gpu_celsius_most = fmax(result->gpu_celsius_most, result->gpu_celsius);
+            result->gpu_celsius =
+                fmax(result->gpu_celsius, temperature_of_card(result->tallies[i].index));
+    result->cpu_celsius_max = fmax(result->cpu_celsius_max, result->cpu_celsius);
+    result->gpu_celsius_max = fmax(result->gpu_celsius_max, result->gpu_celsius);
 }
 
 static void watch(struct context *context, struct stress_result *result, struct worker *workers,
@@ -152,7 +153,7 @@ static milu_status plan_and_conduct(struct context *context, struct stress_resul
 milu_status stress_run(struct context *context, struct stress_result *result,
                        const struct stress_request *request) {
     *result = (struct stress_result){
-        .cpu_celsius = NAN, .gpu_celsius = NAN, .cpu_celsius_most = NAN, .gpu_celsius_most = NAN};
+        .cpu_celsius = NAN, .gpu_celsius = NAN, .cpu_celsius_max = NAN, .gpu_celsius_max = NAN};
     struct heartbeat heartbeat;
     TRY(heartbeat_start(context, &heartbeat));
     milu_status status = plan_and_conduct(context, result, request);

@@ -28,7 +28,7 @@ struct stress_result {
     struct stress_tally *tallies;    /* the cores, then the cards */
     double seconds;                  /* without the time that the process was stopped */
     double cpu_celsius, gpu_celsius; /* the hottest sensor at the last sample */
-    double cpu_celsius_most, gpu_celsius_most;
+    double cpu_celsius_max, gpu_celsius_max;
 };
 
 struct stress_request {
@@ -45,8 +45,8 @@ struct stress_request {
      * divide its memory. 0 means 1. */
     int card_users[DEVICE_WORKERS_MAX];
 
-    /* Unless PI_FAULT_NONE, the first worker flips one bit in its first run of pi. */
-    enum pi_fault fault;
+    /* Unless FAULT_NONE, the first worker flips one bit in its first run of pi. */
+    enum fault fault;
 
     /* Optional, and called on the calling thread: `log` whenever stress_log_due says so, and `tick`
      * many times a second. */

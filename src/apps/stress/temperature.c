@@ -19,7 +19,7 @@ static bool is_on_cpu(const char *folder) {
     return false;
 }
 
-double heat_of_cpus(const char *root) {
+double temperature_of_cpus(const char *root) {
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/sys/class/hwmon/*/temp*_input", root);
     double hottest = NAN;

@@ -5,12 +5,12 @@
 #include <math.h>
 
 /* The hottest sensor of any CPU. `root` is the folder that holds sys/: "" on a live system. */
-double heat_of_cpus(const char *root);
+double temperature_of_cpus(const char *root);
 
 #ifdef MILU_HAVE_CUDA
-double heat_of_card(int index);
+double temperature_of_card(int index);
 #else
-static inline double heat_of_card(int index) {
+static inline double temperature_of_card(int index) {
     (void)index;
     return NAN;
 }

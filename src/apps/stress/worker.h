@@ -12,7 +12,7 @@ enum { SLABS_MAX = 200, EXTRACTED_DIGITS = 16 };
 /* The sizes of a worker's steps. They follow from the duration and, if it is short, the memory. So
  * like machines do like work, and their rates compare. */
 struct load {
-    struct pi_request pi;
+    struct digits_request pi;
     uint64_t position;
     uint64_t operand_limbs, slab_limbs;
     unsigned slabs;
@@ -44,7 +44,7 @@ struct worker {
     struct load load;
     uint64_t integrated_bytes; /* what its card takes of the host's memory, if it has none itself */
     struct bench bench;
-    enum pi_fault fault; /* still to be injected */
+    enum fault fault; /* still to be injected */
     enum stress_step faulty_step;
 
     /* Where no CPU is spare, the cores' threads yield to those that feed the cards, and each of

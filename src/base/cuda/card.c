@@ -69,8 +69,8 @@ milu_status card_describe(struct context *context, struct card *card, int index)
     card->minor = properties.minor;
     card->multiprocessors = properties.multiProcessorCount;
     card->multiprocessor_threads = properties.maxThreadsPerMultiProcessor;
-    card->block_most = properties.maxThreadsPerBlock;
-    card->grid_most = properties.maxGridSize[0];
+    card->block_max = properties.maxThreadsPerBlock;
+    card->grid_max = properties.maxGridSize[0];
     card->shared_bytes = properties.major < 7 ? properties.sharedMemPerBlock /* no opting in */
                                               : properties.sharedMemPerBlockOptin;
     card->memory_bytes = properties.totalGlobalMem;

@@ -6,12 +6,12 @@
 #include "engine/radix.h"
 #include "mul/cpu/multiplier.h"
 
-uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct terms terms,
+uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,
                             struct common_factor factor, uint64_t room);
 
 /* sums[SUM_P] may be NULL. `inverse` holds the limbs of the factor's. */
 void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[SUM_PARTS],
-              struct terms terms, struct common_factor factor, const uint64_t *inverse,
+              struct term_range terms, struct common_factor factor, const uint64_t *inverse,
               struct workspace workspace);
 
 /* A node of leaf_digits * 2^level digits, with the stored powers for the levels below it. */

@@ -10,11 +10,11 @@
 #include "engine/cpu/tree_schedule.h"
 
 struct conversion {
-    struct crew crew;
+    struct tree_schedule schedule;
     const struct bulk_node *root;
     char *digits;
-    uint64_t *halves;              /* the low halves made above the subtrees, level by level */
-    void *image[RADIX_LEVELS_MAX]; /* by depth */
+    uint64_t *halves; /* the low halves made above the subtrees, level by level */
+    void *pretransformed[RADIX_LEVELS_MAX]; /* by depth */
 };
 
 static uint64_t digits_at(const struct bulk_node *root, unsigned depth) {
@@ -25,9 +25,10 @@ static uint64_t limbs_at(const struct bulk_node *root, unsigned depth) {
     return radix_limbs(digits_at(root, depth));
 }
 
-static struct crew crew_for(const struct multiplier *multiplier, const struct bulk_node *root) {
-    return crew_form(multiplier, digits_at(root, 0) / multiplier->tuning.thread_digits,
-                     UINT64_C(1) << root->level);
+static struct tree_schedule tree_schedule_for(const struct multiplier *multiplier,
+                                              const struct bulk_node *root) {
+    return tree_schedule_make(multiplier, digits_at(root, 0) / multiplier->tuning.thread_digits,
+                              UINT64_C(1) << root->level);
 }
 
 /* Limbs of all the low halves that the splits above a depth make. */
@@ -46,9 +47,11 @@ static uint64_t path_bytes(const struct bulk_node *root, unsigned depth) {
     return bytes;
 }
 
-static uint64_t image_bytes(const struct crew *crew, const struct bulk_node *root, unsigned depth) {
+static uint64_t pretransformed_bytes(const struct tree_schedule *schedule,
+                                     const struct bulk_node *root, unsigned depth) {
     struct product_shape shape = radix_split(digits_at(root, depth + 1));
-    return crew_image_bytes(crew, depth, crew_scatters(crew, depth, &shape), &shape);
+    return tree_schedule_pretransformed_bytes(
+        schedule, depth, tree_schedule_scatters(schedule, depth, &shape), &shape);
 }
 
 static uint64_t *high_half(const struct bulk_node *root, uint64_t *node, unsigned depth) {
@@ -62,7 +65,8 @@ static void split(const struct conversion *conversion, uint64_t *low, uint64_t *
     struct job job = {.shape = radix_split(half),
                       .operand = {node, root->power[root->level - depth - 1]},
                       .result = {low}};
-    multiplier_run(conversion->crew.multiplier, &job, conversion->image[depth], workspace, threads);
+    multiplier_run(conversion->schedule.multiplier, &job, conversion->pretransformed[depth],
+                   workspace, threads);
 
     uint64_t bit = radix_nudge_bit(half);
     uint64_t *nudged = high_half(root, node, depth) + bit / 64;
@@ -76,7 +80,7 @@ static void split(const struct conversion *conversion, uint64_t *low, uint64_t *
 static void convert_subtree(const struct conversion *conversion, char *digits, uint64_t *node,
                             unsigned depth, struct workspace workspace) {
     const struct bulk_node *root = conversion->root;
-    if (context_cancelled(conversion->crew.multiplier->context))
+    if (context_cancelled(conversion->schedule.multiplier->context))
         return;
     if (depth == root->level) {
         leaf_digits(digits, node, root->leaf_digits);
@@ -102,7 +106,7 @@ static void convert_node(const void *tree, unsigned depth, uint64_t index,
                          struct workspace workspace, int threads) {
     const struct conversion *conversion = tree;
     uint64_t *node = locate(conversion, depth, index);
-    if (depth == conversion->crew.depth)
+    if (depth == conversion->schedule.depth)
         convert_subtree(conversion, conversion->digits + index * digits_at(conversion->root, depth),
                         node, depth, workspace);
     else
@@ -110,48 +114,51 @@ static void convert_node(const void *tree, unsigned depth, uint64_t index,
               threads);
 }
 
-static void prepare_image(const void *work, uint64_t depth, void *scratch) {
+static void prepare_pretransformed(const void *work, uint64_t depth, void *scratch) {
     (void)scratch;
     const struct conversion *conversion = work;
     const struct bulk_node *root = conversion->root;
     struct product_shape shape = radix_split(digits_at(root, (unsigned)depth + 1));
-    if (conversion->image[depth])
-        multiplier_prepare(conversion->crew.multiplier, conversion->image[depth], &shape,
-                           root->power[root->level - depth - 1]);
+    if (conversion->pretransformed[depth])
+        multiplier_prepare(conversion->schedule.multiplier, conversion->pretransformed[depth],
+                           &shape, root->power[root->level - depth - 1]);
 }
 
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
                                 uint64_t room) {
-    struct crew crew = crew_for(multiplier, node);
+    struct tree_schedule schedule = tree_schedule_for(multiplier, node);
     uint64_t fixed = word_round_up(digits_at(node, 0), 64) +
-                     word_round_up(halves_above(node, crew.depth) * sizeof(uint64_t), 64);
+                     word_round_up(halves_above(node, schedule.depth) * sizeof(uint64_t), 64);
     for (unsigned depth = 0; depth < node->level; depth++)
-        fixed += image_bytes(&crew, node, depth);
+        fixed += pretransformed_bytes(&schedule, node, depth);
     uint64_t most = 0;
     for (unsigned depth = 0; depth < node->level; depth++) {
         struct product_shape shape = radix_split(digits_at(node, depth + 1));
-        uint64_t path = depth < crew.depth ? 0 : path_bytes(node, crew.depth);
-        most = word_max(most, crew_workspace(&crew, depth, crew_scatters(&crew, depth, &shape),
-                                             &shape, path, word_excess(room, fixed)));
+        uint64_t path = depth < schedule.depth ? 0 : path_bytes(node, schedule.depth);
+        most =
+            word_max(most, tree_schedule_workspace(&schedule, depth,
+                                                   tree_schedule_scatters(&schedule, depth, &shape),
+                                                   &shape, path, sub_saturating(room, fixed)));
     }
     return fixed + most;
 }
 
 void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *node,
                   struct workspace workspace) {
-    struct conversion conversion = {.crew = crew_for(multiplier, node), .root = node};
-    const struct crew *crew = &conversion.crew;
+    struct conversion conversion = {.schedule = tree_schedule_for(multiplier, node), .root = node};
+    const struct tree_schedule *schedule = &conversion.schedule;
     conversion.digits = workspace_take(&workspace, digits_at(node, 0));
     conversion.halves =
-        workspace_take(&workspace, halves_above(node, crew->depth) * sizeof(uint64_t));
+        workspace_take(&workspace, halves_above(node, schedule->depth) * sizeof(uint64_t));
     for (unsigned depth = 0; depth < node->level; depth++) {
-        uint64_t bytes = image_bytes(crew, node, depth);
-        conversion.image[depth] = bytes ? workspace_take(&workspace, bytes) : NULL;
+        uint64_t bytes = pretransformed_bytes(schedule, node, depth);
+        conversion.pretransformed[depth] = bytes ? workspace_take(&workspace, bytes) : NULL;
     }
-    tasks_run_all(multiplier->context, crew->threads, node->level, prepare_image, &conversion);
-    for (unsigned depth = 0; depth <= crew->depth; depth++) {
+    tasks_run_all(multiplier->context, schedule->threads, node->level, prepare_pretransformed,
+                  &conversion);
+    for (unsigned depth = 0; depth <= schedule->depth; depth++) {
         struct product_shape shape = radix_split(digits_at(node, depth) / 2);
-        crew_run(crew, depth, crew_scatters(crew, depth, &shape), convert_node, &conversion,
-                 workspace);
+        tree_schedule_run(schedule, depth, tree_schedule_scatters(schedule, depth, &shape),
+                          convert_node, &conversion, workspace);
     }
 }

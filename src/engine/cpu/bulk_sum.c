@@ -10,10 +10,10 @@
 #include "engine/cpu/leaf.h"
 
 struct block {
-    struct crew crew;
-    struct terms terms;
+    struct tree_schedule schedule;
+    struct term_range terms;
     struct common_factor factor;
-    struct divider divider;
+    struct divexact divexact;
     uint64_t unit_limbs; /* room for the three sums of any one unit */
     uint64_t *buffer[2];
     uint64_t *const *sums;
@@ -24,10 +24,10 @@ static uint64_t buffer_bytes(const struct block *block) {
 }
 
 /* A range with sums at least as large as any at a depth: the most units, of the latest terms. */
-static struct terms largest_range(const struct block *block, unsigned depth) {
-    uint64_t units = word_max(2, word_divide_up(terms_units(block->terms), UINT64_C(1) << depth));
+static struct term_range largest_range(const struct block *block, unsigned depth) {
+    uint64_t units = word_max(2, ceil_div(terms_units(block->terms), UINT64_C(1) << depth));
     uint64_t last = word_max(block->terms.last, units * TERM_UNIT + 1);
-    return (struct terms){last - units * TERM_UNIT, last};
+    return (struct term_range){last - units * TERM_UNIT, last};
 }
 
 static struct product_shape largest_merge(const struct block *block, unsigned depth) {
@@ -36,19 +36,19 @@ static struct product_shape largest_merge(const struct block *block, unsigned de
 
 static bool scatters(const struct block *block, unsigned depth) {
     struct product_shape shape = largest_merge(block, depth);
-    return crew_scatters(&block->crew, depth, &shape);
+    return tree_schedule_scatters(&block->schedule, depth, &shape);
 }
 
 static bool divides_at(const struct block *block, unsigned depth) {
-    return block->factor.units && depth == block->divider.depth;
+    return block->factor.units && depth == block->divexact.depth;
 }
 
-static void block_init(struct block *block, const struct multiplier *multiplier, struct terms terms,
-                       struct common_factor factor) {
-    struct sum_limbs last = terms_limbs((struct terms){terms.last - TERM_UNIT, terms.last});
+static void block_init(struct block *block, const struct multiplier *multiplier,
+                       struct term_range terms, struct common_factor factor) {
+    struct sum_limbs last = terms_limbs((struct term_range){terms.last - TERM_UNIT, terms.last});
     uint64_t useful = (terms.last - terms.first) / multiplier->tuning.thread_terms;
     *block = (struct block){
-        .crew = crew_form(multiplier, useful, terms_units(terms)),
+        .schedule = tree_schedule_make(multiplier, useful, terms_units(terms)),
         .terms = terms,
         .factor = factor,
         .unit_limbs = last.of[SUM_T] + last.of[SUM_Q] + last.of[SUM_P] + SUM_PARTS,
@@ -56,19 +56,19 @@ static void block_init(struct block *block, const struct multiplier *multiplier,
     if (!factor.units)
         return;
     unsigned depth = terms_factor_depth(terms, factor);
-    block->divider =
-        (struct divider){.crew = &block->crew,
-                         .depth = depth,
-                         .scattered = scatters(block, depth),
-                         .limbs = terms_limbs_less(largest_range(block, depth), factor.bits)};
+    block->divexact =
+        (struct divexact){.schedule = &block->schedule,
+                          .depth = depth,
+                          .scattered = scatters(block, depth),
+                          .limbs = terms_limbs_less(largest_range(block, depth), factor.bits)};
 }
 
 /* P of the last range at any depth only goes into P of the whole. */
-static bool needs_p(const struct block *block, struct terms terms) {
+static bool needs_p(const struct block *block, struct term_range terms) {
     return block->sums[SUM_P] || terms.last != block->terms.last;
 }
 
-static void locate(uint64_t *sums[SUM_PARTS], const struct block *block, struct terms terms,
+static void locate(uint64_t *sums[SUM_PARTS], const struct block *block, struct term_range terms,
                    unsigned depth, uint64_t t_limbs, uint64_t q_limbs) {
     if (depth == 0) {
         for (unsigned part = 0; part < SUM_PARTS; part++)
@@ -82,23 +82,23 @@ static void locate(uint64_t *sums[SUM_PARTS], const struct block *block, struct 
 }
 
 /* The sums stay in the workspace, and only their quotients go into the buffers. */
-static void merge_and_divide(const struct block *block, struct job *job, struct terms terms,
+static void merge_and_divide(const struct block *block, struct job *job, struct term_range terms,
                              struct workspace workspace, int threads) {
-    const struct divider *divider = &block->divider;
+    const struct divexact *divexact = &block->divexact;
     for (unsigned part = 0; part < job->shape.results; part++) {
-        job->shape.result[part].count = divider->limbs.of[part];
-        job->result[part] = workspace_take(&workspace, divider->limbs.of[part] * sizeof(uint64_t));
+        job->shape.result[part].count = divexact->limbs.of[part];
+        job->result[part] = workspace_take(&workspace, divexact->limbs.of[part] * sizeof(uint64_t));
     }
-    multiplier_run(block->crew.multiplier, job, NULL, workspace, threads);
+    multiplier_run(block->schedule.multiplier, job, NULL, workspace, threads);
     struct sum_limbs limbs = terms_limbs_less(terms, block->factor.bits);
     uint64_t *quotients[SUM_PARTS];
-    locate(quotients, block, terms, divider->depth, limbs.of[SUM_T], limbs.of[SUM_Q]);
+    locate(quotients, block, terms, divexact->depth, limbs.of[SUM_T], limbs.of[SUM_Q]);
     for (unsigned part = 0; part < job->shape.results; part++)
-        divider_run(divider, quotients[part], limbs.of[part], job->result[part], part, workspace,
-                    threads);
+        divexact_run(divexact, quotients[part], limbs.of[part], job->result[part], part, workspace,
+                     threads);
 }
 
-static void merge(const struct block *block, struct terms terms, unsigned depth,
+static void merge(const struct block *block, struct term_range terms, unsigned depth,
                   struct workspace workspace, int threads) {
     struct job job = {.shape = terms_merge(terms, block->factor, needs_p(block, terms))};
     for (unsigned side = 0; side < 2; side++) {
@@ -115,10 +115,10 @@ static void merge(const struct block *block, struct terms terms, unsigned depth,
     }
     locate(job.result, block, terms, depth, job.shape.result[SUM_T].count,
            job.shape.result[SUM_Q].count);
-    multiplier_run(block->crew.multiplier, &job, NULL, workspace, threads);
+    multiplier_run(block->schedule.multiplier, &job, NULL, workspace, threads);
 }
 
-static void sum_subtree(const struct block *block, struct terms terms, unsigned depth,
+static void sum_subtree(const struct block *block, struct term_range terms, unsigned depth,
                         struct leaves *leaves, struct workspace workspace) {
     if (terms_units(terms) == 1) {
         uint64_t *sums[SUM_PARTS];
@@ -129,7 +129,7 @@ static void sum_subtree(const struct block *block, struct terms terms, unsigned 
     }
     for (unsigned side = 0; side < 2; side++) {
         sum_subtree(block, terms_half(terms, side), depth + 1, leaves, workspace);
-        if (context_cancelled(block->crew.multiplier->context))
+        if (context_cancelled(block->schedule.multiplier->context))
             return;
     }
     merge(block, terms, depth, workspace, 1);
@@ -138,11 +138,11 @@ static void sum_subtree(const struct block *block, struct terms terms, unsigned 
 static void sum_node(const void *tree, unsigned depth, uint64_t index, struct workspace workspace,
                      int threads) {
     const struct block *block = tree;
-    struct terms terms = block->terms;
+    struct term_range terms = block->terms;
     for (unsigned bit = depth; bit-- > 0;)
         terms = terms_half(terms, index >> bit & 1);
-    const struct context *context = block->crew.multiplier->context;
-    if (depth == block->crew.depth) {
+    const struct context *context = block->schedule.multiplier->context;
+    if (depth == block->schedule.depth) {
         struct leaves leaves = {.isa = context->isa};
         leaves.memory = workspace_take(&workspace, leaves_bytes(context->isa, block->terms.last));
         sum_subtree(block, terms, depth, &leaves, workspace);
@@ -152,42 +152,44 @@ static void sum_node(const void *tree, unsigned depth, uint64_t index, struct wo
 }
 
 static uint64_t level_workspace(const struct block *block, unsigned depth, uint64_t room) {
-    const struct crew *crew = &block->crew;
+    const struct tree_schedule *schedule = &block->schedule;
     struct product_shape shape = largest_merge(block, depth);
-    uint64_t extra =
-        depth < crew->depth ? 0 : leaves_bytes(crew->multiplier->context->isa, block->terms.last);
+    uint64_t extra = depth < schedule->depth
+                         ? 0
+                         : leaves_bytes(schedule->multiplier->context->isa, block->terms.last);
     uint64_t dividing = 0;
     if (divides_at(block, depth)) {
-        extra += divider_sum_bytes(&block->divider);
-        dividing = divider_workspace(&block->divider, extra, room);
+        extra += divexact_sum_bytes(&block->divexact);
+        dividing = divexact_workspace(&block->divexact, extra, room);
     }
-    return word_max(dividing,
-                    crew_workspace(crew, depth, scatters(block, depth), &shape, extra, room));
+    return word_max(dividing, tree_schedule_workspace(schedule, depth, scatters(block, depth),
+                                                      &shape, extra, room));
 }
 
-uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct terms terms,
+uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,
                             struct common_factor factor, uint64_t room) {
     struct block block;
     block_init(&block, multiplier, terms, factor);
-    uint64_t fixed =
-        2 * buffer_bytes(&block) + (factor.units ? divider_image_bytes(&block.divider) : 0);
+    uint64_t fixed = 2 * buffer_bytes(&block) +
+                     (factor.units ? divexact_pretransformed_bytes(&block.divexact) : 0);
     uint64_t most = 0;
     for (unsigned depth = 0; UINT64_C(1) << depth <= terms_units(terms); depth++)
-        most = word_max(most, level_workspace(&block, depth, word_excess(room, fixed)));
+        most = word_max(most, level_workspace(&block, depth, sub_saturating(room, fixed)));
     return fixed + most;
 }
 
 void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[SUM_PARTS],
-              struct terms terms, struct common_factor factor, const uint64_t *inverse,
+              struct term_range terms, struct common_factor factor, const uint64_t *inverse,
               struct workspace workspace) {
     struct block block;
     block_init(&block, multiplier, terms, factor);
     block.sums = sums;
-    block.divider.inverse = inverse;
+    block.divexact.inverse = inverse;
     for (int i = 0; i < 2; i++)
         block.buffer[i] = workspace_take(&workspace, buffer_bytes(&block));
     if (factor.units)
-        divider_prepare(&block.divider, &workspace);
-    for (unsigned depth = block.crew.depth + 1; depth-- > 0;)
-        crew_run(&block.crew, depth, scatters(&block, depth), sum_node, &block, workspace);
+        divexact_prepare(&block.divexact, &workspace);
+    for (unsigned depth = block.schedule.depth + 1; depth-- > 0;)
+        tree_schedule_run(&block.schedule, depth, scatters(&block, depth), sum_node, &block,
+                          workspace);
 }

@@ -85,7 +85,7 @@ static milu_status cpu_multiply(struct engine *engine, struct number *const *res
     int threads = engine->setup.context->threads;
     struct workspace workspace;
     TRY(reserve(engine, &workspace,
-                multiplier_workspace(multiplier, shape, threads, arena_room(engine))));
+                multiplier_workspace(multiplier, shape, threads, arena_bytes_available(engine))));
     if (!workspace.start)
         return MILU_OK;
     struct job job = {.shape = *shape};
@@ -105,11 +105,11 @@ static milu_status cpu_residue(struct engine *engine, uint64_t *residue, struct 
 }
 
 static milu_status cpu_sum_terms(struct engine *engine, struct number *const *sums,
-                                 struct terms terms, struct common_factor factor) {
+                                 struct term_range terms, struct common_factor factor) {
     const struct multiplier *multiplier = &cpu_of(engine)->multiplier;
     struct workspace workspace;
     TRY(reserve(engine, &workspace,
-                bulk_sum_workspace(multiplier, terms, factor, arena_room(engine))));
+                bulk_sum_workspace(multiplier, terms, factor, arena_bytes_available(engine))));
     if (!workspace.start)
         return MILU_OK;
     uint64_t *limbs[SUM_PARTS];
@@ -124,7 +124,8 @@ static milu_status cpu_convert(struct engine *engine, const struct digit_stream 
     const struct multiplier *multiplier = &cpu_of(engine)->multiplier;
     struct bulk_node root = {.leaf_digits = tree->leaf_digits, .level = level};
     struct workspace workspace;
-    TRY(reserve(engine, &workspace, bulk_convert_workspace(multiplier, &root, arena_room(engine))));
+    TRY(reserve(engine, &workspace,
+                bulk_convert_workspace(multiplier, &root, arena_bytes_available(engine))));
     if (!workspace.start)
         return MILU_OK;
     root.limbs = limbs_of(engine, node);

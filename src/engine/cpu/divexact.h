@@ -6,29 +6,29 @@
 #include "engine/cpu/tree_schedule.h"
 #include "engine/hypergeometric.h"
 
-struct divider {
-    const struct crew *crew;
+struct divexact {
+    const struct tree_schedule *schedule;
     unsigned depth;         /* of the ranges, in the crew's tree */
-    bool scattered;         /* as crew_scatters has it for that depth */
+    bool scattered;         /* as tree_schedule_scatters has it for that depth */
     struct sum_limbs limbs; /* of the largest quotients; no more of a sum is read */
     const uint64_t *inverse;
-    void *image[SUM_PARTS];
+    void *pretransformed[SUM_PARTS];
 };
 
 /* Bytes that the images keep for as long as the divider is in use. */
-uint64_t divider_image_bytes(const struct divider *divider);
+uint64_t divexact_pretransformed_bytes(const struct divexact *divexact);
 
 /* Bytes of the three sums of one range. */
-uint64_t divider_sum_bytes(const struct divider *divider);
+uint64_t divexact_sum_bytes(const struct divexact *divexact);
 
-/* As crew_workspace, for the divisions. */
-uint64_t divider_workspace(const struct divider *divider, uint64_t extra, uint64_t room);
+/* As tree_schedule_workspace, for the divisions. */
+uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra, uint64_t room);
 
 /* Takes the images from the workspace, and makes them. */
-void divider_prepare(struct divider *divider, struct workspace *workspace);
+void divexact_prepare(struct divexact *divexact, struct workspace *workspace);
 
 /* The quotient has `limbs` limbs. */
-void divider_run(const struct divider *divider, uint64_t *quotient, uint64_t limbs,
-                 const uint64_t *sum, unsigned part, struct workspace workspace, int threads);
+void divexact_run(const struct divexact *divexact, uint64_t *quotient, uint64_t limbs,
+                  const uint64_t *sum, unsigned part, struct workspace workspace, int threads);
 
 #endif

@@ -9,7 +9,7 @@
 struct leaves {
     enum isa isa;
     void *memory; /* of leaves_bytes, on a 64-byte boundary */
-    struct terms held;
+    struct term_range held;
     uint64_t limbs; /* set aside for each sum that is held */
 };
 
@@ -18,7 +18,7 @@ uint64_t leaves_bytes(enum isa isa, uint64_t last);
 
 /* T, Q and P of one unit, whose terms_limbs are given. sums[SUM_P] may be NULL. Units are cheapest
  * when asked for in order. */
-void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct terms unit,
+void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct term_range unit,
                 const struct sum_limbs *limbs);
 
 /* The ASCII digits of a node of the radix tree, which it overwrites. */

@@ -5,33 +5,36 @@
 
 #include "mul/cpu/multiplier.h"
 
-struct crew {
+struct tree_schedule {
     const struct multiplier *multiplier;
     int threads;
     unsigned depth; /* of the subtrees */
 };
 
 /* Work on the node with this index in its level. */
-typedef void crew_task(const void *tree, unsigned depth, uint64_t index, struct workspace workspace,
-                       int threads);
+typedef void tree_schedule_task(const void *tree, unsigned depth, uint64_t index,
+                                struct workspace workspace, int threads);
 
 /* `useful` threads would be kept busy, and the tree has at least `leaves` leaves. */
-struct crew crew_form(const struct multiplier *multiplier, uint64_t useful, uint64_t leaves);
+struct tree_schedule tree_schedule_make(const struct multiplier *multiplier, uint64_t useful,
+                                        uint64_t leaves);
 
 /* Whether the nodes at a depth, whose jobs are like `shape`, go to one thread each. If not, all the
  * threads share each in turn. */
-bool crew_scatters(const struct crew *crew, unsigned depth, const struct product_shape *shape);
+bool tree_schedule_scatters(const struct tree_schedule *schedule, unsigned depth,
+                            const struct product_shape *shape);
 
 /* Workspace for a level in which no job is larger than `shape`. Each node under way also needs
  * `extra` bytes, a multiple of 64. */
-uint64_t crew_workspace(const struct crew *crew, unsigned depth, bool scattered,
-                        const struct product_shape *shape, uint64_t extra, uint64_t room);
+uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth,
+                                 bool scattered, const struct product_shape *shape, uint64_t extra,
+                                 uint64_t room);
 
 /* Bytes for an image of the operand that all such jobs at a depth share; 0 if none pays. */
-uint64_t crew_image_bytes(const struct crew *crew, unsigned depth, bool scattered,
-                          const struct product_shape *shape);
+uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
+                                            bool scattered, const struct product_shape *shape);
 
-void crew_run(const struct crew *crew, unsigned depth, bool scattered, crew_task *task,
-              const void *tree, struct workspace workspace);
+void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, bool scattered,
+                       tree_schedule_task *task, const void *tree, struct workspace workspace);
 
 #endif

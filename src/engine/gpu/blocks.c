@@ -21,7 +21,7 @@ enum { ONE_PASS = 120, TWO_PASSES = 190, THREE_PASSES = 340, EACH_LEAF_WORD = 8 
 #define DIVISION_SHARE 0.24
 
 /* Fewer blocks would take more memory than the final division does. */
-enum { BLOCKS_LEAST = 5, FACTOR_LEVELS_MOST = 16 };
+enum { BLOCKS_MIN = 5, FACTOR_LEVELS_MAX = 16 };
 
 struct series {
     struct gpu_tuning tuning;
@@ -62,7 +62,7 @@ static double block_cost(const struct series *series, uint64_t first, uint64_t e
     double units = (double)(end - first);
     double t = units * (3 * log2((double)end * TERM_UNIT) + log2(TERM_Q) + TERM_TWOS);
     double p = t - units * TERM_BITS_GAINED;
-    double cost = merges_cost(series, t, p, factor_levels, ORDER_MOST);
+    double cost = merges_cost(series, t, p, factor_levels, ORDER_MAX);
     if (factor_levels) {
         double removed = units * (3 * (log2(units * TERM_UNIT) - factor_levels) - 13.2);
         t -= removed;
@@ -89,11 +89,11 @@ static double series_cost(const struct series *series, uint64_t blocks, unsigned
 void blocks_choose(struct tuning *chosen, uint64_t units, uint64_t limbs, uint64_t most) {
     struct series series = {gpu_tuning_default(), units, limbs};
     double least = INFINITY;
-    for (uint64_t blocks = BLOCKS_LEAST; blocks <= word_min(most, units); blocks++)
-        for (unsigned levels = 0; levels <= FACTOR_LEVELS_MOST; levels++) {
+    for (uint64_t blocks = BLOCKS_MIN; blocks <= word_min(most, units); blocks++)
+        for (unsigned levels = 0; levels <= FACTOR_LEVELS_MAX; levels++) {
             uint64_t range = units / blocks >> levels;
             if (levels &&
-                (range > FACTOR_UNITS_MOST || range * TERM_UNIT < chosen->factor_terms_least))
+                (range > FACTOR_UNITS_MAX || range * TERM_UNIT < chosen->factor_terms_min))
                 continue;
             double cost = series_cost(&series, blocks, levels);
             if (cost < least) {

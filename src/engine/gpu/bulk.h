@@ -4,8 +4,8 @@
 
 #include "engine/gpu/state.h"
 
-milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums, struct terms terms,
-                          struct common_factor factor);
+milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
+                          struct term_range terms, struct common_factor factor);
 
 /* Leaves the digits on the card, and meanwhile streams those of the call before. */
 milu_status gpu_convert(struct engine *engine, const struct digit_stream *stream,

@@ -32,7 +32,7 @@ static milu_status split(struct gpu *gpu, uint64_t *children, uint64_t *parents,
     union kernel_arguments a = {.nudge = {parents, children, (uint32_t)job.operand[0].stride,
                                           (uint32_t)job.batch, divisor_of(limbs),
                                           (uint32_t)radix_nudge_bit(digits)}};
-    return gpu_launch(gpu, KERNEL_NUDGE, word_divide_up(job.batch * limbs, NUDGE_LIMBS), 0, &a);
+    return gpu_launch(gpu, KERNEL_NUDGE, ceil_div(job.batch * limbs, NUDGE_LIMBS), 0, &a);
 }
 
 static milu_status queue_digits(struct gpu *gpu, const struct number *text,
@@ -42,7 +42,7 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
         uint64_t limbs = nodes_at(subtree, level) * radix_limbs(digits_at(subtree, level));
         buffer_bytes = word_max(buffer_bytes, area_bytes(limbs * sizeof(uint64_t)));
     }
-    uint64_t room = word_excess(arena_room(&gpu->engine), 2 * buffer_bytes);
+    uint64_t room = sub_saturating(arena_bytes_available(&gpu->engine), 2 * buffer_bytes);
     uint64_t workspace = 0;
     for (unsigned level = 0; level < subtree.top; level++) {
         struct product_shape shape = radix_split(digits_at(subtree, level));
@@ -64,7 +64,7 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
     union kernel_arguments a = {.digits = {nodes, (char *)gpu_limbs(gpu, text),
                                            (uint32_t)nodes_at(subtree, 0),
                                            (uint32_t)radix_limbs(digits), (uint32_t)digits}};
-    return gpu_launch(gpu, KERNEL_DIGITS, word_divide_up(a.digits.count, DIGITS_THREADS),
+    return gpu_launch(gpu, KERNEL_DIGITS, ceil_div(a.digits.count, DIGITS_THREADS),
                       DIGITS_THREADS * a.digits.digits, &a);
 }
 
@@ -72,7 +72,7 @@ milu_status gpu_convert(struct engine *engine, const struct digit_stream *stream
                         struct number *node, const struct radix_tree *tree, unsigned level) {
     struct gpu *gpu = gpu_of(engine);
     uint64_t digits = tree->leaf_digits << level;
-    struct number *text = number_create(engine, word_divide_up(digits, sizeof(uint64_t)));
+    struct number *text = number_create(engine, ceil_div(digits, sizeof(uint64_t)));
     TRY(engine->status);
     TRY(queue_digits(gpu, text, node, (struct subtree){tree, level}));
     TRY(gpu_drain(gpu));
@@ -88,7 +88,7 @@ milu_status gpu_convert(struct engine *engine, const struct digit_stream *stream
 static milu_status stream_text(struct gpu *gpu) {
     const char *text = (const char *)gpu_limbs(gpu, gpu->text);
     uint64_t size = gpu->tuning.slot_bytes;
-    uint64_t pieces = word_divide_up(gpu->text_digits, size);
+    uint64_t pieces = ceil_div(gpu->text_digits, size);
     for (uint64_t piece = 0, asked = 0; piece < pieces; piece++) {
         for (; asked < word_min(pieces, piece + QUEUE_SLOTS); asked++)
             TRY(gpu->table->fetch(gpu->queue, asked % QUEUE_SLOTS, text + asked * size,

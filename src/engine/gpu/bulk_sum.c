@@ -6,7 +6,7 @@
 #include "mul/gpu/product.h"
 
 struct tree {
-    struct terms terms;
+    struct term_range terms;
     uint64_t pairs;
     unsigned depth;        /* of the leaves */
     unsigned factor_depth; /* of the nodes that are divided by the common factor; 0 for none */
@@ -16,13 +16,13 @@ struct tree {
 
 /* A node of the factor's depth has other sizes once it is `divided`. */
 static struct sum_limbs node_limbs(const struct tree *tree, unsigned depth, bool divided) {
-    uint64_t count = 2 * word_divide_up(tree->pairs, UINT64_C(1) << depth);
+    uint64_t count = 2 * ceil_div(tree->pairs, UINT64_C(1) << depth);
     bool smaller = depth < tree->factor_depth + divided;
     struct sum_limbs limbs =
-        terms_limbs_less((struct terms){tree->terms.last - count, tree->terms.last},
+        terms_limbs_less((struct term_range){tree->terms.last - count, tree->terms.last},
                          smaller ? tree->removed / (double)(UINT64_C(1) << depth) : 0);
     if (depth > 0)
-        limbs.of[SUM_Q] += word_divide_up(TERM_TWOS * count, 64);
+        limbs.of[SUM_Q] += ceil_div(TERM_TWOS * count, 64);
     return limbs;
 }
 
@@ -60,7 +60,7 @@ static struct product_shape merge_shape(const struct tree *tree, unsigned depth)
 static struct product_shape division_shape(const struct tree *tree, unsigned part) {
     struct product_shape shape =
         terms_division(node_limbs(tree, tree->factor_depth, true).of[part]);
-    shape.mode = PRODUCT_LOOSE;
+    shape.mode = PRODUCT_WRAPPED;
     return shape;
 }
 
@@ -76,15 +76,14 @@ static milu_status sum_leaves(struct gpu *gpu, const struct tree *tree, uint64_t
     level_arrays(arrays, tree, tree->depth, false, buffer);
     union kernel_arguments a = {
         .series = {.first = tree->terms.first, .pairs = tree->pairs, .depth = tree->depth}};
-    struct terms last = {tree->terms.last - 1, tree->terms.last};
+    struct term_range last = {tree->terms.last - 1, tree->terms.last};
     a.series.term_bits = (uint32_t)terms_q_bits(last) + 1 + TERM_TWOS;
     a.series.pitch = leaf_pitch(tree);
     for (unsigned part = 0; part < SUM_PARTS; part++) {
         a.series.sums[part] = arrays[part].limbs;
         a.series.limbs[part] = divisor_of(arrays[part].stride);
     }
-    return gpu_launch(gpu, KERNEL_SERIES,
-                      word_divide_up(UINT64_C(1) << tree->depth, SERIES_THREADS),
+    return gpu_launch(gpu, KERNEL_SERIES, ceil_div(UINT64_C(1) << tree->depth, SERIES_THREADS),
                       series_shared_bytes(a.series.pitch), &a);
 }
 
@@ -149,8 +148,8 @@ static uint64_t workspace_for(const struct gpu *gpu, const struct tree *tree, ui
     return most;
 }
 
-milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums, struct terms terms,
-                          struct common_factor factor) {
+milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
+                          struct term_range terms, struct common_factor factor) {
     struct gpu *gpu = gpu_of(engine);
     struct tree tree = {.terms = terms,
                         .pairs = (terms.last - terms.first) / 2,
@@ -161,12 +160,12 @@ milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums, str
     /* Past 3 * 10^12 digits, the longest leaves outgrow the shared memory of some cards. The depth
      * sets the size of the buffers, which are planned without a card, so it suits them all. */
     while (gpu->tuning.leaf_pairs << tree.depth < tree.pairs ||
-           series_shared_bytes(leaf_pitch(&tree)) > QUEUE_SHARED_BYTES_LEAST)
+           series_shared_bytes(leaf_pitch(&tree)) > QUEUE_SHARED_BYTES_MIN)
         tree.depth++;
     uint64_t buffer_bytes = 0;
     for (unsigned depth = 0; depth <= tree.depth; depth++)
         buffer_bytes = word_max(buffer_bytes, area_bytes(level_bytes(&tree, depth)));
-    uint64_t room = word_excess(arena_room(engine), 2 * buffer_bytes);
+    uint64_t room = sub_saturating(arena_bytes_available(engine), 2 * buffer_bytes);
     struct walk walk = {.gpu = gpu, .tree = &tree};
     TRY(gpu_reserve(gpu, &walk.area, 2 * buffer_bytes + workspace_for(gpu, &tree, room)));
     if (!walk.area.start)

@@ -12,19 +12,19 @@
 enum { SLOW_PRODUCT_LIMBS = 1 << 24 };
 
 /* No product has less workspace for each coefficient: a word for each of five primes. */
-enum { COEFFICIENT_BYTES_LEAST = 20 };
+enum { COEFFICIENT_BYTES_MIN = 20 };
 
 /* From bench_gpu on an H100. */
 struct gpu_tuning gpu_tuning_default(void) {
     return (struct gpu_tuning){
-        .direct_most = 20,
-        .order_most = ORDER_MOST,
-        .column_levels = COLUMN_LEVELS_MOST,
-        .five_prime_most = UINT64_MAX,
-        .leaf_pairs = SERIES_PAIRS_MOST,
+        .direct_max = 20,
+        .order_max = ORDER_MAX,
+        .column_levels = COLUMN_LEVELS_MAX,
+        .five_prime_max = UINT64_MAX,
+        .leaf_pairs = SERIES_PAIRS_MAX,
         .bulk_terms = 1 << 24,
         .bulk_digits = 1 << 27,
-        .leaf_digits = DIGITS_LEAF_MOST,
+        .leaf_digits = DIGITS_LEAF_MAX,
         .slot_bytes = 8 << 20,
         .spare_bytes = 16 << 20,
     };
@@ -43,13 +43,13 @@ static struct gpu_tuning fitted(const struct engine_setup *setup, struct gpu_tun
 }
 
 static uint32_t twiddle_count(const struct engine_setup *setup, const struct gpu_tuning *tuning) {
-    uint64_t limbs = word_min(setup->product_limbs, setup->capacity / COEFFICIENT_BYTES_LEAST);
+    uint64_t limbs = word_min(setup->product_limbs, setup->capacity / COEFFICIENT_BYTES_MIN);
     return 1U << (layout_for_length(tuning, limbs).order - 1);
 }
 
 uint64_t gpu_overhead_bytes(const struct engine_setup *setup, const struct gpu_tuning *tuning) {
     return ARENA_ALIGNMENT + fitted(setup, *tuning).spare_bytes +
-           (uint64_t)twiddle_count(setup, tuning) * PRIMES_MOST * sizeof(struct factor);
+           (uint64_t)twiddle_count(setup, tuning) * PRIMES_MAX * sizeof(struct factor);
 }
 
 static milu_status copy_now(struct gpu *gpu, void *to, const void *from, uint64_t limbs) {
@@ -92,7 +92,7 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
     bool checked = shape->mode == PRODUCT_CHECKED;
     uint64_t below_limbs = checked ? gpu_window_first(shape, 0) : 0;
     uint64_t below_bytes = area_bytes(below_limbs * sizeof(uint64_t));
-    uint64_t room = word_excess(arena_room(engine), below_bytes);
+    uint64_t room = sub_saturating(arena_bytes_available(engine), below_bytes);
     struct area area;
     TRY(gpu_reserve(gpu, &area, below_bytes + gpu_product_workspace(gpu, shape, 1, room)));
     if (!area.start)
@@ -103,7 +103,7 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
         job.operand[i].limbs = gpu_limbs(gpu, operands[i].number) + operands[i].first;
     for (unsigned i = 0; i < shape->results; i++)
         job.result[i].limbs = gpu_limbs(gpu, results[i]);
-    if (product_cycle(shape, 0) >= SLOW_PRODUCT_LIMBS)
+    if (cyclic_length(shape, 0) >= SLOW_PRODUCT_LIMBS)
         TRY(gpu->table->wait(gpu->queue));
     TRY(gpu_product(gpu, &job, area));
     return checked ? residue_of(gpu, below, job.below, below_limbs) : MILU_OK;

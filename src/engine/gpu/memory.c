@@ -3,7 +3,7 @@
 #include "engine/gpu/state.h"
 
 /* Kernels index limbs in 32 bits. */
-#define NUMBER_LIMBS_MOST (UINT64_C(1) << 31)
+#define NUMBER_LIMBS_MAX (UINT64_C(1) << 31)
 
 /* Copies may not overlap, so a short move goes in pieces through the spare buffer. */
 static milu_status move(struct engine *engine, uint64_t to, uint64_t from, uint64_t bytes) {
@@ -23,7 +23,7 @@ static milu_status move(struct engine *engine, uint64_t to, uint64_t from, uint6
 }
 
 milu_status gpu_create(struct engine *engine, struct number *number) {
-    if (number->limbs > NUMBER_LIMBS_MOST && !engine->setup.dry)
+    if (number->limbs > NUMBER_LIMBS_MAX && !engine->setup.dry)
         return context_fail(engine->setup.context, MILU_NO_MEMORY,
                             "a number on a card can have 2^31 limbs; use --device cpu");
     return arena_place(engine, number, move);

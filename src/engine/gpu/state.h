@@ -13,8 +13,8 @@ struct gpu {
 
     char *spare;
     struct factor *twiddles;
-    uint32_t twiddle_count;                         /* for each prime */
-    struct crt crt[PRIMES_MOST - PRIMES_LEAST + 1]; /* scaled for a transform of no levels */
+    uint32_t twiddle_count;                      /* for each prime */
+    struct crt crt[PRIMES_MAX - PRIMES_MIN + 1]; /* scaled for a transform of no levels */
 
     /* Digits that are still on the card, and where they are to go. */
     struct number *text;

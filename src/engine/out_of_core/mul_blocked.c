@@ -31,7 +31,7 @@ struct grid {
 };
 
 static uint64_t length(struct block block) {
-    return word_excess(block.high, block.low);
+    return sub_saturating(block.high, block.low);
 }
 
 static uint64_t offset(const struct piece *piece) {
@@ -47,9 +47,9 @@ static int by_offset(const void *left, const void *right) {
 static struct block trimmed(struct block block, struct block other,
                             const struct product_shape *shape) {
     struct product_window window = shape->result[0];
-    if (shape->mode == PRODUCT_LOOSE)
-        block.low = word_max(block.low, word_excess(window.first, other.high + 1));
-    block.high = word_min(block.high, word_excess(window.first + window.count, other.low));
+    if (shape->mode == PRODUCT_WRAPPED)
+        block.low = word_max(block.low, sub_saturating(window.first, other.high + 1));
+    block.high = word_min(block.high, sub_saturating(window.first + window.count, other.low));
     return block;
 }
 
@@ -69,8 +69,8 @@ static bool cut_term(struct grid *grid, const struct product_shape *shape,
     struct block b = trimmed(whole_operand(shape, term.b), whole_operand(shape, term.a), shape);
     uint64_t across = 0, down = 0, least = UINT64_MAX;
     for (uint64_t j = 1; j <= CUTS_MAX * CUTS_MAX; j++) {
-        uint64_t rest = word_excess(grid->limbs, word_divide_up(length(b), j));
-        uint64_t i = rest ? word_divide_up(length(a), rest) : UINT32_MAX;
+        uint64_t rest = sub_saturating(grid->limbs, ceil_div(length(b), j));
+        uint64_t i = rest ? ceil_div(length(a), rest) : UINT32_MAX;
         if (i * j <= CUTS_MAX * CUTS_MAX && j * length(a) + i * length(b) < least) {
             least = j * length(a) + i * length(b);
             across = i;
@@ -144,7 +144,7 @@ static milu_status emit(struct scan *scan, uint64_t end) {
     struct layer *layer = scan->layer;
     struct product_window window = scan->shape->result[0];
     struct slice sum = slice_all(scan->sum);
-    uint64_t under = word_min(sum.count, word_excess(word_min(end, window.first), scan->base));
+    uint64_t under = word_min(sum.count, sub_saturating(word_min(end, window.first), scan->base));
     if (under && scan->shape->mode == PRODUCT_CHECKED) {
         uint64_t residue = 0;
         TRY(layer->engine.table->residue(&layer->engine, &residue,

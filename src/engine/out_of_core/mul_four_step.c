@@ -12,11 +12,11 @@ static void release_plane(struct tiled *tiled, unsigned prime, unsigned index) {
 
 /* Leaves only the results' planes for these primes. */
 static milu_status multiply_modulo(struct tiled *tiled, unsigned first, unsigned last) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     const struct product_shape *shape = &layout->shape;
 
     for (unsigned prime = first; prime < last; prime++)
-        for (unsigned i = 0; i < tile_planes(layout); i++)
+        for (unsigned i = 0; i < four_step_planes(layout); i++)
             TRY(blob_reuse(tiled->job->store, &tiled->plane[prime][i].blob,
                            tiled->plane_bytes / sizeof(uint64_t), tiled->job->pooled));
     for (unsigned i = 0; i < shape->operands; i++)
@@ -30,16 +30,16 @@ static milu_status multiply_modulo(struct tiled *tiled, unsigned first, unsigned
 }
 
 /* Adds a row's carry at the start of the next row. What falls below the view is dropped. */
-static void add_carry(struct tiled *tiled, struct tile_carry carry, uint64_t at) {
+static void add_carry(struct tiled *tiled, struct four_step_carry carry, uint64_t at) {
     struct store *store = tiled->job->store;
-    struct lane *lane = &store->movers.lanes[0];
+    struct lane *lane = &store->io_pool.lanes[0];
     uint64_t limbs[PAGE_LIMBS];
     for (; at < tiled->number.shift + tiled->number.count && !lane->error &&
-           !mpn_zero_p(carry.limb, TILE_CARRY_LIMBS);
+           !mpn_zero_p(carry.limb, FOUR_STEP_CARRY_LIMBS);
          at += PAGE_LIMBS) {
         view_read(store, lane, limbs, tiled->number, at, PAGE_LIMBS);
-        carry =
-            (struct tile_carry){{mpn_add(limbs, limbs, PAGE_LIMBS, carry.limb, TILE_CARRY_LIMBS)}};
+        carry = (struct four_step_carry){
+            {mpn_add(limbs, limbs, PAGE_LIMBS, carry.limb, FOUR_STEP_CARRY_LIMBS)}};
         view_write(store, lane, tiled->number, at, limbs, PAGE_LIMBS);
     }
 }
@@ -47,10 +47,10 @@ static void add_carry(struct tiled *tiled, struct tile_carry carry, uint64_t at)
 /* Limbs [first, first + count) of a result, less any carry from the limbs below them. */
 static milu_status recombine(struct tiled *tiled, struct blob **to, unsigned result, uint64_t first,
                              uint64_t count) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     struct store *store = tiled->job->store;
     uint64_t row_limbs = tile_limbs(layout, layout->columns);
-    uint64_t inside = word_min(count, word_excess(layout->rows * row_limbs, first));
+    uint64_t inside = word_min(count, sub_saturating(layout->rows * row_limbs, first));
     TRY(blob_create(store, to, count, tiled->job->pooled));
     TRY(tiled_inverse(tiled, (struct view){.blob = *to, .count = inside, .shift = first}, result));
     for (unsigned prime = 0; prime < layout->primes; prime++)
@@ -70,7 +70,7 @@ static milu_status finish_result(struct tiled *tiled, unsigned result) {
     struct product_window window = tiled->layout->shape.result[result];
     if (mode == PRODUCT_CHECKED)
         *job->below = 0;
-    if (mode == PRODUCT_LOOSE || window.first == 0)
+    if (mode == PRODUCT_WRAPPED || window.first == 0)
         return recombine(tiled, job->result[result], result, window.first, window.count);
     struct blob *low = NULL;
     milu_status status = recombine(tiled, &low, result, 0, window.first + window.count);
@@ -88,11 +88,11 @@ static milu_status finish_result(struct tiled *tiled, unsigned result) {
 }
 
 static milu_status multiply(struct tiled *tiled) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     uint64_t room = tiled->job->transform_bytes / tiled->plane_bytes;
     for (unsigned first = 0, last; first < layout->primes; first = last) {
-        uint64_t primes =
-            word_excess(room, (uint64_t)first * layout->shape.results) / tile_planes(layout);
+        uint64_t primes = sub_saturating(room, (uint64_t)first * layout->shape.results) /
+                          four_step_planes(layout);
         last = (unsigned)word_min(layout->primes, first + word_max(1, primes));
         TRY(multiply_modulo(tiled, first, last));
     }
@@ -102,9 +102,9 @@ static milu_status multiply(struct tiled *tiled) {
 }
 
 milu_status tiled_multiply(const struct tiled_job *job) {
-    const struct tile_layout *layout = job->call.layout;
+    const struct four_step_layout *layout = job->call.layout;
     struct tiled tiled = {
-        .job = job, .layout = layout, .panels = word_divide_up(layout->columns, layout->width)};
+        .job = job, .layout = layout, .panels = ceil_div(layout->columns, layout->width)};
     tiled.plane_bytes = layout->rows * layout->columns * layout->element_bytes;
     milu_status status = multiply(&tiled);
     for (unsigned prime = 0; prime < layout->primes; prime++)

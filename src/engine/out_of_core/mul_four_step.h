@@ -13,9 +13,9 @@ enum { TILED_PADDING_BYTES = (TILED_BUFFERS + 1) * PAGE_BYTES };
 
 struct tiled_job {
     struct store *store;
-    const struct tile_table *table;
-    struct tile_call call; /* the workspace is followed by the buffers */
-    bool pooled;           /* where new blobs go */
+    const struct four_step_table *table;
+    struct four_step_call call; /* the workspace is followed by the buffers */
+    bool pooled;                /* where new blobs go */
     /* The transforms of as many primes as fit in this are made from one reading of the operands. */
     uint64_t transform_bytes;
 

@@ -39,7 +39,7 @@ static struct part part_of(const struct slice *operands, const struct product_sh
 }
 
 static uint64_t longest_cycle(const struct product_shape *shape, unsigned results) {
-    return results ? word_max(product_cycle(shape, results - 1), longest_cycle(shape, results - 1))
+    return results ? word_max(cyclic_length(shape, results - 1), longest_cycle(shape, results - 1))
                    : 0;
 }
 
@@ -77,9 +77,9 @@ milu_status layer_multiply_inside(struct layer *layer, struct number *const *res
 
 static milu_status multiply_in_passes(struct layer *layer, struct number *const *results,
                                       uint64_t *below, const struct slice *operands,
-                                      const struct tile_layout *layout) {
+                                      const struct four_step_layout *layout) {
     struct tiled_job job = {.store = layer->store,
-                            .table = &tile_cpu,
+                            .table = &four_step_cpu,
                             .pooled = layer_pooled(layer),
                             .transform_bytes = layer->disk.transform_bytes};
     for (unsigned i = 0; i < layout->shape.operands; i++)
@@ -87,8 +87,8 @@ static milu_status multiply_in_passes(struct layer *layer, struct number *const 
     for (unsigned i = 0; i < layout->shape.results; i++)
         job.result[i] = &layer_home(layer, results[i])->blob;
     TRY(layer_lend(layer));
-    job.call =
-        (struct tile_call){layer->ntt, layer->engine.setup.context, layout, layer->tile_memory};
+    job.call = (struct four_step_call){layer->ntt, layer->engine.setup.context, layout,
+                                       layer->four_step_memory};
     job.below = below;
     return tiled_multiply(&job);
 }
@@ -105,10 +105,11 @@ milu_status layer_multiply(struct engine *engine, struct number *const *results,
         cost += fits_inside(layer, &part.shape) ? transformed_limbs(&part.shape)
                                                 : grid_cost(layer, &part.shape);
     }
-    struct tile_layout layout;
-    if (cost > layer->disk.tile_slowdown * transformed_limbs(shape) &&
-        tile_cpu.plan(&layout, layer->ntt, shape, engine->setup.context->threads, TILED_BUFFERS,
-                      word_excess(layer->disk.tile_bytes, TILED_PADDING_BYTES)))
+    struct four_step_layout layout;
+    if (cost > layer->disk.four_step_slowdown * transformed_limbs(shape) &&
+        four_step_cpu.plan(&layout, layer->ntt, shape, engine->setup.context->threads,
+                           TILED_BUFFERS,
+                           sub_saturating(layer->disk.four_step_bytes, TILED_PADDING_BYTES)))
         return multiply_in_passes(layer, results, below, operands, &layout);
     if (isinf(cost))
         return context_fail(engine->setup.context, MILU_NO_MEMORY,

@@ -17,8 +17,8 @@ static uint64_t bulk_terms(struct layer *layer) {
     uint64_t most = word_min(layer->probe->bulk_terms, layer->inner_setup.capacity / 64);
     uint64_t units = word_max(1, word_min(most, last) / TERM_UNIT);
     while (units > 1 &&
-           probe_sum_terms(layer, (struct terms){last + 1 - units * TERM_UNIT, last + 1}, NO_FACTOR,
-                           true) > bulk_room(layer))
+           probe_sum_terms(layer, (struct term_range){last + 1 - units * TERM_UNIT, last + 1},
+                           NO_FACTOR, true) > bulk_room(layer))
         units = units * 3 / 4;
     return units * TERM_UNIT;
 }
@@ -32,8 +32,7 @@ static uint64_t bulk_digits(struct layer *layer) {
         unsigned level = 0;
         while (leaf << level < digits)
             level++;
-        if (probe_convert(layer, word_divide_up(digits, UINT64_C(1) << level), level) <=
-            bulk_room(layer))
+        if (probe_convert(layer, ceil_div(digits, UINT64_C(1) << level), level) <= bulk_room(layer))
             break;
     }
     return digits;
@@ -59,8 +58,8 @@ static milu_status equip(struct layer *layer) {
     return MILU_OK;
 }
 
-milu_status disk_engine_open(struct engine **engine, const struct engine_setup *setup,
-                             const struct disk_setup *disk, struct store *store) {
+milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
+                             const struct out_of_core_setup *disk, struct store *store) {
     *engine = NULL;
     struct layer *layer = calloc(1, sizeof *layer);
     if (!layer)
@@ -81,7 +80,7 @@ milu_status disk_engine_open(struct engine **engine, const struct engine_setup *
     return status;
 }
 
-bool disk_engine_tiled(const struct engine *engine) {
+bool out_of_core_used_four_step(const struct engine *engine) {
     return ((const struct layer *)engine)->tiled;
 }
 

@@ -46,8 +46,8 @@ static milu_status disk_store(struct engine *engine, struct slice to, const uint
         TRY(stream_copy(store, home->blob, view_all(shared)));
     }
     if (!engine->setup.dry)
-        view_write(store, store->movers.lanes, stored(home, to), 0, limbs, to.count);
-    return store_poll_lane(store, store->movers.lanes);
+        view_write(store, store->io_pool.lanes, stored(home, to), 0, limbs, to.count);
+    return store_poll_lane(store, store->io_pool.lanes);
 }
 
 static milu_status disk_load(struct engine *engine, uint64_t *limbs, struct slice from) {
@@ -58,8 +58,8 @@ static milu_status disk_load(struct engine *engine, uint64_t *limbs, struct slic
         number_load(layer->inner, limbs, (struct slice){home->inner, from.first, from.count});
         return layer->inner->status;
     }
-    view_read(layer->store, layer->store->movers.lanes, limbs, stored(home, from), 0, from.count);
-    return store_poll_lane(layer->store, layer->store->movers.lanes);
+    view_read(layer->store, layer->store->io_pool.lanes, limbs, stored(home, from), 0, from.count);
+    return store_poll_lane(layer->store, layer->store->io_pool.lanes);
 }
 
 static milu_status combine_outside(struct layer *layer, struct number *result, struct addend a,
@@ -81,7 +81,7 @@ static milu_status disk_combine(struct engine *engine, struct number *result, st
     b = b.value.count ? b : addend_word(0, 0);
     struct slice operands[] = {a.value, b.value};
     uint64_t bytes = arena_footprint(result->limbs);
-    bool at_hand = layer->inner && bytes <= arena_room(layer->inner);
+    bool at_hand = layer->inner && bytes <= arena_bytes_available(layer->inner);
     for (unsigned i = 0; i < 2; i++) {
         if (operands[i].number) {
             bytes += arena_footprint(operands[i].count);
@@ -110,7 +110,7 @@ static milu_status disk_residue(struct engine *engine, uint64_t *residue, struct
 }
 
 static milu_status disk_sum_terms(struct engine *engine, struct number *const *sums,
-                                  struct terms terms, struct common_factor factor) {
+                                  struct term_range terms, struct common_factor factor) {
     struct layer *layer = layer_of(engine);
     bool with_p = sums[SUM_P] != NULL;
     struct visit visit;
@@ -127,9 +127,9 @@ static milu_status disk_sum_terms(struct engine *engine, struct number *const *s
 }
 
 /* A dry engine takes nodes of any size, and lets the high half of each stand for both. */
-static milu_status rehearse_split(struct engine *engine, const struct digit_stream *stream,
-                                  struct number *node, const struct radix_tree *tree,
-                                  unsigned level) {
+static milu_status dry_run_split(struct engine *engine, const struct digit_stream *stream,
+                                 struct number *node, const struct radix_tree *tree,
+                                 unsigned level) {
     struct product_shape shape = radix_split(tree->leaf_digits << (level - 1));
     struct slice operands[] = {{node, 0, shape.operand[0].limbs},
                                slice_all(tree->power[level - 1])};
@@ -150,7 +150,7 @@ static milu_status disk_convert(struct engine *engine, const struct digit_stream
                                 unsigned level) {
     struct layer *layer = layer_of(engine);
     if (engine->setup.dry && level > 0 && tree->leaf_digits << level > layer->bulk_digits)
-        return rehearse_split(engine, stream, node, tree, level);
+        return dry_run_split(engine, stream, node, tree, level);
     struct slice operands[LAYER_OPERANDS_MAX];
     for (unsigned below = 0; below < level; below++)
         operands[below] = slice_all(tree->power[below]);
@@ -178,7 +178,7 @@ static void disk_close(struct engine *engine) {
     store_trim(layer->store, 0);
     engine_close(layer->inner);
     engine_close(layer->probe);
-    host_unmap(layer->tile_memory, layer->disk.tile_bytes);
+    host_unmap(layer->four_step_memory, layer->disk.four_step_bytes);
     if (layer->ntt)
         ntt_destroy(layer->ntt);
     free(layer);

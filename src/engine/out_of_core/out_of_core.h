@@ -5,24 +5,24 @@
 
 #include "store/store.h"
 
-struct disk_setup {
+struct out_of_core_setup {
     /* The inner engine gets the setup that this one is opened with, its capacity included. */
     milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
 
-    uint64_t tile_bytes; /* host memory for multi-pass products */
-    bool shares_memory;  /* they take it from the inner engine, which is closed meanwhile */
+    uint64_t four_step_bytes; /* host memory for multi-pass products */
+    bool shares_memory;       /* they take it from the inner engine, which is closed meanwhile */
     /* How many times slower they are than the inner engine would be. A product is cut into pieces
      * for the inner engine only while that costs less. */
-    double tile_slowdown;
+    double four_step_slowdown;
     uint64_t transform_bytes; /* stored transforms stay below this where they can */
 };
 
 /* Numbers go to the store's pool if it has one. The store must outlive the engine. */
-milu_status disk_engine_open(struct engine **engine, const struct engine_setup *setup,
-                             const struct disk_setup *disk, struct store *store);
+milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
+                             const struct out_of_core_setup *disk, struct store *store);
 
 /* Whether a disk engine has made a multi-pass product. */
-bool disk_engine_tiled(const struct engine *engine);
+bool out_of_core_used_four_step(const struct engine *engine);
 
 /* Both take any engine, and leave a failure in its status. A disk engine with files shares the very
  * file and never changes it; with any other engine the limbs are copied. */

@@ -2,32 +2,32 @@
 
 #include <string.h>
 
-static uint64_t plane_limbs(const struct tile_layout *layout, uint64_t elements) {
+static uint64_t plane_limbs(const struct four_step_layout *layout, uint64_t elements) {
     return elements * layout->element_bytes / sizeof(uint64_t);
 }
 
-static struct tile_panel panel_at(const struct tile_layout *layout, uint64_t panel) {
+static struct four_step_panel panel_at(const struct four_step_layout *layout, uint64_t panel) {
     uint64_t column = panel * layout->width;
-    return (struct tile_panel){column, word_min(layout->width, layout->columns - column)};
+    return (struct four_step_panel){column, word_min(layout->width, layout->columns - column)};
 }
 
 static uint64_t *buffer_of(const struct tiled *tiled, uint64_t step) {
     uint64_t offset = word_round_up(tiled->layout->workspace_bytes, PAGE_BYTES) +
-                      step % 2 * word_round_up(tile_buffer_bytes(tiled->layout), PAGE_BYTES);
+                      step % 2 * word_round_up(four_step_buffer_bytes(tiled->layout), PAGE_BYTES);
     return (uint64_t *)tiled->job->call.workspace + offset / sizeof(uint64_t);
 }
 
 /* A buffer holds a panel for each prime, and then the panel's limbs. */
 static uint64_t *panel_of(const struct tiled *tiled, uint64_t step, unsigned prime) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     return buffer_of(tiled, step) + prime * plane_limbs(layout, layout->rows * layout->width);
 }
 
 /* Moves a panel's share of a row. */
 static void move_share(struct tiled *tiled, struct lane *lane, struct plane *plane,
                        uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
-    const struct tile_layout *layout = tiled->layout;
-    struct tile_panel panel = panel_at(layout, step);
+    const struct four_step_layout *layout = tiled->layout;
+    struct four_step_panel panel = panel_at(layout, step);
     plane_move(tiled->job->store, lane, plane, memory,
                (row * layout->columns + panel.column) * layout->element_bytes,
                panel.width * layout->element_bytes, writing);
@@ -45,14 +45,14 @@ static void move_elements(struct tiled *tiled, struct lane *lane, uint64_t panel
 }
 
 static uint64_t rows_filled(const struct tiled *tiled) {
-    return word_divide_up(tiled->number.shift + tiled->number.count,
-                          tile_limbs(tiled->layout, tiled->layout->columns));
+    return ceil_div(tiled->number.shift + tiled->number.count,
+                    tile_limbs(tiled->layout, tiled->layout->columns));
 }
 
 static void move_limbs(struct tiled *tiled, struct lane *lane, uint64_t step, uint64_t row,
                        bool writing) {
-    const struct tile_layout *layout = tiled->layout;
-    struct tile_panel panel = panel_at(layout, step);
+    const struct four_step_layout *layout = tiled->layout;
+    struct four_step_panel panel = panel_at(layout, step);
     uint64_t count = tile_limbs(layout, panel.width);
     uint64_t at = tile_limbs(layout, row * layout->columns + panel.column);
     uint64_t *run = panel_of(tiled, step, layout->primes) + row * count;
@@ -90,7 +90,7 @@ static milu_status forward(void *self, uint64_t panel) {
 static milu_status inverse(void *self, uint64_t step) {
     struct tiled *tiled = self;
     const struct tiled_job *job = tiled->job;
-    struct tile_panel panel = panel_at(tiled->layout, step);
+    struct four_step_panel panel = panel_at(tiled->layout, step);
     void *elements[PRIMES_ROOM];
     for (unsigned prime = 0; prime < tiled->layout->primes; prime++) {
         elements[prime] = panel_of(tiled, step, prime);
@@ -106,10 +106,10 @@ static uint64_t *row_of(const struct tiled *tiled, uint64_t row, uint64_t index)
 
 static void move_row(struct tiled *tiled, struct lane *lane, uint64_t row, uint64_t item,
                      bool writing) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     /* Writes to one file wait for each other, so neighbouring items are of different planes. */
-    uint64_t index = item % tile_planes(layout);
-    uint64_t panel = item / tile_planes(layout);
+    uint64_t index = item % four_step_planes(layout);
+    uint64_t panel = item / four_step_planes(layout);
     if (index < (writing ? layout->shape.results : layout->shape.operands))
         move_share(tiled, lane, &tiled->plane[tiled->index][index],
                    row_of(tiled, row, index) + plane_limbs(layout, panel * layout->width), row,
@@ -127,7 +127,7 @@ static void flush_row(void *self, struct lane *lane, uint64_t row, uint64_t item
 static milu_status convolve(void *self, uint64_t row) {
     struct tiled *tiled = self;
     void *rows[PRODUCT_OPERANDS_MAX] = {0};
-    for (unsigned i = 0; i < tile_planes(tiled->layout); i++)
+    for (unsigned i = 0; i < four_step_planes(tiled->layout); i++)
         rows[i] = row_of(tiled, row, i);
     return tiled->job->table->convolve(&tiled->job->call, rows, row, tiled->index);
 }
@@ -140,7 +140,7 @@ static milu_status run_pass(struct tiled *tiled, uint64_t planes, struct pipelin
         store->moved += planes * tiled->plane_bytes;
     if (store->setup.dry)
         return MILU_OK;
-    TRY(movers_run(&store->movers, &pipeline));
+    TRY(io_pool_run(&store->io_pool, &pipeline));
     TRY(store_poll(store));
     for (unsigned prime = 0; prime < tiled->layout->primes; prime++)
         for (unsigned i = 0; i < PRODUCT_OPERANDS_MAX; i++)
@@ -159,16 +159,16 @@ milu_status tiled_forward(struct tiled *tiled, unsigned operand, unsigned first,
 }
 
 milu_status tiled_convolve(struct tiled *tiled, unsigned prime) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     tiled->index = prime;
     tiled->number = (struct view){0};
     return run_pass(tiled, layout->shape.operands + layout->shape.results,
-                    (struct pipeline){layout->rows, tile_planes(layout) * tiled->panels, fetch_row,
-                                      convolve, flush_row, tiled});
+                    (struct pipeline){layout->rows, four_step_planes(layout) * tiled->panels,
+                                      fetch_row, convolve, flush_row, tiled});
 }
 
 milu_status tiled_inverse(struct tiled *tiled, struct view to, unsigned result) {
-    const struct tile_layout *layout = tiled->layout;
+    const struct four_step_layout *layout = tiled->layout;
     tiled->index = result;
     tiled->first_prime = 0;
     tiled->last_prime = layout->primes;

@@ -15,14 +15,14 @@ enum { PRIMES_ROOM = 8 };
 
 struct tiled {
     const struct tiled_job *job;
-    const struct tile_layout *layout;
+    const struct four_step_layout *layout;
     uint64_t panels, plane_bytes;
     struct plane plane[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
 
     /* The present pass */
     unsigned index, first_prime, last_prime;
     struct view number;
-    struct tile_carry *carries; /* out of each row, after tiled_inverse */
+    struct four_step_carry *carries; /* out of each row, after tiled_inverse */
 };
 
 /* For primes `first` to `last` - 1. */

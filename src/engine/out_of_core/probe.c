@@ -8,8 +8,8 @@ static uint64_t conclude(struct engine *probe) {
     for (struct number *n = probe->numbers; n < probe->numbers + ENGINE_NUMBERS_MAX; n++)
         if (n->taken)
             number_release(probe, n);
-    for (unsigned i = 0; i < ENGINE_REHEARSALS; i++)
-        probe->rehearsed[i].digest = 0;
+    for (unsigned i = 0; i < ENGINE_DRY_CALLS; i++)
+        probe->already_counted[i].digest = 0;
     probe->peak = 0;
     probe->status = MILU_OK;
     return bytes;
@@ -37,7 +37,7 @@ uint64_t probe_multiply(struct layer *layer, const struct product_shape *shape) 
     return *answer = conclude(layer->probe);
 }
 
-uint64_t probe_sum_terms(struct layer *layer, struct terms terms, struct common_factor factor,
+uint64_t probe_sum_terms(struct layer *layer, struct term_range terms, struct common_factor factor,
                          bool with_p) {
     struct number *sums[SUM_PARTS];
     if (factor.inverse)

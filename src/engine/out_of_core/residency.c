@@ -30,8 +30,8 @@ static milu_status evict(struct layer *layer, struct home *home) {
 static milu_status open_inner(struct layer *layer) {
     if (layer->inner)
         return MILU_OK;
-    host_unmap(layer->tile_memory, layer->disk.tile_bytes);
-    layer->tile_memory = NULL;
+    host_unmap(layer->four_step_memory, layer->disk.four_step_bytes);
+    layer->four_step_memory = NULL;
     return layer->disk.open(&layer->inner, &layer->inner_setup);
 }
 
@@ -44,9 +44,10 @@ milu_status layer_lend(struct layer *layer) {
         engine_close(layer->inner);
         layer->inner = NULL;
     }
-    if (layer->tile_memory || layer->engine.setup.dry)
+    if (layer->four_step_memory || layer->engine.setup.dry)
         return MILU_OK;
-    return host_map(layer->engine.setup.context, &layer->tile_memory, layer->disk.tile_bytes);
+    return host_map(layer->engine.setup.context, &layer->four_step_memory,
+                    layer->disk.four_step_bytes);
 }
 
 /* Operands that are inside already need no new room. They are the last to leave. */
@@ -57,13 +58,13 @@ static milu_status make_room(struct layer *layer, const struct slice *operands, 
         for (unsigned i = 0; i < count; i++)
             if (operands[i].number && layer_home(layer, operands[i].number)->inner)
                 present += arena_footprint(operands[i].count);
-        if (word_excess(bytes, present) <= arena_room(layer->inner))
+        if (sub_saturating(bytes, present) <= arena_bytes_available(layer->inner))
             return MILU_OK;
         struct home *home = longest_idle(layer);
-        uint64_t room = arena_room(layer->inner);
+        uint64_t room = arena_bytes_available(layer->inner);
         /* Digits that a card has yet to stream take room too. */
         TRY(home ? evict(layer, home) : engine_wait(layer->inner));
-        if (!home && arena_room(layer->inner) == room)
+        if (!home && arena_bytes_available(layer->inner) == room)
             return context_fail(layer->engine.setup.context, MILU_NO_MEMORY,
                                 "a step needs more than the %s that are free; allow more memory",
                                 count_bytes(room).text);

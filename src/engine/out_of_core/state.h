@@ -17,13 +17,13 @@ enum { LAYER_ANSWERS = 256 };
 
 struct layer {
     struct engine engine;
-    struct disk_setup disk;
+    struct out_of_core_setup disk;
     struct store *store;
     struct engine_setup inner_setup;
     struct engine *inner; /* NULL while closed; a dry one only has numbers created and released */
     struct engine *probe; /* a dry inner engine that holds nothing */
     struct ntt *ntt;
-    void *tile_memory;
+    void *four_step_memory;
     bool tiled;
     uint64_t bulk_digits; /* of a live engine */
 
@@ -48,7 +48,7 @@ static inline bool layer_pooled(const struct layer *layer) {
  * the capacity means that it does not fit. */
 
 uint64_t probe_multiply(struct layer *layer, const struct product_shape *shape);
-uint64_t probe_sum_terms(struct layer *layer, struct terms terms, struct common_factor factor,
+uint64_t probe_sum_terms(struct layer *layer, struct term_range terms, struct common_factor factor,
                          bool with_p);
 uint64_t probe_convert(struct layer *layer, uint64_t leaf_digits, unsigned level);
 
@@ -78,7 +78,7 @@ milu_status layer_settle(struct layer *layer, struct number *number);
 /* The slice in the store, to which its number is copied if need be. */
 milu_status layer_view(struct layer *layer, struct view *view, struct slice slice, uint64_t shift);
 
-/* Provides layer->tile_memory. */
+/* Provides layer->four_step_memory. */
 milu_status layer_lend(struct layer *layer);
 
 /* multiply.c */

@@ -6,28 +6,28 @@
 
 #include "mul/cpu/job.h"
 
-/* The largest product_cycle that the transform takes. */
+/* The largest cyclic_length that the transform takes. */
 enum { FFT_LIMBS_MAX = 1 << 27 };
 
 struct fft;
 
-/* Tables for jobs whose product_cycle is at most `limbs`. NULL when memory is short. */
+/* Tables for jobs whose cyclic_length is at most `limbs`. NULL when memory is short. */
 struct fft *fft_create(enum isa isa, uint64_t limbs);
 void fft_destroy(struct fft *fft);
 uint64_t fft_table_bytes(enum isa isa, uint64_t limbs);
 
-struct price fft_price(enum isa isa, const struct product_shape *shape, int threads);
+struct price fft_cost(enum isa isa, const struct product_shape *shape, int threads);
 
 /* Operand 1 of a job with one result, transformed once for many jobs of that shape. `image` has
- * fft_image_bytes bytes and starts on a 64-byte boundary. */
-uint64_t fft_image_bytes(enum isa isa, const struct product_shape *shape);
-void fft_prepare(const struct fft *fft, void *image, const struct product_shape *shape,
+ * fft_pretransformed_bytes bytes and starts on a 64-byte boundary. */
+uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape);
+void fft_prepare(const struct fft *fft, void *pretransformed, const struct product_shape *shape,
                  const uint64_t *operand, const struct context *context);
 
 /* `image` is NULL or stands in for operand 1. False if rounding came too near to failing, or the
  * workspace is too small: the caller must then multiply another way. The last result is then
  * as it was. */
-bool fft_multiply(const struct fft *fft, const struct job *job, const void *image,
+bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call);
 
 #endif

@@ -52,15 +52,15 @@ struct price {
 };
 
 /* The price of a method that cannot do the job. */
-#define PRICE_NONE ((struct price){0, UINT64_MAX})
+#define COST_NONE ((struct price){0, UINT64_MAX})
 
 /* Whether `a` is the faster of two that fit, or else the leaner. */
-static inline bool price_better(struct price a, struct price b, uint64_t room) {
+static inline bool cost_better(struct price a, struct price b, uint64_t room) {
     return a.bytes <= room && b.bytes <= room ? a.cost < b.cost : a.bytes < b.bytes;
 }
 
 /* One step after another. */
-static inline struct price price_add(struct price a, struct price b) {
+static inline struct price cost_add(struct price a, struct price b) {
     return (struct price){a.cost + b.cost, word_max(a.bytes, b.bytes)};
 }
 

@@ -26,14 +26,14 @@ struct piece {
 };
 
 static bool is_staged(const struct product_shape *shape) {
-    return shape->mode != PRODUCT_LOOSE && shape->result[0].first > 0;
+    return shape->mode != PRODUCT_WRAPPED && shape->result[0].first > 0;
 }
 
 /* The window that the pieces are added into. */
 static struct product_window sum_window(const struct product_shape *shape) {
     struct product_window window = shape->result[0];
     if (is_staged(shape)) {
-        window.count = word_min(window.first + window.count, product_cycle(shape, 0));
+        window.count = word_min(window.first + window.count, cyclic_length(shape, 0));
         window.first = 0;
     }
     return window;
@@ -52,8 +52,8 @@ static struct range range_of(const struct product_shape *shape, unsigned operand
 
 /* Drops the limbs whose product with `other` lies above the window, or is below B^first. */
 static bool range_trim(struct range *range, struct range other, struct product_window window) {
-    range->low = word_max(range->low, word_excess(window.first, other.high));
-    range->high = word_min(range->high, word_excess(window.first + window.count, other.low));
+    range->low = word_max(range->low, sub_saturating(window.first, other.high));
+    range->high = word_min(range->high, sub_saturating(window.first + window.count, other.low));
     return range->low < range->high;
 }
 
@@ -63,13 +63,14 @@ static bool piece_init(struct piece *piece, const struct product_shape *shape, s
     struct product_window window = sum_window(shape);
     if (!range_trim(&a, b, window) || !range_trim(&b, a, window))
         return false;
-    uint64_t offset = word_excess(a.low + b.low, window.first);
+    uint64_t offset = sub_saturating(a.low + b.low, window.first);
     struct product_shape part = {
-        .mode = shape->mode == PRODUCT_LOOSE ? PRODUCT_LOOSE : PRODUCT_EXACT,
+        .mode = shape->mode == PRODUCT_WRAPPED ? PRODUCT_WRAPPED : PRODUCT_EXACT,
         .operands = 2,
         .results = 1,
         .operand = {{a.high - a.low, 0}, {b.high - b.low, 0}},
-        .result = {{1, {{0, 1}}, word_excess(window.first, a.low + b.low), window.count - offset}}};
+        .result = {
+            {1, {{0, 1}}, sub_saturating(window.first, a.low + b.low), window.count - offset}}};
     *piece = (struct piece){part, a, b, offset};
     return true;
 }
@@ -91,19 +92,19 @@ static unsigned cut(struct piece pieces[PIECES_MAX], const struct product_shape 
 
 static struct price choose_grid(struct grid *chosen, const struct product_shape *shape,
                                 struct budget budget) {
-    struct price best = PRICE_NONE;
+    struct price best = COST_NONE;
     uint64_t room = budget.room;
-    budget.room = word_excess(room, stage_bytes(shape));
+    budget.room = sub_saturating(room, stage_bytes(shape));
     for (unsigned g = 0; g < sizeof grids / sizeof *grids; g++) {
         struct piece pieces[PIECES_MAX];
         unsigned count = cut(pieces, shape, grids[g]);
         struct price price = {0, 0};
-        for (unsigned i = 0; i < count && price_better(price, best, room); i++)
-            price = price_add(price, whole_price(&pieces[i].shape, budget));
+        for (unsigned i = 0; i < count && cost_better(price, best, room); i++)
+            price = cost_add(price, whole_cost(&pieces[i].shape, budget));
         if (price.bytes == UINT64_MAX)
             continue;
         price.bytes += stage_bytes(shape);
-        if (price_better(price, best, room)) {
+        if (cost_better(price, best, room)) {
             best = price;
             *chosen = grids[g];
         }
@@ -111,7 +112,7 @@ static struct price choose_grid(struct grid *chosen, const struct product_shape 
     return best;
 }
 
-struct price pieces_price(const struct product_shape *shape, struct budget budget) {
+struct price pieces_cost(const struct product_shape *shape, struct budget budget) {
     struct grid grid;
     return choose_grid(&grid, shape, budget);
 }

@@ -4,7 +4,7 @@
 
 #include "mul/cpu/mul_single.h"
 
-struct price pieces_price(const struct product_shape *shape, struct budget budget);
+struct price pieces_cost(const struct product_shape *shape, struct budget budget);
 void pieces_multiply(const struct multiplier *multiplier, const struct job *job,
                      const struct job_call *call);
 

@@ -25,10 +25,10 @@ static struct job job_subset(const struct job *job, unsigned set) {
 
 static struct method method_at_once(const struct job *job, unsigned set, struct budget budget) {
     struct job part = job_subset(job, set);
-    struct method method = {whole_price(&part.shape, budget), set, false};
+    struct method method = {whole_cost(&part.shape, budget), set, false};
     if (part.shape.results == 1 && !whole_takes_fft(&part.shape, budget)) {
-        struct price price = pieces_price(&part.shape, budget);
-        if (price_better(price, method.price, budget.room))
+        struct price price = pieces_cost(&part.shape, budget);
+        if (cost_better(price, method.price, budget.room))
             method = (struct method){price, set, true};
     }
     return method;
@@ -44,15 +44,15 @@ static unsigned choose_methods(struct method best[SETS], const struct job *job,
         best[set] = at_once[set] = method_at_once(job, set, budget);
         for (unsigned first = (set - 1) & set; first; first = (first - 1) & set) {
             struct method method = at_once[first];
-            method.price = price_add(method.price, best[set ^ first].price);
-            if (price_better(method.price, best[set].price, budget.room))
+            method.price = cost_add(method.price, best[set ^ first].price);
+            if (cost_better(method.price, best[set].price, budget.room))
                 best[set] = method;
         }
     }
     return all;
 }
 
-struct price sets_price(const struct product_shape *shape, struct budget budget) {
+struct price sets_cost(const struct product_shape *shape, struct budget budget) {
     struct method best[SETS];
     return best[choose_methods(best, &(struct job){.shape = *shape}, budget)].price;
 }

@@ -9,10 +9,10 @@
 static struct price fft_offer(const struct product_shape *shape, struct budget budget) {
     enum isa isa = budget.multiplier->context->isa;
     if (!multiplier_suits_fft(budget.multiplier, shape))
-        return PRICE_NONE;
-    struct price price = fft_price(isa, shape, budget.threads);
+        return COST_NONE;
+    struct price price = fft_cost(isa, shape, budget.threads);
     if (price.bytes <= budget.room)
-        price.bytes = word_max(price.bytes, ntt_price(isa, shape, budget.threads, 0).bytes);
+        price.bytes = word_max(price.bytes, ntt_cost(isa, shape, budget.threads, 0).bytes);
     return price;
 }
 
@@ -20,11 +20,11 @@ bool whole_takes_fft(const struct product_shape *shape, struct budget budget) {
     return fft_offer(shape, budget).bytes <= budget.room;
 }
 
-struct price whole_price(const struct product_shape *shape, struct budget budget) {
+struct price whole_cost(const struct product_shape *shape, struct budget budget) {
     struct price price = fft_offer(shape, budget);
     if (price.bytes <= budget.room)
         return price;
-    return ntt_price(budget.multiplier->context->isa, shape, budget.threads, budget.room);
+    return ntt_cost(budget.multiplier->context->isa, shape, budget.threads, budget.room);
 }
 
 void whole_multiply(const struct multiplier *multiplier, const struct job *job,

@@ -13,7 +13,7 @@ struct budget {
 };
 
 bool whole_takes_fft(const struct product_shape *shape, struct budget budget);
-struct price whole_price(const struct product_shape *shape, struct budget budget);
+struct price whole_cost(const struct product_shape *shape, struct budget budget);
 void whole_multiply(const struct multiplier *multiplier, const struct job *job,
                     const struct job_call *call);
 

@@ -10,7 +10,7 @@ bool halves_exist(const struct product_shape *shape) {
     for (unsigned r = 0; r < shape->results; r++)
         if (shape->result[r].terms != (r == 0 ? 2 : 1))
             return false;
-    return shape->mode == PRODUCT_LOOSE ||
+    return shape->mode == PRODUCT_WRAPPED ||
            (shape->mode == PRODUCT_EXACT && shape->result[0].first == 0);
 }
 

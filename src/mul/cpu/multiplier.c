@@ -11,12 +11,12 @@
 static uint64_t longest_cycle(const struct product_shape *shape) {
     uint64_t cycle = 0;
     for (unsigned i = 0; i < shape->results; i++)
-        cycle = word_max(cycle, product_cycle(shape, i));
+        cycle = word_max(cycle, cyclic_length(shape, i));
     return cycle;
 }
 
 static uint64_t fft_limbs(const struct multiplier *multiplier) {
-    return word_min(multiplier->limbs, word_min(multiplier->tuning.fft_most, FFT_LIMBS_MAX));
+    return word_min(multiplier->limbs, word_min(multiplier->tuning.fft_max, FFT_LIMBS_MAX));
 }
 
 /* Whether every product of the job has an operand too short for a transform. */
@@ -25,7 +25,7 @@ static bool suits_basecase(const struct multiplier *multiplier, const struct pro
         for (unsigned j = 0; j < shape->result[i].terms; j++) {
             struct product_term term = shape->result[i].term[j];
             if (word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs) >=
-                multiplier->tuning.fft_least)
+                multiplier->tuning.fft_min)
                 return false;
         }
     return true;
@@ -71,8 +71,7 @@ int multiplier_threads(const struct multiplier *multiplier, const struct product
 
 /* The halves of a fold are hardly shorter than the whole, so they only save memory. */
 static bool suits_halves(const struct product_shape *shape, struct budget budget) {
-    return halves_exist(shape) &&
-           product_span(shape, 0) >= budget.multiplier->tuning.halves_least &&
+    return halves_exist(shape) && product_span(shape, 0) >= budget.multiplier->tuning.halves_min &&
            (shape->mode == PRODUCT_EXACT || !whole_takes_fft(shape, budget));
 }
 
@@ -91,23 +90,23 @@ uint64_t multiplier_workspace(const struct multiplier *multiplier,
         }
         return bytes;
     }
-    return (whole_takes_fft(shape, budget) ? whole_price : sets_price)(shape, budget).bytes;
+    return (whole_takes_fft(shape, budget) ? whole_cost : sets_cost)(shape, budget).bytes;
 }
 
-uint64_t multiplier_image_bytes(const struct multiplier *multiplier,
-                                const struct product_shape *shape) {
+uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
+                                         const struct product_shape *shape) {
     if (suits_basecase(multiplier, shape) || !multiplier_suits_fft(multiplier, shape))
         return 0;
-    return fft_image_bytes(multiplier->context->isa, shape);
+    return fft_pretransformed_bytes(multiplier->context->isa, shape);
 }
 
-void multiplier_prepare(const struct multiplier *multiplier, void *image,
+void multiplier_prepare(const struct multiplier *multiplier, void *pretransformed,
                         const struct product_shape *shape, const uint64_t *operand) {
-    fft_prepare(multiplier->fft, image, shape, operand, multiplier->context);
+    fft_prepare(multiplier->fft, pretransformed, shape, operand, multiplier->context);
 }
 
-void multiplier_run(const struct multiplier *multiplier, const struct job *job, const void *image,
-                    struct workspace workspace, int threads) {
+void multiplier_run(const struct multiplier *multiplier, const struct job *job,
+                    const void *pretransformed, struct workspace workspace, int threads) {
     const struct product_shape *shape = &job->shape;
     if (suits_basecase(multiplier, shape)) {
         basecase_multiply(job, workspace);
@@ -123,7 +122,7 @@ void multiplier_run(const struct multiplier *multiplier, const struct job *job, 
             multiplier_run(multiplier, &half, NULL, workspace, threads);
         }
     } else if (!multiplier_suits_fft(multiplier, shape) ||
-               !fft_multiply(multiplier->fft, job, image, &call)) {
+               !fft_multiply(multiplier->fft, job, pretransformed, &call)) {
         /* With room enough, it was the rounding test that refused, and it would again. */
         if (whole_takes_fft(shape, budget))
             ntt_multiply(multiplier->ntt, job, &call);
@@ -135,6 +134,6 @@ void multiplier_run(const struct multiplier *multiplier, const struct job *job, 
 void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,
                           struct workspace workspace, int threads) {
     struct multiplier without_fft = *multiplier;
-    without_fft.tuning.fft_most = 0;
+    without_fft.tuning.fft_max = 0;
     multiplier_run(&without_fft, job, NULL, workspace, threads);
 }

@@ -13,7 +13,7 @@ struct multiplier {
     struct ntt *ntt;
 };
 
-/* For jobs whose product_cycle is at most `limbs`. Sizes can be asked for at once; running a job
+/* For jobs whose cyclic_length is at most `limbs`. Sizes can be asked for at once; running a job
  * needs multiplier_load. */
 void multiplier_init(struct multiplier *multiplier, struct context *context,
                      const struct tuning *tuning, uint64_t limbs);
@@ -34,14 +34,14 @@ uint64_t multiplier_workspace(const struct multiplier *multiplier,
 
 /* Bytes of an image of operand 1 that speeds up many one-thread jobs of this shape; 0 if none does.
  */
-uint64_t multiplier_image_bytes(const struct multiplier *multiplier,
-                                const struct product_shape *shape);
-void multiplier_prepare(const struct multiplier *multiplier, void *image,
+uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
+                                         const struct product_shape *shape);
+void multiplier_prepare(const struct multiplier *multiplier, void *pretransformed,
                         const struct product_shape *shape, const uint64_t *operand);
 
 /* `image` may be NULL. The results mean nothing once the context is cancelled. */
-void multiplier_run(const struct multiplier *multiplier, const struct job *job, const void *image,
-                    struct workspace workspace, int threads);
+void multiplier_run(const struct multiplier *multiplier, const struct job *job,
+                    const void *pretransformed, struct workspace workspace, int threads);
 
 /* The same in the same workspace, but never by the FFT, whose rounding test is not a proof. */
 void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,

@@ -7,15 +7,15 @@
 
 struct ntt;
 
-/* Tables for jobs whose product_cycle is at most `limbs`. NULL when memory is short. */
+/* Tables for jobs whose cyclic_length is at most `limbs`. NULL when memory is short. */
 struct ntt *ntt_create(enum isa isa, uint64_t limbs);
 void ntt_destroy(struct ntt *ntt);
 uint64_t ntt_table_bytes(enum isa isa, uint64_t limbs);
 
 /* The fastest layout that fits in `room` bytes, or the leanest if none does. */
-struct price ntt_price(enum isa isa, const struct product_shape *shape, int threads, uint64_t room);
+struct price ntt_cost(enum isa isa, const struct product_shape *shape, int threads, uint64_t room);
 
-/* Uses the layout that ntt_price picks for the call's workspace, which must fit. */
+/* Uses the layout that ntt_cost picks for the call's workspace, which must fit. */
 void ntt_multiply(const struct ntt *ntt, const struct job *job, const struct job_call *call);
 
 #endif

@@ -1,12 +1,13 @@
 #include "mul/gpu/crt_carry.h"
 
 static uint64_t segments_for(uint64_t places) {
-    return word_divide_up(places, SEGMENT_LIMBS);
+    return ceil_div(places, SEGMENT_LIMBS);
 }
 
 /* An exact window needs the carry of everything below it. */
 static uint64_t lead_of(const struct product_shape *shape, unsigned result) {
-    return shape->mode == PRODUCT_LOOSE ? SETTLE_LOOSE_LEAD : gpu_window_first(shape, result);
+    return shape->mode == PRODUCT_WRAPPED ? CRT_CARRY_WRAPPED_LEAD
+                                          : gpu_window_first(shape, result);
 }
 
 static uint64_t width_of(const struct product_shape *shape, unsigned result) {
@@ -32,7 +33,7 @@ static milu_status settle(struct gpu *gpu, union kernel_arguments *arguments,
                    arguments));
     if (a->segments == a->results)
         return MILU_OK;
-    return gpu_launch(gpu, KERNEL_CARRY, word_divide_up(a->segments, SETTLE_THREADS), 0, arguments);
+    return gpu_launch(gpu, KERNEL_CARRY, ceil_div(a->segments, SETTLE_THREADS), 0, arguments);
 }
 
 milu_status settle_product(struct gpu *gpu, union kernel_arguments *a, enum settle_from from,
@@ -58,7 +59,7 @@ milu_status settle_product(struct gpu *gpu, union kernel_arguments *a, enum sett
 static struct source source_of(const struct gpu *gpu, struct addend addend, uint64_t limbs) {
     struct slice value = addend.value;
     return (struct source){value.number ? gpu_limbs(gpu, value.number) + value.first : NULL, 0,
-                           (uint32_t)word_min(value.count, word_excess(limbs, addend.shift)),
+                           (uint32_t)word_min(value.count, sub_saturating(limbs, addend.shift)),
                            (uint32_t)addend.shift};
 }
 

@@ -12,13 +12,13 @@ static uint64_t long_leaf_cost(uint64_t spans, unsigned span) {
 
 struct layout layout_for_length(const struct gpu_tuning *tuning, uint64_t limbs) {
     unsigned order = ROUND_LEVELS;
-    while (order < tuning->order_most && (uint64_t)SPAN_MOST << order < limbs)
+    while (order < tuning->order_max && (uint64_t)SPAN_MAX << order < limbs)
         order++;
-    uint64_t least = word_max(SPAN_LEAST, word_divide_up(limbs, UINT64_C(1) << order));
-    unsigned best = (unsigned)word_min(least, SPAN_MOST);
-    for (unsigned span = SPAN_LEAST; span < SPAN_MOST && least > SPAN_MOST; span++)
-        if (long_leaf_cost(word_divide_up(least, span), span) <
-            long_leaf_cost(word_divide_up(least, best), best))
+    uint64_t least = word_max(SPAN_MIN, ceil_div(limbs, UINT64_C(1) << order));
+    unsigned best = (unsigned)word_min(least, SPAN_MAX);
+    for (unsigned span = SPAN_MIN; span < SPAN_MAX && least > SPAN_MAX; span++)
+        if (long_leaf_cost(ceil_div(least, span), span) <
+            long_leaf_cost(ceil_div(least, best), best))
             best = span;
     uint64_t leaf = word_round_up(least, best);
     return (struct layout){.order = order, .leaf = leaf, .span = best, .length = leaf << order};
@@ -41,9 +41,9 @@ uint64_t layout_depth(const struct product_shape *shape) {
 struct layout layout_for_shape(const struct gpu_tuning *tuning, const struct product_shape *shape) {
     uint64_t limbs = 0;
     for (unsigned i = 0; i < shape->results; i++)
-        limbs = word_max(limbs, word_min(product_cycle(shape, i), product_span(shape, i) - 1));
+        limbs = word_max(limbs, word_min(cyclic_length(shape, i), product_span(shape, i) - 1));
     struct layout layout = layout_for_length(tuning, limbs);
-    layout.primes = layout_depth(shape) <= tuning->five_prime_most ? PRIMES_LEAST : PRIMES_MOST;
+    layout.primes = layout_depth(shape) <= tuning->five_prime_max ? PRIMES_MIN : PRIMES_MAX;
     return layout;
 }
 
@@ -61,14 +61,14 @@ bool layout_is_one_row(struct layout layout) {
 unsigned layout_passes(unsigned *starts, const struct gpu_tuning *tuning, struct layout layout) {
     bool rows = !layout_has_long_leaves(layout);
     uint64_t each = tuning->column_levels;
-    uint64_t least = word_excess(layout.order, rows ? ROW_LEVELS : 0);
-    uint64_t passes = word_divide_up(least, each);
+    uint64_t least = sub_saturating(layout.order, rows ? ROW_LEVELS : 0);
+    uint64_t passes = ceil_div(least, each);
     starts[0] = 0;
     if (passes == 0)
         return 0;
     uint64_t levels = word_min(passes * each, layout.order - (rows ? ROUND_LEVELS : 0));
     uint64_t later = (passes - 1) * each;
-    uint64_t first = word_max(word_excess(levels, later), word_min(levels / passes, 4));
+    uint64_t first = word_max(sub_saturating(levels, later), word_min(levels / passes, 4));
     if (first == 6 || first == 7)
         first = later + 5 >= least ? 5 : passes > 1 && each >= 8 ? 8 : first;
     levels = word_min(levels, first + later);

@@ -56,8 +56,8 @@ static milu_status columns(struct gpu *gpu, union kernel_arguments *arguments,
     a->stride = divisor_of((uint64_t)a->leaf << (a->order - end));
     a->stride_bytes = a->stride.value * sizeof(uint32_t);
     a->above = above;
-    uint64_t tiles = word_divide_up(columns_count(a, levels), columns_width(levels));
-    return gpu_launch(gpu, KERNEL_COLUMNS + pass * COLUMN_LEVELS_MOST + levels - 1,
+    uint64_t tiles = ceil_div(columns_count(a, levels), columns_width(levels));
+    return gpu_launch(gpu, KERNEL_COLUMNS + pass * COLUMN_LEVELS_MAX + levels - 1,
                       tiles * a->arrays.value * a->primes.value, columns_shared_bytes(levels),
                       arguments);
 }
@@ -66,20 +66,19 @@ static milu_status middle(struct gpu *gpu, const union kernel_arguments *argumen
                           struct layout layout) {
     const struct transform_arguments *a = &arguments->transform;
     uint64_t leaves = (uint64_t)a->batch << a->order;
-    unsigned variant = layout.span - SPAN_LEAST;
+    unsigned variant = layout.span - SPAN_MIN;
     uint32_t shared_bytes = middle_shared_bytes(a->operands, a->results, layout);
     if (layout_has_long_leaves(layout))
         return gpu_launch(gpu, KERNEL_LEAVES + variant,
-                          word_divide_up(leaves, leaves_per_block(a->leaf, layout.span)) *
+                          ceil_div(leaves, leaves_per_block(a->leaf, layout.span)) *
                               a->primes.value,
                           shared_bytes, arguments);
     return gpu_launch(gpu, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
-                      word_divide_up(leaves, ROW_LEAVES) * a->primes.value, shared_bytes,
-                      arguments);
+                      ceil_div(leaves, ROW_LEAVES) * a->primes.value, shared_bytes, arguments);
 }
 
 static milu_status convolve(struct gpu *gpu, union kernel_arguments *a, struct layout layout) {
-    unsigned starts[ORDER_MOST + 1];
+    unsigned starts[ORDER_MAX + 1];
     unsigned passes = layout_passes(starts, &gpu->tuning, layout);
     for (unsigned i = 0; i < passes; i++)
         TRY(columns(gpu, a, i ? COLUMNS_FORWARD : COLUMNS_FROM_LIMBS, starts[i], starts[i + 1]));
@@ -112,7 +111,7 @@ milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
                                .length = (uint32_t)layout.length}};
     struct transform_arguments *a = &arguments.transform;
     transform_sources(a->source, job);
-    for (unsigned i = 0; i < PRIMES_MOST; i++)
+    for (unsigned i = 0; i < PRIMES_MAX; i++)
         a->field[i] = settling.settle.from.planes.crt.field[i];
     for (unsigned i = 0; i < arrays_of(shape); i++) {
         unsigned planes = planes_for(shape, plan, i);
@@ -128,6 +127,6 @@ milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
     for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
         TRY(convolve(gpu, &arguments, layout));
     return settle_product(gpu, &settling,
-                          layout.primes == PRIMES_LEAST ? SETTLE_FIVE_PRIMES : SETTLE_SIX_PRIMES,
-                          job, area);
+                          layout.primes == PRIMES_MIN ? SETTLE_FIVE_PRIMES : SETTLE_SIX_PRIMES, job,
+                          area);
 }

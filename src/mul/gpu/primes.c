@@ -1,8 +1,8 @@
 #include "mul/gpu/primes.h"
 
 /* All the primes between 2^29 and 2^30 that are 1 modulo 2^23, largest first. */
-static const uint32_t moduli[PRIMES_MOST] = {998244353, 897581057, 880803841,
-                                             754974721, 645922817, 595591169};
+static const uint32_t moduli[PRIMES_MAX] = {998244353, 897581057, 880803841,
+                                            754974721, 645922817, 595591169};
 
 #define DIGIT_MASK ((1U << CRT_DIGIT_BITS) - 1)
 
@@ -24,7 +24,7 @@ static struct field field_of(uint32_t p) {
 }
 
 /* The product of the first `primes` moduli but one, in digits. */
-static void product_without(uint32_t digits[PRIMES_MOST], unsigned primes, unsigned skipped) {
+static void product_without(uint32_t digits[PRIMES_MAX], unsigned primes, unsigned skipped) {
     digits[0] = 1;
     for (unsigned i = 0; i < primes; i++) {
         uint64_t carry = 0;
@@ -53,34 +53,34 @@ static void crt_init(struct crt *crt, unsigned primes) {
 }
 
 void primes_init(struct gpu *gpu) {
-    for (unsigned primes = PRIMES_LEAST; primes <= PRIMES_MOST; primes++)
-        crt_init(&gpu->crt[primes - PRIMES_LEAST], primes);
+    for (unsigned primes = PRIMES_MIN; primes <= PRIMES_MAX; primes++)
+        crt_init(&gpu->crt[primes - PRIMES_MIN], primes);
     /* A product of two limbs is below B^2. Six primes hold 2^49 of them. */
-    uint32_t digits[PRIMES_MOST] = {0};
-    product_without(digits, PRIMES_LEAST, PRIMES_LEAST);
+    uint32_t digits[PRIMES_MAX] = {0};
+    product_without(digits, PRIMES_MIN, PRIMES_MIN);
     uint64_t most = digits[4] >> (128 - 4 * CRT_DIGIT_BITS);
-    gpu->tuning.five_prime_most =
-        word_min(gpu->tuning.five_prime_most, most - (most >> CRT_MARGIN_BITS) - 1);
+    gpu->tuning.five_prime_max =
+        word_min(gpu->tuning.five_prime_max, most - (most >> CRT_MARGIN_BITS) - 1);
 }
 
 milu_status primes_fill_twiddles(struct gpu *gpu) {
-    for (unsigned i = 0; i < PRIMES_MOST; i++) {
+    for (unsigned i = 0; i < PRIMES_MAX; i++) {
         uint32_t p = moduli[i];
         uint32_t nonresidue = 2;
         while (power(nonresidue, (p - 1) / 2, p) == 1)
             nonresidue++;
         union kernel_arguments a = {.table = {.entries = gpu->twiddle_count, .field = field_of(p)}};
         a.table.table = gpu->twiddles + (uint64_t)i * gpu->twiddle_count;
-        for (unsigned bit = 0; bit < ORDER_MOST - 1; bit++)
+        for (unsigned bit = 0; bit < ORDER_MAX - 1; bit++)
             a.table.root[bit] = factor_of(power(nonresidue, (p - 1) >> (bit + 2), p), p);
-        TRY(gpu_launch(gpu, KERNEL_TABLE, word_divide_up(a.table.entries, TABLE_THREADS), 0, &a));
+        TRY(gpu_launch(gpu, KERNEL_TABLE, ceil_div(a.table.entries, TABLE_THREADS), 0, &a));
     }
     return MILU_OK;
 }
 
 /* Modulo p, 1 / 2^order = -(p - 1) / 2^order. */
 struct crt primes_crt(const struct gpu *gpu, unsigned primes, unsigned order) {
-    struct crt crt = gpu->crt[primes - PRIMES_LEAST];
+    struct crt crt = gpu->crt[primes - PRIMES_MIN];
     for (unsigned i = 0; i < primes; i++) {
         uint32_t p = moduli[i];
         crt.scale[i] = factor_of(times(crt.scale[i].value, p - ((p - 1) >> order), p), p);

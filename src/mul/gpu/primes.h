@@ -4,7 +4,7 @@
 
 #include "engine/gpu/state.h"
 
-/* Fills the engine's CRT constants, and lowers five_prime_most to what is safe. */
+/* Fills the engine's CRT constants, and lowers five_prime_max to what is safe. */
 void primes_init(struct gpu *gpu);
 
 milu_status primes_fill_twiddles(struct gpu *gpu);

@@ -66,14 +66,14 @@ static struct method choose(const struct gpu *gpu, const struct product_shape *s
         terms = (unsigned)word_max(terms, shape->result[i].terms);
     struct method method = {.plan = {layout_for_shape(&gpu->tuning, shape), batch, false}};
     struct transform_plan *plan = &method.plan;
-    if (layout_depth(shape) <= terms * gpu->tuning.direct_most) {
+    if (layout_depth(shape) <= terms * gpu->tuning.direct_max) {
         method.direct = true;
         method.bytes = settle_product_bytes(shape, batch);
         return method;
     }
     while (plan->batch > 1 &&
            (plan->batch * plan->layout.length > BATCH_LIMBS || bytes_for(shape, plan) > room))
-        plan->batch = word_divide_up(plan->batch, 2);
+        plan->batch = ceil_div(plan->batch, 2);
     plan->lean = bytes_for(shape, plan) > room;
     method.bytes = bytes_for(shape, plan);
     method.apart = method.bytes > room && shape->results > 1;

@@ -9,7 +9,7 @@ enum { QUEUE_SLOTS = 3 };
 
 /* The shared memory that every card gives a block, and all that Pascal gives. Turing gives 64 KiB.
  */
-enum { QUEUE_SHARED_BYTES_LEAST = 48 << 10 };
+enum { QUEUE_SHARED_BYTES_MIN = 48 << 10 };
 
 union kernel_arguments;
 

@@ -19,7 +19,7 @@ struct shift {
 
 static void report_terms(void *self, uint64_t terms) {
     struct shift *shift = self;
-    struct terms own = shift->worker->share.own;
+    struct term_range own = shift->worker->share.own;
     shift->done += terms;
     if (shift->worker->share.parent < 0)
         run_report(shift->run, 0.9 * (double)shift->done / (double)(own.last - own.first));
@@ -32,7 +32,7 @@ struct spread_tail_shape spread_tail_shape(const struct spread_share *share, uin
     struct series_tail tail = {0};
     struct spread_tail_shape shape = {0};
     for (int block = share->blocks; block-- > 0 && share->edge[block] >= first;) {
-        struct terms terms = {share->edge[block], share->edge[block + 1]};
+        struct term_range terms = {share->edge[block], share->edge[block + 1]};
         struct number *sums[SUM_PARTS];
         number_sum_terms(&idle, sums, terms, NO_FACTOR, true);
         tail = series_fold(&run, sums, terms, share->block_removed[block], tail);
@@ -44,7 +44,7 @@ struct spread_tail_shape spread_tail_shape(const struct spread_share *share, uin
 /* The merge of engine/hypergeometric.h, for halves of any lengths. */
 static void merge(struct engine *engine, struct spread_node *node, struct number **right,
                   uint64_t last, double right_removed) {
-    struct terms whole = {node->terms.first, last};
+    struct term_range whole = {node->terms.first, last};
     struct product_shape shape = terms_merge(whole, NO_FACTOR, true);
     node->removed += right_removed;
     for (unsigned part = 0; part < SUM_PARTS; part++)
@@ -54,7 +54,7 @@ static void merge(struct engine *engine, struct spread_node *node, struct number
         operands[i] = slice_all(i < SUM_PARTS ? node->sums[i] : right[i - SUM_PARTS]);
         shape.operand[i].limbs = operands[i].count;
     }
-    shape.operand[SUM_T].shift = terms_shift((struct terms){node->terms.last, last});
+    shape.operand[SUM_T].shift = terms_shift((struct term_range){node->terms.last, last});
     number_multiply(engine, node->sums, NULL, operands, &shape);
     for (unsigned i = 0; i < shape.operands; i++)
         number_release(engine, operands[i].number);
@@ -64,29 +64,30 @@ static void fold_own_blocks(struct shift *shift, struct spread_node *node) {
     const struct spread_share *share = &shift->worker->share;
     struct engine *engine = shift->run->engine;
     for (int block = share->blocks; block-- > 0 && share->edge[block] >= share->own.first;) {
-        struct terms terms = {share->edge[block], share->edge[block + 1]};
+        struct term_range terms = {share->edge[block], share->edge[block + 1]};
         struct number *sums[SUM_PARTS];
         if (node->tail.v && terms.first >= node->terms.first)
             continue;
-        series_block(engine, sums, terms, shift->factor, node->tail.v != NULL, &shift->report);
+        binary_split(engine, sums, terms, shift->factor, node->tail.v != NULL, &shift->report);
         node->tail = series_fold(shift->run, sums, terms, share->block_removed[block], node->tail);
-        node->terms = (struct terms){terms.first, share->own.last};
+        node->terms = (struct term_range){terms.first, share->own.last};
         spread_journal_save(&shift->journal, engine, node);
     }
 }
 
 static void sum_own_pieces(struct shift *shift, struct spread_node *node) {
-    struct terms own = shift->worker->share.own;
+    struct term_range own = shift->worker->share.own;
     struct engine *engine = shift->run->engine;
     uint64_t units = terms_units(own);
     uint64_t pieces = shift->worker->request->scratch ? SAVED_PIECES : 1;
     for (uint64_t piece = 1; piece <= pieces; piece++) {
-        struct terms terms = {node->terms.last, own.first + units * piece / pieces * TERM_UNIT};
+        struct term_range terms = {node->terms.last,
+                                   own.first + units * piece / pieces * TERM_UNIT};
         struct number *sums[SUM_PARTS];
         if (terms.first >= terms.last)
             continue;
         bool opening = terms.first == own.first;
-        series_block(engine, opening ? node->sums : sums, terms, shift->factor, true,
+        binary_split(engine, opening ? node->sums : sums, terms, shift->factor, true,
                      &shift->report);
         if (!opening)
             merge(engine, node, sums, terms.last, 0);
@@ -102,7 +103,7 @@ static struct spread_node sum_own(struct shift *shift) {
     struct spread_journal *journal = &shift->journal;
     struct engine *engine = shift->run->engine;
     struct context *context = engine->setup.context;
-    struct terms own = worker->share.own;
+    struct term_range own = worker->share.own;
     if (worker->request->scratch && engine->status == MILU_OK)
         engine->status = spread_journal_init(context, journal, worker->request, &worker->share);
     if (worker->request->scratch && engine->status == MILU_OK)
@@ -143,7 +144,8 @@ static void absorb(struct shift *shift, struct spread_node *node, int index) {
         later.v = spread_receive(engine, &worker->link, child, shape.v_limbs);
         node->tail = series_fold(shift->run, node->sums, node->terms, node->removed, later);
     } else {
-        struct sum_limbs limbs = terms_limbs_less((struct terms){node->terms.last, last}, removed);
+        struct sum_limbs limbs =
+            terms_limbs_less((struct term_range){node->terms.last, last}, removed);
         struct number *right[SUM_PARTS];
         for (unsigned part = 0; part < SUM_PARTS; part++)
             right[part] = spread_receive(engine, &worker->link, child, limbs.of[part]);

@@ -30,7 +30,7 @@ struct spread_link {
 struct spread_share {
     int worker;
     uint64_t limbs;              /* of the run */
-    struct terms own;            /* empty for a worker with nothing to do */
+    struct term_range own;       /* empty for a worker with nothing to do */
     struct common_factor factor; /* of its own terms or blocks, without the inverse */
     int parent;                  /* -1 for worker 0 */
 
@@ -50,7 +50,7 @@ struct spread_worker {
     struct spread_link link;
     /* Gives the caps on memory and the tuning. With a scratch folder, the worker keeps checkpoints
      * of its own terms until spread_journal_forget. */
-    const struct pi_request *request;
+    const struct digits_request *request;
 
     /* Set to the terms that no checkpoint spared it, and their time without merging and waiting. */
     struct spread_effort {
@@ -61,7 +61,7 @@ struct spread_worker {
 
 /* A node of the tree: a tail if it reaches the end of the series, and exact sums otherwise. */
 struct spread_node {
-    struct terms terms;
+    struct term_range terms;
     struct number *sums[SUM_PARTS];
     double removed; /* log2 of what the sums are divided by */
     struct series_tail tail;

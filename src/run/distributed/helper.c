@@ -7,7 +7,7 @@
 
 /* The limbs of the longest number that the worker makes. */
 static uint64_t longest_number(const struct spread_share *share) {
-    struct terms terms = share->own;
+    struct term_range terms = share->own;
     terms.last = share->children ? share->child_last[share->children - 1] : terms.last;
     if (!spread_reaches_end(share, terms.last))
         return terms_limbs(terms).of[SUM_T];
@@ -40,10 +40,10 @@ static milu_status rehearse(void *worker, struct series_tail *tail, struct run *
 /* The share is planned as the series of a run as long as its longest number. So it gets whatever
  * engine such a run would, within the same limits. */
 milu_status spread_plan(struct context *context, struct plan *plan, struct spread_worker *worker) {
-    const struct pi_request *whole = worker->request;
+    const struct digits_request *whole = worker->request;
     struct tuning tuning = whole->tuning ? *whole->tuning : tuning_default(context->isa);
-    struct pi_request request = {
-        .digits = word_min(16 * longest_number(&worker->share), PI_DIGITS_MAX),
+    struct digits_request request = {
+        .digits = word_min(16 * longest_number(&worker->share), DIGITS_MAX),
         .base = 16,
         .unchecked = true,
         .memory = whole->memory,

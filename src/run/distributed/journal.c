@@ -13,9 +13,9 @@
 
 static const char *const sum_names[SUM_PARTS] = {[SUM_T] = "t", [SUM_Q] = "q", [SUM_P] = "p"};
 
-static struct terms terms_of(const struct manifest *manifest) {
-    return (struct terms){manifest_get(manifest, "first_term"),
-                          manifest_get(manifest, "last_term")};
+static struct term_range terms_of(const struct manifest *manifest) {
+    return (struct term_range){manifest_get(manifest, "first_term"),
+                               manifest_get(manifest, "last_term")};
 }
 
 static bool holds(const struct manifest *manifest, const char *name, uint64_t limbs) {
@@ -26,7 +26,7 @@ static bool holds(const struct manifest *manifest, const char *name, uint64_t li
  * that it was folded from, so it must be the very one that this worker's parent expects. */
 static bool usable(const void *self, const struct manifest *manifest) {
     const struct spread_share *share = self;
-    struct terms terms = terms_of(manifest);
+    struct term_range terms = terms_of(manifest);
     if (terms.first < share->own.first || terms.first >= terms.last ||
         terms.last > share->own.last || terms.last % TERM_UNIT != 1)
         return false;
@@ -45,7 +45,8 @@ static bool usable(const void *self, const struct manifest *manifest) {
 }
 
 static milu_status name_folder(struct context *context, char path[PATH_MAX],
-                               const struct pi_request *request, int worker, const char *suffix) {
+                               const struct digits_request *request, int worker,
+                               const char *suffix) {
     if (snprintf(path, PATH_MAX, "%s/" FOLDER_PREFIX "%d%s", request->scratch, worker, suffix) <
         PATH_MAX)
         return MILU_OK;
@@ -53,7 +54,7 @@ static milu_status name_folder(struct context *context, char path[PATH_MAX],
 }
 
 milu_status spread_journal_init(struct context *context, struct spread_journal *journal,
-                                const struct pi_request *request,
+                                const struct digits_request *request,
                                 const struct spread_share *share) {
     *journal = (struct spread_journal){.share = share, .job = {.usable = usable, .self = share}};
     snprintf(journal->job.name, sizeof journal->job.name, "share of %.100s",
@@ -119,7 +120,7 @@ void spread_journal_save(struct spread_journal *journal, struct engine *engine,
 
 /* Removes milu's files from a worker's folder, and then the folder if nothing else is in it. Fails,
  * and touches nothing, if another job or a live run has the folder. */
-static milu_status remove_folder(struct context *context, const struct pi_request *request,
+static milu_status remove_folder(struct context *context, const struct digits_request *request,
                                  int worker, const char *suffix) {
     /* No checkpoint suits an empty share, so opening removes them all without reading them. */
     const struct spread_share empty = {.worker = worker};
@@ -132,12 +133,12 @@ static milu_status remove_folder(struct context *context, const struct pi_reques
     return status;
 }
 
-milu_status spread_journal_forget(struct context *context, const struct pi_request *request,
+milu_status spread_journal_forget(struct context *context, const struct digits_request *request,
                                   const struct spread_share *share) {
     return request->scratch ? remove_folder(context, request, share->worker, "") : MILU_OK;
 }
 
-void spread_journal_forget_all(struct context *context, const struct pi_request *request) {
+void spread_journal_forget_all(struct context *context, const struct digits_request *request) {
     DIR *listing = request->scratch ? opendir(request->scratch) : NULL;
     if (!listing)
         return;

@@ -19,7 +19,8 @@ struct spread_journal {
 
 /* Names the folder and the job, and touches nothing. */
 milu_status spread_journal_init(struct context *context, struct spread_journal *journal,
-                                const struct pi_request *request, const struct spread_share *share);
+                                const struct digits_request *request,
+                                const struct spread_share *share);
 
 /* Makes and claims the folder, unless dry. Needs spread_journal_close even after a failure. */
 milu_status spread_journal_open(struct context *context, struct spread_journal *journal, bool dry);
@@ -33,12 +34,12 @@ void spread_journal_save(struct spread_journal *journal, struct engine *engine,
                          const struct spread_node *node);
 
 /* Removes the worker's checkpoints and their folder, if the request has a scratch folder. */
-milu_status spread_journal_forget(struct context *context, const struct pi_request *request,
+milu_status spread_journal_forget(struct context *context, const struct digits_request *request,
                                   const struct spread_share *share);
 
 /* Once the job is done: the same for every worker's folder in the scratch folder, since an earlier
  * run may have had more workers, or had them on other machines. It leaves the folders of other jobs
  * and of live runs, and any file that is not milu's. */
-void spread_journal_forget_all(struct context *context, const struct pi_request *request);
+void spread_journal_forget_all(struct context *context, const struct digits_request *request);
 
 #endif

@@ -14,7 +14,7 @@ static uint64_t term_at(uint64_t unit) {
 
 /* Runs of like size take time in proportion to their limbs. */
 static double cost_before(uint64_t unit) {
-    struct sum_limbs limbs = terms_limbs((struct terms){1, term_at(unit)});
+    struct sum_limbs limbs = terms_limbs((struct term_range){1, term_at(unit)});
     return (double)(limbs.of[SUM_T] + limbs.of[SUM_Q] + limbs.of[SUM_P]);
 }
 
@@ -33,8 +33,8 @@ static double speed_of(const double *speeds, int worker, int workers) {
     return (speeds ? speeds[worker] : 1) * (worker == workers - 1 ? LAST_WORKER_BONUS : 1);
 }
 
-static void deal_terms(struct spread_share *shares, const double *speeds, int workers,
-                       uint64_t units) {
+static void work_queue_terms(struct spread_share *shares, const double *speeds, int workers,
+                             uint64_t units) {
     double total = 0, so_far = 0;
     for (int i = 0; i < workers; i++)
         total += speed_of(speeds, i, workers);
@@ -45,7 +45,7 @@ static void deal_terms(struct spread_share *shares, const double *speeds, int wo
         uint64_t last = i == workers - 1
                             ? units
                             : unit_at_cost(cost_before(units) * so_far / total, first + 1, most);
-        shares[i].own = (struct terms){term_at(first), term_at(last)};
+        shares[i].own = (struct term_range){term_at(first), term_at(last)};
         first = last;
     }
 }
@@ -78,15 +78,15 @@ static void cut_blocks(struct spread_share *shares, int workers, const struct tu
         whole->block_removed[whole->blocks] = removed_by(shares, low, low + (workers - low) / 2);
         whole->edge[whole->blocks++] = shares[low].own.first;
     }
-    struct terms last = shares[workers - 1].own;
+    struct term_range last = shares[workers - 1].own;
     uint64_t units = terms_units(last);
-    uint64_t blocks = word_divide_up(tuning->blocks, (uint64_t)workers);
-    blocks = word_min(blocks, units / word_divide_up(tuning->block_terms_least, TERM_UNIT));
+    uint64_t blocks = ceil_div(tuning->blocks, (uint64_t)workers);
+    blocks = word_min(blocks, units / ceil_div(tuning->block_terms_min, TERM_UNIT));
     blocks = word_max(1, word_min(blocks, (uint64_t)(SERIES_BLOCKS_MAX - whole->blocks)));
     shares[workers - 1].factor = factor_choose(tuning, units / blocks, UINT64_MAX);
     for (uint64_t block = 0; block < blocks; block++) {
-        struct terms terms = {last.first + units * block / blocks * TERM_UNIT,
-                              last.first + units * (block + 1) / blocks * TERM_UNIT};
+        struct term_range terms = {last.first + units * block / blocks * TERM_UNIT,
+                                   last.first + units * (block + 1) / blocks * TERM_UNIT};
         whole->block_removed[whole->blocks] = terms_removed_bits(terms, shares[workers - 1].factor);
         whole->edge[whole->blocks++] = terms.first;
     }
@@ -99,7 +99,7 @@ void spread_divide(struct spread_share *shares, const struct run *run, const dou
     int busy = (int)word_min(word_min((uint64_t)workers, SPREAD_WORKERS_MAX), units);
     for (int i = 0; i < workers; i++)
         shares[i] = (struct spread_share){.worker = i, .limbs = run->limbs, .parent = -1};
-    deal_terms(shares, speeds, busy, units);
+    work_queue_terms(shares, speeds, busy, units);
     struct tuning tuning = run->engine->setup.tuning;
     if (run->request->scratch)
         tuning.factor_levels = 0;

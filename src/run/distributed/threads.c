@@ -24,7 +24,7 @@ struct entry {
 };
 
 struct team {
-    struct pi_request request;
+    struct digits_request request;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     int started;                /* entries that have a thread, with entry 0 */

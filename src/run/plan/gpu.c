@@ -24,23 +24,23 @@ enum { UNTOUCHED_BYTES = 48 << 20 };
 
 /* The kernels index 2^31 limbs, and the last product has twice those of pi. A run that spills gets
  * too little of the card for any product to be longer. */
-#define CARD_LIMBS_MOST UINT64_C(1000000000)
-#define SPILL_BYTES_MOST (UINT64_C(48) << 30)
-enum { SPILL_BYTES_LEAST = 32 << 20 };
+#define CARD_LIMBS_MAX UINT64_C(1000000000)
+#define SPILL_BYTES_MAX (UINT64_C(48) << 30)
+enum { SPILL_BYTES_MIN = 32 << 20 };
 
 /* What the started driver has added to the process since the plan began, and will add. */
 static uint64_t driver_bytes(const struct plan *plan) {
-    return word_excess(machine_resident_bytes(), plan->memory.own) + UNTOUCHED_BYTES;
+    return sub_saturating(machine_resident_bytes(), plan->memory.own) + UNTOUCHED_BYTES;
 }
 
 static void offer(struct plan *plan, uint64_t bytes) {
     plan->setup.capacity = bytes;
-    plan->setup.capacity = word_excess(bytes, cuda_engine_overhead(&plan->setup)) / 4096 * 4096;
+    plan->setup.capacity = sub_saturating(bytes, cuda_engine_overhead(&plan->setup)) / 4096 * 4096;
 }
 
 static milu_status rehearse(struct plan *plan, struct run run) {
     uint64_t host_bytes;
-    TRY(plan_rehearse(plan, &host_bytes, run));
+    TRY(plan_dry_run(plan, &host_bytes, run));
     plan->needs.gpu_memory_bytes = plan->setup.capacity + cuda_engine_overhead(&plan->setup);
     plan->needs.memory_bytes = plan->memory.own + driver_bytes(plan) + host_bytes;
     return MILU_OK;
@@ -54,8 +54,8 @@ static milu_status leave_room_for_host(const struct plan *plan, uint64_t *availa
     offer(&trial, *available);
     TRY(plan_host_bytes(&trial, &host_bytes, run));
     host_bytes += plan->memory.own + driver_bytes(plan) + CARD_RESERVE_BYTES;
-    *available =
-        word_min(*available, word_excess(plan_memory_unclaimed(&plan->memory).bytes, host_bytes));
+    *available = word_min(*available,
+                          sub_saturating(plan_memory_unclaimed(&plan->memory).bytes, host_bytes));
     return MILU_OK;
 }
 
@@ -75,14 +75,14 @@ static milu_status check_host(struct plan *plan, struct run run) {
 }
 
 milu_status plan_gpu_within(struct plan *plan, struct run run, uint64_t available) {
-    const struct pi_request *request = run.request;
+    const struct digits_request *request = run.request;
     if (plan->memory.integrated)
         TRY(leave_room_for_host(plan, &available, run));
     bool capped = request->gpu_memory && request->gpu_memory < available;
     uint64_t limit = capped ? request->gpu_memory : available;
 
     if (!request->tuning)
-        plan->setup.tuning.factor_terms_most = UINT64_MAX; /* that limit is for a CPU's caches */
+        plan->setup.tuning.factor_terms_max = UINT64_MAX; /* that limit is for a CPU's caches */
     struct plan whole = *plan;
     /* A checkpoint must be able to move between devices without adding folds. */
     if (!request->tuning && !request->scratch)
@@ -90,21 +90,21 @@ milu_status plan_gpu_within(struct plan *plan, struct run run, uint64_t availabl
     offer(&whole, word_min(limit, word_max(BYTES_PER_LIMB * run.limbs, SMALL_RUN_BYTES)));
     TRY(rehearse(&whole, run));
     plan->needs = whole.needs;
-    if (whole.needs.gpu_memory_bytes <= limit && run.limbs <= CARD_LIMBS_MOST) {
+    if (whole.needs.gpu_memory_bytes <= limit && run.limbs <= CARD_LIMBS_MAX) {
         *plan = whole;
         return check_host(plan, run);
     }
     if (plan->memory.integrated) /* half is for the numbers that spill, or for their transfers */
         limit = word_min(limit, available / 2);
-    if (limit < SPILL_BYTES_LEAST && plan->memory.integrated && !capped)
+    if (limit < SPILL_BYTES_MIN && plan->memory.integrated && !capped)
         TRY(check_host(plan, run));
-    if (limit < SPILL_BYTES_LEAST)
+    if (limit < SPILL_BYTES_MIN)
         return context_fail(run.context, MILU_NO_MEMORY,
                             "%s need %s on the card, or %s with host memory, and %s are %s",
                             plan_subject(run).text, count_bytes(plan->needs.gpu_memory_bytes).text,
-                            count_bytes(SPILL_BYTES_LEAST).text, count_bytes(limit).text,
+                            count_bytes(SPILL_BYTES_MIN).text, count_bytes(limit).text,
                             capped ? "allowed; raise --gpu-memory" : "free; use --device cpu");
-    offer(plan, word_min(limit, SPILL_BYTES_MOST));
+    offer(plan, word_min(limit, SPILL_BYTES_MAX));
     plan->needs.gpu_memory_bytes = plan->setup.capacity + cuda_engine_overhead(&plan->setup);
     claim_card_memory(plan);
     return plan_spill_card(plan, run, driver_bytes(plan));
@@ -118,11 +118,12 @@ milu_status plan_gpu(struct plan *plan, struct run run) {
     TRY(card_workers(run.context, &workers));
     TRY(card_open(run.context, &card, workers.index[0]));
     plan->memory.integrated = card.integrated;
-    return plan_gpu_within(plan, run, word_excess(card.free_bytes, CARD_RESERVE_BYTES));
+    return plan_gpu_within(plan, run, sub_saturating(card.free_bytes, CARD_RESERVE_BYTES));
 }
 
-struct pi_request plan_gpu_share(struct context *context, const struct pi_request *request) {
-    struct pi_request shared = *request;
+struct digits_request plan_gpu_share(struct context *context,
+                                     const struct digits_request *request) {
+    struct digits_request shared = *request;
     struct device_choice workers;
     if (context->device.kind == DEVICE_GPU && !request->steps.series &&
         card_workers(context, &workers) == MILU_OK && workers.workers > 1)

@@ -18,6 +18,6 @@ bool plan_gpu_could_pay(const struct context *context, uint64_t limbs);
 bool plan_gpu_pays(struct plan *plan, struct run run);
 
 /* The request, with its series spread over the cards if the context asks for several. */
-struct pi_request plan_gpu_share(struct context *context, const struct pi_request *request);
+struct digits_request plan_gpu_share(struct context *context, const struct digits_request *request);
 
 #endif

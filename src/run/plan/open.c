@@ -15,7 +15,7 @@ static milu_status open_parts(const struct plan *plan, struct run *run,
         TRY(checkpoint_open(&run->checkpoint, &damaged, run->store, job));
     if (damaged && run->result)
         run->result->damaged_checkpoints += damaged;
-    return plan->disk.open ? disk_engine_open(&run->engine, &setup, &plan->disk, run->store)
+    return plan->disk.open ? out_of_core_open(&run->engine, &setup, &plan->disk, run->store)
                            : plan->open(&run->engine, &setup);
 }
 
@@ -64,8 +64,8 @@ static uint64_t with_margin(const struct plan *plan, uint64_t bytes) {
     return plan->disk.open ? word_round_up(bytes + bytes / 32, 4096) : bytes;
 }
 
-milu_status plan_rehearse(struct plan *plan, uint64_t *host_bytes, struct run run) {
-    struct pi_result ignored = {0};
+milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes, struct run run) {
+    struct digits_result ignored = {0};
     run.result = &ignored;
     TRY(open_dry(plan, &run));
     milu_status status = run_attempt(&run);
@@ -78,8 +78,8 @@ milu_status plan_rehearse(struct plan *plan, uint64_t *host_bytes, struct run ru
     }
     if (plan->store.pool_bytes)
         plan->store.pool_bytes = with_margin(plan, run.store->pool.peak + 1);
-    if (plan->disk.open && !disk_engine_tiled(run.engine))
-        plan->disk.tile_bytes = 0;
+    if (plan->disk.open && !out_of_core_used_four_step(run.engine))
+        plan->disk.four_step_bytes = 0;
     plan_close(&run);
     return status;
 }

@@ -18,11 +18,11 @@ enum { UNTOUCHED_BYTES = 3 << 20 };
 
 /* A fresh process has about the first of these resident, and up to the second where the kernel maps
  * more code ahead of its use. All such processes get the same plan. */
-enum { STEADY_BYTES = 4 << 20, FRESH_BYTES_MOST = 5 << 20 };
+enum { STEADY_BYTES = 4 << 20, FRESH_BYTES_MAX = 5 << 20 };
 
 /* `own_files` is what an earlier run has left in a scratch folder on tmpfs. */
 static struct plan_memory memory_for(struct run run, uint64_t own_files) {
-    const struct pi_request *request = run.request;
+    const struct digits_request *request = run.request;
     uint64_t resident = request->resident ? request->resident : machine_resident_bytes();
     int threads = run.context->threads + (request->scratch ? LANES - 1 : 0);
     struct memory_limit physical = memory_limit_physical(own_files);
@@ -32,7 +32,7 @@ static struct plan_memory memory_for(struct run run, uint64_t own_files) {
     uint64_t more = UNTOUCHED_BYTES + (request->base == 16 ? CONVERT_HEX_BYTES : 0);
     return (struct plan_memory){
         .limit = memory_limit_capped(memory_limit_tighter(physical, mappable), request->memory),
-        .own = (resident <= FRESH_BYTES_MOST ? STEADY_BYTES : resident) + more,
+        .own = (resident <= FRESH_BYTES_MAX ? STEADY_BYTES : resident) + more,
         .physical = physical};
 }
 
@@ -64,8 +64,8 @@ static milu_status plan_cpu(struct plan *plan, struct run run) {
     TRY(plan_host_bytes(plan, &outside, run));
     plan->setup.capacity =
         word_min(BYTES_PER_LIMB * run.limbs + SMALL_RUN_BYTES,
-                 word_excess(plan->memory.limit.bytes, outside + plan->memory.own));
-    TRY(plan_rehearse(plan, &outside, run));
+                 sub_saturating(plan->memory.limit.bytes, outside + plan->memory.own));
+    TRY(plan_dry_run(plan, &outside, run));
     plan->needs.memory_bytes = plan->setup.capacity + outside + plan->memory.own;
     if (plan->needs.memory_bytes <= plan->memory.limit.bytes)
         return MILU_OK;
@@ -82,7 +82,7 @@ milu_status plan_engine(struct plan *plan, struct run run) {
 
 /* Plans within what the machine and the disks offer at this moment. */
 static milu_status plan_within_limits(struct plan *plan, struct run run) {
-    const struct pi_request *request = run.request;
+    const struct digits_request *request = run.request;
     struct scratch_room room = {0};
     struct output_claim output = {0};
     if (request->scratch)
@@ -97,17 +97,18 @@ static milu_status plan_within_limits(struct plan *plan, struct run run) {
                                            plan->memory.limit.bytes, BYTES_PER_LIMB * run.limbs))};
     milu_status status =
         request->scratch ? plan_with_scratch(plan, run, &room, &output) : plan_engine(plan, run);
-    plan->needs.physical_bytes =
-        plan->needs.memory_bytes + plan->memory.card + word_excess(plan->memory.files, own_files);
+    plan->needs.physical_bytes = plan->needs.memory_bytes + plan->memory.card +
+                                 sub_saturating(plan->memory.files, own_files);
     return status;
 }
 
-milu_status plan_make(struct context *context, struct plan *plan, const struct pi_request *request,
-                      const struct tuning *tuning, uint64_t guard_bits) {
+milu_status plan_make(struct context *context, struct plan *plan,
+                      const struct digits_request *request, const struct tuning *tuning,
+                      uint64_t guard_bits) {
     *plan = (struct plan){.needs.device = DEVICE_CPU};
-    if (request->digits < 1 || request->digits > PI_DIGITS_MAX)
+    if (request->digits < 1 || request->digits > DIGITS_MAX)
         return context_fail(context, MILU_INVALID, "cannot compute %s digits; ask for 1 to %s",
-                            count_short(request->digits).text, count_short(PI_DIGITS_MAX).text);
+                            count_short(request->digits).text, count_short(DIGITS_MAX).text);
     if (request->base != 10 && request->base != 16)
         return context_fail(context, MILU_INVALID, "base %u is not offered; use 10 or 16",
                             request->base);

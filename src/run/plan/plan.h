@@ -10,20 +10,21 @@
 #include "store/scratch.h"
 
 struct plan {
-    struct pi_plan needs;
+    struct plan_needs needs;
     struct engine_setup setup;
     /* With a scratch folder, or for a run that spills, only plan_open gives the whole engine. */
     milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
 
     struct plan_memory memory;
     struct store_setup store;
-    struct disk_setup disk;         /* its `open` is NULL unless the run spills */
+    struct out_of_core_setup disk;  /* its `open` is NULL unless the run spills */
     uint64_t disk_room, file_bytes; /* what the scratch folder offers, and the largest file */
 };
 
 /* Fills `needs` even when it returns MILU_NO_MEMORY. */
-milu_status plan_make(struct context *context, struct plan *plan, const struct pi_request *request,
-                      const struct tuning *tuning, uint64_t guard_bits);
+milu_status plan_make(struct context *context, struct plan *plan,
+                      const struct digits_request *request, const struct tuning *tuning,
+                      uint64_t guard_bits);
 
 /* Two steps of plan_make. The second takes a plan with `memory` set, and calls the first. */
 milu_status plan_engine(struct plan *plan, struct run run);
@@ -32,7 +33,7 @@ milu_status plan_with_scratch(struct plan *plan, struct run run, const struct sc
 
 /* Makes the run on a dry engine, and shrinks the capacity to the peak that it counted. Also sets
  * the needs on disk. */
-milu_status plan_rehearse(struct plan *plan, uint64_t *host_bytes, struct run run);
+milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes, struct run run);
 
 /* For a card that cannot hold the run: numbers then live in host memory or, if that is too small
  * too, in the scratch folder. Takes a plan with `open` set, and all that the card can give as its

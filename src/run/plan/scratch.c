@@ -38,7 +38,7 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank,
 
 milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_room *room,
                               const struct output_claim *output) {
-    const struct pi_request *request = run.request;
+    const struct digits_request *request = run.request;
     const char *direct = getenv("MILU_DIRECT_IO");
     plan->store.path = request->scratch;
     plan->store.direct = direct && strcmp(direct, "1") == 0;
@@ -46,7 +46,7 @@ milu_status plan_with_scratch(struct plan *plan, struct run run, const struct sc
         TRY(scratch_admit_output(run.context, request->scratch, request->output));
     uint64_t rival = output->disk.device == room->disk.device ? output->bytes : 0;
     uint64_t free_bytes = room->disk.free_bytes + room->held_bytes;
-    plan->disk_room = word_excess(free_bytes, rival);
+    plan->disk_room = sub_saturating(free_bytes, rival);
 
     struct plan blank = *plan;
     TRY(plan_engine(plan, run));

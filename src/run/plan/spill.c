@@ -9,37 +9,38 @@ enum { TRANSFORM_COPIES = 10 };
 
 /* Passes take about 2.5 times as long as a product in memory, and pieces have sums and transfers to
  * pay for. From 100m digits under 64 MiB. */
-#define CPU_TILE_SLOWDOWN 1.7
+#define CPU_FOUR_STEP_SLOWDOWN 1.7
 
 /* An estimate: one thread's passes against a card that is fed over PCIe at 10 GB/s. */
-#define CARD_TILE_SLOWDOWN 128.0
+#define CARD_FOUR_STEP_SLOWDOWN 128.0
 
-enum { CAPACITY_LEAST = 2 << 20 };
+enum { CAPACITY_MIN = 2 << 20 };
 
 /* With too little disk for the fastest way, the operands are read once for each prime. */
-static milu_status rehearse_with_files(struct plan *plan, uint64_t *host_bytes, struct run run) {
+static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes, struct run run) {
     plan->disk.transform_bytes = TRANSFORM_COPIES * run.limbs * sizeof(uint64_t);
-    TRY(plan_rehearse(plan, host_bytes, run));
+    TRY(plan_dry_run(plan, host_bytes, run));
     if (plan->needs.disk_bytes <= plan->disk_room)
         return MILU_OK;
     plan->disk.transform_bytes = 0;
-    return plan_rehearse(plan, host_bytes, run);
+    return plan_dry_run(plan, host_bytes, run);
 }
 
 static milu_status fit_cpu(struct plan *plan, struct run run, uint64_t limit) {
     plan->open = cpu_engine_open;
-    plan->disk = (struct disk_setup){
-        .open = cpu_engine_open, .shares_memory = true, .tile_slowdown = CPU_TILE_SLOWDOWN};
+    plan->disk = (struct out_of_core_setup){.open = cpu_engine_open,
+                                            .shares_memory = true,
+                                            .four_step_slowdown = CPU_FOUR_STEP_SLOWDOWN};
     plan->store.lane_bytes = store_lane_bytes(limit);
     plan->setup.capacity = limit;
     plan->needs.memory_bytes = limit;
     uint64_t outside;
     TRY(plan_host_bytes(plan, &outside, run));
-    plan->setup.capacity = word_excess(limit, outside + plan->memory.own) / 4096 * 4096;
-    plan->disk.tile_bytes = plan->setup.capacity;
-    if (plan->setup.capacity < CAPACITY_LEAST)
+    plan->setup.capacity = sub_saturating(limit, outside + plan->memory.own) / 4096 * 4096;
+    plan->disk.four_step_bytes = plan->setup.capacity;
+    if (plan->setup.capacity < CAPACITY_MIN)
         return MILU_NO_MEMORY;
-    return rehearse_with_files(plan, &outside, run);
+    return dry_run_with_files(plan, &outside, run);
 }
 
 /* Without a cap, some memory is left for the system's own buffers. */
@@ -60,12 +61,13 @@ milu_status plan_spill_cpu(struct plan *plan, struct run run) {
 }
 
 static uint64_t spare_bytes(const struct plan *plan, uint64_t outside) {
-    return word_excess(spill_limit(plan), outside) / 4096 * 4096;
+    return sub_saturating(spill_limit(plan), outside) / 4096 * 4096;
 }
 
 milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_bytes) {
-    double slowdown = CARD_TILE_SLOWDOWN / (double)word_min((uint64_t)run.context->threads, 32);
-    plan->disk = (struct disk_setup){.open = plan->open, .tile_slowdown = slowdown};
+    double slowdown =
+        CARD_FOUR_STEP_SLOWDOWN / (double)word_min((uint64_t)run.context->threads, 32);
+    plan->disk = (struct out_of_core_setup){.open = plan->open, .four_step_slowdown = slowdown};
     plan->store.lane_bytes = store_lane_bytes(plan->setup.capacity);
     uint64_t outside, ignored;
     TRY(plan_host_bytes(plan, &outside, run));
@@ -73,10 +75,10 @@ milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_b
 
     uint64_t spare = spare_bytes(plan, outside);
     plan->store.pool_bytes = UINT64_MAX / 2;
-    plan->disk.tile_bytes =
-        word_max(CAPACITY_LEAST, word_min(spare / 8, 8 * run.limbs)) / 4096 * 4096;
-    milu_status status = plan_rehearse(plan, &ignored, run);
-    plan->needs.memory_bytes = outside + plan->store.pool_bytes + plan->disk.tile_bytes;
+    plan->disk.four_step_bytes =
+        word_max(CAPACITY_MIN, word_min(spare / 8, 8 * run.limbs)) / 4096 * 4096;
+    milu_status status = plan_dry_run(plan, &ignored, run);
+    plan->needs.memory_bytes = outside + plan->store.pool_bytes + plan->disk.four_step_bytes;
     if (status == MILU_OK && plan->needs.memory_bytes - outside <= spare)
         return MILU_OK;
     if (!run.request->scratch && status != MILU_OK)
@@ -85,10 +87,11 @@ milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_b
         return status == MILU_OK ? plan_refuse(plan, run, " beside the card") : status;
 
     plan->store.pool_bytes = 0;
-    plan->disk.tile_bytes = word_max(CAPACITY_LEAST, word_min(spare, 32 * run.limbs)) / 4096 * 4096;
-    status = rehearse_with_files(plan, &ignored, run);
-    plan->needs.memory_bytes = outside + plan->disk.tile_bytes;
-    if (status == MILU_OK && plan->disk.tile_bytes > spare)
+    plan->disk.four_step_bytes =
+        word_max(CAPACITY_MIN, word_min(spare, 32 * run.limbs)) / 4096 * 4096;
+    status = dry_run_with_files(plan, &ignored, run);
+    plan->needs.memory_bytes = outside + plan->disk.four_step_bytes;
+    if (status == MILU_OK && plan->disk.four_step_bytes > spare)
         return plan_refuse(plan, run, " beside the card, even with --scratch");
     return status;
 }

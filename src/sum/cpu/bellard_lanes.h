@@ -110,7 +110,7 @@ static inline void bellard_add_lanes(struct accumulator *sum, const struct sum_j
                                      uint64_t first, uint64_t last) {
     if (first == 0 && last > 0)
         bellard_add_portable(sum, job, 0, ++first);
-    int limbs = (int)word_divide_up(job->precision, BELLARD_LIMB_BITS);
+    int limbs = (int)ceil_div(job->precision, BELLARD_LIMB_BITS);
     uint64_t top = bellard_top(job->bit, job->precision);
     uint64_t width = (uint64_t)limbs * BELLARD_LIMB_BITS;
     uint64_t end = top < width ? 0 : word_min(last, bellard_terms(top - width));

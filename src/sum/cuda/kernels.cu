@@ -2,7 +2,7 @@
 
 #include "sum/thread.h"
 
-enum { WARP = 32, BLOCK_MOST = 1024 };
+enum { WARP = 32, BLOCK_MAX = 1024 };
 
 /* Adds the warp's values to the column. The last warp of a block may be short. */
 static __device__ void warp_add(uint64_t *column, uint64_t value) {
@@ -16,7 +16,7 @@ static __device__ void warp_add(uint64_t *column, uint64_t value) {
 }
 
 template <sum_formula FORMULA, bool FUSED = false>
-static __global__ void __launch_bounds__(BLOCK_MOST) add(uint64_t *columns, const launch_job job) {
+static __global__ void __launch_bounds__(BLOCK_MAX) add(uint64_t *columns, const launch_job job) {
     uint64_t thread = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
     uint64_t threads = (uint64_t)gridDim.x * blockDim.x;
     if (thread - threadIdx.x % WARP >= job.last - job.first)

@@ -24,7 +24,7 @@ static milu_status open_card(struct worker *worker, const struct sum_job *job) {
     double started = clock_seconds();
     struct card card;
     TRY(card_open(context, &card, worker->index));
-    state->kernel = sum_cuda_kernel(job->formula, pace_fast_doubles(&card) && !job->integers);
+    state->kernel = sum_cuda_kernel(job->formula, cost_model_fast_doubles(&card) && !job->integers);
     TRY(shape_choose(context, &worker->seconds, &card, state->kernel, DEFAULT_BLOCK));
     TRY(card_check(context, cudaStreamCreateWithFlags(&state->stream, cudaStreamNonBlocking),
                    "starting the card"));

@@ -6,11 +6,11 @@
 
 milu_status shape_choose(struct context *context, struct sum_seconds *seconds,
                          const struct card *card, const void *kernel, int default_block) {
-    TRY(launch_check_block(context, card->name, (uint64_t)card->block_most));
-    if (context->device.grid > (uint64_t)card->grid_most)
+    TRY(launch_check_block(context, card->name, (uint64_t)card->block_max));
+    if (context->device.grid > (uint64_t)card->grid_max)
         return context_fail(context, MILU_INVALID,
                             "--grid is too large; %s takes at most %d blocks in a launch",
-                            card->name, card->grid_most);
+                            card->name, card->grid_max);
     int block = context->device.block ? (int)context->device.block : default_block, resident;
     TRY(card_check(context,
                    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, block, 0),

@@ -9,7 +9,7 @@ enum {
     GPU_BLOCK = 256,
     CPU_BLOCK = 8,
     BLOCKS_PER_UNIT = 8,
-    BLOCK_MOST = 1 << 16 /* 16-bit pieces add up in 32 bits */
+    BLOCK_MAX = 1 << 16 /* 16-bit pieces add up in 32 bits */
 };
 
 struct state {
@@ -39,7 +39,7 @@ static milu_status run_kernel(struct worker *worker, const struct launch_job *jo
 
 static milu_status choose_shape(struct worker *worker, const struct opencl_device *device) {
     const struct device_choice *asked = &worker->context.device;
-    uint64_t most = word_min(device->block_most, BLOCK_MOST);
+    uint64_t most = word_min(device->block_max, BLOCK_MAX);
     worker->seconds.block =
         asked->block ? asked->block : word_min(device->gpu ? GPU_BLOCK : CPU_BLOCK, most);
     worker->seconds.grid = asked->grid ? asked->grid : BLOCKS_PER_UNIT * device->compute_units;

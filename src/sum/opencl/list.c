@@ -26,14 +26,14 @@ static void describe(const struct opencl *cl, struct opencl_device *device, cl_p
     cl_device_type type = 0;
     cl_uint compute_units = 0;
     cl_bool available = false, compiler = false, little_endian = false;
-    size_t block_most = 0;
+    size_t block_max = 0;
 #define READ(what, to) (cl->clGetDeviceInfo(id, what, sizeof(to), &(to), NULL) == CL_SUCCESS)
     bool known = cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->platform,
                                        device->platform, NULL) == CL_SUCCESS &&
                  READ(CL_DEVICE_NAME, device->name) && READ(CL_DEVICE_VERSION, device->version) &&
                  READ(CL_DRIVER_VERSION, device->driver) && READ(CL_DEVICE_TYPE, type) &&
                  READ(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units) &&
-                 READ(CL_DEVICE_MAX_WORK_GROUP_SIZE, block_most) &&
+                 READ(CL_DEVICE_MAX_WORK_GROUP_SIZE, block_max) &&
                  READ(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_bytes) &&
                  READ(CL_DEVICE_AVAILABLE, available) &&
                  READ(CL_DEVICE_COMPILER_AVAILABLE, compiler) &&
@@ -42,7 +42,7 @@ static void describe(const struct opencl *cl, struct opencl_device *device, cl_p
     device->doubles = READ(CL_DEVICE_DOUBLE_FP_CONFIG, doubles) && doubles != 0;
     device->gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     device->compute_units = compute_units;
-    device->block_most = block_most;
+    device->block_max = block_max;
     device->unusable = known ? why_unusable(device, available, compiler, little_endian)
                              : "its driver fails to describe it";
 }

@@ -38,7 +38,7 @@ static void every_step_counts_a_flipped_bit_once(void **state) {
     for (enum stress_step step = STRESS_PI; step < STRESS_STEPS; step++) {
         take(worker, step, 2);
         assert_int_equal(worker->tally.faults, step);
-        worker->fault = PI_FAULT_DIVIDE;
+        worker->fault = FAULT_DIVIDE;
         worker->faulty_step = step;
         take(worker, step, step == STRESS_MEMORY ? worker->load.slabs + 1 : 3);
         assert_int_equal(worker->tally.faults, step + 1);
@@ -109,11 +109,11 @@ static void only_sensors_on_a_cpu_count(void **state) {
     (void)state;
     folder_write("sys/class/hwmon/hwmon0/name", "nvme\n");
     folder_write("sys/class/hwmon/hwmon0/temp1_input", "99000\n");
-    assert_true(isnan(heat_of_cpus(".")));
+    assert_true(isnan(temperature_of_cpus(".")));
     folder_write("sys/class/hwmon/hwmon1/name", "coretemp\n");
     folder_write("sys/class/hwmon/hwmon1/temp1_input", "61000\n");
     folder_write("sys/class/hwmon/hwmon1/temp12_input", "72500\n");
-    assert_true(heat_of_cpus(".") == 72.5);
+    assert_true(temperature_of_cpus(".") == 72.5);
 }
 
 int main(void) {

@@ -13,11 +13,11 @@ milu_status at_request(struct session *session, struct at_request *request) {
     uint64_t count = session->arguments.options.count;
     request->count = count ? (unsigned)count : DEFAULT_COUNT;
     TRY(option_parse_count(session->context, &request->position, session->arguments.operands[0],
-                           "position", 1, AT_POSITION_MAX));
-    if (count > AT_COUNT_MAX)
+                           "position", 1, BBP_POSITION_MAX));
+    if (count > BBP_COUNT_MAX)
         return context_fail(session->context, MILU_INVALID,
                             "--count: '%s' is too large; the most is %d", count_short(count).text,
-                            AT_COUNT_MAX);
+                            BBP_COUNT_MAX);
     record_set_count(&session->record, "position", request->position);
     return MILU_OK;
 }
@@ -33,18 +33,18 @@ static milu_status run(struct session *session) {
     struct at_request request;
     TRY(at_request(session, &request));
     struct sum_job job;
-    TRY(at_plan(context, &job, request.position, request.count));
+    TRY(bbp_plan(context, &job, request.position, request.count));
     context->device.kind = sum_device(context, &job);
     TRY(start_device(context, job));
-    struct pi_request limits = computation_request(session);
+    struct digits_request limits = computation_request(session);
     struct extract_scratch scratch = {.path = limits.scratch,
                                       .finished = limits.finished,
                                       .notice = limits.notice,
                                       .listener = limits.listener};
-    char hex[AT_COUNT_MAX + 1];
+    char hex[BBP_COUNT_MAX + 1];
     double started = clock_seconds();
     milu_status status =
-        scratch.path ? extract_prove(context, hex, &job, &scratch) : at_prove(context, hex, &job);
+        scratch.path ? extract_prove(context, hex, &job, &scratch) : bbp_prove(context, hex, &job);
     if (status == MILU_OK)
         record_set_text(&session->record, "hex", hex);
     record_set_flag(&session->record, "resumed", scratch.resumed);

@@ -45,8 +45,8 @@ static struct record card_entry(int index) {
     record_set_count(&entry, "memory_bytes", card.memory_bytes);
     record_set_count(&entry, "free_memory_bytes", card.free_bytes);
     record_set_count(&entry, "multiprocessors", (uint64_t)card.multiprocessors);
-    record_set_count(&entry, "max_block", (uint64_t)card.block_most);
-    record_set_count(&entry, "max_grid", (uint64_t)card.grid_most);
+    record_set_count(&entry, "max_block", (uint64_t)card.block_max);
+    record_set_count(&entry, "max_grid", (uint64_t)card.grid_max);
     record_set_count(&entry, "shared_memory_bytes", card.shared_bytes);
     record_set_count(&entry, "double_ratio", (uint64_t)card.double_ratio);
     record_set(&entry, "driver", cuda_version(card.driver));
@@ -65,7 +65,7 @@ static struct record opencl_entry(const struct opencl_device *device, int index)
     record_set_flag(&entry, "is_gpu", device->gpu);
     record_set_count(&entry, "memory_bytes", device->memory_bytes);
     record_set_count(&entry, "compute_units", device->compute_units);
-    record_set_count(&entry, "max_block", device->block_most);
+    record_set_count(&entry, "max_block", device->block_max);
     record_set_flag(&entry, "doubles", device->doubles);
     record_reason(&entry, "unusable", device->unusable);
     return entry;

@@ -8,16 +8,16 @@
 #include "apps/cli/destination.h"
 #include "base/machine.h"
 
-milu_status digits_request(struct session *session, struct pi_request *request) {
+milu_status digits_command_request(struct session *session, struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
     *request = computation_request(session);
     request->base = options->hexadecimal ? 16 : 10;
     request->unchecked = options->no_check;
     if (options->given[OPTION_INJECT_FAULT])
-        request->fault = PI_FAULT_SERIES + options->fault;
+        request->fault = FAULT_SERIES + options->fault;
     TRY(option_parse_count(session->context, &request->digits, session->arguments.operands[0],
-                           "digits", 1, PI_DIGITS_MAX));
-    if (request->unchecked && request->fault != PI_FAULT_NONE)
+                           "digits", 1, DIGITS_MAX));
+    if (request->unchecked && request->fault != FAULT_NONE)
         return context_fail(session->context, MILU_INVALID,
                             "--inject-fault with --no-check would give wrong digits; drop one");
     if (options->json && options->output &&
@@ -36,7 +36,7 @@ milu_status digits_request(struct session *session, struct pi_request *request) 
 }
 
 /* As with the warnings about files that are read, --quiet leaves it. */
-static void warn(struct session *session, const struct pi_request *request) {
+static void warn(struct session *session, const struct digits_request *request) {
     const char *warning = destination_warning(&session->arguments.options, request);
     if (!warning)
         return;
@@ -44,14 +44,14 @@ static void warn(struct session *session, const struct pi_request *request) {
     fprintf(stderr, "%s: warning: %s\n", session->program->name, warning);
 }
 
-milu_status digits_produce(struct session *session, const struct pi_request *request,
+milu_status digits_produce(struct session *session, const struct digits_request *request,
                            digits_computer *compute) {
     struct context *context = session->context;
     struct record *record = &session->record;
     struct destination destination;
     TRY(destination_init(context, &destination, &session->arguments.options, request));
     warn(session, request);
-    struct pi_result result = {.plan.device = context->device.kind};
+    struct digits_result result = {.plan.device = context->device.kind};
     milu_status status = compute(context, &result, request, destination_sink(&destination));
     progress_erase(&session->progress);
     if (status == MILU_OK)
@@ -67,11 +67,11 @@ milu_status digits_produce(struct session *session, const struct pi_request *req
     return status;
 }
 
-static milu_status record_plan(struct session *session, const struct pi_request *request) {
+static milu_status record_plan(struct session *session, const struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
     struct record *record = &session->record;
-    struct pi_plan plan = {0};
-    milu_status status = pi_plan(session->context, &plan, request);
+    struct plan_needs plan = {0};
+    milu_status status = digits_plan(session->context, &plan, request);
     if (status != MILU_OK && status != MILU_NO_MEMORY)
         return status;
     if (status == MILU_OK && options->output)
@@ -88,14 +88,14 @@ static milu_status record_plan(struct session *session, const struct pi_request 
 }
 
 static milu_status run(struct session *session) {
-    struct pi_request request;
-    TRY(digits_request(session, &request));
+    struct digits_request request;
+    TRY(digits_command_request(session, &request));
     request.resident = machine_resident_bytes();
     if (session->arguments.options.plan)
         return record_plan(session, &request);
     /* Memory runs out long before the output's disk does, so it is the cause to name first. */
-    TRY(pi_plan(session->context, &(struct pi_plan){0}, &request));
-    return digits_produce(session, &request, pi_compute);
+    TRY(digits_plan(session->context, &(struct plan_needs){0}, &request));
+    return digits_produce(session, &request, digits_compute);
 }
 
 static void print_plan(const struct session *session) {

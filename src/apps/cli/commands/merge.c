@@ -18,9 +18,9 @@ static void record_runs(struct record *record, const char *key, const struct tas
 
 static milu_status record_digits(struct session *session, const struct task_ledger *ledger) {
     const struct sum_job *job = &ledger->job.sum;
-    char hex[AT_COUNT_MAX + 1];
+    char hex[BBP_COUNT_MAX + 1];
     record_set_count(&session->record, "position", job->bit / 4 + 1);
-    if (!at_finish(hex, &ledger->sum, job))
+    if (!bbp_finish(hex, &ledger->sum, job))
         return context_fail(session->context, MILU_WRONG,
                             "the error bound leaves the last digit in doubt; split the job again "
                             "with another --count");

@@ -26,7 +26,7 @@ static milu_status plan_workload(struct session *workload, struct sum_job *job) 
         return estimate_request(workload, job);
     struct at_request request;
     TRY(at_request(workload, &request));
-    TRY(at_plan(workload->context, job, request.position, request.count));
+    TRY(bbp_plan(workload->context, job, request.position, request.count));
     return task_prepare(workload->context, job, TASK_SPARE_BITS);
 }
 

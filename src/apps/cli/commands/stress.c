@@ -13,7 +13,7 @@ milu_status stress_request(struct session *session, struct stress_request *reque
         .log = options->quiet ? NULL : stress_log,
     };
     if (options->given[OPTION_INJECT_FAULT])
-        request->fault = PI_FAULT_SERIES + options->fault;
+        request->fault = FAULT_SERIES + options->fault;
     if (request->seconds <= 0)
         return context_fail(session->context, MILU_INVALID,
                             "--for: no time would test nothing; try --for 10m");
@@ -61,8 +61,8 @@ static void record_result(struct session *session, const struct stress_result *r
     record_set_flag(record, "interrupted", context_cancelled(session->context));
     record_set_real(record, "rate", all.mean_rate);
     record_set_count(record, "memory_bytes", all.memory_bytes);
-    record_set_real(record, "cpu_celsius", result->cpu_celsius_most);
-    record_set_real(record, "gpu_celsius", result->gpu_celsius_most);
+    record_set_real(record, "cpu_celsius", result->cpu_celsius_max);
+    record_set_real(record, "gpu_celsius", result->gpu_celsius_max);
     enum device_kind first = result->tallies->device;
     session_record_run(session, first, result->seconds);
     if (result->tallies[result->workers - 1].device != first)

@@ -44,8 +44,8 @@ static milu_status fail_mismatch(struct session *session, const struct reader *r
 
 static milu_status check_all(struct session *session, struct reader *reader,
                              struct mismatch *mismatch, uint64_t digits) {
-    struct pi_request limits = computation_request(session);
-    struct pi_result result = {.plan.device = session->context->device.kind};
+    struct digits_request limits = computation_request(session);
+    struct digits_result result = {.plan.device = session->context->device.kind};
     milu_status status = verify_all(mismatch, &result, reader, digits, &limits);
     computation_record(session, &result);
     return status;
@@ -55,7 +55,7 @@ static milu_status check_spots(struct session *session, struct reader *reader,
                                struct mismatch *mismatch, uint64_t digits) {
     struct context *context = session->context;
     struct sum_job longest;
-    TRY(at_plan(context, &longest, digits, VERIFY_SPOT_DIGITS));
+    TRY(bbp_plan(context, &longest, digits, VERIFY_SPOT_DIGITS));
     context->device.kind = sum_device(context, &longest);
     struct verify_spots spots;
     double started = clock_seconds();

@@ -6,7 +6,7 @@
 #include "apps/cli/sweep/fields.h"
 
 /* Past these no measurement is real, and ratios would overflow. */
-static const double count_most = 0x1p63, real_least = 1e-30, real_most = 1e30;
+static const double count_max = 0x1p63, real_min = 1e-30, real_max = 1e30;
 
 static void record_field(struct record *record, const struct field *field, const void *member) {
     const char *key = field->key;
@@ -58,13 +58,12 @@ static bool read_field(void *member, const struct field *field, const struct rec
         *(const char **)member = record_text(record, field->key);
         return absent || json_is_string(value);
     case FIELD_COUNT:
-        is_number = is_number && number >= 0 && number < count_most && number == floor(number);
+        is_number = is_number && number >= 0 && number < count_max && number == floor(number);
         *(uint64_t *)member = is_number ? (uint64_t)number : 0;
         return absent || is_number;
     case FIELD_REAL:
         *(double *)member = absent ? NAN : number;
-        return absent ||
-               (is_number && (number == 0 || (number >= real_least && number <= real_most)));
+        return absent || (is_number && (number == 0 || (number >= real_min && number <= real_max)));
     case FIELD_FLAG:
         *(bool *)member = json_is_true(value);
         return absent || json_is_boolean(value);

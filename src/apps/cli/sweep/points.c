@@ -57,7 +57,7 @@ static const char *device_text(struct study *study, const struct device_choice *
  * Ranks may be on other machines, whose cards cannot be known here. */
 static milu_status open_cards(struct study *study, struct card *limits,
                               const struct device_choice *device) {
-    *limits = (struct card){.block_most = INT32_MAX, .grid_most = INT32_MAX};
+    *limits = (struct card){.block_max = INT32_MAX, .grid_max = INT32_MAX};
     if (device->kind != DEVICE_GPU || study->options->ranks_list.length)
         return MILU_OK;
     struct device_choice cards;
@@ -66,8 +66,8 @@ static milu_status open_cards(struct study *study, struct card *limits,
     for (int i = 0; i < cards.workers; i++) {
         struct card card;
         TRY(card_open(study->context, &card, cards.index[i]));
-        limits->block_most = (int)fmin(limits->block_most, card.block_most);
-        limits->grid_most = (int)fmin(limits->grid_most, card.grid_most);
+        limits->block_max = (int)fmin(limits->block_max, card.block_max);
+        limits->grid_max = (int)fmin(limits->grid_max, card.grid_max);
     }
     return MILU_OK;
 }
@@ -81,10 +81,10 @@ static milu_status add_point(struct study *study, struct point point, const stru
     milu_status status =
         study_parse(&parsed, study->context, study->words, study_point_words(study, &point));
     session_clear(&parsed);
-    if (point.block > (uint64_t)limits->block_most)
-        point.note = study_text(study, "a block has at most %d threads", limits->block_most);
-    else if (point.grid > (uint64_t)limits->grid_most)
-        point.note = study_text(study, "a grid has at most %d blocks", limits->grid_most);
+    if (point.block > (uint64_t)limits->block_max)
+        point.note = study_text(study, "a block has at most %d threads", limits->block_max);
+    else if (point.grid > (uint64_t)limits->grid_max)
+        point.note = study_text(study, "a grid has at most %d blocks", limits->grid_max);
     point.status = point.note[0] ? POINT_ILLEGAL : POINT_OK;
     sweep->points[sweep->count++] = point;
     return status;

@@ -23,7 +23,7 @@ static milu_status check_at(struct session *session) {
 }
 
 static milu_status check_digits(struct session *session) {
-    return digits_request(session, &(struct pi_request){0});
+    return digits_command_request(session, &(struct digits_request){0});
 }
 
 static const struct workload_kind kinds[] = {

@@ -78,9 +78,9 @@ static void check(struct kernel_result *result, const struct kernel_request *req
         }
     }
     struct kernel_arguments pass = pass_of(request, request->steps, NULL, before);
-    uint64_t spacing = word_divide_up(request->size * request->size, REFERENCE_INTERACTIONS);
+    uint64_t spacing = ceil_div(request->size * request->size, REFERENCE_INTERACTIONS);
     result->ok = true;
-    for (uint64_t left = request->size; left > 0; left = word_excess(left, spacing))
+    for (uint64_t left = request->size; left > 0; left = sub_saturating(left, spacing))
         result->ok &=
             same_body(result->output + (left - 1) * BODY_DOUBLES, nbody_step(&pass, left - 1));
 }

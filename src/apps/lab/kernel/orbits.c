@@ -1,7 +1,7 @@
 #include "apps/lab/kernel/orbits.h"
 
 bool orbits_due(uint64_t step, uint64_t steps) {
-    return step == steps || step % word_divide_up(steps, ORBITS_FRAMES - 1) == 0;
+    return step == steps || step % ceil_div(steps, ORBITS_FRAMES - 1) == 0;
 }
 
 void orbits_add(struct orbits *orbits, const struct body *bodies, uint64_t size, uint64_t step,

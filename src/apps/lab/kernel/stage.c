@@ -102,9 +102,9 @@ milu_status stage_copy_out(struct stage *stage, const struct array *array) {
 
 static uint64_t piece_elements(const struct stage *stage, uint64_t cost) {
     if (!stage->cuda)
-        return (uint64_t)stage->context->threads * word_divide_up(PIECE_OF_CPU_THREAD, cost);
+        return (uint64_t)stage->context->threads * ceil_div(PIECE_OF_CPU_THREAD, cost);
     uint64_t threads = stage->seconds.grid * stage->seconds.block;
-    return word_min(threads * word_divide_up(PIECE_OF_CARD_THREAD, cost), PIECE_OF_CARD / cost);
+    return word_min(threads * ceil_div(PIECE_OF_CARD_THREAD, cost), PIECE_OF_CARD / cost);
 }
 
 milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_arguments arguments,

@@ -1,7 +1,7 @@
 /* Which setup is fastest at the largest size, and the CPU against the other devices. */
 #include "apps/lab/report/parts.h"
 
-enum { ROWS_LEAST = 3, ROWS_MAX = 12 };
+enum { ROWS_MIN = 3, ROWS_MAX = 12 };
 
 struct leaders {
     const struct point *cpu, *other, *runner_up;
@@ -93,6 +93,6 @@ void report_ranking(struct page *page, const struct sweep *sweep) {
         return;
     page_subheading(page, "%s", SAY("The fastest setup", "最快的配置"));
     write_findings(page, sweep, best, leaders);
-    if (leaders.cpu && leaders.other && leaders.timed >= ROWS_LEAST && leaders.timed <= ROWS_MAX)
+    if (leaders.cpu && leaders.other && leaders.timed >= ROWS_MIN && leaders.timed <= ROWS_MAX)
         draw(page, sweep, best->size);
 }

@@ -7,7 +7,7 @@
 
 enum { NVML_SUCCESS = 0, NVML_TEMPERATURE_GPU = 0 };
 
-double heat_of_card(int index) {
+double temperature_of_card(int index) {
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_NODELETE);
     if (!library)
         return NAN;

@@ -93,7 +93,7 @@ VEC_INLINE void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t
     ivec *places = scratch;
     for (uint64_t part = 0; part < SUM_PARTS; part++) {
         struct digits sum = splitting.node[LEAF_LEVELS][0][part];
-        unsigned limbs = (unsigned)word_divide_up((uint64_t)sum.count * LEAF_DIGIT_BITS, 64);
+        unsigned limbs = (unsigned)ceil_div((uint64_t)sum.count * LEAF_DIGIT_BITS, 64);
         for (int i = 0; i * LEAF_DIGIT_BITS < 64 * (int)limbs; i++)
             places[i] = vec_to_integer(sum.digit[i]);
         limbs_pack(places, limbs, places, LEAF_DIGIT_BITS, ivec_broadcast(0));

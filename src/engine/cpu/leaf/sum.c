@@ -35,7 +35,7 @@ static struct leaf_plan plan_before(uint64_t last) {
         plan.digits[level][SUM_Q] = digits_for(q_bits);
         plan.digits[level][SUM_P] = digits_for(terms * (cube + log2(72)));
     }
-    plan.limbs = (unsigned)word_divide_up(plan.digits[LEAF_LEVELS][SUM_T] * LEAF_DIGIT_BITS, 64);
+    plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][SUM_T] * LEAF_DIGIT_BITS, 64);
     plan.columns = plan.digits[LEAF_LEVELS][SUM_T] + LEAF_TILE_WIDTH;
     return plan;
 }
@@ -53,11 +53,11 @@ uint64_t leaves_bytes(enum isa isa, uint64_t last) {
     return held_bytes(isa, &plan) + word_round_up(vectors * isa_lanes(isa) * sizeof(double), 64);
 }
 
-void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct terms unit,
+void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct term_range unit,
                 const struct sum_limbs *limbs) {
     enum isa isa = leaves->isa;
     if (unit.first < leaves->held.first || unit.last > leaves->held.last) {
-        leaves->held = (struct terms){unit.first, unit.first + batch_terms(isa)};
+        leaves->held = (struct term_range){unit.first, unit.first + batch_terms(isa)};
         struct leaf_plan plan = plan_before(leaves->held.last);
         leaves->limbs = plan.limbs;
         kernels[isa](leaves->memory, &plan, unit.first,

@@ -41,7 +41,7 @@ KERNEL_PART void nudge_kernel(const struct nudge_arguments *a, struct block bloc
 }
 
 /* A leaf of 304 digits has 17 limbs. */
-enum { DIGITS_THREADS = 128, DIGITS_LEAF_MOST = 304, DIGITS_LEAF_WORDS = 34, DIGITS_A_STEP = 9 };
+enum { DIGITS_THREADS = 128, DIGITS_LEAF_MAX = 304, DIGITS_LEAF_WORDS = 34, DIGITS_A_STEP = 9 };
 
 struct digits_arguments {
     const uint64_t *leaves;

@@ -9,7 +9,7 @@
 #include "mul/gpu/kernel/crt_carry.h"
 #include "mul/gpu/kernel/rows.h"
 
-enum { SPAN_KINDS = SPAN_MOST - SPAN_LEAST + 1 };
+enum { SPAN_KINDS = SPAN_MAX - SPAN_MIN + 1 };
 
 /* The first of each family. */
 enum {
@@ -20,11 +20,11 @@ enum {
     KERNEL_DIGITS,
     KERNEL_RESIDUE,
     KERNEL_SETTLE,                                      /* + enum settle_from */
-    KERNEL_LEAVES = KERNEL_SETTLE + SETTLE_ADDENDS + 1, /* + span - SPAN_LEAST */
-    KERNEL_ROWS = KERNEL_LEAVES + SPAN_KINDS,           /* + leaf - SPAN_LEAST */
+    KERNEL_LEAVES = KERNEL_SETTLE + SETTLE_ADDENDS + 1, /* + span - SPAN_MIN */
+    KERNEL_ROWS = KERNEL_LEAVES + SPAN_KINDS,           /* + leaf - SPAN_MIN */
     KERNEL_WHOLE_ROWS = KERNEL_ROWS + SPAN_KINDS,       /* likewise */
-    KERNEL_COLUMNS = KERNEL_WHOLE_ROWS + SPAN_KINDS, /* + pass * COLUMN_LEVELS_MOST + levels - 1 */
-    KERNELS = KERNEL_COLUMNS + (COLUMNS_BACKWARD + 1) * COLUMN_LEVELS_MOST
+    KERNEL_COLUMNS = KERNEL_WHOLE_ROWS + SPAN_KINDS, /* + pass * COLUMN_LEVELS_MAX + levels - 1 */
+    KERNELS = KERNEL_COLUMNS + (COLUMNS_BACKWARD + 1) * COLUMN_LEVELS_MAX
 };
 
 union kernel_arguments {
@@ -42,20 +42,20 @@ union kernel_arguments {
     ((kernel) == KERNEL_SERIES   ? (unsigned)SERIES_THREADS                                        \
      : (kernel) == KERNEL_DIGITS ? (unsigned)DIGITS_THREADS                                        \
      : (kernel) >= KERNEL_ROWS && (kernel) < KERNEL_COLUMNS                                        \
-         ? 2U * ROUND_SIZE * (SPAN_LEAST + ((kernel)-KERNEL_ROWS) % SPAN_KINDS)                    \
+         ? 2U * ROUND_SIZE * (SPAN_MIN + ((kernel)-KERNEL_ROWS) % SPAN_KINDS)                      \
          : 256U)
 
 /* Constant kernel. */
 KERNEL_PART void kernel_run(unsigned kernel, const union kernel_arguments *a, struct block block) {
     if (kernel >= KERNEL_COLUMNS)
         columns_kernel(&a->transform, block,
-                       (enum column_pass)((kernel - KERNEL_COLUMNS) / COLUMN_LEVELS_MOST),
-                       (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MOST + 1);
+                       (enum column_pass)((kernel - KERNEL_COLUMNS) / COLUMN_LEVELS_MAX),
+                       (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1);
     else if (kernel >= KERNEL_ROWS)
-        rows_kernel(&a->transform, block, SPAN_LEAST + (kernel - KERNEL_ROWS) % SPAN_KINDS,
+        rows_kernel(&a->transform, block, SPAN_MIN + (kernel - KERNEL_ROWS) % SPAN_KINDS,
                     kernel >= KERNEL_WHOLE_ROWS);
     else if (kernel >= KERNEL_LEAVES)
-        leaves_kernel(&a->transform, block, SPAN_LEAST + kernel - KERNEL_LEAVES);
+        leaves_kernel(&a->transform, block, SPAN_MIN + kernel - KERNEL_LEAVES);
     else if (kernel >= KERNEL_SETTLE)
         settle_kernel(&a->settle, block, (enum settle_from)(kernel - KERNEL_SETTLE));
     else if (kernel == KERNEL_RESIDUE)

@@ -9,7 +9,7 @@
 #include "engine/hypergeometric.h"
 #include "mul/gpu/kernel/block.h"
 
-enum { SERIES_THREADS = 32, SERIES_PAIRS_MOST = 12 };
+enum { SERIES_THREADS = 32, SERIES_PAIRS_MAX = 12 };
 
 struct series_arguments {
     uint64_t first, pairs;

@@ -32,7 +32,7 @@ static void layout_init(struct layout *layout, enum isa isa, const struct produc
         layout->schedule.short_arrays * word_round_up(8 * layout->limbs + 8 + FFT_BLOCK_REACH, 64);
 }
 
-struct price fft_price(enum isa isa, const struct product_shape *shape, int threads) {
+struct price fft_cost(enum isa isa, const struct product_shape *shape, int threads) {
     struct layout layout;
     layout_init(&layout, isa, shape, threads);
     double digits = 64.0 * (double)layout.limbs / layout.plan.bits;
@@ -41,15 +41,15 @@ struct price fft_price(enum isa isa, const struct product_shape *shape, int thre
                           layout.bytes};
 }
 
-uint64_t fft_image_bytes(enum isa isa, const struct product_shape *shape) {
+uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape) {
     struct fft_plan plan = fft_plan(isa_lanes(isa), shape);
     return array_bytes(isa_lanes(isa), &plan);
 }
 
-void fft_prepare(const struct fft *fft, void *image, const struct product_shape *shape,
+void fft_prepare(const struct fft *fft, void *pretransformed, const struct product_shape *shape,
                  const uint64_t *operand, const struct context *context) {
     struct stages stages = {fft, fft_plan(isa_lanes(fft->isa), shape), {context, .threads = 1}};
-    stage_convolve(&stages, &(struct fft_task){.inputs = 1, .input = {image}},
+    stage_convolve(&stages, &(struct fft_task){.inputs = 1, .input = {pretransformed}},
                    &(struct stage_operands){{operand}, {shape->operand[1]}});
 }
 
@@ -58,7 +58,7 @@ static void *array_at(const struct layout *layout, struct workspace workspace, u
            word_min(array, layout->schedule.arrays) * layout->array_bytes;
 }
 
-bool fft_multiply(const struct fft *fft, const struct job *job, const void *image,
+bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call) {
     const struct product_shape *shape = &job->shape;
     struct layout layout;
@@ -67,7 +67,7 @@ bool fft_multiply(const struct fft *fft, const struct job *job, const void *imag
         return false;
     const struct schedule *schedule = &layout.schedule;
     struct stages stages = {fft, layout.plan, {call->context, .threads = layout.threads}};
-    const void *transforms[PRODUCT_OPERANDS_MAX] = {[1] = image};
+    const void *transforms[PRODUCT_OPERANDS_MAX] = {[1] = pretransformed};
 
     for (unsigned i = 0; i < shape->results; i++) {
         const struct product_window *window = &shape->result[i];

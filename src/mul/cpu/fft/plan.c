@@ -14,8 +14,8 @@
 /* Chosen by timing with a second-level cache of 1 MiB. */
 enum {
     WHOLE_BYTES = 3 << 17, /* an array up to this size is one panel */
-    LINE_BYTES_LEAST = 1 << 16,
-    LINES_MOST = 80,
+    LINE_BYTES_MIN = 1 << 16,
+    LINES_MAX = 80,
     PANEL_LINE_BYTES = 1 << 12,
     SPARE_BYTES = 1 << 10
 };
@@ -62,8 +62,7 @@ struct fft_plan fft_plan_length(unsigned lanes, unsigned length) {
     plan.stride = plan.panel_blocks * FFT_BLOCK + 1;
     if (plan.blocks * FFT_BLOCK * point_bytes <= WHOLE_BYTES)
         return plan;
-    while (2 * fft_lines(&plan) <= LINES_MOST &&
-           point_bytes << plan.line_levels > LINE_BYTES_LEAST) {
+    while (2 * fft_lines(&plan) <= LINES_MAX && point_bytes << plan.line_levels > LINE_BYTES_MIN) {
         plan.row_levels++;
         plan.line_levels--;
     }
@@ -78,10 +77,10 @@ struct fft_plan fft_plan_length(unsigned lanes, unsigned length) {
 static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
     uint64_t needed = 64 * demand.cycle + 1;
     uint64_t block_digits = 2 * (uint64_t)lanes * FFT_BLOCK;
-    unsigned length = length_holding(word_divide_up(needed, block_digits * FFT_BITS_MAX));
+    unsigned length = length_holding(ceil_div(needed, block_digits * FFT_BITS_MAX));
     for (;; length++) {
         uint64_t digits = fft_length_blocks(length) * block_digits;
-        unsigned bits = (unsigned)word_max(word_divide_up(needed, digits), FFT_BITS_MIN);
+        unsigned bits = (unsigned)word_max(ceil_div(needed, digits), FFT_BITS_MIN);
         if (is_accurate(lanes, bits, digits, demand)) {
             struct fft_plan plan = fft_plan_length(lanes, length);
             plan.bits = bits;
@@ -106,7 +105,7 @@ struct fft_plan fft_plan(unsigned lanes, const struct product_shape *shape) {
             area += repeats * a * b;
             depth += repeats * (a < b ? a : b);
         }
-        demand.cycle = word_max(demand.cycle, product_cycle(shape, i));
+        demand.cycle = word_max(demand.cycle, cyclic_length(shape, i));
         demand.area = area > demand.area ? area : demand.area;
         demand.depth = depth > demand.depth ? depth : demand.depth;
     }

@@ -77,7 +77,7 @@ struct fft_plan fft_plan_length(unsigned lanes, unsigned length);
 
 struct fft_plan fft_plan(unsigned lanes, const struct product_shape *shape);
 
-/* No shape whose product_cycle is at most `limbs` is given a greater length than this. */
+/* No shape whose cyclic_length is at most `limbs` is given a greater length than this. */
 unsigned fft_length_max(unsigned lanes, uint64_t limbs);
 
 #endif

@@ -32,7 +32,7 @@ static void source_init(struct source *source, const uint64_t *limbs,
     *source = (struct source){.bytes = (const unsigned char *)limbs,
                               .shift = 8 * operand.shift,
                               .size = size,
-                              .inner = word_excess(size + 1, FFT_BLOCK_REACH)};
+                              .inner = sub_saturating(size + 1, FFT_BLOCK_REACH)};
     for (uint64_t i = 0; i < word_min(count, FFT_BLOCK_REACH / 8); i++) {
         memcpy(source->head + FFT_BLOCK_REACH + 8 * i, &limbs[i], 8);
         memcpy(source->tail + FFT_BLOCK_REACH - 8 * (i + 1), &limbs[count - 1 - i], 8);

@@ -6,10 +6,10 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "limbs are read and written as bytes");
 
 /* A span is short enough that a cancelled job soon ends, and that threads finish together. */
-enum { SPAN_PANELS_MOST = 64 };
+enum { SPAN_PANELS_MAX = 64 };
 
 static uint64_t spans_for(const struct fft_plan *plan, int threads) {
-    uint64_t spans = word_divide_up(plan->panels, SPAN_PANELS_MOST);
+    uint64_t spans = ceil_div(plan->panels, SPAN_PANELS_MAX);
     return threads == 1 ? spans : word_round_up(spans, (uint64_t)threads);
 }
 

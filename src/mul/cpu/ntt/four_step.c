@@ -26,9 +26,10 @@ static void widen(struct ntt_layout *layout) {
         layout->width *= 2;
 }
 
-_Static_assert((int)TILE_CARRY_LIMBS == (int)CRT_CARRY_LIMBS, "carries are copied limb for limb");
+_Static_assert((int)FOUR_STEP_CARRY_LIMBS == (int)CRT_CARRY_LIMBS,
+               "carries are copied limb for limb");
 
-static struct ntt_layout panel_matrix(const struct tile_layout *tile, uint64_t width) {
+static struct ntt_layout panel_matrix(const struct four_step_layout *tile, uint64_t width) {
     struct ntt_layout layout = {.primes = tile->primes,
                                 .bits = tile->bits,
                                 .column_levels = (unsigned)__builtin_ctzll(tile->rows),
@@ -37,7 +38,7 @@ static struct ntt_layout panel_matrix(const struct tile_layout *tile, uint64_t w
     return layout;
 }
 
-static struct ntt_layout row_matrix(const struct tile_layout *tile, const struct ntt *ntt) {
+static struct ntt_layout row_matrix(const struct four_step_layout *tile, const struct ntt *ntt) {
     struct ntt_layout layout = {.primes = tile->primes, .bits = tile->bits};
     unsigned levels = (unsigned)__builtin_ctzll(tile->columns);
     while (tile->columns >> levels < LEAF_MIN)
@@ -52,11 +53,11 @@ static uint64_t row_scratch(const struct ntt_layout *layout) {
     return word_max(passes_column_scratch(layout), passes_row_scratch(layout));
 }
 
-static uint64_t chunk_scratch(const struct tile_layout *tile) {
+static uint64_t chunk_scratch(const struct four_step_layout *tile) {
     return sizeof(double) * CHUNK * tile->primes;
 }
 
-static uint64_t workspace_bytes(const struct tile_layout *tile, const struct ntt *ntt) {
+static uint64_t workspace_bytes(const struct four_step_layout *tile, const struct ntt *ntt) {
     uint64_t threads = (uint64_t)tile->threads;
     struct ntt_layout panel = panel_matrix(tile, GRAIN);
     widen(&panel);
@@ -65,18 +66,18 @@ static uint64_t workspace_bytes(const struct tile_layout *tile, const struct ntt
     uint64_t for_rows = (uint64_t)row.threads * row_scratch(&row) + passes_twiddle_bytes(&row) +
                         layout_planes(&tile->shape) * layout_plane_size(&row) * sizeof(double);
     uint64_t for_limbs = threads * chunk_scratch(tile) +
-                         tile->rows * word_divide_up(tile->width, CHUNK) * sizeof(struct crt_carry);
+                         tile->rows * ceil_div(tile->width, CHUNK) * sizeof(struct crt_carry);
     return word_round_up(word_max(word_max(for_columns, for_rows), for_limbs), 64);
 }
 
-static bool fits(struct tile_layout *tile, const struct ntt *ntt, uint64_t memory) {
+static bool fits(struct four_step_layout *tile, const struct ntt *ntt, uint64_t memory) {
     tile->workspace_bytes = workspace_bytes(tile, ntt);
-    return tile->workspace_bytes + tile->buffers * tile_buffer_bytes(tile) <= memory;
+    return tile->workspace_bytes + tile->buffers * four_step_buffer_bytes(tile) <= memory;
 }
 
 /* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
-static bool arrange(struct tile_layout *tile, const struct ntt *ntt, unsigned leaf, unsigned levels,
-                    uint64_t memory) {
+static bool arrange(struct four_step_layout *tile, const struct ntt *ntt, unsigned leaf,
+                    unsigned levels, uint64_t memory) {
     for (unsigned top = COLUMN_LEVELS_MIN; top + MATRIX_LEVELS_MIN <= levels; top++) {
         tile->rows = UINT64_C(1) << top;
         tile->columns = (uint64_t)leaf << (levels - top);
@@ -84,7 +85,7 @@ static bool arrange(struct tile_layout *tile, const struct ntt *ntt, unsigned le
         if (!fits(tile, ntt, memory))
             continue;
         for (uint64_t step = UINT64_C(16) << (levels - top); step >= GRAIN; step /= 2) {
-            struct tile_layout wider = *tile;
+            struct four_step_layout wider = *tile;
             wider.width += step;
             if (wider.width <= wider.columns && fits(&wider, ntt, memory))
                 *tile = wider;
@@ -94,7 +95,7 @@ static bool arrange(struct tile_layout *tile, const struct ntt *ntt, unsigned le
     return false;
 }
 
-static bool plan(struct tile_layout *chosen, void *engine, const struct product_shape *shape,
+static bool plan(struct four_step_layout *chosen, void *engine, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory) {
     struct ntt_demand demand = layout_demand(shape);
     double best = 0;
@@ -102,13 +103,13 @@ static bool plan(struct tile_layout *chosen, void *engine, const struct product_
         struct ntt_layout whole;
         unsigned levels =
             layout_candidate(&whole, i, demand, COLUMN_LEVELS_MIN + MATRIX_LEVELS_MIN);
-        struct tile_layout tile = {.shape = *shape,
-                                   .grain = GRAIN,
-                                   .primes = whole.primes,
-                                   .bits = whole.bits,
-                                   .element_bytes = sizeof(double),
-                                   .threads = threads,
-                                   .buffers = buffers};
+        struct four_step_layout tile = {.shape = *shape,
+                                        .grain = GRAIN,
+                                        .primes = whole.primes,
+                                        .bits = whole.bits,
+                                        .element_bytes = sizeof(double),
+                                        .threads = threads,
+                                        .buffers = buffers};
         double elements = (double)((uint64_t)whole.leaf << levels) * whole.primes *
                           (shape->operands + shape->results);
         double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
@@ -127,7 +128,7 @@ struct step {
     char *rest;
 };
 
-static struct step step_init(const struct tile_call *call, const struct ntt_layout *layout,
+static struct step step_init(const struct four_step_call *call, const struct ntt_layout *layout,
                              int threads, uint64_t scratch, unsigned prime, uint64_t node) {
     const struct ntt *ntt = call->engine;
     struct step step = {{ntt, call->context, threads, NULL, scratch},
@@ -139,8 +140,8 @@ static struct step step_init(const struct tile_call *call, const struct ntt_layo
     return step;
 }
 
-static milu_status forward(const struct tile_call *call, void *elements, const uint64_t *limbs,
-                           uint64_t runs, struct tile_panel panel, unsigned prime) {
+static milu_status forward(const struct four_step_call *call, void *elements, const uint64_t *limbs,
+                           uint64_t runs, struct four_step_panel panel, unsigned prime) {
     struct ntt_layout layout = panel_matrix(call->layout, panel.width);
     struct step step =
         step_init(call, &layout, call->layout->threads, passes_column_scratch(&layout), prime, 0);
@@ -150,8 +151,8 @@ static milu_status forward(const struct tile_call *call, void *elements, const u
     return context_poll(call->context);
 }
 
-static milu_status inverse(const struct tile_call *call, void *elements, struct tile_panel panel,
-                           unsigned prime) {
+static milu_status inverse(const struct four_step_call *call, void *elements,
+                           struct four_step_panel panel, unsigned prime) {
     struct ntt_layout layout = panel_matrix(call->layout, panel.width);
     widen(&layout);
     struct step step =
@@ -161,7 +162,7 @@ static milu_status inverse(const struct tile_call *call, void *elements, struct 
     return context_poll(call->context);
 }
 
-static milu_status convolve(const struct tile_call *call, void *const rows[], uint64_t row,
+static milu_status convolve(const struct four_step_call *call, void *const rows[], uint64_t row,
                             unsigned prime) {
     const struct product_shape *shape = &call->layout->shape;
     struct ntt_layout layout = row_matrix(call->layout, call->engine);
@@ -181,10 +182,10 @@ static milu_status convolve(const struct tile_call *call, void *const rows[], ui
 
 struct runs {
     const struct ntt_kernels *kernels;
-    const struct tile_layout *tile;
+    const struct four_step_layout *tile;
     struct crt crt;
     uint64_t *limbs;
-    struct tile_carry *carries;
+    struct four_step_carry *carries;
     void *const *elements;
     uint64_t width, chunks;
     struct crt_carry *spills; /* for each chunk of each run */
@@ -221,10 +222,10 @@ static void carry_task(const void *work, uint64_t row, void *scratch) {
     memcpy(runs->carries[row].limb, carry.limb, sizeof carry.limb);
 }
 
-static milu_status recombine(const struct tile_call *call, uint64_t *limbs,
-                             struct tile_carry carries[], void *const elements[],
-                             struct tile_panel panel) {
-    const struct tile_layout *tile = call->layout;
+static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
+                             struct four_step_carry carries[], void *const elements[],
+                             struct four_step_panel panel) {
+    const struct four_step_layout *tile = call->layout;
     const struct ntt *ntt = call->engine;
     struct ntt_layout row = row_matrix(tile, ntt);
     char *memory = call->workspace;
@@ -236,7 +237,7 @@ static milu_status recombine(const struct tile_call *call, uint64_t *limbs,
                         .carries = carries,
                         .elements = elements,
                         .width = panel.width,
-                        .chunks = word_divide_up(panel.width, CHUNK),
+                        .chunks = ceil_div(panel.width, CHUNK),
                         .spills = (struct crt_carry *)memory};
     crt_init(&runs.crt, tile->primes, tile->bits,
              (unsigned)__builtin_ctzll(tile->rows) + row.column_levels + row.row_levels);
@@ -245,4 +246,4 @@ static milu_status recombine(const struct tile_call *call, uint64_t *limbs,
     return context_poll(call->context);
 }
 
-const struct tile_table tile_cpu = {plan, forward, convolve, inverse, recombine};
+const struct four_step_table four_step_cpu = {plan, forward, convolve, inverse, recombine};

@@ -5,6 +5,6 @@
 #include "mul/cpu/ntt.h"
 #include "mul/four_step.h"
 
-extern const struct tile_table tile_cpu;
+extern const struct four_step_table four_step_cpu;
 
 #endif

@@ -92,7 +92,7 @@ static void split_panel(vec *panel, const struct ntt_transform *transform, struc
     uint64_t run_bytes = (uint64_t)layout->width / SPLIT_GROUP * layout->bits;
     uint64_t start = column / SPLIT_GROUP * layout->bits;
     for (uint64_t row = 0; row < rows; row++, start += row_bytes) {
-        uint64_t ahead = word_excess(start + SPLIT_ROWS_AHEAD * row_bytes, 8 * number.shift);
+        uint64_t ahead = sub_saturating(start + SPLIT_ROWS_AHEAD * row_bytes, 8 * number.shift);
         uint64_t end = word_min(ahead + run_bytes + 64, 8 * number.count);
         for (; ahead < end; ahead += 64)
             __builtin_prefetch((const char *)number.limbs + ahead);

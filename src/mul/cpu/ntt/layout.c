@@ -19,7 +19,7 @@ struct ntt_demand layout_demand(const struct product_shape *shape) {
         for (unsigned t = 0; t < window->terms; t++)
             overlap += word_min(shape->operand[window->term[t].a].limbs,
                                 shape->operand[window->term[t].b].limbs);
-        demand.cycle = word_max(demand.cycle, product_cycle(shape, r));
+        demand.cycle = word_max(demand.cycle, cyclic_length(shape, r));
         demand.overlap = word_max(demand.overlap, overlap);
     }
     return demand;
@@ -41,7 +41,7 @@ unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct 
     enum { LEAVES = sizeof leaves / sizeof *leaves };
     unsigned primes = PRIMES_MIN + candidate / LEAVES;
     *layout = (struct ntt_layout){.primes = primes, .leaf = leaves[candidate % LEAVES]};
-    uint64_t total = word_divide_up(64 * demand.cycle, layout->leaf);
+    uint64_t total = ceil_div(64 * demand.cycle, layout->leaf);
     double modulus = 1;
     for (unsigned i = 0; i < primes; i++)
         modulus *= (double)prime_value(i);

@@ -50,17 +50,17 @@ static uint64_t total_bytes(const struct ntt_layout *layout, const struct produc
 static struct price choose_layout(struct ntt_layout *chosen, const struct product_shape *shape,
                                   unsigned lanes, int threads, uint64_t room) {
     struct ntt_demand demand = layout_demand(shape);
-    struct price best = PRICE_NONE;
+    struct price best = COST_NONE;
     for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
         struct ntt_layout layout;
         unsigned levels = layout_candidate(&layout, i, demand, COLUMN_LEVELS_MIN + ROW_LEVELS_MIN);
         uint64_t least_bytes = planes_of(&layout, shape) * layout.leaf * sizeof(double) << levels;
         struct price price = {layout_cost(&layout, levels, shape), least_bytes};
-        if (!levels || !price_better(price, best, room))
+        if (!levels || !cost_better(price, best, room))
             continue;
         layout_arrange(&layout, levels, lanes, threads);
         price.bytes = total_bytes(&layout, shape);
-        if (price_better(price, best, room)) {
+        if (cost_better(price, best, room)) {
             best = price;
             *chosen = layout;
         }
@@ -68,8 +68,7 @@ static struct price choose_layout(struct ntt_layout *chosen, const struct produc
     return best;
 }
 
-struct price ntt_price(enum isa isa, const struct product_shape *shape, int threads,
-                       uint64_t room) {
+struct price ntt_cost(enum isa isa, const struct product_shape *shape, int threads, uint64_t room) {
     struct ntt_layout layout;
     return choose_layout(&layout, shape, ntt_kernels_for(isa)->lanes, threads, room);
 }

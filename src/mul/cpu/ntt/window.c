@@ -75,9 +75,9 @@ static void band_task(const void *work, uint64_t index, void *scratch) {
         bands[i] = writer->planes[i] + band * layout_band_stride(writer->layout);
 
     uint64_t low = band * writer->band_limbs;
-    uint64_t below = word_min(word_excess(window->first, low), writer->band_limbs);
+    uint64_t below = word_min(sub_saturating(window->first, low), writer->band_limbs);
     uint64_t inside = word_min(window->first + window->count - low, writer->band_limbs) - below;
-    uint64_t *to = window->limbs + word_excess(low, window->first);
+    uint64_t *to = window->limbs + sub_saturating(low, window->first);
     bool direct = inside == writer->band_limbs && !window->add;
     uint64_t *limbs = direct ? to : scratch;
     summary->out =
@@ -105,7 +105,7 @@ static uint64_t carry_below(struct crt_carry *carry, const struct band_summary *
 
 /* Adds a carry at limb `at` of the result, or at the window's first if that is higher. */
 static void carry_inside(const struct ntt_window *window, uint64_t at, struct crt_carry carry) {
-    uint64_t skipped = word_excess(at, window->first);
+    uint64_t skipped = sub_saturating(at, window->first);
     if (skipped >= window->count)
         return;
     uint64_t *limbs = window->limbs + skipped;
@@ -121,7 +121,7 @@ static void join_bands(const struct writer *writer, uint64_t end_band) {
     for (uint64_t band = writer->first_band; band < end_band; band++) {
         const struct band_summary *summary = &writer->summary[band];
         uint64_t low = band * writer->band_limbs;
-        uint64_t below = word_min(word_excess(window->first, low), writer->band_limbs);
+        uint64_t below = word_min(sub_saturating(window->first, low), writer->band_limbs);
         if (below)
             residue =
                 hash61_add(residue, hash61_shift(carry_below(&carry, summary, below), 64 * low));
@@ -142,14 +142,14 @@ void window_write(const struct ntt_team *team, const struct ntt_layout *layout,
     struct writer writer = {team->ntt->kernels, layout, window, planes, .summary = memory};
     crt_init(&writer.crt, layout->primes, layout->bits, layout->column_levels + layout->row_levels);
     writer.band_limbs = layout->lanes * layout_row_limbs(layout);
-    uint64_t end_band = word_min(layout_bands(layout),
-                                 word_divide_up(window->first + window->count, writer.band_limbs));
+    uint64_t end_band =
+        word_min(layout_bands(layout), ceil_div(window->first + window->count, writer.band_limbs));
     /* The bands that a loose window skips would have carried at most 1 into it. */
-    if (window->mode == PRODUCT_LOOSE)
+    if (window->mode == PRODUCT_WRAPPED)
         writer.first_band =
-            word_min(word_excess(window->first, CRT_CARRY_LIMBS) / writer.band_limbs, end_band);
+            word_min(sub_saturating(window->first, CRT_CARRY_LIMBS) / writer.band_limbs, end_band);
 
-    uint64_t covered = word_excess(end_band * writer.band_limbs, window->first);
+    uint64_t covered = sub_saturating(end_band * writer.band_limbs, window->first);
     if (covered < window->count && !window->add)
         memset(window->limbs + covered, 0, (window->count - covered) * sizeof(uint64_t));
     team_run(team, end_band - writer.first_band, band_task, &writer);

@@ -65,7 +65,7 @@ VEC_INLINE uint64_t horner_residue(const struct residue54 *tables, struct limb_s
     add_top(sums, tables, span.limbs + left, span.count - left);
     for (; left > 0; left -= block)
         add_block(sums, tables, span.limbs + left - block,
-                  span.limbs + word_excess(left, block + AHEAD_LIMBS));
+                  span.limbs + sub_saturating(left, block + AHEAD_LIMBS));
 
     uint128 total = 0; /* of at most 32 terms below 2^118 */
 #pragma GCC unroll 4

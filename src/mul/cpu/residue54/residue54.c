@@ -6,7 +6,7 @@
 
 /* A part is a task, so a cancelled check ends within one. Joining parts costs a power and a
  * multiplication each, so there are only enough for the threads to finish together. */
-enum { PARTS_MAX = 128, PARTS_PER_THREAD = 3, PART_LIMBS_MOST = 1 << 20 };
+enum { PARTS_MAX = 128, PARTS_PER_THREAD = 3, PART_LIMBS_MAX = 1 << 20 };
 
 struct parts {
     const struct residue54 *tables;
@@ -68,11 +68,11 @@ static void part_task(const void *work, uint64_t index, void *scratch) {
     parts->residues[index] = kernels[parts->tables->isa](parts->tables, part);
 }
 
-/* PARTS_MAX overrules PART_LIMBS_MOST. */
+/* PARTS_MAX overrules PART_LIMBS_MAX. */
 static uint64_t part_limbs(uint64_t total, int threads) {
     uint64_t share = threads > 1 ? total / (PARTS_PER_THREAD * (uint64_t)threads) : total;
-    share = word_max(word_min(share, PART_LIMBS_MOST), RESIDUE54_THREAD_LIMBS);
-    return word_max(share, word_divide_up(total, PARTS_MAX));
+    share = word_max(word_min(share, PART_LIMBS_MAX), RESIDUE54_THREAD_LIMBS);
+    return word_max(share, ceil_div(total, PARTS_MAX));
 }
 
 void residue54_take(const struct residue54 *tables, uint64_t *residues,
@@ -84,7 +84,7 @@ void residue54_take(const struct residue54 *tables, uint64_t *residues,
         total += spans[i].count;
     struct parts parts = {tables, spans, part_limbs(total, workers->threads), .residues = of_part};
     for (unsigned i = 0; i < count; i++)
-        parts.first[i + 1] = parts.first[i] + word_excess(spans[i].count, 1) / parts.limbs + 1;
+        parts.first[i + 1] = parts.first[i] + sub_saturating(spans[i].count, 1) / parts.limbs + 1;
     tasks_run_beside(errand, workers, parts.first[count], part_task, &parts);
 
     bool cancelled = context_cancelled(workers->context);

@@ -33,11 +33,11 @@ KERNEL_PART void coefficient_add(struct coefficient *c, uint64_t a, uint64_t b) 
 enum { CRT_POINT = 59, CRT_MARGIN_BITS = 20, CRT_DIGIT_BITS = 30 };
 
 struct crt {
-    struct field field[PRIMES_MOST];
-    struct factor scale[PRIMES_MOST];        /* from a word of a plane to y */
-    uint32_t reciprocal[PRIMES_MOST];        /* 2^59 / p */
-    uint32_t part[PRIMES_MOST][PRIMES_MOST]; /* M / p, whose top digit is 0 */
-    uint32_t negated[PRIMES_MOST];           /* -M */
+    struct field field[PRIMES_MAX];
+    struct factor scale[PRIMES_MAX];       /* from a word of a plane to y */
+    uint32_t reciprocal[PRIMES_MAX];       /* 2^59 / p */
+    uint32_t part[PRIMES_MAX][PRIMES_MAX]; /* M / p, whose top digit is 0 */
+    uint32_t negated[PRIMES_MAX];          /* -M */
 };
 
 struct from_planes {
@@ -58,7 +58,7 @@ KERNEL_PART struct coefficient coefficient_from_planes(const struct from_planes 
     uint32_t index = item * from->length + (start ? from->length - start : 0) + (at - start);
     const struct crt *crt = &from->crt;
     uint64_t wraps = UINT64_C(1) << (CRT_POINT - CRT_MARGIN_BITS);
-    uint32_t y[PRIMES_MOST];
+    uint32_t y[PRIMES_MAX];
     UNROLLED (prime, primes) {
         y[prime] = field_times(plane_of(&from->planes[result], prime)[index], crt->scale[prime],
                                crt->field[prime]);

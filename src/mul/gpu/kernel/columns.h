@@ -8,17 +8,17 @@
 
 #include "mul/gpu/kernel/ntt.h"
 
-enum { COLUMN_THREADS = 256, COLUMN_LEVELS_MOST = 9 };
+enum { COLUMN_THREADS = 256, COLUMN_LEVELS_MAX = 9 };
 
 enum column_pass { COLUMNS_FROM_LIMBS, COLUMNS_FORWARD, COLUMNS_BACKWARD };
 
 /* Columns for one block. */
 HOST_DEVICE uint32_t columns_width(unsigned levels) {
-    return levels > RADIX_LEVELS_MOST ? (uint32_t)WARP : (uint32_t)COLUMN_THREADS;
+    return levels > BUTTERFLY_LEVELS_MAX ? (uint32_t)WARP : (uint32_t)COLUMN_THREADS;
 }
 
 HOST_DEVICE uint32_t columns_shared_bytes(unsigned levels) {
-    return levels > RADIX_LEVELS_MOST ? (uint32_t)sizeof(uint32_t) * WARP << levels : 0;
+    return levels > BUTTERFLY_LEVELS_MAX ? (uint32_t)sizeof(uint32_t) * WARP << levels : 0;
 }
 
 HOST_DEVICE uint32_t columns_count(const struct transform_arguments *a, unsigned levels) {
@@ -82,7 +82,7 @@ KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass 
                           (node << skipped) + (skipped ? row >> radix : 0),
                           tile->share.table,
                           tile->share.field};
-    uint32_t x[1 << RADIX_LEVELS_MOST];
+    uint32_t x[1 << BUTTERFLY_LEVELS_MAX];
     if (round.top) {
         columns_start(x, &round, &a->source[tile->array], group, offset, step);
     } else {
@@ -127,7 +127,7 @@ KERNEL_PART void columns_kernel(const struct transform_arguments *a, struct bloc
     tile.first = index * columns_width(levels);
     if (a->planes[tile.array].common && tile.first >= a->leaf << (a->order - levels))
         return;
-    if (levels <= RADIX_LEVELS_MOST) {
+    if (levels <= BUTTERFLY_LEVELS_MAX) {
         EACH (i, block, COLUMN_THREADS)
             columns_round(&tile, pass, levels, 0, levels, i, 0);
     } else if (pass == COLUMNS_BACKWARD) {

@@ -13,7 +13,7 @@
 
 #include "mul/gpu/kernel/coefficient.h"
 
-enum { SETTLE_THREADS = 256, SETTLE_CELLS = 1024, SETTLE_HALO = 4, SETTLE_LOOSE_LEAD = 3 };
+enum { SETTLE_THREADS = 256, SETTLE_CELLS = 1024, SETTLE_HALO = 4, CRT_CARRY_WRAPPED_LEAD = 3 };
 enum { SEGMENT_LIMBS = SETTLE_CELLS - SETTLE_HALO };
 
 enum settle_from { SETTLE_FIVE_PRIMES, SETTLE_SIX_PRIMES, SETTLE_LIMBS, SETTLE_ADDENDS };
@@ -86,7 +86,7 @@ KERNEL_PART struct coefficient settle_coefficient(const struct settle_arguments 
     if (from == SETTLE_LIMBS)
         return coefficient_from_limbs(&a->from.limbs, result, item, at);
     return coefficient_from_planes(&a->from.planes, result, item, at,
-                                   from == SETTLE_FIVE_PRIMES ? PRIMES_LEAST : PRIMES_MOST);
+                                   from == SETTLE_FIVE_PRIMES ? PRIMES_MIN : PRIMES_MAX);
 }
 
 KERNEL_PART uint128 settle_pieces(const struct settle_shared *shared, uint32_t cell) {

@@ -4,7 +4,7 @@
 
 #include "mul/gpu/kernel/block.h"
 
-enum { PRIMES_LEAST = 5, PRIMES_MOST = 6, ORDER_MOST = 23, RADIX_LEVELS_MOST = 5 };
+enum { PRIMES_MIN = 5, PRIMES_MAX = 6, ORDER_MAX = 23, BUTTERFLY_LEVELS_MAX = 5 };
 
 /* The multiples are stored, because the compiler would make them again in every butterfly. */
 struct field {

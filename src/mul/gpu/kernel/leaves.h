@@ -5,7 +5,7 @@
 #include "mul/gpu/kernel/ntt.h"
 
 /* A thread holds a span of this many coefficients. A long leaf is a whole number of spans. */
-enum { SPAN_LEAST = 4, SPAN_MOST = 7, LEAVES_THREADS = 256 };
+enum { SPAN_MIN = 4, SPAN_MAX = 7, LEAVES_THREADS = 256 };
 
 /* The w of a leaf, counted through the plane. */
 KERNEL_PART struct factor leaf_twist(const struct transform_arguments *a, struct share share,
@@ -34,9 +34,9 @@ KERNEL_PART uint32_t span_result(uint64_t sum, struct field field) {
 KERNEL_PART void long_leaf_accumulate(uint64_t *sum, const uint32_t *left, const uint32_t *right,
                                       uint32_t spans, uint32_t wanted, struct factor w,
                                       struct field field, unsigned span) {
-    uint32_t x[SPAN_MOST];
-    uint32_t y[SPAN_MOST];
-    uint32_t before[SPAN_MOST];
+    uint32_t x[SPAN_MAX];
+    uint32_t y[SPAN_MAX];
+    uint32_t before[SPAN_MAX];
     UNROLLED (i, span)
         before[i] = right[wanted * span + i];
     for (uint32_t step = 0; step < spans; step++) {
@@ -89,7 +89,7 @@ KERNEL_PART void leaves_kernel(const struct transform_arguments *a, struct block
         uint32_t leaf = item / spans;
         struct factor w = leaf_twist(a, share, first + leaf);
         for (unsigned result = 0; result < a->results; result++) {
-            uint64_t sum[SPAN_MOST] = {0};
+            uint64_t sum[SPAN_MAX] = {0};
             for (unsigned t = 0; t < a->window[result].terms; t++) {
                 struct product_term term = a->window[result].term[t];
                 long_leaf_accumulate(sum, shared + term.a * pitch + leaf * a->leaf,

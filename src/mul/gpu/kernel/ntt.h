@@ -26,7 +26,7 @@ struct transform_arguments {
     unsigned operands, results;
     uint32_t batch, order, leaf;
 
-    struct field field[PRIMES_MOST];
+    struct field field[PRIMES_MAX];
     const struct factor *table;
     uint32_t table_stride;
     uint32_t first_prime;

@@ -73,8 +73,7 @@ struct table_arguments {
     struct factor *table;
     uint32_t entries;
     struct field field;
-    struct factor
-        root[ORDER_MOST - 1]; /* root[b] has order 2^(b + 2), and squares to root[b - 1] */
+    struct factor root[ORDER_MAX - 1]; /* root[b] has order 2^(b + 2), and squares to root[b - 1] */
 };
 
 KERNEL_PART void table_kernel(const struct table_arguments *a, struct block block) {

@@ -107,11 +107,11 @@ KERNEL_PART uint32_t *row_leaf(const struct row *row, uint32_t array, uint32_t l
 KERNEL_PART void row_product(uint32_t *product, const struct row *row,
                              const struct product_window *window, uint32_t leaf, struct factor w) {
     struct field field = row->share.field;
-    uint64_t sum[SPAN_MOST] = {0};
+    uint64_t sum[SPAN_MAX] = {0};
     ROLLED (t, window->terms) {
         const uint32_t *left = row_leaf(row, window->term[t].a, leaf);
         const uint32_t *right = row_leaf(row, window->term[t].b, leaf);
-        uint32_t twisted[SPAN_MOST];
+        uint32_t twisted[SPAN_MAX];
         UNROLLED (i, row->leaf)
             twisted[i] = field_fold(field_times(right[i], w, field), field.p);
         span_accumulate(sum, left, right, twisted, row->leaf);
@@ -124,7 +124,7 @@ KERNEL_PART void row_multiply(const struct row *row, struct block block) {
     const struct transform_arguments *a = row->a;
     EACH (leaf, block, ROW_LEAVES) {
         struct factor w = leaf_twist(a, row->share, row->share.index * ROW_LEAVES + leaf);
-        uint32_t products[PRODUCT_RESULTS_MAX][SPAN_MOST] = {{0}};
+        uint32_t products[PRODUCT_RESULTS_MAX][SPAN_MAX] = {{0}};
         UNROLLED (result, PRODUCT_RESULTS_MAX)
             if (result < a->results)
                 row_product(products[result], row, &a->window[result], leaf, w);

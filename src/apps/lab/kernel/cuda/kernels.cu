@@ -2,7 +2,7 @@
  * grid, with 64-bit indices, so that any grid and block cover any size. */
 #include "apps/lab/kernel/cuda/kernels.h"
 
-enum { BLOCK_MOST = 1024 };
+enum { BLOCK_MAX = 1024 };
 
 static __device__ uint64_t first_of_thread(const kernel_arguments &arguments) {
     return arguments.first + (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -12,8 +12,8 @@ static __device__ uint64_t stride() {
     return (uint64_t)gridDim.x * blockDim.x;
 }
 
-static __global__ void __launch_bounds__(BLOCK_MOST) reduce(const kernel_arguments arguments) {
-    __shared__ double sums[BLOCK_MOST], maxima[BLOCK_MOST];
+static __global__ void __launch_bounds__(BLOCK_MAX) reduce(const kernel_arguments arguments) {
+    __shared__ double sums[BLOCK_MAX], maxima[BLOCK_MAX];
     double sum = 0, maximum = 0;
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride()) {
         sum += arguments.a[i];
@@ -40,20 +40,20 @@ static __global__ void __launch_bounds__(BLOCK_MOST) reduce(const kernel_argumen
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_MOST) cubes(const kernel_arguments arguments) {
+static __global__ void __launch_bounds__(BLOCK_MAX) cubes(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride()) {
         double a = arguments.a[i], b = arguments.b[i];
         arguments.out[i] = a * a * a + b * b * b;
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_MOST) distance(const kernel_arguments arguments) {
+static __global__ void __launch_bounds__(BLOCK_MAX) distance(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride())
         arguments.out[i] = fabs(arguments.a[i] - arguments.ref);
 }
 
 /* The threads of a warp read the same body at the same time, which the cache serves as one load. */
-static __global__ void __launch_bounds__(BLOCK_MOST) nbody(const kernel_arguments arguments) {
+static __global__ void __launch_bounds__(BLOCK_MAX) nbody(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride())
         ((body *)arguments.out)[i] = nbody_step(&arguments, i);
 }
