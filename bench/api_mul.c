@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "milu.h"
 
 enum { ROUNDS_MIN = 3, ROUNDS_MAX = 101 };

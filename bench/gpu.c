@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/count.h"
-#include "base/machine.h"
+#include "base/os/clock.h"
+#include "base/os/machine.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/kernel/kernel.h"
 #include "run/plan/plan.h"

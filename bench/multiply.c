@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "mul/cpu/multiplier.h"
 #include "mul/cpu/ntt.h"
 

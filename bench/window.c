@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/card.h"
-#include "base/clock.h"
 #include "base/count.h"
+#include "base/os/clock.h"
 #include "bbp/bbp.h"
 
 static milu_status time_bit(struct context *context, const char *text) {

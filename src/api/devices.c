@@ -2,7 +2,7 @@
 
 #include "api/call.h"
 #include "base/card.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "sum/opencl_device.h"
 
 struct listing {

@@ -7,7 +7,7 @@
 
 #include "api/mul.h"
 #include "apps/cli/options.h"
-#include "base/stack.h"
+#include "base/os/stack.h"
 #include "base/thread_pool.h"
 
 enum { FACTS_MAX = 4, FACT_BYTES = 160 };

@@ -3,8 +3,8 @@
 
 #include "api/mul.h"
 #include "base/count.h"
-#include "base/machine.h"
-#include "base/memory_limit.h"
+#include "base/os/machine.h"
+#include "base/os/memory_limit.h"
 #include "engine/number.h"
 
 /* Less workspace than this is taken without asking how much memory is free. */

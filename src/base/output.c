@@ -9,8 +9,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
-#include "base/output_place.h"
+#include "base/os/descriptor.h"
+#include "base/os/output_place.h"
 #include "base/word.h"
 
 enum { CLAIM_ATTEMPTS = 4, WRITE_BYTES_MAX = 16 << 20, WRITE_BEHIND_BYTES = 1 << 20 };

@@ -13,7 +13,7 @@
 #include <limits.h>
 
 #include "base/context.h"
-#include "base/file_system.h"
+#include "base/os/file_system.h"
 
 struct output {
     int descriptor;

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 /* A gap of more than STOP_SECONDS is a stop, and counts as one beat. It is longer than the 0.1 s
  * for which a cgroup's CPU quota holds a process back. */

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 #include "base/context.h"
-#include "base/fork.h"
+#include "base/os/fork.h"
 
 /* What each thread of a region runs. Thread 0 is the caller, and may be the only one, so each takes
  * work from a shared queue until none is left. No two threads have the same number, but a helper

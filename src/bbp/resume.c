@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "store/checkpoint.h"
 
 /* A stretch doubles until it takes this long, but there are always this many. */

@@ -2,7 +2,7 @@
 
 #include "arith/newton.h"
 #include "arith/to_digits.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "run/check.h"
 #include "run/checked_output.h"
 #include "run/checkpoint_state.h"

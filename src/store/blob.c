@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/linear.h"
+#include "base/os/descriptor.h"
 #include "engine/arena.h"
 #include "store/pages.h"
 

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
+#include "base/os/mapping.h"
 #include "engine/number.h"
 #include "engine/out_of_core/out_of_core.h"
-#include "store/host.h"
 #include "store/scratch.h"
 #include "store/stream.h"
 

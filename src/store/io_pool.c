@@ -1,8 +1,8 @@
 #include "store/io_pool.h"
 
-#include "base/thread.h"
+#include "base/os/mapping.h"
+#include "base/os/thread.h"
 #include "base/word.h"
-#include "store/host.h"
 
 enum { STACK_TOUCHED_BYTES = 32 << 10 };
 

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
 
 #define LOCK "milu.lock"
 

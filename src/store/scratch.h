@@ -2,7 +2,7 @@
 #ifndef MILU_STORE_SCRATCH_H
 #define MILU_STORE_SCRATCH_H
 
-#include "base/file_system.h"
+#include "base/os/file_system.h"
 #include "store/manifest.h"
 #include "store/store.h"
 

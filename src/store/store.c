@@ -8,7 +8,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "store/host.h"
+#include "base/os/mapping.h"
 #include "store/pages.h"
 #include "store/stream.h"
 

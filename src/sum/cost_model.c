@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "sum/bellard.h"
 #include "sum/formula/chunk.h"
 

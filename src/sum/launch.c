@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "base/tasks.h"
 #include "base/thread_pool.h"
 #include "estimate/estimate.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stddef.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "sum/cost_model.h"
 #include "sum/cpu/runner.h"
 #include "sum/launch.h"

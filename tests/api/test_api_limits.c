@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "api_support.h"
-#include "base/kernel_file.h"
+#include "base/os/kernel_file.h"
 
 enum { LIMBS = 4000000, SPARE_BYTES = 24 << 20 };
 

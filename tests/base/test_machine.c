@@ -1,9 +1,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/cgroup.h"
-#include "base/machine.h"
-#include "base/memory_limit.h"
+#include "base/os/cgroup.h"
+#include "base/os/machine.h"
+#include "base/os/memory_limit.h"
 #include "support/folder.h"
 
 static void no_control_groups_mean_no_limits(void **state) {

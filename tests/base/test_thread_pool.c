@@ -1,8 +1,8 @@
 /* The thread pool and the tasks on it. */
 #include <unistd.h>
 
+#include "base/os/thread.h"
 #include "base/tasks.h"
-#include "base/thread.h"
 #include "base/thread_pool.h"
 #include "support/testing.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/card.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "support/engine_cases.h"
 #include "support/gpu_cases.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "engine/gpu/gpu.h"
 #include "run/plan/gpu.h"
 #include "support/host_card.h"

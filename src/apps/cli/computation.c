@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 static void notice(void *listener, const char *text) {
     struct session *session = listener;

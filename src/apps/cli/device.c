@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 static const char *const kind_names[] = {
     [DEVICE_AUTO] = "auto", [DEVICE_CPU] = "cpu", [DEVICE_GPU] = "gpu", [DEVICE_OPENCL] = "opencl"};

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "estimate/polygon.h"
 
 enum { DEFAULT_DOUBLINGS = 12 };

@@ -1,6 +1,6 @@
 #include "apps/cli/options.h"
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "task/task.h"
 
 #define FIELD(name) offsetof(struct option_values, name)

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #include "apps/cli/session.h"
-#include "base/descriptor.h"
-#include "base/machine.h"
-#include "base/stack.h"
-#include "base/thread.h"
+#include "base/os/descriptor.h"
+#include "base/os/machine.h"
+#include "base/os/stack.h"
+#include "base/os/thread.h"
 
 struct start {
     main_function *run;

@@ -7,8 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/count.h"
+#include "base/os/clock.h"
 
 static const double first_draw_seconds = 0.2;
 static const double redraw_seconds = 0.1;

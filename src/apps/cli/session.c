@@ -10,8 +10,8 @@
 #include "apps/cli/device.h"
 #include "apps/cli/help.h"
 #include "apps/cli/signals.h"
-#include "base/clock.h"
-#include "base/descriptor.h"
+#include "base/os/clock.h"
+#include "base/os/descriptor.h"
 #include "base/thread_pool.h"
 #include "store/checkpoint.h"
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 enum { STREAMS = 3, POLL_MICROSECONDS = 10000 };
 

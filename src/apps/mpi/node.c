@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cgroup.h"
-#include "base/machine.h"
+#include "base/os/cgroup.h"
+#include "base/os/machine.h"
 #include "base/word.h"
 
 static void mark_own_cpus(int *own) {

@@ -8,7 +8,7 @@
 #include "apps/mpi/cards.h"
 #include "apps/mpi/work_queue.h"
 #include "base/count.h"
-#include "base/memory_limit.h"
+#include "base/os/memory_limit.h"
 #include "run/distributed/journal.h"
 #include "run/plan/gpu.h"
 

@@ -9,7 +9,7 @@
 #include "apps/mpi/resume.h"
 #include "apps/mpi/table.h"
 #include "apps/mpi/work_queue.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "bbp/bbp.h"
 
 static void record_run(struct cluster *cluster, const struct sum_job *job, double started) {

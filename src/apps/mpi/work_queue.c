@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "apps/mpi/cards.h"
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "base/word.h"
 #include "sum/cost_model.h"
 

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "base/run_clock.h"
-#include "base/thread.h"
 
 /* Seconds: the longest sleep of a wait, the watcher's period, and how long a stopped job waits for
  * a rank that does not answer. */

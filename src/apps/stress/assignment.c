@@ -3,8 +3,8 @@
 
 #include "apps/stress/worker.h"
 #include "base/card.h"
-#include "base/machine.h"
-#include "base/memory_limit.h"
+#include "base/os/machine.h"
+#include "base/os/memory_limit.h"
 
 static milu_status list_cpus(struct context *context, int *list, int *count,
                              const cpu_set_t *chosen) {

@@ -4,7 +4,7 @@
 
 #include "apps/stress/worker.h"
 #include "base/count.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "run/plan/plan.h"
 

@@ -8,8 +8,8 @@
 #include "apps/stress/temperature.h"
 #include "apps/stress/worker.h"
 #include "base/count.h"
+#include "base/os/thread.h"
 #include "base/run_clock.h"
-#include "base/thread.h"
 
 enum { TICK_MICROSECONDS = 20000 };
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/kernel_file.h"
+#include "base/os/kernel_file.h"
 
 /* Disks, batteries and network cards have sensors too. */
 static bool is_on_cpu(const char *folder) {

@@ -9,8 +9,8 @@
 #include <sys/resource.h>
 
 #include "base/card.h"
-#include "base/clock.h"
-#include "base/machine.h"
+#include "base/os/clock.h"
+#include "base/os/machine.h"
 #include "base/run_clock.h"
 
 enum { YIELDING_NICENESS = 18, VISITS_A_SECOND = 10 };

@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "base/fork.h"
+#include "base/os/fork.h"
 
 static struct fork_mark driver_started;
 

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 #include "base/linear.h"
-#include "base/memory_limit.h"
+#include "base/os/memory_limit.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
 

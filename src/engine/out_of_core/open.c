@@ -1,9 +1,9 @@
 /* Opening the disk engine, and trading numbers with checkpoints. */
 #include <stdlib.h>
 
+#include "base/os/mapping.h"
 #include "engine/out_of_core/state.h"
 #include "mul/cpu/ntt.h"
-#include "store/host.h"
 
 /* An engine settles for slower methods as a call nears its capacity, and leaves no room for the
  * sums that wait. So bulk calls take at most this share. */

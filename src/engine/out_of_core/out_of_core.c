@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
+#include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/out_of_core/state.h"
 #include "mul/cpu/ntt.h"
-#include "store/host.h"
 
 static struct layer *layer_of(struct engine *engine) {
     return (struct layer *)engine;

@@ -1,9 +1,9 @@
 /* Which numbers the inner engine holds. Those that have waited longest leave first, and one that
  * the store already has leaves for free. */
 #include "base/count.h"
+#include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/out_of_core/state.h"
-#include "store/host.h"
 
 static milu_status copy_out(struct layer *layer, struct home *home) {
     if (home->blob)

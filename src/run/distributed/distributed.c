@@ -1,6 +1,6 @@
 #include "run/distributed/distributed.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "run/distributed/journal.h"
 #include "series/common_factor.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/card.h"
-#include "base/thread.h"
+#include "base/os/thread.h"
 #include "base/thread_pool.h"
 #include "run/distributed/distributed.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/card.h"
 #include "base/count.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "engine/gpu/blocks.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "run/distributed/threads.h"

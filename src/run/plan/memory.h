@@ -5,7 +5,7 @@
 #ifndef MILU_RUN_PLAN_MEMORY_H
 #define MILU_RUN_PLAN_MEMORY_H
 
-#include "base/memory_limit.h"
+#include "base/os/memory_limit.h"
 
 struct plan_memory {
     struct memory_limit limit; /* on the resident size */

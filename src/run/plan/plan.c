@@ -4,8 +4,8 @@
 
 #include "arith/to_digits.h"
 #include "base/count.h"
-#include "base/machine.h"
-#include "base/thread.h"
+#include "base/os/machine.h"
+#include "base/os/thread.h"
 #include "engine/cpu/cpu.h"
 #include "run/plan/gpu.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/card.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "sum/cost_model.h"
 #include "sum/cuda/kernels.h"
 #include "sum/cuda/shape.h"

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "base/fork.h"
+#include "base/os/fork.h"
 
 static void *find(void *library, const char *name, const char **missing) {
     void *function = dlsym(library, name);

@@ -3,7 +3,7 @@
 
 #include "apps/cli/arguments.h"
 #include "apps/cli/device.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "support/testing.h"
 
 static const struct command launch = {

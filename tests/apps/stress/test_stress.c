@@ -6,7 +6,7 @@
 
 #include "apps/stress/temperature.h"
 #include "apps/stress/worker.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "support/folder.h"
 
 static int open_worker(void **state) {

@@ -4,7 +4,7 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "bbp/resume.h"
 
 enum { DEFAULT_COUNT = 16 };

@@ -2,8 +2,8 @@
 #include "apps/cli/devices_text.h"
 #include "apps/cli/session.h"
 #include "base/card.h"
-#include "base/machine.h"
-#include "base/memory_limit.h"
+#include "base/os/machine.h"
+#include "base/os/memory_limit.h"
 #include "base/word.h"
 #include "sum/opencl_device.h"
 

@@ -6,7 +6,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
 #include "apps/cli/destination.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 milu_status digits_command_request(struct session *session, struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;

@@ -6,7 +6,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/estimate_polygon.h"
 #include "apps/lab/openmp.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 enum { DEFAULT_TERMS = 100000000 };
 

@@ -6,7 +6,7 @@
 #include "apps/cli/kernel_record.h"
 #include "apps/cli/kernel_request.h"
 #include "apps/lab/openmp.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 enum { INTERVAL_FLOPS = 3 }; /* the point, its square and the sum */
 

@@ -4,7 +4,7 @@
 #include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/outputs.h"
 #include "apps/cli/sweep/study.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 enum { DEFAULT_REPEAT = 5, CLASSIC_REPEAT = 9, REPEAT_MAX = 10000 };
 static const double default_time_limit = 60, classic_time_limit = 15;

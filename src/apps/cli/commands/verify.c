@@ -4,7 +4,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
 #include "apps/cli/digit_input.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "bbp/bbp.h"
 #include "digitfile/digit.h"
 #include "digitfile/verify.h"

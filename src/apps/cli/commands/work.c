@@ -5,7 +5,7 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/lines.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "task/reader.h"
 
 struct shift {

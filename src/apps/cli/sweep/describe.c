@@ -8,7 +8,7 @@
 
 #include "apps/cli/sweep/study.h"
 #include "base/card.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 #ifdef __clang__
 #define COMPILER __VERSION__

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "apps/cli/sweep/study.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 /* What is timed in a run: its stages, then all its computing. */
 enum { COMPUTE = STAGES, CLOCKS };

@@ -5,7 +5,7 @@
 #include "apps/cli/device.h"
 #include "apps/cli/sweep/study.h"
 #include "base/card.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 static const struct count_list unset = {1, {0}}, one = {1, {1}};
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "apps/cli/sweep/study.h"
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 enum { TICK_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
 

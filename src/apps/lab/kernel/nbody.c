@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "apps/lab/kernel/orbits.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 #define TIME_STEP 0.03125
 enum {

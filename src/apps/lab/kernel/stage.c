@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/count.h"
-#include "base/machine.h"
-#include "base/memory_limit.h"
+#include "base/os/clock.h"
+#include "base/os/machine.h"
+#include "base/os/memory_limit.h"
 
 /* Simple elements in one piece of a run: each is a small fraction of a second. */
 #define PIECE_OF_CPU_THREAD (UINT64_C(1) << 24)

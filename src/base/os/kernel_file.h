@@ -1,6 +1,6 @@
 /* Reads the small text files of /proc and /sys. */
-#ifndef MILU_BASE_KERNEL_FILE_H
-#define MILU_BASE_KERNEL_FILE_H
+#ifndef MILU_BASE_OS_KERNEL_FILE_H
+#define MILU_BASE_OS_KERNEL_FILE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* How much room a file system has, and whether that room is really memory. */
-#ifndef MILU_BASE_FILE_SYSTEM_H
-#define MILU_BASE_FILE_SYSTEM_H
+#ifndef MILU_BASE_OS_FILE_SYSTEM_H
+#define MILU_BASE_OS_FILE_SYSTEM_H
 
 #include <stdbool.h>
 #include <stdint.h>

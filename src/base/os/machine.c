@@ -1,12 +1,12 @@
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/cgroup.h"
-#include "base/kernel_file.h"
+#include "base/os/cgroup.h"
+#include "base/os/kernel_file.h"
 #include "base/word.h"
 
 /* The library does not link OpenMP. These are NULL unless its host does. */

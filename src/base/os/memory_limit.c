@@ -1,12 +1,12 @@
-#include "base/memory_limit.h"
+#include "base/os/memory_limit.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
 
-#include "base/cgroup.h"
 #include "base/count.h"
-#include "base/kernel_file.h"
-#include "base/machine.h"
+#include "base/os/cgroup.h"
+#include "base/os/kernel_file.h"
+#include "base/os/machine.h"
 #include "base/word.h"
 
 struct memory_limit memory_limit_tighter(struct memory_limit a, struct memory_limit b) {

@@ -1,8 +1,8 @@
-#include "base/stack.h"
+#include "base/os/stack.h"
 
 #include <sys/mman.h>
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 /* Several times what the deepest computation takes, GMP's temporaries included. */
 enum { ROOM_BYTES = THREAD_STACK_SMALL / 4 * 3 };

@@ -1,7 +1,7 @@
 /* The tightest limits that control groups, version 1 or 2, put on this process. `root` is the
  * folder that holds proc/ and sys/: "" on a live system. No limit is UINT64_MAX. */
-#ifndef MILU_BASE_CGROUP_H
-#define MILU_BASE_CGROUP_H
+#ifndef MILU_BASE_OS_CGROUP_H
+#define MILU_BASE_OS_CGROUP_H
 
 #include <stdint.h>
 

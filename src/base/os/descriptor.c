@@ -1,4 +1,4 @@
-#include "base/descriptor.h"
+#include "base/os/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "base/kernel_file.h"
+#include "base/os/kernel_file.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,10 +1,10 @@
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 #include <link.h>
 #include <signal.h>
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 static uint64_t thread_local_bytes;
 

@@ -1,6 +1,6 @@
 /* Where an output goes, and whether it fits there. For output.c alone. */
-#ifndef MILU_BASE_OUTPUT_PLACE_H
-#define MILU_BASE_OUTPUT_PLACE_H
+#ifndef MILU_BASE_OS_OUTPUT_PLACE_H
+#define MILU_BASE_OS_OUTPUT_PLACE_H
 
 #include <sys/stat.h>
 

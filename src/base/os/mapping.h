@@ -1,11 +1,11 @@
 /* Large blocks of host memory, which go back to the system as soon as they are freed. */
-#ifndef MILU_STORE_HOST_H
-#define MILU_STORE_HOST_H
+#ifndef MILU_BASE_OS_MAPPING_H
+#define MILU_BASE_OS_MAPPING_H
 
 #include <stddef.h>
 #include <sys/mman.h>
 
-#include "base/memory_limit.h"
+#include "base/os/memory_limit.h"
 
 /* Page-aligned. Leaves *memory alone if it fails. */
 static inline milu_status host_map(struct context *context, void **memory, uint64_t bytes) {

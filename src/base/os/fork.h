@@ -1,7 +1,7 @@
 /* What a child of fork must not use. It has a copy of its parent's memory but none of its other
  * threads, so a thread pool or a GPU driver that the parent had started would never answer. */
-#ifndef MILU_BASE_FORK_H
-#define MILU_BASE_FORK_H
+#ifndef MILU_BASE_OS_FORK_H
+#define MILU_BASE_OS_FORK_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "base/file_system.h"
+#include "base/os/file_system.h"
 
 #include <errno.h>
 #include <linux/magic.h>

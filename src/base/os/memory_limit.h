@@ -1,7 +1,7 @@
 /* The limits on this process's memory. Each carries its source, so that a refusal can name the one
  * that binds. */
-#ifndef MILU_BASE_MEMORY_LIMIT_H
-#define MILU_BASE_MEMORY_LIMIT_H
+#ifndef MILU_BASE_OS_MEMORY_LIMIT_H
+#define MILU_BASE_OS_MEMORY_LIMIT_H
 
 #include "base/context.h"
 

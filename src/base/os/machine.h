@@ -1,6 +1,6 @@
 /* What this machine allows the process, as Linux reports it at the time of the call. */
-#ifndef MILU_BASE_MACHINE_H
-#define MILU_BASE_MACHINE_H
+#ifndef MILU_BASE_OS_MACHINE_H
+#define MILU_BASE_OS_MACHINE_H
 
 #include <sched.h>
 #include <stdbool.h>
@@ -36,7 +36,7 @@ int machine_cpus_online(void);
 
 struct machine_name machine_cpu_name(void);
 
-/* base/memory_limit.h has how much of it the process may take. */
+/* base/os/memory_limit.h has how much of it the process may take. */
 uint64_t machine_memory_installed(void);
 
 uint64_t machine_resident_bytes(void);

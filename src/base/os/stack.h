@@ -2,8 +2,8 @@
  *
  * A host may call from a thread or a coroutine with a few kilobytes of stack, and `ulimit -s` may
  * leave a program as little. The work then runs on a spare stack, still on the same thread. */
-#ifndef MILU_BASE_STACK_H
-#define MILU_BASE_STACK_H
+#ifndef MILU_BASE_OS_STACK_H
+#define MILU_BASE_OS_STACK_H
 
 #include <stdbool.h>
 #include <ucontext.h>

@@ -1,7 +1,7 @@
 /* Every thread of milu's own starts here, so that none inherits the accidents of its creator: a
  * small stack limit, a single CPU, or the duty to handle the process's signals. */
-#ifndef MILU_BASE_THREAD_H
-#define MILU_BASE_THREAD_H
+#ifndef MILU_BASE_OS_THREAD_H
+#define MILU_BASE_OS_THREAD_H
 
 #include <pthread.h>
 

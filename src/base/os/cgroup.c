@@ -1,11 +1,11 @@
-#include "base/cgroup.h"
+#include "base/os/cgroup.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/kernel_file.h"
+#include "base/os/kernel_file.h"
 #include "base/word.h"
 
 typedef uint64_t group_limit(const char *folder, uint64_t own_files);

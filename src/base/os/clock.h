@@ -1,5 +1,5 @@
-#ifndef MILU_BASE_CLOCK_H
-#define MILU_BASE_CLOCK_H
+#ifndef MILU_BASE_OS_CLOCK_H
+#define MILU_BASE_OS_CLOCK_H
 
 #include <time.h>
 
