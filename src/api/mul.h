@@ -7,7 +7,7 @@
 
 #include <gmp.h>
 
-#include "engine/engine.h"
+#include "engine/dry_run.h"
 #include "mul/cpu/multiplier.h"
 #include "mul/cpu/residue54.h"
 
@@ -70,8 +70,6 @@ milu_status mul_on_cpu(struct mul_cache *cache, uint64_t *product, struct mul_op
 
 /* On the first card of the context's device choice. */
 milu_status mul_on_card(struct mul_cache *cache, uint64_t *product, struct mul_operands in);
-
-typedef milu_status engine_opener(struct engine **engine, const struct engine_setup *setup);
 
 /* Stores, multiplies, loads and checks on cache->engine. When that is missing or too small, opens
  * another in its place, of at most `room` bytes. */

@@ -41,7 +41,7 @@ struct four_step_layout {
 };
 
 struct four_step_call {
-    void *engine; /* as the table's header describes */
+    void *state; /* from the table's `open` */
     struct context *context;
     const struct four_step_layout *layout;
     void *workspace; /* keeps nothing between steps */
@@ -52,9 +52,13 @@ struct four_step_panel {
 };
 
 struct four_step_table {
+    /* Makes what the other members share, such as twiddles, and gives its bytes of host memory. */
+    milu_status (*open)(void **state, uint64_t *host_bytes, struct context *context);
+    void (*close)(void *state);
+
     /* A layout with few rows and wide panels, for which the workspace and `buffers` times
      * four_step_buffer_bytes fit in `memory` bytes. False if there is none. */
-    bool (*plan)(struct four_step_layout *layout, void *engine, const struct product_shape *shape,
+    bool (*plan)(struct four_step_layout *layout, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory);
 
     /* Splits, reduces and transforms the columns. `limbs` holds the runs of the first `runs` rows,

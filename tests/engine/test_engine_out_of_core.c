@@ -4,6 +4,7 @@
 
 #include "engine/cpu/cpu.h"
 #include "engine/out_of_core/out_of_core.h"
+#include "mul/cpu/ntt/four_step.h"
 #include "support/engine_cases.h"
 #include "support/folder.h"
 #include "support/spill.h"
@@ -26,6 +27,7 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
     if (small.capacity <= 1 << 20) /* each thread needs room for its leaves */
         small.context->threads = 1;
     struct out_of_core_setup disk = {.open = cpu_engine_open,
+                                     .four_step = &four_step_cpu,
                                      .four_step_bytes = 4096 * random_size(&seed, 400, 2000),
                                      .shares_memory = !pooled,
                                      .four_step_slowdown = random_word(&seed) % 2 ? 0 : 100,

@@ -159,20 +159,28 @@ static void close_files(const struct disk_product *product, const struct job *jo
     }
 }
 
+static void *open_table(struct context *context) {
+    void *state;
+    uint64_t bytes;
+    assert_int_equal(four_step_cpu.open(&state, &bytes, context), MILU_OK);
+    return state;
+}
+
 static void check_on_disk(const struct product_shape *shape, enum fill fill, enum isa isa,
                           int threads, uint64_t memory, uint64_t *seed) {
     struct context context;
     struct job job;
-    struct ntt *ntt = ntt_create(isa, cyclic_length(shape, 0));
     struct disk_product product = {.table = &four_step_cpu};
     const struct four_step_layout *layout = &product.layout;
     context_init(&context);
+    context.isa = isa;
+    void *state = open_table(&context);
     job_init(&job, shape, fill, seed);
-    assert_true(product.table->plan(&product.layout, ntt, shape, threads, 1, memory));
+    assert_true(product.table->plan(&product.layout, state, shape, threads, 1, memory));
     assert_true(layout->workspace_bytes + four_step_buffer_bytes(layout) <= memory);
     product.buffer = aligned_alloc(64, word_round_up(four_step_buffer_bytes(layout), 64));
-    product.call =
-        (struct four_step_call){ntt, &context, layout, aligned_alloc(64, layout->workspace_bytes)};
+    product.call = (struct four_step_call){state, &context, layout,
+                                           aligned_alloc(64, layout->workspace_bytes)};
 
     open_files(&product, &job);
     for (unsigned i = 0; i < shape->operands; i++)
@@ -187,7 +195,7 @@ static void check_on_disk(const struct product_shape *shape, enum fill fill, enu
     job_clear(&job);
     free(product.call.workspace);
     free(product.buffer);
-    ntt_destroy(ntt);
+    four_step_cpu.close(state);
 }
 
 static struct product_shape balanced_shape(uint64_t n) {
@@ -220,17 +228,19 @@ static void test_plans_for_huge_products(void **state) {
     } cases[] = {{52000000, 400 << 20, 1 << 20},
                  {UINT64_C(140000000000), UINT64_C(5000000000), 1 << 17},
                  {UINT64_C(650000000000), UINT64_C(60000000000), 1 << 20}};
-    struct ntt *ntt = ntt_create(isa_best(), 1);
+    struct context context;
+    context_init(&context);
+    void *opened = open_table(&context);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct product_shape shape = balanced_shape(cases[i].limbs);
         struct four_step_layout layout;
-        assert_true(four_step_cpu.plan(&layout, ntt, &shape, 8, 1, cases[i].memory));
+        assert_true(four_step_cpu.plan(&layout, opened, &shape, 8, 1, cases[i].memory));
         assert_true(layout.workspace_bytes + four_step_buffer_bytes(&layout) <= cases[i].memory);
         assert_true(layout.rows * tile_limbs(&layout, layout.columns) >= 2 * cases[i].limbs);
         assert_true(layout.width * layout.element_bytes >= cases[i].run_bytes);
-        assert_false(four_step_cpu.plan(&layout, ntt, &shape, 8, 1, 1 << 20));
+        assert_false(four_step_cpu.plan(&layout, opened, &shape, 8, 1, 1 << 20));
     }
-    ntt_destroy(ntt);
+    four_step_cpu.close(opened);
 }
 
 int main(void) {

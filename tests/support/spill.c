@@ -3,6 +3,7 @@
 #include <dirent.h>
 
 #include "engine/cpu/cpu.h"
+#include "mul/cpu/ntt/four_step.h"
 #include "run/checkpoint_state.h"
 #include "support/testing.h"
 
@@ -19,8 +20,9 @@ milu_status spill_run(struct context *context, struct digits_result *result, str
     TRY(plan_make(context, &plan, request, &tuning, tuning.guard_bits));
     plan.setup.capacity = spill.capacity;
     plan.store.pool_bytes = spill.pooled ? UINT64_MAX / 2 : 0;
-    plan.disk = (struct out_of_core_setup){cpu_engine_open, 2 << 20, !spill.pooled,
-                                           spill.four_step_slowdown, spill.lean ? 0 : UINT64_MAX};
+    plan.disk = (struct out_of_core_setup){
+        cpu_engine_open, &four_step_cpu,           2 << 20,
+        !spill.pooled,   spill.four_step_slowdown, spill.lean ? 0 : UINT64_MAX};
     uint64_t host_bytes;
     TRY(plan_dry_run(&plan, &host_bytes, run));
     *result = (struct digits_result){.plan = plan.needs};

@@ -5,7 +5,6 @@
 
 #include "engine/out_of_core/mul_four_step.h"
 #include "engine/out_of_core/state.h"
-#include "mul/cpu/ntt/four_step.h"
 
 /* Limbs of workspace for each limb of cycle. With less, an inner engine cuts the job into slow
  * pieces of its own, and results that share a job do better one by one. */
@@ -79,7 +78,7 @@ static milu_status multiply_in_passes(struct layer *layer, struct number *const 
                                       uint64_t *below, const struct slice *operands,
                                       const struct four_step_layout *layout) {
     struct tiled_job job = {.store = layer->store,
-                            .table = &four_step_cpu,
+                            .table = layer->disk.four_step,
                             .pooled = layer_pooled(layer),
                             .transform_bytes = layer->disk.transform_bytes};
     for (unsigned i = 0; i < layout->shape.operands; i++)
@@ -87,7 +86,7 @@ static milu_status multiply_in_passes(struct layer *layer, struct number *const 
     for (unsigned i = 0; i < layout->shape.results; i++)
         job.result[i] = &layer_home(layer, results[i])->blob;
     TRY(layer_lend(layer));
-    job.call = (struct four_step_call){layer->ntt, layer->engine.setup.context, layout,
+    job.call = (struct four_step_call){layer->four_step_state, layer->engine.setup.context, layout,
                                        layer->four_step_memory};
     job.below = below;
     return tiled_multiply(&job);
@@ -107,9 +106,9 @@ milu_status layer_multiply(struct engine *engine, struct number *const *results,
     }
     struct four_step_layout layout;
     if (cost > layer->disk.four_step_slowdown * transformed_limbs(shape) &&
-        four_step_cpu.plan(&layout, layer->ntt, shape, engine->setup.context->threads,
-                           TILED_BUFFERS,
-                           sub_saturating(layer->disk.four_step_bytes, TILED_PADDING_BYTES)))
+        layer->disk.four_step->plan(
+            &layout, layer->four_step_state, shape, engine->setup.context->threads, TILED_BUFFERS,
+            sub_saturating(layer->disk.four_step_bytes, TILED_PADDING_BYTES)))
         return multiply_in_passes(layer, results, below, operands, &layout);
     if (isinf(cost))
         return context_fail(engine->setup.context, MILU_NO_MEMORY,

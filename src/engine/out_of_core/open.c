@@ -3,7 +3,6 @@
 
 #include "base/os/mapping.h"
 #include "engine/out_of_core/state.h"
-#include "mul/cpu/ntt.h"
 
 /* An engine settles for slower methods as a call nears its capacity, and leaves no room for the
  * sums that wait. So bulk calls take at most this share. */
@@ -14,7 +13,7 @@ static uint64_t bulk_room(const struct layer *layer) {
 /* A term gains 47 bits, and the run's products have up to four times the limbs of pi. */
 static uint64_t bulk_terms(struct layer *layer) {
     uint64_t last = word_round_up(layer->engine.setup.product_limbs / 2, TERM_UNIT);
-    uint64_t most = word_min(layer->probe->bulk_terms, layer->inner_setup.capacity / 64);
+    uint64_t most = word_min(layer->inner->bulk_terms, layer->inner_setup.capacity / 64);
     uint64_t units = word_max(1, word_min(most, last) / TERM_UNIT);
     while (units > 1 &&
            probe_sum_terms(layer, (struct term_range){last + 1 - units * TERM_UNIT, last + 1},
@@ -26,8 +25,8 @@ static uint64_t bulk_terms(struct layer *layer) {
 /* A tree's leaves have from half of leaf_digits up, so a node of this size has at most this level
  * and these leaves, or one level more and shorter ones. */
 static uint64_t bulk_digits(struct layer *layer) {
-    uint64_t leaf = layer->probe->leaf_digits;
-    uint64_t digits = word_min(layer->probe->bulk_digits, layer->inner_setup.capacity / 2);
+    uint64_t leaf = layer->inner->leaf_digits;
+    uint64_t digits = word_min(layer->inner->bulk_digits, layer->inner_setup.capacity / 2);
     for (; digits > leaf; digits = digits * 3 / 4) {
         unsigned level = 0;
         while (leaf << level < digits)
@@ -40,21 +39,15 @@ static uint64_t bulk_digits(struct layer *layer) {
 
 static milu_status equip(struct layer *layer) {
     struct engine *engine = &layer->engine;
-    struct context *context = engine->setup.context;
-    struct engine_setup dry = layer->inner_setup;
-    dry.dry = true;
-    TRY(layer->disk.open(&layer->probe, &dry));
+    uint64_t state_bytes;
     TRY(layer->disk.open(&layer->inner, &layer->inner_setup));
-    layer->ntt = ntt_create(context->isa, 1);
-    if (!layer->ntt)
-        return memory_limit_refused(context, ntt_table_bytes(context->isa, 1));
+    TRY(layer->disk.four_step->open(&layer->four_step_state, &state_bytes, engine->setup.context));
     engine->bulk_terms = bulk_terms(layer);
     engine->bulk_digits = layer->bulk_digits = bulk_digits(layer);
     if (engine->setup.dry) /* so that a huge run is planned from some tens of nodes */
         engine->bulk_digits = word_max(engine->bulk_digits, engine->setup.product_limbs / 8);
-    engine->leaf_digits = layer->probe->leaf_digits;
-    engine->host_bytes =
-        layer->probe->host_bytes + 3 * sizeof *layer + ntt_table_bytes(context->isa, 1);
+    engine->leaf_digits = layer->inner->leaf_digits;
+    engine->host_bytes = layer->inner->host_bytes + 3 * sizeof *layer + state_bytes;
     return MILU_OK;
 }
 

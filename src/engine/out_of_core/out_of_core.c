@@ -3,7 +3,6 @@
 #include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/out_of_core/state.h"
-#include "mul/cpu/ntt.h"
 
 static struct layer *layer_of(struct engine *engine) {
     return (struct layer *)engine;
@@ -177,10 +176,9 @@ static void disk_close(struct engine *engine) {
         blob_release(layer->store, home->blob);
     store_trim(layer->store, 0);
     engine_close(layer->inner);
-    engine_close(layer->probe);
     host_unmap(layer->four_step_memory, layer->disk.four_step_bytes);
-    if (layer->ntt)
-        ntt_destroy(layer->ntt);
+    if (layer->four_step_state)
+        layer->disk.four_step->close(layer->four_step_state);
     free(layer);
 }
 

@@ -3,14 +3,17 @@
 #ifndef MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 #define MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 
+#include "engine/dry_run.h"
+#include "mul/four_step.h"
 #include "store/store.h"
 
 struct out_of_core_setup {
     /* The inner engine gets the setup that this one is opened with, its capacity included. */
-    milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
+    engine_opener *open;
 
-    uint64_t four_step_bytes; /* host memory for multi-pass products */
-    bool shares_memory;       /* they take it from the inner engine, which is closed meanwhile */
+    const struct four_step_table *four_step; /* for products far too large for the inner engine */
+    uint64_t four_step_bytes;                /* host memory for multi-pass products */
+    bool shares_memory; /* they take it from the inner engine, which is closed meanwhile */
     /* How many times slower they are than the inner engine would be. A product is cut into pieces
      * for the inner engine only while that costs less. */
     double four_step_slowdown;

@@ -1,59 +1,59 @@
-#include <stddef.h>
-
 #include "engine/out_of_core/state.h"
 
-/* Reads the peak of the calls since the last time, and forgets them. */
-static uint64_t conclude(struct engine *probe) {
-    uint64_t bytes = probe->status == MILU_OK ? probe->peak : UINT64_MAX;
-    for (struct number *n = probe->numbers; n < probe->numbers + ENGINE_NUMBERS_MAX; n++)
-        if (n->taken)
-            number_release(probe, n);
-    for (unsigned i = 0; i < ENGINE_DRY_CALLS; i++)
-        probe->already_counted[i].digest = 0;
-    probe->peak = 0;
-    probe->status = MILU_OK;
-    return bytes;
+static uint64_t probe(const struct layer *layer, engine_program *program, const void *self) {
+    struct engine_needs needs;
+    milu_status status =
+        engine_dry_run(&needs, layer->disk.open, &layer->inner_setup, program, self);
+    return status == MILU_OK ? needs.capacity : UINT64_MAX;
 }
 
-/* Where the answer for a call is kept; it is 0 until it is known. */
-static uint64_t *answer_for(struct layer *layer, uint64_t digest) {
-    unsigned slot = digest % LAYER_ANSWERS;
-    if (layer->answers[slot].digest != digest)
-        layer->answers[slot].bytes = 0;
-    layer->answers[slot].digest = digest;
-    return &layer->answers[slot].bytes;
+/* Sizing a workspace is slow, and a run repeats a few calls many times. */
+static uint64_t probe_cached(struct layer *layer, uint64_t digest, engine_program *program,
+                             const void *self) {
+    struct probe_answer *answer = &layer->answers[digest % LAYER_ANSWERS];
+    if (answer->digest != digest || !answer->bytes)
+        *answer = (struct probe_answer){digest, probe(layer, program, self)};
+    return answer->bytes;
 }
 
 uint64_t probe_multiply(struct layer *layer, const struct product_shape *shape) {
-    uint64_t *answer = answer_for(layer, number_shape_digest(shape));
-    if (*answer)
-        return *answer;
-    struct slice operands[PRODUCT_OPERANDS_MAX];
-    struct number *results[PRODUCT_RESULTS_MAX];
-    uint64_t below;
-    for (unsigned i = 0; i < shape->operands; i++)
-        operands[i] = slice_all(number_create(layer->probe, shape->operand[i].limbs));
-    number_multiply(layer->probe, results, &below, operands, shape);
-    return *answer = conclude(layer->probe);
+    return probe_cached(layer, number_shape_digest(shape), engine_program_multiply, shape);
+}
+
+struct sum_call {
+    struct term_range terms;
+    struct common_factor factor;
+    bool with_p;
+};
+
+static void sum_terms(struct engine *engine, const void *self) {
+    struct sum_call call = *(const struct sum_call *)self;
+    struct number *sums[SUM_PARTS];
+    if (call.factor.inverse)
+        call.factor.inverse = number_create(engine, call.factor.inverse->limbs);
+    number_sum_terms(engine, sums, call.terms, call.factor, call.with_p);
 }
 
 uint64_t probe_sum_terms(struct layer *layer, struct term_range terms, struct common_factor factor,
                          bool with_p) {
-    struct number *sums[SUM_PARTS];
-    if (factor.inverse)
-        factor.inverse = number_create(layer->probe, factor.inverse->limbs);
-    number_sum_terms(layer->probe, sums, terms, factor, with_p);
-    return conclude(layer->probe);
+    return probe(layer, sum_terms, &(struct sum_call){terms, factor, with_p});
+}
+
+struct convert_call {
+    uint64_t leaf_digits;
+    unsigned level;
+};
+
+static void convert(struct engine *engine, const void *self) {
+    const struct convert_call *call = self;
+    struct radix_tree tree = {.leaf_digits = call->leaf_digits};
+    for (unsigned below = 0; below < call->level; below++)
+        tree.power[below] = number_create(engine, radix_power_limbs(call->leaf_digits << below));
+    struct number *node = number_create(engine, radix_limbs(call->leaf_digits << call->level));
+    number_convert(engine, &(struct digit_stream){0}, node, &tree, call->level);
 }
 
 uint64_t probe_convert(struct layer *layer, uint64_t leaf_digits, unsigned level) {
-    uint64_t *answer = answer_for(layer, leaf_digits * RADIX_LEVELS_MAX + level);
-    if (*answer)
-        return *answer;
-    struct radix_tree tree = {.leaf_digits = leaf_digits};
-    for (unsigned below = 0; below < level; below++)
-        tree.power[below] = number_create(layer->probe, radix_power_limbs(leaf_digits << below));
-    struct number *node = number_create(layer->probe, radix_limbs(leaf_digits << level));
-    number_convert(layer->probe, &(struct digit_stream){0}, node, &tree, level);
-    return *answer = conclude(layer->probe);
+    return probe_cached(layer, leaf_digits * RADIX_LEVELS_MAX + level, convert,
+                        &(struct convert_call){leaf_digits, level});
 }

@@ -21,15 +21,14 @@ struct layer {
     struct store *store;
     struct engine_setup inner_setup;
     struct engine *inner; /* NULL while closed; a dry one only has numbers created and released */
-    struct engine *probe; /* a dry inner engine that holds nothing */
-    struct ntt *ntt;
+    void *four_step_state;
     void *four_step_memory;
     bool tiled;
     uint64_t bulk_digits; /* of a live engine */
 
     uint64_t calls;
     struct home homes[ENGINE_NUMBERS_MAX];
-    struct {
+    struct probe_answer {
         uint64_t digest, bytes;
     } answers[LAYER_ANSWERS];
 };

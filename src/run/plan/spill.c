@@ -1,6 +1,7 @@
 /* Plans for runs whose numbers do not all fit in their engine. */
 #include "base/count.h"
 #include "engine/cpu/cpu.h"
+#include "mul/cpu/ntt/four_step.h"
 #include "run/plan/plan.h"
 
 /* Stored transforms may take this many times the size of pi. With the numbers and two checkpoints
@@ -29,6 +30,7 @@ static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes, s
 static milu_status fit_cpu(struct plan *plan, struct run run, uint64_t limit) {
     plan->open = cpu_engine_open;
     plan->disk = (struct out_of_core_setup){.open = cpu_engine_open,
+                                            .four_step = &four_step_cpu,
                                             .shares_memory = true,
                                             .four_step_slowdown = CPU_FOUR_STEP_SLOWDOWN};
     plan->store.lane_bytes = store_lane_bytes(limit);
@@ -67,7 +69,8 @@ static uint64_t spare_bytes(const struct plan *plan, uint64_t outside) {
 milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_bytes) {
     double slowdown =
         CARD_FOUR_STEP_SLOWDOWN / (double)word_min((uint64_t)run.context->threads, 32);
-    plan->disk = (struct out_of_core_setup){.open = plan->open, .four_step_slowdown = slowdown};
+    plan->disk = (struct out_of_core_setup){
+        .open = plan->open, .four_step = &four_step_cpu, .four_step_slowdown = slowdown};
     plan->store.lane_bytes = store_lane_bytes(plan->setup.capacity);
     uint64_t outside, ignored;
     TRY(plan_host_bytes(plan, &outside, run));

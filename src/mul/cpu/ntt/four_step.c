@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "base/os/memory_limit.h"
+#include "mul/cpu/ntt.h"
 #include "mul/cpu/ntt/passes.h"
 #include "mul/cpu/ntt/window.h"
 
@@ -95,7 +97,7 @@ static bool arrange(struct four_step_layout *tile, const struct ntt *ntt, unsign
     return false;
 }
 
-static bool plan(struct four_step_layout *chosen, void *engine, const struct product_shape *shape,
+static bool plan(struct four_step_layout *chosen, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory) {
     struct ntt_demand demand = layout_demand(shape);
     double best = 0;
@@ -113,7 +115,7 @@ static bool plan(struct four_step_layout *chosen, void *engine, const struct pro
         double elements = (double)((uint64_t)whole.leaf << levels) * whole.primes *
                           (shape->operands + shape->results);
         double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
-        if ((best == 0 || cost < best) && arrange(&tile, engine, whole.leaf, levels, memory)) {
+        if ((best == 0 || cost < best) && arrange(&tile, state, whole.leaf, levels, memory)) {
             best = cost;
             *chosen = tile;
         }
@@ -130,7 +132,7 @@ struct step {
 
 static struct step step_init(const struct four_step_call *call, const struct ntt_layout *layout,
                              int threads, uint64_t scratch, unsigned prime, uint64_t node) {
-    const struct ntt *ntt = call->engine;
+    const struct ntt *ntt = call->state;
     struct step step = {{ntt, call->context, threads, NULL, scratch},
                         {layout, &ntt->prime[prime], node, NULL},
                         call->workspace};
@@ -165,7 +167,7 @@ static milu_status inverse(const struct four_step_call *call, void *elements,
 static milu_status convolve(const struct four_step_call *call, void *const rows[], uint64_t row,
                             unsigned prime) {
     const struct product_shape *shape = &call->layout->shape;
-    struct ntt_layout layout = row_matrix(call->layout, call->engine);
+    struct ntt_layout layout = row_matrix(call->layout, call->state);
     struct step step = step_init(call, &layout, layout.threads, row_scratch(&layout), prime, row);
     struct ntt_plane plain[PRODUCT_OPERANDS_MAX];
     struct ntt_plane banded[PRODUCT_OPERANDS_MAX];
@@ -226,7 +228,7 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
                              struct four_step_carry carries[], void *const elements[],
                              struct four_step_panel panel) {
     const struct four_step_layout *tile = call->layout;
-    const struct ntt *ntt = call->engine;
+    const struct ntt *ntt = call->state;
     struct ntt_layout row = row_matrix(tile, ntt);
     char *memory = call->workspace;
     struct ntt_team team = {ntt, call->context, tile->threads, NULL, chunk_scratch(tile)};
@@ -246,4 +248,23 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
     return context_poll(call->context);
 }
 
-const struct four_step_table four_step_cpu = {plan, forward, convolve, inverse, recombine};
+/* The state is a `struct ntt`. Each step makes its own twiddles, so the smallest tables serve. */
+static milu_status open_state(void **state, uint64_t *host_bytes, struct context *context) {
+    *host_bytes = ntt_table_bytes(context->isa, 1);
+    *state = ntt_create(context->isa, 1);
+    return *state ? MILU_OK : memory_limit_refused(context, *host_bytes);
+}
+
+static void close_state(void *state) {
+    ntt_destroy(state);
+}
+
+const struct four_step_table four_step_cpu = {
+    .open = open_state,
+    .close = close_state,
+    .plan = plan,
+    .forward = forward,
+    .convolve = convolve,
+    .inverse = inverse,
+    .recombine = recombine,
+};
