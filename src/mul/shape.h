@@ -74,4 +74,28 @@ HOST_DEVICE uint64_t cyclic_length(const struct product_shape *shape, unsigned r
     return word_min(cycle, span);
 }
 
+/* The same for a convolution that serves all the results. */
+HOST_DEVICE uint64_t cyclic_length_max(const struct product_shape *shape) {
+    uint64_t length = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        length = word_max(length, cyclic_length(shape, i));
+    return length;
+}
+
+/* The exact and whole product of two operands. */
+struct product_shape product_plain(uint64_t a_limbs, uint64_t b_limbs);
+
+/* Some products of a job as a job of their own, which has only the operands that they use. */
+struct product_part {
+    struct product_shape shape;
+    unsigned source[PRODUCT_OPERANDS_MAX]; /* each operand's index in the whole job */
+};
+
+/* Appends a result to a part, which starts as zeros. The window names operands of `whole`. */
+void product_part_add(struct product_part *part, const struct product_shape *whole,
+                      struct product_window window);
+
+/* The part that has just one result of `whole`. */
+struct product_part product_part_of(const struct product_shape *whole, unsigned result);
+
 #endif

@@ -10,46 +10,13 @@
  * pieces of its own, and results that share a job do better one by one. */
 enum { ROOM_FOR_ONE = 2, ROOM_FOR_SEVERAL = 4 };
 
-/* One result of a job, with only the operands that it uses. */
-struct part {
-    struct product_shape shape;
-    struct slice operands[PRODUCT_OPERANDS_MAX];
-};
-
-static struct part part_of(const struct slice *operands, const struct product_shape *shape,
-                           unsigned result) {
-    struct part part = {
-        .shape = {.mode = shape->mode, .results = 1, .result = {shape->result[result]}}};
-    struct product_window *window = part.shape.result;
-    unsigned renamed[PRODUCT_OPERANDS_MAX] = {0};
-    for (unsigned i = 0; i < shape->operands; i++) {
-        bool used = false;
-        for (unsigned t = 0; t < window->terms; t++)
-            used = used || window->term[t].a == i || window->term[t].b == i;
-        renamed[i] = part.shape.operands;
-        part.operands[renamed[i]] = operands[i];
-        part.shape.operand[renamed[i]] = shape->operand[i];
-        part.shape.operands += used;
-    }
-    for (unsigned t = 0; t < window->terms; t++)
-        window->term[t] =
-            (struct product_term){renamed[window->term[t].a], renamed[window->term[t].b]};
-    return part;
-}
-
-static uint64_t longest_cycle(const struct product_shape *shape, unsigned results) {
-    return results ? word_max(cyclic_length(shape, results - 1), longest_cycle(shape, results - 1))
-                   : 0;
-}
-
 static double transformed_limbs(const struct product_shape *shape) {
-    return (double)(shape->operands + shape->results) *
-           (double)longest_cycle(shape, shape->results);
+    return (double)(shape->operands + shape->results) * (double)cyclic_length_max(shape);
 }
 
 static bool fits_inside(struct layer *layer, const struct product_shape *shape) {
-    uint64_t limbs = longest_cycle(shape, shape->results) *
-                     (shape->results == 1 ? ROOM_FOR_ONE : ROOM_FOR_SEVERAL);
+    uint64_t limbs =
+        cyclic_length_max(shape) * (shape->results == 1 ? ROOM_FOR_ONE : ROOM_FOR_SEVERAL);
     for (unsigned i = 0; i < shape->operands; i++)
         limbs += shape->operand[i].limbs;
     for (unsigned i = 0; i < shape->results; i++)
@@ -100,7 +67,7 @@ milu_status layer_multiply(struct engine *engine, struct number *const *results,
 
     double cost = 0;
     for (unsigned i = 0; i < shape->results; i++) {
-        struct part part = part_of(operands, shape, i);
+        struct product_part part = product_part_of(shape, i);
         cost += fits_inside(layer, &part.shape) ? transformed_limbs(&part.shape)
                                                 : grid_cost(layer, &part.shape);
     }
@@ -115,10 +82,13 @@ milu_status layer_multiply(struct engine *engine, struct number *const *results,
                             "the memory is too small for the passes of a product; allow more");
 
     for (unsigned i = 0; i < shape->results; i++) {
-        struct part part = part_of(operands, shape, i);
+        struct product_part part = product_part_of(shape, i);
+        struct slice used[PRODUCT_OPERANDS_MAX];
+        for (unsigned j = 0; j < part.shape.operands; j++)
+            used[j] = operands[part.source[j]];
         TRY(fits_inside(layer, &part.shape)
-                ? layer_multiply_inside(layer, &results[i], below, part.operands, &part.shape)
-                : grid_multiply(layer, results[i], below, part.operands, &part.shape));
+                ? layer_multiply_inside(layer, &results[i], below, used, &part.shape)
+                : grid_multiply(layer, results[i], below, used, &part.shape));
     }
     return MILU_OK;
 }

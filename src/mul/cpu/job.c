@@ -4,24 +4,11 @@
 
 #include "base/linear.h"
 
-void job_part_init(struct job_part *part, struct job *job, const struct job *whole) {
-    *job = (struct job){.shape.mode = whole->shape.mode, .below = whole->below};
-    *part = (struct job_part){job, whole, {0}};
-}
-
-void job_part_add(struct job_part *part, struct product_window window, uint64_t *result) {
-    struct product_shape *shape = &part->job->shape;
-    for (unsigned i = 0; i < 2 * window.terms; i++) {
-        unsigned *factor = i % 2 ? &window.term[i / 2].b : &window.term[i / 2].a;
-        if (!part->position[*factor]) {
-            part->job->operand[shape->operands] = part->whole->operand[*factor];
-            shape->operand[shape->operands] = part->whole->shape.operand[*factor];
-            part->position[*factor] = ++shape->operands;
-        }
-        *factor = part->position[*factor] - 1;
-    }
-    part->job->result[shape->results] = result;
-    shape->result[shape->results++] = window;
+void job_set_part(struct job *job, const struct job *whole, const struct product_part *part) {
+    job->shape = part->shape;
+    job->below = whole->below;
+    for (unsigned i = 0; i < part->shape.operands; i++)
+        job->operand[i] = whole->operand[part->source[i]];
 }
 
 void job_deliver(const struct context *context, const struct job *job, unsigned result,

@@ -19,15 +19,8 @@ struct workspace {
     uint64_t bytes;
 };
 
-/* Builds a job from some products of another, with only the operands that they use. */
-struct job_part {
-    struct job *job;
-    const struct job *whole;
-    unsigned position[PRODUCT_OPERANDS_MAX]; /* of each operand in the part, from 1 */
-};
-
-void job_part_init(struct job_part *part, struct job *job, const struct job *whole);
-void job_part_add(struct job_part *part, struct product_window window, uint64_t *result);
+/* Makes `job` a part of `whole`. Its results and `add` are the caller's to set. */
+void job_set_part(struct job *job, const struct job *whole, const struct product_part *part);
 
 static inline bool job_adds(const struct job *job, unsigned result) {
     return job->add && result + 1 == job->shape.results;

@@ -12,14 +12,15 @@ struct method {
 };
 
 static struct job job_subset(const struct job *job, unsigned set) {
-    struct job subset;
-    struct job_part part;
-    job_part_init(&part, &subset, job);
+    struct job subset = {0};
+    struct product_part part = {0};
     for (unsigned r = 0; r < job->shape.results; r++)
         if (set >> r & 1) {
-            job_part_add(&part, job->shape.result[r], job->result[r]);
+            subset.result[part.shape.results] = job->result[r];
             subset.add = job_adds(job, r);
+            product_part_add(&part, &job->shape, job->shape.result[r]);
         }
+    job_set_part(&subset, job, &part);
     return subset;
 }
 

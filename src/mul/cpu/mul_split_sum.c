@@ -16,14 +16,15 @@ bool halves_exist(const struct product_shape *shape) {
 
 void halves_make(struct job *half, const struct job *job, unsigned index) {
     const struct product_shape *shape = &job->shape;
-    struct job_part part;
-    job_part_init(&part, half, job);
+    struct product_part part = {0};
+    *half = (struct job){.add = index == 1};
     unsigned leading = factors_of(shape->result[0].term[0]);
     unsigned shared = 0;
     for (unsigned r = 1; r < shape->results; r++) {
         unsigned factors = factors_of(shape->result[r].term[0]);
         if (((factors & leading) != 0) == (index == 1)) {
-            job_part_add(&part, shape->result[r], job->result[r]);
+            half->result[part.shape.results] = job->result[r];
+            product_part_add(&part, shape, shape->result[r]);
             shared |= factors;
         }
     }
@@ -36,7 +37,9 @@ void halves_make(struct job *half, const struct job *job, unsigned index) {
     bool movable = index == 1 && window.first == 0 && term.a != term.b && !(shared >> term.a & 1);
     uint64_t moved = movable ? word_min(shape->operand[term.a].shift, window.count - 1) : 0;
     window.count -= moved;
-    job_part_add(&part, window, job->result[0] ? job->result[0] + moved : NULL);
-    half->shape.operand[part.position[term.a] - 1].shift -= moved;
-    half->add = index == 1;
+    unsigned last = part.shape.results;
+    half->result[last] = job->result[0] ? job->result[0] + moved : NULL;
+    product_part_add(&part, shape, window);
+    part.shape.operand[part.shape.result[last].term[0].a].shift -= moved;
+    job_set_part(half, job, &part);
 }

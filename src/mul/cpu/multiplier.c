@@ -8,13 +8,6 @@
 #include "mul/cpu/mul_split_sum.h"
 #include "mul/cpu/ntt.h"
 
-static uint64_t longest_cycle(const struct product_shape *shape) {
-    uint64_t cycle = 0;
-    for (unsigned i = 0; i < shape->results; i++)
-        cycle = word_max(cycle, cyclic_length(shape, i));
-    return cycle;
-}
-
 static uint64_t fft_limbs(const struct multiplier *multiplier) {
     return word_min(multiplier->limbs, word_min(multiplier->tuning.fft_max, FFT_LIMBS_MAX));
 }
@@ -32,7 +25,7 @@ static bool suits_basecase(const struct multiplier *multiplier, const struct pro
 }
 
 bool multiplier_suits_fft(const struct multiplier *multiplier, const struct product_shape *shape) {
-    return longest_cycle(shape) <= fft_limbs(multiplier);
+    return cyclic_length_max(shape) <= fft_limbs(multiplier);
 }
 
 void multiplier_init(struct multiplier *multiplier, struct context *context,
@@ -65,7 +58,7 @@ int multiplier_threads(const struct multiplier *multiplier, const struct product
                        int threads) {
     if (threads == 1 || suits_basecase(multiplier, shape))
         return 1;
-    uint64_t useful = longest_cycle(shape) / multiplier->tuning.ntt_shared;
+    uint64_t useful = cyclic_length_max(shape) / multiplier->tuning.ntt_shared;
     return (int)word_max(1, word_min(useful, (uint64_t)threads));
 }
 

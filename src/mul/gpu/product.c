@@ -15,24 +15,15 @@ struct method {
     uint64_t bytes;
 };
 
-/* The job of one result, without the operands that it does not use. */
 static struct gpu_job job_of_result(const struct gpu_job *job, unsigned result) {
-    struct gpu_job part = {
-        .shape = {.mode = job->shape.mode, .results = 1}, .batch = job->batch, .below = job->below};
-    struct product_window *window = &part.shape.result[0];
-    *window = job->shape.result[result];
-    part.result[0] = job->result[result];
-    unsigned renamed[PRODUCT_OPERANDS_MAX] = {0}; /* new index + 1 */
-    for (unsigned i = 0; i < 2 * window->terms; i++) {
-        unsigned *index = i % 2 ? &window->term[i / 2].b : &window->term[i / 2].a;
-        if (!renamed[*index]) {
-            part.shape.operand[part.shape.operands] = job->shape.operand[*index];
-            part.operand[part.shape.operands] = job->operand[*index];
-            renamed[*index] = ++part.shape.operands;
-        }
-        *index = renamed[*index] - 1;
-    }
-    return part;
+    struct product_part part = product_part_of(&job->shape, result);
+    struct gpu_job single = {.shape = part.shape,
+                             .batch = job->batch,
+                             .result = {job->result[result]},
+                             .below = job->below};
+    for (unsigned i = 0; i < part.shape.operands; i++)
+        single.operand[i] = job->operand[part.source[i]];
+    return single;
 }
 
 /* Takes the last result out of a job if that pays, with the last operand, which only it may use. In
@@ -91,7 +82,7 @@ uint64_t gpu_product_workspace(const struct gpu *gpu, const struct product_shape
         return method.bytes;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < shape->results; i++) {
-        struct gpu_job part = job_of_result(&(struct gpu_job){.shape = *shape}, i);
+        struct product_part part = product_part_of(shape, i);
         bytes = word_max(bytes, choose(gpu, &part.shape, batch, room).bytes);
     }
     return bytes;
