@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "mul/blocked.h"
 
 void job_set_part(struct job *job, const struct job *whole, const struct product_part *part) {
     job->shape = part->shape;
@@ -15,8 +16,8 @@ void job_deliver(const struct context *context, const struct job *job, unsigned 
                  const uint64_t *sum, uint64_t limbs, int threads) {
     const struct product_window *window = &job->shape.result[result];
     uint64_t *to = job->result[result];
-    uint64_t below = word_min(window->first, limbs);
-    struct linear_term held = {sum + below, word_min(limbs - below, window->count), 1, 0};
+    struct window_overlap overlap = window_overlap(*window, 0, limbs);
+    struct linear_term held = {sum + overlap.below, overlap.inside, 1, 0};
     if (job_adds(job, result)) {
         linear_combine(context, to, window->count, (struct linear_term){to, window->count, 1, 0},
                        held, false, threads);
@@ -27,5 +28,5 @@ void job_deliver(const struct context *context, const struct job *job, unsigned 
         memset(to + held.count, 0, (window->count - held.count) * sizeof *to);
     }
     if (job->shape.mode == PRODUCT_CHECKED)
-        *job->below = linear_residue(context, sum, below, threads);
+        *job->below = linear_residue(context, sum, overlap.below, threads);
 }
