@@ -1,23 +1,19 @@
 # The public libraries, milu::milu (shared) and milu::static.
 #
-# Both are made from one object: src/api, linked with what it uses of the internal libraries and of
-# the CUDA runtime, with every symbol but milu_* then made local. So even the static library cannot
+# Both are made from one object: all of milu_api, linked with what it uses of milu_core and of the
+# CUDA runtime, with every symbol but milu_* then made local. So even the static library cannot
 # clash with a program's own names, and its users need no CUDA toolkit.
-milu_sources(api_sources api)
-add_library(milu_api OBJECT ${api_sources})
-target_link_libraries(milu_api PUBLIC milu_cli)
-
-set(archives $<TARGET_FILE:milu_cli> $<TARGET_FILE:milu_core>)
+set(archives $<TARGET_FILE:milu_core>)
 if(MILU_HAVE_CUDA)
   list(APPEND archives $<TARGET_FILE:CUDA::cudart_static>)
 endif()
 set(whole ${PROJECT_BINARY_DIR}/libmilu.o)
 add_custom_command(OUTPUT ${whole}
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-d,--force-group-allocation -o ${whole}.linked
-          $<TARGET_OBJECTS:milu_api> ${archives}
+          -Wl,--whole-archive $<TARGET_FILE:milu_api> -Wl,--no-whole-archive ${archives}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=milu_* ${whole}.linked ${whole}
   BYPRODUCTS ${whole}.linked
-  DEPENDS $<TARGET_OBJECTS:milu_api> milu_api milu_cli milu_core
+  DEPENDS milu_api milu_core
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(milu_whole DEPENDS ${whole})
 

@@ -1,12 +1,16 @@
-# The internal library: everything but the command line and the public interface.
-find_package(OpenMP REQUIRED COMPONENTS C) # for src/apps/lab alone, which libmilu leaves out
+# The internal libraries. milu_core is the layers below the public interface, and milu_api is that
+# interface, with the requests and sinks that the programs share with it.
 find_package(Threads REQUIRED)
 milu_find(gmp gmp.h gmp)
 
-milu_sources(library_sources base store mul engine arith series sum bbp estimate task run constants
-             digitfile apps/lab apps/stress)
-add_library(milu_core STATIC ${library_sources})
-target_link_libraries(milu_core PUBLIC milu_flags OpenMP::OpenMP_C Threads::Threads milu::gmp m)
+milu_sources(core_sources base store mul engine arith series sum bbp estimate task run constants
+             digitfile)
+add_library(milu_core STATIC ${core_sources})
+target_link_libraries(milu_core PUBLIC milu_flags Threads::Threads milu::gmp m)
+
+milu_sources(api_sources api)
+add_library(milu_api STATIC ${api_sources})
+target_link_libraries(milu_api PUBLIC milu_core)
 
 if(MILU_HAVE_CUDA)
   target_compile_definitions(milu_core PUBLIC MILU_HAVE_CUDA)

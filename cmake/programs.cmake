@@ -1,4 +1,14 @@
-# The command line as a library that other programs share, milu itself, and the benchmarks.
+# The libraries of src/apps, which the programs share; milu itself; and the benchmarks.
+
+# OpenMP is the subject of the teaching commands. Everything else has milu's own threads.
+find_package(OpenMP REQUIRED COMPONENTS C)
+milu_sources(lab_sources apps/lab)
+add_library(milu_lab STATIC ${lab_sources})
+target_link_libraries(milu_lab PUBLIC milu_core PRIVATE OpenMP::OpenMP_C)
+
+milu_sources(stress_sources apps/stress)
+add_library(milu_stress STATIC ${stress_sources})
+target_link_libraries(milu_stress PUBLIC milu_core)
 
 # Static where possible, so that the binary can be copied to a compute node.
 milu_find(jansson jansson.h libjansson.a jansson)
@@ -6,7 +16,7 @@ milu_find(jansson jansson.h libjansson.a jansson)
 milu_sources(cli_sources apps/cli)
 list(FILTER cli_sources EXCLUDE REGEX "/src/apps/cli/main\\.c$")
 add_library(milu_cli STATIC ${cli_sources})
-target_link_libraries(milu_cli PUBLIC milu_core milu::jansson)
+target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
 set(order digits at verify show search stats estimate kernel sweep report stress devices)

@@ -37,6 +37,7 @@ foreach(source IN LISTS test_sources)
   milu_test(${name} ${name})
 endforeach()
 target_link_libraries(test_arguments PRIVATE milu_cli)
+target_link_libraries(test_stress PRIVATE milu_stress)
 
 # Each apps/cli/NAME.sh drives the built program, and each tooling/NAME.sh the build or the tests'
 # own machinery.

@@ -25,9 +25,9 @@ static void roff(const char *text, const char *after) {
     fputs(after, stdout);
 }
 
-static void man_options(const enum option_id *ids) {
+static void man_options(const int *ids) {
     for (; *ids; ids++) {
-        const struct option *option = &option_table[*ids];
+        const struct option *option = option_row(*ids);
         fputs(".TP\n\\fB", stdout);
         if (option->letter)
             printf("\\-%c, ", option->letter);

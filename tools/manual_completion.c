@@ -7,7 +7,7 @@
 static const char *choices_of(const struct option *option) {
     if (option->kind == VALUE_DEVICE || option->kind == VALUE_DEVICE_LIST)
         return "auto|cpu|gpu|opencl";
-    return option->kind == VALUE_CHOICE ? option->value : NULL;
+    return option->kind == VALUE_CHOICE || option->kind == VALUE_WORD ? option->value : NULL;
 }
 
 static void print_words(const char *choices) {
@@ -30,9 +30,9 @@ static void print_operands(const struct command *command) {
     }
 }
 
-static void bash_names(const enum option_id *ids) {
+static void bash_names(const int *ids) {
     for (; *ids; ids++)
-        printf(" %s", option_table[*ids].name);
+        printf(" %s", option_row(*ids)->name);
 }
 
 static void bash_value(const struct option *option) {
@@ -52,9 +52,9 @@ static void bash_command(const struct command *command) {
     printf("    %s)\n        options+='", command->name);
     bash_names(command->options);
     puts("'\n        case $previous in");
-    for (const enum option_id *id = command->options; *id; id++)
-        if (option_table[*id].kind != VALUE_NONE)
-            bash_value(&option_table[*id]);
+    for (const int *id = command->options; *id; id++)
+        if (option_row(*id)->kind != VALUE_NONE)
+            bash_value(option_row(*id));
     printf("        *) files=%s words='", takes_files(command) ? "yes" : "");
     print_operands(command);
     puts("' ;;\n        esac\n        ;;");
@@ -115,9 +115,9 @@ static void zsh_option(const struct option *option, const char *name) {
     putchar('\'');
 }
 
-static void zsh_options(const enum option_id *ids) {
+static void zsh_options(const int *ids) {
     for (; *ids; ids++) {
-        const struct option *option = &option_table[*ids];
+        const struct option *option = option_row(*ids);
         zsh_option(option, option->name);
         if (option->letter)
             zsh_option(option, (const char[]){'-', option->letter, '\0'});

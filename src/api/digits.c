@@ -1,14 +1,9 @@
-/* The text of pi, to each of the three places where a caller can have it. */
+/* milu_digits, milu_digits_to_file and milu_digits_to_callback. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "api/call.h"
-#include "apps/cli/device.h"
-#include "base/output.h"
-#include "run/digits.h"
-
-static const char whole_part[] = "3.";
-enum { WHOLE_LENGTH = sizeof whole_part - 1 };
+#include "api/request.h"
+#include "api/sink.h"
 
 /* The arguments of any of the three calls. */
 struct digits_call {
@@ -20,96 +15,21 @@ struct digits_call {
     void *user;
 };
 
-struct text_sink {
-    milu_context *handle;
-    milu_status (*write)(struct text_sink *sink, const char *text, uint64_t length);
-    uint64_t length; /* written so far */
-
-    /* Where to: one of these */
-    char *buffer;
-    struct output *output;
-    milu_writer *writer;
-    void *user;
-};
-
-static milu_status write_buffer(struct text_sink *sink, const char *text, uint64_t length) {
-    memcpy(sink->buffer + sink->length, text, length);
-    return MILU_OK;
-}
-
-static milu_status write_file(struct text_sink *sink, const char *text, uint64_t length) {
-    return output_write(&sink->handle->context, sink->output, text, length);
-}
-
-struct delivery {
-    const struct text_sink *sink;
-    const char *text;
-    uint64_t length;
-    int refusal;
-};
-
-static void deliver(void *self) {
-    struct delivery *piece = self;
-    piece->refusal = piece->sink->writer(piece->sink->user, piece->text, piece->length);
-}
-
-static milu_status write_callback(struct text_sink *sink, const char *text, uint64_t length) {
-    struct delivery piece = {sink, text, length, 0};
-    call_host(sink->handle, deliver, &piece);
-    if (piece.refusal)
-        return context_fail(&sink->handle->context, MILU_CLOSED,
-                            "the callback asked for no more digits");
-    return MILU_OK;
-}
-
-static milu_status put(void *self, const char *digits, uint64_t count, uint64_t hash) {
-    (void)hash; /* the bytes that were hashed are passed on as they are */
-    struct text_sink *sink = self;
-    if (sink->length == 0) {
-        TRY(sink->write(sink, whole_part, WHOLE_LENGTH));
-        sink->length = WHOLE_LENGTH;
-    }
-    TRY(sink->write(sink, digits, count));
-    sink->length += count;
-    return MILU_OK;
-}
-
-static milu_status start_again(void *self) {
-    struct text_sink *sink = self;
-    sink->length = 0;
-    return sink->output ? output_rewind(&sink->handle->context, sink->output) : MILU_OK;
-}
-
-static milu_status commit(void *self, const struct digits_result *result) {
-    (void)result;
-    struct text_sink *sink = self;
-    return sink->output ? output_commit(&sink->handle->context, sink->output) : MILU_OK;
-}
-
 static milu_status begin(milu_context *handle, struct digits_request *request, uint64_t count) {
-    const struct option_values *options = &handle->options;
-    *request = (struct digits_request){
-        .digits = count,
-        .base = options->hexadecimal ? 16 : 10,
-        .fault = options->given[OPTION_INJECT_FAULT] ? FAULT_SERIES + options->fault : FAULT_NONE,
-        .memory = options->memory,
-        .gpu_memory = options->gpu_memory,
-        .scratch = options->scratch,
-    };
+    *request = request_digits(&handle->options, count);
     TRY(handle_begin(handle));
-    if (count < 1 || count > DIGITS_MAX) /* the plan words the refusal */
+    if (count < 1 || count > DIGITS_MAX) /* digits_plan refuses it, with the usual message */
         return digits_plan(&handle->context, &(struct plan_needs){0}, request);
     return MILU_OK;
 }
 
 static milu_status compute(milu_context *handle, const struct digits_request *request,
-                           struct text_sink text) {
-    bool rewinds = text.buffer || (text.output && !text.output->in_place);
-    struct digit_sink sink = {
-        .put = put, .rewind = rewinds ? start_again : NULL, .self = &text, .finish = commit};
+                           const struct sink_target *target) {
+    struct sink sink;
     struct digits_result result;
-    text.handle = handle;
-    milu_status status = digits_compute(&handle->context, &result, request, &sink);
+    TRY(sink_init(&handle->context, &sink, target, request));
+    milu_status status = digits_compute(&handle->context, &result, request, sink_calls(&sink));
+    sink_clear(&sink);
     handle_note(handle, "device", "%s", device_kind_name(result.plan.device));
     handle_note(handle, "faults", "%u", result.faults);
     handle_note(handle, "resumed", "%d", result.resumed);
@@ -121,49 +41,72 @@ static milu_status compute(milu_context *handle, const struct digits_request *re
 static milu_status to_buffer(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
     struct digits_request request;
+    struct sink_target target = {.buffer = call->text, .buffer_bytes = call->size};
     TRY(begin(handle, &request, call->count));
-    TRY(handle_buffer(handle, call->text, call->size, WHOLE_LENGTH + call->count));
-    return compute(handle, &request,
-                   (struct text_sink){.write = write_buffer, .buffer = call->text});
+    uint64_t length = sink_bytes(&target, &request);
+    TRY(handle_buffer(handle, call->text, call->size, length));
+    TRY(compute(handle, &request, &target));
+    call->text[length] = '\0';
+    return MILU_OK;
 }
 
 milu_status milu_digits(milu_context *handle, char *text, size_t size, uint64_t count) {
     milu_status status = call_library(
         handle, to_buffer, &(struct digits_call){.count = count, .text = text, .size = size});
-    if (text && size > 0)
-        text[status == MILU_OK ? WHOLE_LENGTH + count : 0] = '\0';
+    if (status != MILU_OK && text && size > 0)
+        text[0] = '\0';
     return status;
 }
 
 static milu_status to_file(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
-    struct context *context = &handle->context;
     struct digits_request request;
-    struct output output;
+    struct sink_target target = {.path = call->path};
     TRY(begin(handle, &request, call->count));
     TRY(handle_require(handle, call->path != NULL, "the path"));
     request.output = call->path;
-    request.output_bytes = WHOLE_LENGTH + call->count;
-    TRY(digits_plan(context, &(struct plan_needs){0}, &request));
-    TRY(output_init(context, &output, call->path, request.output_bytes));
-    milu_status status =
-        compute(handle, &request, (struct text_sink){.write = write_file, .output = &output});
-    output_clear(&output);
-    return status;
+    request.output_bytes = sink_bytes(&target, &request);
+    /* Planning comes before opening the file, so that a lack of memory is the cause named first. */
+    TRY(digits_plan(&handle->context, &(struct plan_needs){0}, &request));
+    return compute(handle, &request, &target);
 }
 
 milu_status milu_digits_to_file(milu_context *handle, const char *path, uint64_t count) {
     return call_library(handle, to_file, &(struct digits_call){.count = count, .path = path});
 }
 
+/* One piece of text on its way to the host's callback. */
+struct delivery {
+    milu_context *handle;
+    const struct digits_call *call;
+    const char *text;
+    uint64_t length;
+    int refusal;
+};
+
+static void deliver(void *self) {
+    struct delivery *piece = self;
+    piece->refusal = piece->call->writer(piece->call->user, piece->text, piece->length);
+}
+
+static milu_status write_to_host(void *self, const char *text, uint64_t length) {
+    struct delivery *piece = self;
+    piece->text = text;
+    piece->length = length;
+    call_host(piece->handle, deliver, piece);
+    if (piece->refusal)
+        return context_fail(&piece->handle->context, MILU_CLOSED,
+                            "the callback asked for no more digits");
+    return MILU_OK;
+}
+
 static milu_status to_callback(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
     struct digits_request request;
+    struct delivery piece = {.handle = handle, .call = call};
     TRY(begin(handle, &request, call->count));
     TRY(handle_require(handle, call->writer != NULL, "the callback"));
-    return compute(
-        handle, &request,
-        (struct text_sink){.write = write_callback, .writer = call->writer, .user = call->user});
+    return compute(handle, &request, &(struct sink_target){.write = write_to_host, .self = &piece});
 }
 
 milu_status milu_digits_to_callback(milu_context *handle, milu_writer *writer, void *user,

@@ -50,7 +50,7 @@ void milu_destroy(milu_context *handle) {
     if (call_library(handle, release, NULL) != MILU_OK) /* on what stack there is, then */
         release(handle, NULL);
     stack_clear(&handle->stack);
-    for (int id = 0; id < OPTION_IDS; id++)
+    for (int id = 0; id < COMPUTE_OPTION_IDS; id++)
         free(handle->texts[id]);
     free(handle);
 }

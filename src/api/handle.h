@@ -1,12 +1,11 @@
-/* What is behind a milu_context. Options are read by the command line's own table, so the two
- * cannot drift apart. */
+/* What is behind a milu_context. */
 #ifndef MILU_API_HANDLE_H
 #define MILU_API_HANDLE_H
 
 #include <fenv.h>
 
 #include "api/mul.h"
-#include "apps/cli/options.h"
+#include "base/options.h"
 #include "base/os/stack.h"
 #include "base/thread_pool.h"
 
@@ -20,8 +19,8 @@ struct fact {
 struct milu_context {
     struct context context;
     struct mul_cache mul;
-    struct option_values options;
-    char *texts[OPTION_IDS]; /* owned; what `options` was parsed from */
+    struct compute_options options;
+    char *texts[COMPUTE_OPTION_IDS]; /* owned; what `options` was parsed from */
     int fact_count;
     struct fact facts[FACTS_MAX];
 

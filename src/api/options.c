@@ -1,25 +1,18 @@
+/* milu_set: the options of base/options.h, under their names without the dashes. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/call.h"
-#include "apps/cli/device.h"
 
-static const enum option_id offered[] = {
-    OPTION_DEVICE, OPTION_THREADS, OPTION_ISA,     OPTION_MEMORY, OPTION_GPU_MEMORY,   OPTION_GRID,
-    OPTION_BLOCK,  OPTION_BASE,    OPTION_SCRATCH, OPTION_SEED,   OPTION_INJECT_FAULT, OPTION_END};
-
-static const char *bare_name(enum option_id id) {
-    return option_table[id].name + strlen("--");
-}
-
-static milu_status find(struct context *context, enum option_id *found, const char *name) {
-    char known[256];
-    char *end = known;
-    for (const enum option_id *id = offered; *id; id++) {
-        *found = *id;
-        if (strcmp(name, bare_name(*id)) == 0)
+static milu_status find(struct context *context, int *id, const char *name) {
+    char known[CONTEXT_MESSAGE_BYTES / 2] = "";
+    for (*id = OPTION_END + 1; *id < COMPUTE_OPTION_IDS; ++*id) {
+        const char *bare_name = compute_option_table[*id].name + strlen("--");
+        if (strcmp(name, bare_name) == 0)
             return MILU_OK;
-        end = stpcpy(stpcpy(end, id == offered ? "" : ", "), bare_name(*id));
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, "%s%s", length ? ", " : "", bare_name);
     }
     return context_fail(context, MILU_INVALID, "'%.200s' is not an option; choose from %s", name,
                         known);
@@ -28,13 +21,13 @@ static milu_status find(struct context *context, enum option_id *found, const ch
 /* Options bear on each other, so all are read afresh, and nothing changes unless all are good. */
 static milu_status read_all(milu_context *handle) {
     struct context *context = &handle->context;
-    struct option_values options = {0};
-    for (const enum option_id *id = offered; *id; id++)
-        if (handle->texts[*id])
-            TRY(option_set(context, &options, *id, handle->texts[*id]));
+    struct compute_options options = {0};
+    for (int id = 0; id < COMPUTE_OPTION_IDS; id++)
+        if (handle->texts[id])
+            TRY(option_parse(context, &options, &compute_option_table[id], handle->texts[id]));
     struct context trial;
     context_init(&trial);
-    milu_status status = device_configure(&trial, &options);
+    milu_status status = options_configure(&trial, &options);
     if (status != MILU_OK)
         return context_fail(context, status, "%s", trial.message);
     mul_cache_clear(&handle->mul);
@@ -56,12 +49,12 @@ static milu_status set(milu_context *handle, const void *arguments) {
     const struct setting *setting = arguments;
     const char *name = setting->name, *value = setting->value;
     struct context *context = &handle->context;
-    enum option_id id = OPTION_END;
+    int id = OPTION_END;
     TRY(handle_require(handle, name != NULL, "the option's name"));
     TRY(find(context, &id, name));
     if (value && !*value)
         return context_fail(context, MILU_INVALID, "the value of %s is empty; give %s", name,
-                            option_table[id].value);
+                            compute_option_table[id].value);
     char *copy = value ? strdup(value) : NULL;
     if (value && !copy)
         return context_fail(context, MILU_NO_MEMORY, "out of memory; close other programs");

@@ -1,14 +1,15 @@
 /* Digits at a position, and estimates. */
 #include "api/call.h"
-#include "apps/cli/device.h"
+#include "api/request.h"
 #include "bbp/bbp.h"
 #include "bbp/resume.h"
 #include "estimate/estimate.h"
 
 _Static_assert(MILU_AT_MAX == BBP_COUNT_MAX, "milu.h states the limit");
 
-/* Settles "auto" for one job, and returns the option for the caller to put back. */
-static enum device_kind settle_device(milu_context *handle, const struct sum_job *job) {
+/* Replaces "auto" in the context by the best device for this job. Returns the kind that was there,
+ * which the caller puts back for the next call. */
+static enum device_kind choose_device(milu_context *handle, const struct sum_job *job) {
     enum device_kind asked = handle->context.device.kind;
     handle->context.device.kind = sum_device(&handle->context, job);
     handle_note(handle, "device", "%s", device_kind_name(handle->context.device.kind));
@@ -34,7 +35,7 @@ static milu_status extract(milu_context *handle, const void *arguments) {
                             count_short(count).text, MILU_AT_MAX);
     TRY(handle_buffer(handle, hex, call->size, count));
     TRY(bbp_plan(context, &job, call->position, (unsigned)count));
-    enum device_kind asked = settle_device(handle, &job);
+    enum device_kind asked = choose_device(handle, &job);
     struct extract_scratch scratch = {.path = handle->options.scratch};
     milu_status status =
         scratch.path ? extract_prove(context, hex, &job, &scratch) : bbp_prove(context, hex, &job);
@@ -61,16 +62,13 @@ static milu_status estimate_pi(milu_context *handle, const void *arguments) {
     const struct estimation *call = arguments;
     struct context *context = &handle->context;
     struct sum_job job;
-    int index;
     TRY(handle_begin(handle));
     TRY(handle_require(handle, call->value != NULL, "the place for the value"));
     TRY(handle_require(handle, call->method != NULL, "the method"));
-    TRY(option_parse_choice(context, &index, call->method, "method",
-                            "leibniz|midpoint|trapezoid|montecarlo|halton"));
-    TRY(estimate_plan(context, &job, SUM_LEIBNIZ + index, call->terms, handle->options.seed));
+    TRY(request_estimate(context, &job, &handle->options, call->method, call->terms));
 
     struct accumulator sum = {0};
-    enum device_kind asked = settle_device(handle, &job);
+    enum device_kind asked = choose_device(handle, &job);
     milu_status status = sum_range(context, &sum, &job, 0, job.units);
     context->device.kind = asked;
     TRY(status);

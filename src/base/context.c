@@ -3,6 +3,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const char *device_kind_name(enum device_kind kind) {
+    static const char *const names[] = {[DEVICE_AUTO] = "auto",
+                                        [DEVICE_CPU] = "cpu",
+                                        [DEVICE_GPU] = "gpu",
+                                        [DEVICE_OPENCL] = "opencl"};
+    return names[kind];
+}
+
 void context_init(struct context *context) {
     *context = (struct context){.device.kind = DEVICE_CPU, .threads = 1, .isa = isa_best()};
 }

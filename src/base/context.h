@@ -44,6 +44,9 @@ struct context {
     char message[CONTEXT_MESSAGE_BYTES]; /* the last failure: one line, "cause; what to do" */
 };
 
+/* As --device spells it. */
+const char *device_kind_name(enum device_kind kind);
+
 /* One thread of the best instruction set on the CPU, with no listener. */
 void context_init(struct context *context);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash61.h"
+#include "digitfile/integer_part.h"
 
 enum {
     GROUP = 10,
@@ -11,10 +12,9 @@ enum {
     LABEL_COLUMN = GROUPS * (GROUP + 1) + 4,
     LABEL_BYTES_MAX = 26,
     LINE_BYTES_MAX = LABEL_COLUMN + LABEL_BYTES_MAX + 1,
+    FIRST_LINE_BYTES_MAX = INTEGER_TEXT_MAX + 1,
     BATCH_LINES = 1 << 14
 };
-
-static const char first_line[] = "3.\n";
 
 static size_t label_length(uint64_t position) {
     size_t numerals = 1;
@@ -23,9 +23,11 @@ static size_t label_length(uint64_t position) {
     return numerals + (numerals - 1) / 3;
 }
 
-uint64_t grouped_bytes(uint64_t digits) {
+uint64_t grouped_bytes(uint64_t integer_part, uint64_t digits, unsigned base) {
     uint64_t lines = ceil_div(digits, GROUPED_LINE_DIGITS);
-    uint64_t bytes = strlen(first_line) + lines * (LABEL_COLUMN + 1) + label_length(digits);
+    uint64_t first_line = integer_text(integer_part, base).length + 1;
+    uint64_t bytes = first_line + lines * (LABEL_COLUMN + 1) + label_length(digits);
+    /* The labels of all lines but the last, taken in runs of equal length. */
     for (uint64_t power = 10, done = 0; done < lines - 1; power *= 10) {
         uint64_t below = word_min(lines - 1, (power - 1) / GROUPED_LINE_DIGITS);
         bytes += (below - done) * label_length(power - 1);
@@ -35,15 +37,24 @@ uint64_t grouped_bytes(uint64_t digits) {
 }
 
 milu_status grouped_init(struct context *context, struct grouped_writer *writer,
-                         struct output *output, uint64_t digits, unsigned base) {
-    *writer = (struct grouped_writer){context, output, base, digits, .hash = 3};
-    writer->lines = malloc(BATCH_LINES * LINE_BYTES_MAX + sizeof first_line);
+                         struct output *output, uint64_t integer_part, uint64_t digits,
+                         unsigned base) {
+    *writer = (struct grouped_writer){context,      output, base,
+                                      integer_part, digits, .hash = hash61_reduce(integer_part)};
+    writer->lines = malloc(FIRST_LINE_BYTES_MAX + BATCH_LINES * LINE_BYTES_MAX);
     return writer->lines ? MILU_OK
                          : context_fail(context, MILU_NO_MEMORY, "no memory to group digits");
 }
 
 void grouped_clear(struct grouped_writer *writer) {
     free(writer->lines);
+}
+
+/* Each of the format functions returns the end of what it wrote. */
+static char *format_first_line(const struct grouped_writer *writer) {
+    char *end = stpcpy(writer->lines, integer_text(writer->integer_part, writer->base).text);
+    *end = '\n';
+    return end + 1;
 }
 
 static char *format_line(char *line, const char *digits, uint64_t position) {
@@ -107,7 +118,7 @@ static char *format_batch(struct grouped_writer *writer, char *end, const char *
 milu_status grouped_put(struct grouped_writer *writer, const char *digits, uint64_t count,
                         uint64_t hash) {
     for (const char *digits_end = digits + count; digits < digits_end;) {
-        char *start = writer->count ? writer->lines : stpcpy(writer->lines, first_line);
+        char *start = writer->count ? writer->lines : format_first_line(writer);
         char *end = format_batch(writer, start, &digits, digits_end);
         bool right = hash_lines(writer, start, end);
         uint64_t all = writer->hash;
@@ -124,6 +135,6 @@ milu_status grouped_put(struct grouped_writer *writer, const char *digits, uint6
 
 milu_status grouped_rewind(struct grouped_writer *writer) {
     writer->count = writer->held_count = 0;
-    writer->hash = 3;
+    writer->hash = hash61_reduce(writer->integer_part);
     return output_rewind(writer->context, writer->output);
 }

@@ -1,4 +1,5 @@
-/* Writes digits as y-cruncher and PiFast show them: "3." on a line of its own, then lines such as
+/* Writes digits as y-cruncher and PiFast show them: the integer part and the point on a line of
+ * their own, then lines such as
  *
  *     1415926535 8979323846 2643383279 5028841971 6939937510  :  50
  */
@@ -13,21 +14,24 @@ struct grouped_writer {
     struct context *context;
     struct output *output;
     unsigned base;
-    uint64_t total;
-    uint64_t count, hash; /* of the digits that have been written */
-    char held[GROUPED_LINE_DIGITS];
+    uint64_t integer_part, total;
+    uint64_t count, hash; /* of the digits written so far; the hash includes the integer part */
+    char held[GROUPED_LINE_DIGITS]; /* the digits of a line that is not yet whole */
     size_t held_count;
     char *lines;
 };
 
-uint64_t grouped_bytes(uint64_t digits);
+/* The size of the text. */
+uint64_t grouped_bytes(uint64_t integer_part, uint64_t digits, unsigned base);
 
 /* Needs grouped_clear even after a failure. */
 milu_status grouped_init(struct context *context, struct grouped_writer *writer,
-                         struct output *output, uint64_t digits, unsigned base);
+                         struct output *output, uint64_t integer_part, uint64_t digits,
+                         unsigned base);
 void grouped_clear(struct grouped_writer *writer);
 
-/* `hash` is that of "3" and all the digits so far. MILU_WRONG if the text has another. */
+/* `hash` is the hash61 of the integer part and all the digits so far. MILU_WRONG if the text that
+ * would be written has another. */
 milu_status grouped_put(struct grouped_writer *writer, const char *digits, uint64_t count,
                         uint64_t hash);
 

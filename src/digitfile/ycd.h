@@ -33,9 +33,10 @@ bool ycd_has_header(const struct source *source);
 /* Leaves the source at the first word. */
 milu_status ycd_header_read(struct ycd_header *header, struct source *source);
 
-/* Returns the length, with the NUL. `first` is the first digits after the point. */
+/* Returns the length, with the NUL. FirstDigits is `integer_text`, such as "3.", and then `first`.
+ */
 size_t ycd_header_format(char text[YCD_HEADER_MAX], const struct ycd_header *header,
-                         const char *first);
+                         const char *integer_text, const char *first);
 
 /* Returns the words unpacked, which are fewer only if the next is too large for its digits. */
 size_t ycd_unpack(char *digits, const char *bytes, size_t words, unsigned base);

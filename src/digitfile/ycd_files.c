@@ -6,6 +6,7 @@
 
 #include "base/count.h"
 #include "base/word.h"
+#include "digitfile/integer_part.h"
 
 /* What a folder's entry takes besides the name, with some to spare: 8 bytes on ext4. */
 enum { ENTRY_BYTES = 16 };
@@ -14,17 +15,24 @@ static uint64_t block_count(const struct ycd_shape *shape) {
     return (shape->digits - 1) / shape->block_size + 1;
 }
 
-/* A name that is cut short here is still too long for the output, which says so. */
+/* A path that snprintf truncates is still too long to open, so output_init reports it. */
 struct ycd_path ycd_path(const struct ycd_shape *shape, uint64_t id) {
     struct ycd_path path;
     snprintf(path.text, sizeof path.text, "%s - %" PRIu64 ".ycd", shape->name, id);
     return path;
 }
 
-struct ycd_header ycd_shape_header(const struct ycd_shape *shape, uint64_t id) {
-    bool full = shape->digits - id * shape->block_size >= shape->block_size;
-    return (struct ycd_header){shape->base, shape->block_size, id,
-                               .total = full ? 0 : shape->digits};
+static uint64_t block_digits(const struct ycd_shape *shape, uint64_t id) {
+    return word_min(shape->block_size, shape->digits - id * shape->block_size);
+}
+
+size_t ycd_shape_header(char text[YCD_HEADER_MAX], const struct ycd_shape *shape, uint64_t id,
+                        const char *first) {
+    bool full = block_digits(shape, id) == shape->block_size;
+    struct ycd_header header = {shape->base, shape->block_size, id,
+                                .total = full ? 0 : shape->digits};
+    return ycd_header_format(text, &header, integer_text(shape->integer_part, shape->base).text,
+                             first);
 }
 
 milu_status ycd_shape_check(struct context *context, const struct ycd_shape *shape) {
@@ -38,9 +46,8 @@ milu_status ycd_shape_check(struct context *context, const struct ycd_shape *sha
 
 static uint64_t block_bytes(const struct ycd_shape *shape, uint64_t id) {
     char text[YCD_HEADER_MAX];
-    struct ycd_header header = ycd_shape_header(shape, id);
-    return ycd_header_format(text, &header, "") + word_min(shape->digits, YCD_FIRST_DIGITS) +
-           ycd_data_bytes(ycd_digits(&header), shape->base);
+    return ycd_shape_header(text, shape, id, "") + word_min(shape->digits, YCD_FIRST_DIGITS) +
+           ycd_data_bytes(block_digits(shape, id), shape->base);
 }
 
 uint64_t ycd_shape_room(const struct ycd_shape *shape) {
@@ -54,7 +61,7 @@ uint64_t ycd_shape_room(const struct ycd_shape *shape) {
     return bytes + block_count(shape) * entry_bytes / disk.block_bytes * disk.block_bytes;
 }
 
-/* The first `begun` blocks have their inodes already. */
+/* The first `begun` blocks exist already, and need no new inode. */
 static milu_status probe(struct context *context, const struct ycd_shape *shape, uint64_t begun) {
     struct output_set set = {ycd_shape_room(shape), block_count(shape) - begun};
     for (uint64_t id = 0; id < block_count(shape); id++)
@@ -109,7 +116,8 @@ milu_status ycd_files_rewind(struct ycd_files *files) {
     return output_rewind(files->context, &files->first);
 }
 
-/* Block 0 comes last, so a new set that has it is whole. Nothing stops the renames part way. */
+/* Block 0 is renamed last, so a new set that has it is whole. Cancellation is not polled between
+ * the renames. */
 milu_status ycd_files_commit(struct ycd_files *files) {
     TRY(park(files));
     TRY(output_sync(files->context, &files->first));

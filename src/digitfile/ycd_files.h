@@ -15,6 +15,7 @@ struct ycd_shape {
     const char *name;
     uint64_t digits, block_size;
     unsigned base;
+    uint64_t integer_part;
 };
 
 struct ycd_path {
@@ -31,7 +32,11 @@ struct ycd_files {
 };
 
 struct ycd_path ycd_path(const struct ycd_shape *shape, uint64_t id);
-struct ycd_header ycd_shape_header(const struct ycd_shape *shape, uint64_t id);
+
+/* Writes the header of a block, and returns its length with the NUL. `first` is the first digits
+ * after the point. */
+size_t ycd_shape_header(char text[YCD_HEADER_MAX], const struct ycd_shape *shape, uint64_t id,
+                        const char *first);
 
 /* MILU_INVALID past YCD_BLOCKS_MAX. The calls below need a shape that passes. */
 milu_status ycd_shape_check(struct context *context, const struct ycd_shape *shape);

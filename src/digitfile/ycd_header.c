@@ -109,12 +109,12 @@ milu_status ycd_header_read(struct ycd_header *header, struct source *source) {
 }
 
 size_t ycd_header_format(char text[YCD_HEADER_MAX], const struct ycd_header *header,
-                         const char *first) {
+                         const char *integer_text, const char *first) {
     return 1 + (size_t)snprintf(text, YCD_HEADER_MAX,
                                 "%s\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t%u\r\n\r\n"
-                                "FirstDigits:\t3.%.*s\r\n\r\nTotalDigits:\t%" PRIu64 "\r\n\r\n"
+                                "FirstDigits:\t%s%.*s\r\n\r\nTotalDigits:\t%" PRIu64 "\r\n\r\n"
                                 "Blocksize:\t%" PRIu64 "\r\nBlockID:\t%" PRIu64 "\r\n\r\n"
                                 "EndHeader\r\n\r\n",
-                                title, header->base, YCD_FIRST_DIGITS, first, header->total,
-                                header->block_size, header->id);
+                                title, header->base, integer_text, YCD_FIRST_DIGITS, first,
+                                header->total, header->block_size, header->id);
 }

@@ -9,7 +9,8 @@ enum { BATCH_WORDS = 1 << 17 };
 
 milu_status ycd_writer_init(struct context *context, struct ycd_writer *writer,
                             const struct ycd_shape *shape) {
-    *writer = (struct ycd_writer){.words = malloc(BATCH_WORDS * sizeof(uint64_t)), .hash = 3};
+    *writer = (struct ycd_writer){.words = malloc(BATCH_WORDS * sizeof(uint64_t)),
+                                  .hash = hash61_reduce(shape->integer_part)};
     if (!writer->words)
         return context_fail(context, MILU_NO_MEMORY, "no memory to pack digits");
     return ycd_files_init(context, &writer->files, shape);
@@ -25,12 +26,12 @@ static milu_status begin_block(struct ycd_writer *writer) {
     if (writer->count)
         TRY(ycd_files_next(files));
     char text[YCD_HEADER_MAX];
-    struct ycd_header header = ycd_shape_header(&files->shape, files->begun - 1);
-    return output_write(files->context, files->current, text,
-                        ycd_header_format(text, &header, writer->first));
+    size_t length = ycd_shape_header(text, &files->shape, files->begun - 1, writer->first);
+    return output_write(files->context, files->current, text, length);
 }
 
-/* Writes words that have `used` digits each, and zeros after those. The hash is of the words. */
+/* Writes words that have `used` digits each, and zeros after those. The hash is taken from the
+ * packed words, so that it covers the packing. */
 static milu_status write_words(struct ycd_writer *writer, const char *digits, size_t words,
                                unsigned used) {
     struct ycd_files *files = &writer->files;
@@ -79,7 +80,7 @@ milu_status ycd_writer_put(struct ycd_writer *writer, const char *digits, uint64
                            uint64_t hash) {
     const struct ycd_shape *shape = &writer->files.shape;
     size_t quoted = word_min(shape->digits, YCD_FIRST_DIGITS);
-    if (!*writer->first) {
+    if (!*writer->first) { /* nothing is written until the digits that the header quotes are here */
         size_t taken = word_min(count, quoted - writer->held_count);
         memcpy(writer->held + writer->held_count, digits, taken);
         writer->held_count += taken;
@@ -101,7 +102,7 @@ milu_status ycd_writer_put(struct ycd_writer *writer, const char *digits, uint64
 
 milu_status ycd_writer_rewind(struct ycd_writer *writer) {
     writer->count = writer->held_count = 0;
-    writer->hash = 3;
+    writer->hash = hash61_reduce(writer->files.shape.integer_part);
     writer->first[0] = '\0';
     return ycd_files_rewind(&writer->files);
 }

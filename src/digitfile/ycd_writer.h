@@ -7,7 +7,7 @@
 struct ycd_writer {
     struct ycd_files files;
     uint64_t *words;
-    uint64_t count, hash; /* of the digits that have been written */
+    uint64_t count, hash; /* of the digits written so far; the hash includes the integer part */
     /* Digits of a word that is not yet whole; at first, those that every header quotes. */
     char held[YCD_FIRST_DIGITS];
     size_t held_count;
@@ -19,7 +19,8 @@ milu_status ycd_writer_init(struct context *context, struct ycd_writer *writer,
                             const struct ycd_shape *shape);
 void ycd_writer_clear(struct ycd_writer *writer);
 
-/* `hash` is that of "3" and all the digits so far. MILU_WRONG if the words have another. */
+/* `hash` is the hash61 of the integer part and all the digits so far. MILU_WRONG if the packed
+ * words have another. */
 milu_status ycd_writer_put(struct ycd_writer *writer, const char *digits, uint64_t count,
                            uint64_t hash);
 

@@ -65,14 +65,14 @@ static void grouped_text_reads_back(void **state) {
         struct grouped_writer writer;
         context_init(&context);
         assert_int_equal(output_init(&context, &output, "pi.txt", 0), MILU_OK);
-        assert_int_equal(grouped_init(&context, &writer, &output, count, base), MILU_OK);
+        assert_int_equal(grouped_init(&context, &writer, &output, 3, count, base), MILU_OK);
         feed(put_grouped, &writer, digits, base, &seed, random_between(&seed, 1, count));
         assert_int_equal(grouped_rewind(&writer), MILU_OK);
         feed(put_grouped, &writer, digits, base, &seed, 0);
         assert_int_equal(output_publish(&context, &output), MILU_OK);
         grouped_clear(&writer);
         output_clear(&output);
-        assert_int_equal(size_of("pi.txt"), grouped_bytes(count));
+        assert_int_equal(size_of("pi.txt"), grouped_bytes(3, count, base));
 
         struct reader reader;
         assert_int_equal(layouts_open(&context, &reader, "pi.txt"), MILU_OK);
@@ -124,7 +124,7 @@ static void blocks_read_back_in_any_order(void **state) {
         size_t count = random_count(&seed, round);
         struct ycd_shape shape = {"pi", count,
                                   random_size(&seed, ceil_div(count, BLOCKS_MAX), 2 * count),
-                                  round % 4 ? 10 : 16};
+                                  round % 4 ? 10 : 16, 3};
         char *digits = layouts_digits(&seed, count, shape.base);
         struct context context;
         struct ycd_writer writer;

@@ -31,22 +31,22 @@ static const char *attached_value(const char *word) {
     return equals ? equals + 1 : NULL;
 }
 
-static bool spells(const char *word, enum option_id id) {
-    const struct option *option = &option_table[id];
+static bool spells(const char *word, int id) {
+    const struct option *option = option_row(id);
     if (word[1] != '-')
         return word[1] == option->letter && (!word[2] || option->kind != VALUE_NONE);
     size_t length = strcspn(word, "=");
     return strlen(option->name) == length && strncmp(word, option->name, length) == 0;
 }
 
-static enum option_id find_in_list(const char *word, const enum option_id *ids) {
+static int find_in_list(const char *word, const int *ids) {
     while (*ids && !spells(word, *ids))
         ids++;
     return *ids;
 }
 
-static enum option_id find_in_table(const char *word) {
-    for (enum option_id id = OPTION_END + 1; id < OPTION_IDS; id++)
+static int find_in_table(const char *word) {
+    for (int id = OPTION_END + 1; id < OPTION_IDS; id++)
         if (spells(word, id))
             return id;
     return OPTION_END;
@@ -56,7 +56,7 @@ static enum option_id find_in_table(const char *word) {
 static milu_status read_common_flags(const struct parser *parser) {
     for (int i = 0; i < parser->count && strcmp(parser->words[i], "--") != 0; i++) {
         const char *word = parser->words[i];
-        enum option_id id = is_option(word) ? find_in_list(word, options_common) : OPTION_END;
+        int id = is_option(word) ? find_in_list(word, options_common) : OPTION_END;
         if (id && !attached_value(word))
             TRY(option_set(parser->context, &parser->arguments->options, id, NULL));
     }
@@ -67,8 +67,8 @@ static milu_status read_common_flags(const struct parser *parser) {
 static int first_operand(const struct parser *parser, int start) {
     int i = start;
     for (; i < parser->count && is_option(parser->words[i]); i++) {
-        enum option_id id = find_in_table(parser->words[i]);
-        i += option_table[id].kind != VALUE_NONE && !attached_value(parser->words[i]);
+        int id = find_in_table(parser->words[i]);
+        i += option_row(id)->kind != VALUE_NONE && !attached_value(parser->words[i]);
     }
     return i;
 }
@@ -101,8 +101,8 @@ static milu_status find_command(const struct parser *parser, int *named_at) {
 }
 
 /* Reads the option at *at, and moves *at to its value if that is the next word. */
-static milu_status read_option(const struct parser *parser, enum option_id id, int *at) {
-    const struct option *option = &option_table[id];
+static milu_status read_option(const struct parser *parser, int id, int *at) {
+    const struct option *option = option_row(id);
     const char *value = attached_value(parser->words[*at]);
     if (option->kind == VALUE_NONE && value)
         return context_fail(parser->context, MILU_INVALID, "%s takes no value; leave out '=%.200s'",
@@ -129,7 +129,7 @@ static milu_status read_words(const struct parser *parser, int named_at) {
             options_ended = true;
             continue;
         }
-        enum option_id id = OPTION_END;
+        int id = OPTION_END;
         if (!options_ended && is_option(word)) {
             id = find_in_list(word, command->options);
             id = id ? id : find_in_list(word, options_common);

@@ -22,7 +22,7 @@ struct command {
     bool wraps_workload;
     const char *summary;     /* one line, without a full stop */
     const char *description; /* lines of up to 80 columns */
-    enum option_id options[COMMAND_OPTIONS_MAX + 1];
+    int options[COMMAND_OPTIONS_MAX + 1];
     struct example examples[COMMAND_EXAMPLES_MAX + 1];
 
     /* Does the work and records it in session->record. It writes to stdout only a result too large

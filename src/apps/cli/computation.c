@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "api/request.h"
 #include "base/os/machine.h"
 
 static void notice(void *listener, const char *text) {
@@ -13,13 +14,11 @@ static void notice(void *listener, const char *text) {
 }
 
 struct digits_request computation_request(struct session *session) {
-    const struct option_values *options = &session->arguments.options;
-    return (struct digits_request){.memory = options->memory,
-                                   .gpu_memory = options->gpu_memory,
-                                   .scratch = options->scratch,
-                                   .finished = &session->checkpoint,
-                                   .notice = notice,
-                                   .listener = session};
+    struct digits_request request = request_digits(&session->arguments.options.compute, 0);
+    request.finished = &session->checkpoint;
+    request.notice = notice;
+    request.listener = session;
+    return request;
 }
 
 void computation_record(struct session *session, const struct digits_result *result) {

@@ -5,7 +5,7 @@
 #include "apps/cli/session.h"
 #include "run/digits.h"
 
-/* The limits on memory and the scratch folder. Notices go to stderr. */
+/* The request that the options make, but for its number of digits. Notices go to stderr. */
 struct digits_request computation_request(struct session *session);
 
 /* The device, the times, the peaks and the faults. */

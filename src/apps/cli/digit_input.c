@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 static const char *spool_folder(const struct option_values *options) {
-    if (options->scratch && access(options->scratch, W_OK | X_OK) == 0)
-        return options->scratch;
+    if (options->compute.scratch && access(options->compute.scratch, W_OK | X_OK) == 0)
+        return options->compute.scratch;
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : P_tmpdir;
 }
@@ -51,7 +51,7 @@ milu_status input_run(struct session *session, int first_operand, unsigned use, 
                                      .spool = use & INPUT_TWICE ? spool_folder(options) : NULL,
                                      .partial = use & INPUT_PARTIAL};
     if (options->given[OPTION_FILE_BASE])
-        request.base = options->hexadecimal ? 16 : 10;
+        request.base = options->file_hexadecimal ? 16 : 10;
     struct reader reader;
     milu_status status = reader_open(session->context, &reader, &request);
     if (status == MILU_OK) {

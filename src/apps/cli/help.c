@@ -13,9 +13,9 @@ static void finish_row(int used, int column, const char *text) {
     printf("%*s%s\n", column - used, "", text);
 }
 
-static void print_options(const enum option_id *ids) {
+static void print_options(const int *ids) {
     for (; *ids; ids++) {
-        const struct option *option = &option_table[*ids];
+        const struct option *option = option_row(*ids);
         int used = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         used += printf("%s", option->name);
         if (option->value)

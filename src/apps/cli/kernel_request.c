@@ -17,7 +17,7 @@ static const struct {
 
 static milu_status refuse_strangers(struct session *session, int kernel) {
     static const struct {
-        enum option_id option;
+        int option;
         int owner;
     } owners[] = {{OPTION_REF, KERNEL_DISTANCE},
                   {OPTION_FROM, KERNEL_INTEGRAL},
@@ -28,7 +28,7 @@ static milu_status refuse_strangers(struct session *session, int kernel) {
         if (session->arguments.options.given[owners[i].option] && owners[i].owner != kernel)
             return context_fail(session->context, MILU_INVALID,
                                 "%s is for %s, not %s; leave it out",
-                                option_table[owners[i].option].name, kernels[owners[i].owner].name,
+                                option_row(owners[i].option)->name, kernels[owners[i].owner].name,
                                 kernels[kernel].name);
     return MILU_OK;
 }

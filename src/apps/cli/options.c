@@ -6,11 +6,10 @@
 #define FIELD(name) offsetof(struct option_values, name)
 #define ANY UINT64_MAX
 
-const enum option_id options_common[] = {OPTION_JSON, OPTION_QUIET, OPTION_HELP, OPTION_VERSION,
-                                         OPTION_END};
+const int options_common[] = {OPTION_JSON, OPTION_QUIET, OPTION_HELP, OPTION_VERSION, OPTION_END};
 
 // clang-format off
-const struct option option_table[OPTION_IDS] = {
+static const struct option own_options[OPTION_IDS] = {
     [OPTION_JSON] = {"--json", NULL, VALUE_NONE, 0, FIELD(json), 0, 0,
         "Print one JSON object instead of text"},
     [OPTION_QUIET] = {"--quiet", NULL, VALUE_NONE, 'q', FIELD(quiet), 0, 0,
@@ -20,27 +19,8 @@ const struct option option_table[OPTION_IDS] = {
     [OPTION_VERSION] = {"--version", NULL, VALUE_NONE, 0, FIELD(version), 0, 0,
         "Show the version"},
 
-    [OPTION_DEVICE] = {"--device", "D", VALUE_DEVICE, 0, FIELD(device), 0, 0,
-        "auto (default), cpu, gpu, gpu:0,1 or opencl[:I]"},
-    [OPTION_THREADS] = {"--threads", "T", VALUE_COUNT, 0, FIELD(threads), 1, MACHINE_THREADS_MAX,
-        "CPU threads (default: all that are allowed)"},
-    [OPTION_ISA] = {"--isa", "auto|portable|avx2|avx512", VALUE_CHOICE, 0, FIELD(isa), 0, 0,
-        "CPU instruction set (default: the widest)"},
-    [OPTION_GRID] = {"--grid", "G", VALUE_COUNT, 0, FIELD(grid), 1, INT32_MAX,
-        "GPU blocks in a launch"},
-    [OPTION_BLOCK] = {"--block", "B", VALUE_COUNT, 0, FIELD(block), 1, INT32_MAX,
-        "GPU threads in a block"},
-    [OPTION_MEMORY] = {"--memory", "BYTES", VALUE_BYTES, 0, FIELD(memory), 1, ANY,
-        "Cap the resident size of the process"},
-    [OPTION_GPU_MEMORY] = {"--gpu-memory", "BYTES", VALUE_BYTES, 0, FIELD(gpu_memory), 1, ANY,
-        "Cap the memory used on each card"},
-    [OPTION_SCRATCH] = {"--scratch", "DIR", VALUE_PATH, 0, FIELD(scratch), 0, 0,
-        "Spill and checkpoint here; run again to resume"},
-
     [OPTION_OUTPUT] = {"--output", "FILE", VALUE_PATH, 'o', FIELD(output), 0, 0,
         "Write to FILE, which appears only when whole"},
-    [OPTION_BASE] = {"--base", "10|16", VALUE_CHOICE, 0, FIELD(hexadecimal), 0, 0,
-        "Base of the digits (default: 10)"},
     [OPTION_FORMAT] = {"--format", "text|grouped|ycd", VALUE_CHOICE, 0, FIELD(format), 0, 0,
         "Layout of the output (default: text)"},
     [OPTION_BLOCK_SIZE] = {"--block-size", "N", VALUE_COUNT, 0, FIELD(block_size), 1, ANY,
@@ -49,12 +29,10 @@ const struct option option_table[OPTION_IDS] = {
         "Show the device, memory and disk needed, and stop"},
     [OPTION_NO_CHECK] = {"--no-check", NULL, VALUE_NONE, 0, FIELD(no_check), 0, 0,
         "Skip the checks on the result"},
-    [OPTION_INJECT_FAULT] = {"--inject-fault", "series|divide|convert|write", VALUE_CHOICE, 0,
-        FIELD(fault), 0, 0, "Flip one bit in that phase, to watch a check fire"},
     [OPTION_COUNT] = {"--count", "C", VALUE_COUNT, 0, FIELD(count), 1, ANY,
         "How many digits to print"},
 
-    [OPTION_FILE_BASE] = {"--base", "10|16", VALUE_CHOICE, 0, FIELD(hexadecimal), 0, 0,
+    [OPTION_FILE_BASE] = {"--base", "10|16", VALUE_CHOICE, 0, FIELD(file_hexadecimal), 0, 0,
         "Base of a file that could be either"},
     [OPTION_QUICK] = {"--quick", NULL, VALUE_NONE, 0, FIELD(quick), 0, 0,
         "Check without computing the digits again"},
@@ -65,8 +43,6 @@ const struct option option_table[OPTION_IDS] = {
 
     [OPTION_TERMS] = {"--terms", "N", VALUE_COUNT, 0, FIELD(terms), 1, ANY,
         "Terms, intervals or samples"},
-    [OPTION_SEED] = {"--seed", "S", VALUE_COUNT, 0, FIELD(seed), 0, ANY,
-        "Seed of the random numbers"},
     [OPTION_DOUBLINGS] = {"--doublings", "K", VALUE_COUNT, 0, FIELD(doublings), 0, ANY,
         "Times to double the hexagon's sides"},
     [OPTION_SIZE] = {"--size", "N", VALUE_COUNT, 0, FIELD(size), 1, ANY,
@@ -121,3 +97,14 @@ const struct option option_table[OPTION_IDS] = {
         "Pass over lines that cannot be read"},
 };
 // clang-format on
+
+const struct option *option_row(int id) {
+    return id < COMPUTE_OPTION_IDS ? &compute_option_table[id] : &own_options[id];
+}
+
+milu_status option_set(struct context *context, struct option_values *values, int id,
+                       const char *text) {
+    values->given[id] = true;
+    return id < COMPUTE_OPTION_IDS ? option_parse(context, &values->compute, option_row(id), text)
+                                   : option_parse(context, values, option_row(id), text);
+}

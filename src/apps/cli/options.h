@@ -1,36 +1,22 @@
-/* Every option of every command. To add one: an id and a field here, and a row in options.c. */
+/* The options of the commands: those of a computation, from base/options.h, and the command line's
+ * own. To add one of the latter, give it an id and a field here, and a row in options.c. */
 #ifndef MILU_APPS_CLI_OPTIONS_H
 #define MILU_APPS_CLI_OPTIONS_H
 
-#include <stddef.h>
-
-#include "base/context.h"
-#include "base/count.h"
+#include "base/options.h"
 
 /* Two ids may share a name if no command takes both. */
-enum option_id {
-    OPTION_END, /* closes a list of ids */
-    OPTION_JSON,
+enum {
+    OPTION_JSON = COMPUTE_OPTION_IDS,
     OPTION_QUIET,
     OPTION_HELP,
     OPTION_VERSION,
 
-    OPTION_DEVICE,
-    OPTION_THREADS,
-    OPTION_ISA,
-    OPTION_GRID,
-    OPTION_BLOCK,
-    OPTION_MEMORY,
-    OPTION_GPU_MEMORY,
-    OPTION_SCRATCH,
-
     OPTION_OUTPUT,
-    OPTION_BASE,
     OPTION_FORMAT,
     OPTION_BLOCK_SIZE,
     OPTION_PLAN,
     OPTION_NO_CHECK,
-    OPTION_INJECT_FAULT,
     OPTION_COUNT,
 
     OPTION_FILE_BASE,
@@ -39,7 +25,6 @@ enum option_id {
     OPTION_ALL,
 
     OPTION_TERMS,
-    OPTION_SEED,
     OPTION_DOUBLINGS,
     OPTION_SIZE,
     OPTION_PRINT,
@@ -71,34 +56,22 @@ enum option_id {
     OPTION_IDS
 };
 
-enum { DEVICE_LIST_MAX = 16 };
-
-struct device_list {
-    int length;
-    struct device_choice entries[DEVICE_LIST_MAX];
-};
-
-/* An option that was not given is zero. A choice is its index in the row's `value`. */
+/* An option that was not given is zero. */
 struct option_values {
     bool given[OPTION_IDS];
+    struct compute_options compute;
     bool json, quiet, help, version;
 
-    struct device_choice device;
-    uint64_t threads, grid, block, memory, gpu_memory;
-    int isa; /* 0 for auto, else 1 + enum isa */
-    const char *scratch;
-
     const char *output;
-    int hexadecimal; /* --base: 0 or 1 */
-    int format;
-    int fault; /* enum fault - 1 */
+    int format; /* enum sink_format */
     uint64_t block_size, count;
     bool plan, no_check;
 
+    int file_hexadecimal; /* --base: 0 or 1 */
     uint64_t from_position;
     bool quick, all;
 
-    uint64_t terms, seed, doublings, size, steps;
+    uint64_t terms, doublings, size, steps;
     double ref, from, to, for_seconds;
     bool print;
 
@@ -114,45 +87,13 @@ struct option_values {
     bool skip_damaged;
 };
 
-enum value_kind {
-    VALUE_NONE,       /* bool */
-    VALUE_TEXT,       /* const char * */
-    VALUE_PATH,       /* const char * */
-    VALUE_CHOICE,     /* int */
-    VALUE_COUNT,      /* uint64_t */
-    VALUE_BYTES,      /* uint64_t */
-    VALUE_LIST,       /* struct count_list */
-    VALUE_DURATION,   /* double, in seconds */
-    VALUE_REAL,       /* double */
-    VALUE_DEVICE,     /* struct device_choice */
-    VALUE_DEVICE_LIST /* struct device_list: each use adds an entry */
-};
-
-struct option {
-    const char *name;  /* with its dashes */
-    const char *value; /* as help shows it; for a choice, the words with | between them */
-    enum value_kind kind;
-    char letter;
-    size_t offset;        /* in struct option_values */
-    uint64_t least, most; /* of a count, a size or each entry of a list */
-    const char *help;
-};
-
-extern const struct option option_table[OPTION_IDS];
+const struct option *option_row(int id);
 
 /* What every command takes besides its own list. */
-extern const enum option_id options_common[];
+extern const int options_common[];
 
 /* Parses and stores one option. `text` must outlive `values`, and is NULL for VALUE_NONE. */
-milu_status option_set(struct context *context, struct option_values *values, enum option_id id,
+milu_status option_set(struct context *context, struct option_values *values, int id,
                        const char *text);
-
-/* Parses a count in [least, most]. `what` names it in a message. */
-milu_status option_parse_count(struct context *context, uint64_t *count, const char *text,
-                               const char *what, uint64_t least, uint64_t most);
-
-/* Finds `text` among words with | between them. */
-milu_status option_parse_choice(struct context *context, int *index, const char *text,
-                                const char *what, const char *choices);
 
 #endif

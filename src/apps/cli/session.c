@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "apps/cli/device.h"
 #include "apps/cli/help.h"
 #include "apps/cli/signals.h"
 #include "base/os/clock.h"
@@ -35,7 +34,7 @@ milu_status session_init(struct session *session, struct context *context,
 void session_clear(struct session *session) {
     checkpoint_finish(session->checkpoint, !session->undelivered);
     if (session->remove_saved && !session->undelivered)
-        session->remove_saved(session->arguments.options.scratch);
+        session->remove_saved(session->arguments.options.compute.scratch);
     arguments_clear(&session->arguments);
     json_decref(session->record.object);
 }
@@ -46,7 +45,7 @@ milu_status session_run(struct session *session) {
         return MILU_OK;
     double started = clock_seconds();
     start_record(session);
-    TRY(device_configure(session->context, options));
+    TRY(options_configure(session->context, &options->compute));
     milu_status status = session->arguments.command->run(session);
     if (record_get(&session->record, "seconds"))
         record_set_real(&session->record, "seconds.total", clock_seconds() - started);
@@ -101,8 +100,8 @@ static int flush_result(const struct session *session) {
         return errno ? errno : EIO;
     if (!descriptor_writable(STDOUT_FILENO)) /* closed, and nothing was printed */
         return 0;
-    return session->arguments.options.scratch ? descriptor_sync(STDOUT_FILENO)
-                                              : descriptor_flush(STDOUT_FILENO);
+    return session->arguments.options.compute.scratch ? descriptor_sync(STDOUT_FILENO)
+                                                      : descriptor_flush(STDOUT_FILENO);
 }
 
 static milu_status fail_output(struct context *context, int error) {

@@ -61,10 +61,10 @@ milu_status suggest_command(struct context *context, const struct program *progr
 milu_status suggest_option(struct context *context, const struct program *program,
                            const struct command *command, const char *word) {
     struct nearest nearest = {0};
-    for (const enum option_id *id = command->options; *id; id++)
-        consider(&nearest, word, option_table[*id].name);
-    for (const enum option_id *id = options_common; *id; id++)
-        consider(&nearest, word, option_table[*id].name);
+    for (const int *id = command->options; *id; id++)
+        consider(&nearest, word, option_row(*id)->name);
+    for (const int *id = options_common; *id; id++)
+        consider(&nearest, word, option_row(*id)->name);
     if (nearest.name)
         return context_fail(context, MILU_INVALID, "%s has no option '%.200s'; did you mean '%s'?",
                             command->name, word, nearest.name);

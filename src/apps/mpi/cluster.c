@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/cli/device.h"
-
 struct tally cluster_tally(const struct context *context) {
     const struct device_choice *device = &context->device;
     struct tally tally = {0};
@@ -82,7 +80,7 @@ milu_status cluster_join(struct cluster *cluster, const struct spread_command *s
 
     struct member own = {.node = cluster->node};
     TRY(job_init(&cluster->session, &own.job, spread->describe));
-    own.threads_given = arguments->options.threads || getenv("OMP_NUM_THREADS");
+    own.threads_given = arguments->options.compute.threads || getenv("OMP_NUM_THREADS");
     if (!own.threads_given)
         context->threads = cluster->node.share;
     own.threads = context->threads;

@@ -5,7 +5,7 @@
 
 #include "store/digest.h"
 
-static const enum option_id output_options[JOB_OUTPUT_OPTIONS] = {
+static const int output_options[JOB_OUTPUT_OPTIONS] = {
     OPTION_OUTPUT, OPTION_FORMAT, OPTION_BLOCK_SIZE, OPTION_PLAN, OPTION_NO_CHECK, OPTION_PRINT};
 
 milu_status job_init(struct session *session, struct job *job, job_describer *describe) {
@@ -37,6 +37,6 @@ milu_status job_check(struct context *context, const struct job *own, const stru
 const char *job_ignored_option(const struct job *own, const struct job *other) {
     for (int i = 0; i < JOB_OUTPUT_OPTIONS; i++)
         if (other->output_options[i] && other->output_options[i] != own->output_options[i])
-            return option_table[output_options[i]].name;
+            return option_row(output_options[i])->name;
     return NULL;
 }

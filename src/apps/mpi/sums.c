@@ -30,7 +30,7 @@ static milu_status describe_at(struct session *session, struct job_arguments *ar
 
 static milu_status lead_at(struct cluster *cluster) {
     struct session *session = &cluster->session;
-    const char *scratch = session->arguments.options.scratch;
+    const char *scratch = session->arguments.options.compute.scratch;
     struct at_request request;
     struct sum_job job;
     char hex[BBP_COUNT_MAX + 1];

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "apps/cli/arguments.h"
-#include "apps/cli/device.h"
 #include "base/os/machine.h"
 #include "support/testing.h"
 
@@ -29,7 +28,7 @@ static milu_status parse(const char *line) {
     context_init(&context);
     arguments_clear(&arguments);
     TRY(arguments_init(&context, &arguments, &program, count, words));
-    return device_configure(&context, &arguments.options);
+    return options_configure(&context, &arguments.options.compute);
 }
 
 static void assert_chooses(const char *line, enum device_kind kind) {
@@ -80,7 +79,7 @@ static void reals_are_finite(void **state) {
 static void every_option_has_a_whole_row(void **state) {
     (void)state;
     for (int id = OPTION_END + 1; id < OPTION_IDS; id++) {
-        const struct option *option = &option_table[id];
+        const struct option *option = option_row(id);
         assert_true(option->name && option->help);
         assert_int_equal(option->value == NULL, option->kind == VALUE_NONE);
     }

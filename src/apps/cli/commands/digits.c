@@ -11,10 +11,7 @@
 milu_status digits_command_request(struct session *session, struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
     *request = computation_request(session);
-    request->base = options->hexadecimal ? 16 : 10;
     request->unchecked = options->no_check;
-    if (options->given[OPTION_INJECT_FAULT])
-        request->fault = FAULT_SERIES + options->fault;
     TRY(option_parse_count(session->context, &request->digits, session->arguments.operands[0],
                            "digits", 1, DIGITS_MAX));
     if (request->unchecked && request->fault != FAULT_NONE)
@@ -25,17 +22,18 @@ milu_status digits_command_request(struct session *session, struct digits_reques
         return context_fail(session->context, MILU_INVALID,
                             "--json needs standard output to itself; give -o a file");
     TRY(destination_check(session->context, options, request));
-    /* A plan's standard output is not where the digits would go. */
+    /* Without -o the digits go to standard output, unless that is taken by JSON or by the plan. */
     if (options->output || !(options->json || options->plan)) {
-        request->output = options->output ? options->output : "-";
-        request->output_bytes = destination_bytes(options, request);
+        struct sink_target target = destination_named(options);
+        request->output = target.path;
+        request->output_bytes = sink_bytes(&target, request);
     }
     record_set_count(&session->record, "digits", request->digits);
     record_set_count(&session->record, "base", request->base);
     return MILU_OK;
 }
 
-/* As with the warnings about files that are read, --quiet leaves it. */
+/* Warnings are printed even under --quiet. */
 static void warn(struct session *session, const struct digits_request *request) {
     const char *warning = destination_warning(&session->arguments.options, request);
     if (!warning)
@@ -48,16 +46,19 @@ milu_status digits_produce(struct session *session, const struct digits_request 
                            digits_computer *compute) {
     struct context *context = session->context;
     struct record *record = &session->record;
-    struct destination destination;
-    TRY(destination_init(context, &destination, &session->arguments.options, request));
+    struct preview preview;
+    struct sink_target target =
+        destination_choose(&session->arguments.options, request->digits, &preview);
+    struct sink sink;
+    TRY(sink_init(context, &sink, &target, request));
     warn(session, request);
     struct digits_result result = {.plan.device = context->device.kind};
-    milu_status status = compute(context, &result, request, destination_sink(&destination));
+    milu_status status = compute(context, &result, request, sink_calls(&sink));
     progress_erase(&session->progress);
     if (status == MILU_OK)
-        destination_show(&destination, &result);
-    result.seconds.write += destination.finish_seconds;
-    destination_clear(&destination);
+        destination_show(&sink, &result);
+    result.seconds.write += sink.commit_seconds;
+    sink_clear(&sink);
     if (status == MILU_OK) {
         record_set_text(record, "last_digits", result.last_digits);
         record_set_wide(record, "hash61", result.hash61);
@@ -74,8 +75,9 @@ static milu_status record_plan(struct session *session, const struct digits_requ
     milu_status status = digits_plan(session->context, &plan, request);
     if (status != MILU_OK && status != MILU_NO_MEMORY)
         return status;
+    struct sink_target target = destination_named(options);
     if (status == MILU_OK && options->output)
-        status = destination_probe(session->context, options, request);
+        status = sink_probe(session->context, &target, request);
     warn(session, request);
     session_record_run(session, plan.device, 0);
     record_set_count(record, "memory_bytes", plan.memory_bytes);

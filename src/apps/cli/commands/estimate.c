@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/request.h"
 #include "apps/cli/commands.h"
 #include "apps/cli/estimate_polygon.h"
 #include "apps/lab/openmp.h"
@@ -24,22 +25,20 @@ static void record_job(struct record *record, const struct sum_job *job) {
 milu_status estimate_request(struct session *session, struct sum_job *job) {
     struct context *context = session->context;
     const struct option_values *options = &session->arguments.options;
-    int method;
-    TRY(option_parse_choice(context, &method, session->arguments.operands[0], "method",
-                            "leibniz|midpoint|trapezoid|montecarlo|halton|polygon"));
-    enum sum_formula formula = (enum sum_formula)(SUM_LEIBNIZ + method);
+    const char *method = session->arguments.operands[0];
+    TRY(option_parse_choice(context, &(int){0}, method, "method", REQUEST_METHODS "|polygon"));
     if (!estimate_is_sum(session))
         return context_fail(context, MILU_INVALID,
                             "polygon is a chain of steps and cannot be split; run milu estimate "
                             "polygon by itself");
     if (options->given[OPTION_DOUBLINGS])
         return context_fail(context, MILU_INVALID, "--doublings is for polygon; use --terms");
-    if (options->given[OPTION_SEED] && formula != SUM_MONTECARLO)
+    if (options->given[OPTION_SEED] && strcmp(method, "montecarlo") != 0)
         return context_fail(context, MILU_INVALID,
                             "%s draws no random numbers; leave out --seed, or use montecarlo",
-                            sum_formula_name(formula));
-    TRY(estimate_plan(context, job, formula, options->terms ? options->terms : DEFAULT_TERMS,
-                      options->seed));
+                            method);
+    TRY(request_estimate(context, job, &options->compute, method,
+                         options->terms ? options->terms : DEFAULT_TERMS));
     record_job(&session->record, job);
     return MILU_OK;
 }

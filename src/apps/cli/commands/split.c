@@ -10,13 +10,13 @@
 
 /* Only these define a job. The others say how to run one, which is for `milu work`. */
 static milu_status refuse_run_options(struct context *context, const struct arguments *workload) {
-    for (const enum option_id *id = workload->command->options; *id; id++)
+    for (const int *id = workload->command->options; *id; id++)
         if (workload->options.given[*id] && *id != OPTION_COUNT && *id != OPTION_TERMS &&
             *id != OPTION_SEED && *id != OPTION_DOUBLINGS)
             return context_fail(context, MILU_INVALID,
                                 "%s is no part of a task; leave it out, and choose devices with "
                                 "milu work",
-                                option_table[*id].name);
+                                option_row(*id)->name);
     return MILU_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "apps/cli/commands/stress.h"
 
+#include "api/request.h"
 #include "apps/cli/commands.h"
 
 static const double default_seconds = 60;
@@ -8,12 +9,11 @@ milu_status stress_request(struct session *session, struct stress_request *reque
     const struct option_values *options = &session->arguments.options;
     *request = (struct stress_request){
         .seconds = options->given[OPTION_FOR] ? options->for_seconds : default_seconds,
-        .memory = options->memory,
-        .gpu_memory = options->gpu_memory,
+        .memory = options->compute.memory,
+        .gpu_memory = options->compute.gpu_memory,
+        .fault = request_fault(&options->compute),
         .log = options->quiet ? NULL : stress_log,
     };
-    if (options->given[OPTION_INJECT_FAULT])
-        request->fault = FAULT_SERIES + options->fault;
     if (request->seconds <= 0)
         return context_fail(session->context, MILU_INVALID,
                             "--for: no time would test nothing; try --for 10m");

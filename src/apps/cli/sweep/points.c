@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "apps/cli/device.h"
 #include "apps/cli/sweep/study.h"
 #include "base/card.h"
 #include "base/os/machine.h"

@@ -1,11 +1,13 @@
-/* Turns the text of an option into its value. */
+#include "base/option_parser.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/cli/device.h"
-#include "apps/cli/options.h"
+/* Whether `word` is the first `length` characters of `text`. */
+static bool is_word(const char *word, const char *text, size_t length) {
+    return strlen(word) == length && strncmp(word, text, length) == 0;
+}
 
 /* Puts `what` in front of the message of a failure. */
 static milu_status blame(struct context *context, milu_status status, const char *what) {
@@ -38,7 +40,7 @@ milu_status option_parse_choice(struct context *context, int *index, const char 
     const char *choice = choices;
     for (*index = 0; *choice; ++*index) {
         size_t length = strcspn(choice, "|");
-        if (strlen(text) == length && strncmp(text, choice, length) == 0)
+        if (is_word(text, choice, length))
             return MILU_OK;
         choice += length + (choice[length] == '|');
     }
@@ -70,18 +72,43 @@ static milu_status parse_real(struct context *context, double *real, const char 
     return MILU_OK;
 }
 
+static bool parse_indices(struct context *context, struct device_choice *device, const char *text) {
+    int most = device->kind == DEVICE_GPU ? DEVICE_WORKERS_MAX : device->kind == DEVICE_OPENCL;
+    struct count_list list;
+    if (count_parse_list(context, &list, text) != MILU_OK || list.length > most)
+        return false;
+    for (; device->workers < list.length; device->workers++) {
+        if (list.entries[device->workers] > INT32_MAX)
+            return false;
+        device->index[device->workers] = (int)list.entries[device->workers];
+    }
+    return true;
+}
+
+static milu_status parse_device(struct context *context, struct device_choice *device,
+                                const char *text) {
+    size_t length = strcspn(text, ":");
+    for (enum device_kind kind = DEVICE_AUTO; kind <= DEVICE_OPENCL; kind++) {
+        *device = (struct device_choice){.kind = kind};
+        if (is_word(device_kind_name(kind), text, length) &&
+            (!text[length] || parse_indices(context, device, text + length + 1)))
+            return MILU_OK;
+    }
+    return context_fail(context, MILU_INVALID,
+                        "'%.200s' is not a device; use auto, cpu, gpu, gpu:0,1 or opencl[:I]",
+                        text);
+}
+
 static milu_status add_device(struct context *context, struct device_list *list, const char *text) {
     if (list->length == DEVICE_LIST_MAX)
         return context_fail(context, MILU_INVALID, "give at most %d devices", DEVICE_LIST_MAX);
-    return device_parse(context, &list->entries[list->length++], text);
+    return parse_device(context, &list->entries[list->length++], text);
 }
 
-milu_status option_set(struct context *context, struct option_values *values, enum option_id id,
-                       const char *text) {
-    const struct option *option = &option_table[id];
+milu_status option_parse(struct context *context, void *values, const struct option *option,
+                         const char *text) {
     const char *name = option->name;
     void *field = (char *)values + option->offset;
-    values->given[id] = true;
     switch (option->kind) {
     case VALUE_NONE:
         *(bool *)field = true;
@@ -90,6 +117,9 @@ milu_status option_set(struct context *context, struct option_values *values, en
     case VALUE_PATH:
         *(const char **)field = text;
         break;
+    case VALUE_WORD:
+        *(const char **)field = text;
+        return option_parse_choice(context, &(int){0}, text, name, option->value);
     case VALUE_CHOICE:
         return option_parse_choice(context, field, text, name, option->value);
     case VALUE_COUNT:
@@ -103,7 +133,9 @@ milu_status option_set(struct context *context, struct option_values *values, en
     case VALUE_REAL:
         return blame(context, parse_real(context, field, text), name);
     case VALUE_DEVICE:
-        return blame(context, device_parse(context, field, text), name);
+        ((struct device_option *)field)->given = true;
+        return blame(context, parse_device(context, &((struct device_option *)field)->choice, text),
+                     name);
     case VALUE_DEVICE_LIST:
         return blame(context, add_device(context, field, text), name);
     }
