@@ -55,7 +55,7 @@ static milu_status save(struct extraction *extraction) {
     for (unsigned i = 0; i < ACCUMULATOR_WORDS; i++)
         if (extraction->sum.word[i])
             manifest_add(&draft, word_name(i).text, extraction->sum.word[i]);
-    return checkpoint_save(extraction->checkpoint, &draft, NULL, NULL, 0);
+    return checkpoint_commit(extraction->checkpoint, &draft, NULL);
 }
 
 static void report(void *self, const char *phase, double share) {

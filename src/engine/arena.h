@@ -1,29 +1,36 @@
-/* Numbers and workspace in one block of memory, by byte offset.
- *
- * When no gap is large enough, the numbers slide down to close the gaps. A move costs far less than
- * a product, and it makes the memory that a run needs exactly the peak that a dry run counts. So
- * the address of a number holds only until the next call here. */
+/* An engine's numbers and workspace in its arena (store/arena.h). The address of a number holds
+ * only until the next arena_find or arena_place, which give the mover the engine as its owner. */
 #ifndef MILU_ENGINE_ARENA_H
 #define MILU_ENGINE_ARENA_H
 
 #include "engine/engine.h"
 
-enum { ARENA_ALIGNMENT = 256 };
-
-/* Copies downwards, to < from. The ranges may overlap. */
-typedef milu_status arena_mover(struct engine *engine, uint64_t to, uint64_t from, uint64_t bytes);
-
-static inline uint64_t arena_footprint(uint64_t limbs) {
-    return word_round_up(limbs * sizeof(uint64_t), ARENA_ALIGNMENT);
-}
+_Static_assert((int)ENGINE_NUMBERS_MAX <= (int)ARENA_ALLOCATIONS_MAX, "every number can be placed");
 
 /* Bytes that no number holds. */
-uint64_t arena_bytes_available(const struct engine *engine);
+static inline uint64_t arena_bytes_available(const struct engine *engine) {
+    return arena_free_bytes(&engine->arena, engine->setup.capacity);
+}
 
-/* Finds `bytes` free bytes, which stay free until the next call here. */
-milu_status arena_find(struct engine *engine, uint64_t *offset, uint64_t bytes, arena_mover *move);
+/* Finds workspace. */
+static inline milu_status arena_find(struct engine *engine, uint64_t *offset, uint64_t bytes,
+                                     arena_mover *move) {
+    const struct engine_setup *setup = &engine->setup;
+    bytes = word_round_up(bytes, ARENA_ALIGNMENT);
+    engine->peak = word_max(engine->peak, engine->arena.held + bytes);
+    struct arena_memory memory = {setup->context, setup->capacity, setup->dry, move, engine};
+    return arena_find_gap(&engine->arena, offset, bytes, memory);
+}
 
-milu_status arena_place(struct engine *engine, struct number *number, arena_mover *move);
-void arena_release(struct engine *engine, struct number *number);
+static inline milu_status arena_place(struct engine *engine, struct number *number,
+                                      arena_mover *move) {
+    TRY(arena_find(engine, &number->place, arena_footprint(number->limbs), move));
+    arena_add(&engine->arena, &number->place, arena_footprint(number->limbs));
+    return MILU_OK;
+}
+
+static inline void arena_release(struct engine *engine, struct number *number) {
+    arena_remove(&engine->arena, &number->place);
+}
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/tuning.h"
 #include "engine/hypergeometric.h"
 #include "engine/radix.h"
+#include "store/arena.h"
 
 /* Enough for the powers of ten and for three numbers a level of the deepest recursion. */
 enum { ENGINE_NUMBERS_MAX = 256 };
@@ -102,7 +103,7 @@ struct engine {
     uint64_t bulk_digits; /* most digits for convert */
     uint64_t leaf_digits; /* most digits in a leaf of the radix tree */
 
-    uint64_t held;       /* bytes of numbers */
+    struct arena arena;  /* where the numbers are, for an engine that uses engine/arena.h */
     uint64_t peak;       /* the most bytes of numbers and workspace at once */
     uint64_t host_bytes; /* host memory outside the capacity: tables, stacks, buffers */
 

@@ -24,9 +24,9 @@ static bool already_counted(struct engine *engine, uint64_t digest) {
     if (!engine->setup.dry || engine->moved)
         return false;
     struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
-    if (earlier->digest == digest && earlier->held >= engine->held)
+    if (earlier->digest == digest && earlier->held >= engine->arena.held)
         return true;
-    *earlier = (struct engine_dry_call){digest, engine->held};
+    *earlier = (struct engine_dry_call){digest, engine->arena.held};
     return false;
 }
 

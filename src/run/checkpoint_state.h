@@ -2,9 +2,9 @@
 #ifndef MILU_RUN_CHECKPOINT_STATE_H
 #define MILU_RUN_CHECKPOINT_STATE_H
 
+#include "engine/checkpoint_numbers.h"
 #include "run/check.h"
 #include "series/sum.h"
-#include "store/checkpoint.h"
 
 /* The last step that is done. That of the series may be partly done. */
 enum step { STEP_NONE, STEP_SERIES, STEP_QUOTIENT, STEP_ROOT, STEP_PI, STEP_FORECAST };

@@ -5,7 +5,6 @@
 
 #include "base/linear.h"
 #include "base/os/descriptor.h"
-#include "engine/arena.h"
 #include "store/pages.h"
 
 static uint64_t file_bytes(uint64_t limbs) {
@@ -55,10 +54,19 @@ static milu_status create_file(struct store *store, struct blob *blob) {
     return status;
 }
 
-static milu_status slide(struct engine *pool, uint64_t to, uint64_t from, uint64_t bytes) {
-    char *memory = ((struct store *)pool)->memory;
-    linear_move(pool->setup.context, memory + to, memory + from, bytes,
-                pool->setup.context->threads);
+static milu_status slide(void *owner, uint64_t to, uint64_t from, uint64_t bytes) {
+    struct store *store = owner;
+    struct context *context = store->setup.context;
+    linear_move(context, store->memory + to, store->memory + from, bytes, context->threads);
+    return MILU_OK;
+}
+
+static milu_status place_in_pool(struct store *store, struct blob *blob) {
+    const struct store_setup *setup = &store->setup;
+    struct arena_memory memory = {setup->context, setup->pool_bytes, setup->dry, slide, store};
+    TRY(arena_find_gap(&store->pool, &blob->offset, arena_footprint(blob->limbs), memory));
+    arena_add(&store->pool, &blob->offset, arena_footprint(blob->limbs));
+    store->pool_peak = word_max(store->pool_peak, store->pool.held);
     return MILU_OK;
 }
 
@@ -67,12 +75,9 @@ milu_status blob_create(struct store *store, struct blob **created, uint64_t lim
     if (!blob)
         return context_fail(store->setup.context, MILU_NO_MEMORY,
                             "more than %d stored numbers are in use", STORE_BLOBS_MAX);
-    *blob = (struct blob){.limbs = limbs, .file = -1};
+    *blob = (struct blob){.limbs = limbs, .file = -1, .pooled = pooled};
     if (pooled) {
-        blob->pooled = &store->pool.numbers[blob - store->blobs];
-        blob->pooled->limbs = limbs;
-        TRY(arena_place(&store->pool, blob->pooled, slide));
-        blob->pooled->placed = true;
+        TRY(place_in_pool(store, blob));
     } else {
         count_file(store, limbs);
         if (!store->setup.dry)
@@ -121,8 +126,7 @@ void blob_release(struct store *store, struct blob *blob) {
     if (!blob || --blob->holders)
         return;
     if (blob->pooled) {
-        arena_release(&store->pool, blob->pooled);
-        blob->pooled->placed = false;
+        arena_remove(&store->pool, &blob->offset);
         return;
     }
     store->held -= file_bytes(blob->limbs);

@@ -11,8 +11,6 @@
 
 #include "base/os/descriptor.h"
 #include "base/os/mapping.h"
-#include "engine/number.h"
-#include "engine/out_of_core/out_of_core.h"
 #include "store/scratch.h"
 #include "store/stream.h"
 
@@ -113,31 +111,14 @@ const struct manifest *checkpoint_latest(const struct checkpoint *checkpoint) {
     return checkpoint && checkpoint->current.sound ? &checkpoint->current.manifest : NULL;
 }
 
-struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
-                               const char *name) {
-    const struct saved *saved = &checkpoint->current;
-    ptrdiff_t index = manifest_find(&saved->manifest, name) - saved->manifest.number;
-    return disk_adopt(checkpoint->store, engine, saved->files[index]);
+struct store *checkpoint_store(const struct checkpoint *checkpoint) {
+    return checkpoint->store;
 }
 
-static milu_status keep(struct checkpoint *checkpoint, struct saved *next, struct engine *engine,
-                        struct checkpoint_number given) {
-    struct blob **file = &next->files[next->manifest.numbers];
-    struct manifest_number *entry = &next->manifest.number[next->manifest.numbers++];
-    snprintf(entry->name, sizeof entry->name, "%s", given.name);
-    entry->limbs = given.number->limbs;
-    entry->residue = number_residue(engine, given.number);
-    const struct saved *current = &checkpoint->current;
-    const struct manifest_number *earlier = manifest_find(&current->manifest, given.name);
-    if (earlier && earlier->limbs == entry->limbs && earlier->residue == entry->residue) {
-        *file = current->files[earlier - current->manifest.number];
-        (*file)->holders++;
-    } else {
-        *file = disk_keep(checkpoint->store, engine, given.number);
-    }
-    TRY(engine->status);
-    entry->file = (*file)->id;
-    return blob_sync(checkpoint->store, *file);
+struct blob *checkpoint_file(const struct checkpoint *checkpoint, const char *name) {
+    const struct saved *saved = &checkpoint->current;
+    const struct manifest_number *number = manifest_find(&saved->manifest, name);
+    return number ? saved->files[number - saved->manifest.number] : NULL;
 }
 
 /* Between the two renames there is only a previous checkpoint, which is then the latest. */
@@ -152,16 +133,18 @@ static milu_status publish(struct checkpoint *checkpoint, const struct manifest 
     return MILU_OK;
 }
 
-milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
-                            struct engine *engine, const struct checkpoint_number *numbers,
-                            unsigned count) {
+milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manifest *draft,
+                              struct blob *const *files) {
     struct store *store = checkpoint->store;
     struct saved next = {.present = true, .sound = true, .manifest = *draft};
     memcpy(next.manifest.job, checkpoint->job.name, sizeof next.manifest.job);
-    next.manifest.numbers = 0;
     milu_status status = MILU_OK;
-    for (unsigned i = 0; i < count && status == MILU_OK; i++)
-        status = keep(checkpoint, &next, engine, numbers[i]);
+    for (unsigned i = 0; i < draft->numbers; i++) {
+        next.files[i] = files[i];
+        next.manifest.number[i].file = files[i]->id;
+        if (status == MILU_OK)
+            status = blob_sync(store, files[i]);
+    }
     if (status == MILU_OK && !store->setup.dry)
         status = publish(checkpoint, &next.manifest);
     if (status != MILU_OK) {

@@ -1,7 +1,7 @@
 /* The two latest checkpoints of a job, in a scratch folder that it has to itself.
  *
  * Any job can use this: it names itself, saves named values and numbers whenever it likes, and at
- * the start asks what the last save held. */
+ * the start asks what the last save held. engine/checkpoint_numbers.h saves an engine's numbers. */
 #ifndef MILU_STORE_CHECKPOINT_H
 #define MILU_STORE_CHECKPOINT_H
 
@@ -20,11 +20,6 @@ struct checkpoint_job {
     void *listener;
 };
 
-struct checkpoint_number {
-    const char *name;
-    struct number *number;
-};
-
 /* Claims the store's folder and finds the latest checkpoint whose every byte is sound. Adds those
  * that are not to *damaged. With a dry store it touches nothing, and saves only count room. */
 milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
@@ -36,15 +31,16 @@ void checkpoint_close(struct checkpoint *checkpoint);
 /* NULL if there is none. Takes NULL. */
 const struct manifest *checkpoint_latest(const struct checkpoint *checkpoint);
 
-/* A new number from the latest checkpoint, which must have one of that name. */
-struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
-                               const char *name);
+struct store *checkpoint_store(const struct checkpoint *checkpoint);
 
-/* Saves the draft's step and values, and the numbers. One that the latest checkpoint has under the
- * same name is not written again. The engine may be NULL if there are no numbers. */
-milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
-                            struct engine *engine, const struct checkpoint_number *numbers,
-                            unsigned count);
+/* The file of the latest checkpoint's number of that name, or NULL. Takes no hold on it. */
+struct blob *checkpoint_file(const struct checkpoint *checkpoint, const char *name);
+
+/* Makes the draft the latest checkpoint, filling in its job and its files' ids. files[i] has the
+ * limbs of the draft's number i, and the caller's hold on it passes to the checkpoint, even after
+ * a failure. */
+milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manifest *draft,
+                              struct blob *const *files);
 
 /* Removes the latest checkpoint, so that the previous one takes its place. Takes NULL. */
 void checkpoint_retreat(struct checkpoint *checkpoint);

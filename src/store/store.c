@@ -46,8 +46,6 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
     store->setup = *setup;
     store->folder = -1;
     store->hash = digest_for(setup->context->isa);
-    store->pool.setup = (struct engine_setup){
-        .context = setup->context, .capacity = setup->pool_bytes, .dry = setup->dry};
     milu_status status = setup->dry ? MILU_OK : equip(store);
     if (status != MILU_OK) {
         store_close(store);

@@ -3,17 +3,18 @@
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
-#include "engine/engine.h"
+#include "store/arena.h"
 #include "store/digest.h"
 #include "store/io_pool.h"
 
-enum { STORE_BLOBS_MAX = ENGINE_NUMBERS_MAX };
+enum { STORE_BLOBS_MAX = ARENA_ALLOCATIONS_MAX };
 
 struct blob {
     uint64_t limbs;
     uint64_t id; /* names the file, and goes into each of its checksums */
     int file;
-    struct number *pooled; /* its place in the pool; NULL for a file */
+    bool pooled;     /* in the pool, and not in a file */
+    uint64_t offset; /* in the pool */
     unsigned holders;
     bool spare; /* held only by the store, for blob_reuse */
 };
@@ -28,10 +29,11 @@ struct store_setup {
 };
 
 struct store {
-    struct engine pool; /* only an arena's books; first, so that its mover can find the store */
-    char *memory;
     struct store_setup setup;
-    int folder; /* set and closed by whoever holds the folder's lock */
+    char *memory; /* of the pool */
+    struct arena pool;
+    uint64_t pool_peak; /* the most bytes that it has held */
+    int folder;         /* set and closed by whoever holds the folder's lock */
     uint64_t next_id;
     digest_function *hash;
     struct io_pool io_pool;
@@ -96,7 +98,7 @@ void blob_spare(struct store *store, struct blob *blob);
 void store_trim(struct store *store, uint64_t bytes);
 
 static inline uint64_t *blob_memory(const struct store *store, const struct blob *blob) {
-    return (uint64_t *)(void *)(store->memory + blob->pooled->place);
+    return (uint64_t *)(void *)(store->memory + blob->offset);
 }
 
 /* A dry store's estimate of the traffic. A live one counts its system calls. */

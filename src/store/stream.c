@@ -5,7 +5,6 @@
 
 #include "base/hash61.h"
 #include "base/linear.h"
-#include "engine/number.h"
 
 enum { FIRST, SECOND, OUTPUT, ROLES };
 
@@ -23,8 +22,8 @@ struct stream {
     uint64_t limbs;
     milu_status (*work)(struct stream *stream, struct chunk chunk);
 
-    struct engine *engine;
-    struct slice slice;
+    stream_visitor *visit;
+    void *visitor;
     uint64_t word[2];
     bool subtract;
     __int128 carry;
@@ -90,49 +89,28 @@ static int threads_for(const struct stream *stream, uint64_t limbs) {
     return (int)word_min(1 + limbs / THREAD_LIMBS, (uint64_t)stream->store->setup.context->threads);
 }
 
-static milu_status export_chunk(struct stream *stream, struct chunk chunk) {
-    struct slice from = stream->slice;
-    uint64_t given = word_min(chunk.count, sub_saturating(from.count, chunk.at));
-    if (given)
-        number_load(stream->engine, chunk.limbs[OUTPUT],
-                    (struct slice){from.number, from.first + chunk.at, given});
-    memset(chunk.limbs[OUTPUT] + given, 0, (chunk.count - given) * sizeof(uint64_t));
-    return stream->engine->status;
+static milu_status visit_chunk(struct stream *stream, struct chunk chunk) {
+    unsigned role = stream->view[OUTPUT].blob ? OUTPUT : FIRST;
+    return stream->visit(stream->visitor, chunk.limbs[role], chunk.at, chunk.count);
 }
 
-milu_status stream_export(struct store *store, struct view to, struct engine *engine,
-                          struct slice from) {
-    struct stream stream = {.store = store,
-                            .view[OUTPUT] = to,
-                            .limbs = to.count,
-                            .work = export_chunk,
-                            .engine = engine,
-                            .slice = from};
-    if (store->setup.dry || !to.blob->pooled)
-        return run(&stream);
-    return export_chunk(
-        &stream,
-        (struct chunk){.limbs[OUTPUT] = blob_memory(store, to.blob) + to.first, .count = to.count});
+static milu_status visit_view(struct store *store, struct view view, unsigned role,
+                              stream_visitor *visit, void *self) {
+    if (view.blob->pooled && !store->setup.dry)
+        return visit(self, blob_memory(store, view.blob) + view.first, 0, view.count);
+    struct stream stream = {
+        .store = store, .limbs = view.count, .work = visit_chunk, .visit = visit, .visitor = self};
+    stream.view[role] = view;
+    return run(&stream);
 }
 
-static milu_status import_chunk(struct stream *stream, struct chunk chunk) {
-    number_store(stream->engine, (struct slice){stream->slice.number, chunk.at, chunk.count},
-                 chunk.limbs[FIRST]);
-    return stream->engine->status;
+milu_status stream_write(struct store *store, struct view to, stream_visitor *produce, void *self) {
+    return visit_view(store, to, OUTPUT, produce, self);
 }
 
-milu_status stream_import(struct store *store, struct engine *engine, struct number *to,
-                          struct view from) {
-    struct stream stream = {.store = store,
-                            .view[FIRST] = from,
-                            .limbs = to->limbs,
-                            .work = import_chunk,
-                            .engine = engine,
-                            .slice.number = to};
-    if (store->setup.dry || !from.blob->pooled)
-        return run(&stream);
-    number_store(engine, slice_all(to), blob_memory(store, from.blob) + from.first);
-    return engine->status;
+milu_status stream_read(struct store *store, struct view from, stream_visitor *consume,
+                        void *self) {
+    return visit_view(store, from, FIRST, consume, self);
 }
 
 static struct linear_term term_of(const struct stream *stream, struct chunk chunk, unsigned role) {

@@ -13,13 +13,13 @@ struct stream_addend {
     uint64_t word;
 };
 
-/* Fills `to`, which has no shift, from a slice of an engine's number and then with zeros. */
-milu_status stream_export(struct store *store, struct view to, struct engine *engine,
-                          struct slice from);
+/* Produces or consumes limbs [at, at + count) of a view. Chunks come in order, on the thread that
+ * started the pass. A dry store makes no such calls. */
+typedef milu_status stream_visitor(void *self, uint64_t *limbs, uint64_t at, uint64_t count);
 
-/* Fills a number of an engine from as many limbs of a view. */
-milu_status stream_import(struct store *store, struct engine *engine, struct number *to,
-                          struct view from);
+/* Both take a view that has no shift. A pooled one is visited in place, as one chunk. */
+milu_status stream_write(struct store *store, struct view to, stream_visitor *produce, void *self);
+milu_status stream_read(struct store *store, struct view from, stream_visitor *consume, void *self);
 
 /* to = a + b or a - b, modulo B^(its limbs) */
 milu_status stream_combine(struct store *store, struct blob *to, struct stream_addend a,

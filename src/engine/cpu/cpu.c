@@ -33,7 +33,8 @@ static int threads_for(const struct engine *engine, uint64_t limbs) {
     return limbs / engine->setup.tuning.thread_limbs < 2 ? 1 : engine->setup.context->threads;
 }
 
-static milu_status cpu_move(struct engine *engine, uint64_t to, uint64_t from, uint64_t bytes) {
+static milu_status cpu_move(void *owner, uint64_t to, uint64_t from, uint64_t bytes) {
+    struct engine *engine = owner;
     char *memory = cpu_of(engine)->memory;
     linear_move(engine->setup.context, memory + to, memory + from, bytes,
                 engine->setup.context->threads);

@@ -6,7 +6,7 @@
 #define NUMBER_LIMBS_MAX (UINT64_C(1) << 31)
 
 /* Copies may not overlap, so a short move goes in pieces through the spare buffer. */
-static milu_status move(struct engine *engine, uint64_t to, uint64_t from, uint64_t bytes) {
+static milu_status move(void *engine, uint64_t to, uint64_t from, uint64_t bytes) {
     struct gpu *gpu = gpu_of(engine);
     char *memory = gpu->queue->memory;
     uint64_t step = word_max(from - to, gpu->tuning.spare_bytes);

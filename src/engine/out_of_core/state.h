@@ -4,7 +4,7 @@
 
 #include "engine/number.h"
 #include "engine/out_of_core/out_of_core.h"
-#include "store/stream.h"
+#include "engine/stream_numbers.h"
 
 /* Where a number is: nowhere until it is written, and then in either place or in both. */
 struct home {

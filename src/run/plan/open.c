@@ -77,7 +77,7 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes, struct run run
         plan->file_bytes = run.store->largest;
     }
     if (plan->store.pool_bytes)
-        plan->store.pool_bytes = with_margin(plan, run.store->pool.peak + 1);
+        plan->store.pool_bytes = with_margin(plan, run.store->pool_peak + 1);
     if (plan->disk.open && !out_of_core_used_four_step(run.engine))
         plan->disk.four_step_bytes = 0;
     plan_close(&run);
