@@ -58,23 +58,25 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
     tally->seconds += clock_seconds() - start;
     tally->launches++;
     unsigned from = launch.kernel - KERNEL_SETTLE;
-    if (launch.kernel >= KERNEL_LEAVES)
-        count_transform(tally, launch.kernel, &a->transform);
+    if (launch.kernel >= KERNEL_LEAVES && launch.kernel < PRODUCT_KERNELS)
+        count_transform(tally, launch.kernel, &a->product.transform);
     else if (from <= SETTLE_SIX_PRIMES)
         tally->bytes += (double)launch.blocks * SEGMENT_LIMBS * (8 + 4 * (PRIMES_MIN + from));
     return MILU_OK;
 }
 
 static void print_name(unsigned kernel) {
-    static const char *const singles[] = {"table",      "carry",   "series leaves", "nudge",
-                                          "digits",     "residue", "CRT, 5 primes", "CRT, 6 primes",
-                                          "schoolbook", "add"};
+    static const char *const singles[] = {"table",         "carry",      "CRT, 5 primes",
+                                          "CRT, 6 primes", "schoolbook", "add"};
+    static const char *const others[] = {"series leaves", "nudge", "digits", "residue"};
     static const char *const middles[] = {"long leaves", "rows", "whole rows"};
     static const char *const passes[] = {"columns in", "columns", "columns back"};
     unsigned middle = kernel - KERNEL_LEAVES;
     unsigned column = kernel - KERNEL_COLUMNS;
     if (kernel < KERNEL_LEAVES)
         printf("%-16s", singles[kernel]);
+    else if (kernel >= PRODUCT_KERNELS)
+        printf("%-16s", others[kernel - PRODUCT_KERNELS]);
     else if (kernel < KERNEL_COLUMNS)
         printf("%-14s %u", middles[middle / SPAN_KINDS], SPAN_MIN + middle % SPAN_KINDS);
     else
@@ -131,7 +133,7 @@ static milu_status run_once(struct context *context, const struct digits_request
 static milu_status bench(struct context *context, int count, char **arguments) {
     struct digits_request request = {.base = 10};
     tuning = gpu_tuning_default();
-    uint64_t *values[] = {&request.digits, &tuning.direct_max, &tuning.leaf_pairs, &blocks,
+    uint64_t *values[] = {&request.digits, &tuning.mul.direct_max, &tuning.leaf_pairs, &blocks,
                           &factor_levels};
     for (int i = 0; i < count && i < 5; i++)
         TRY(count_parse(context, values[i], arguments[i]));

@@ -76,11 +76,11 @@ static void every_pass_over_columns(void **state) {
     for (unsigned levels = 1; levels <= COLUMN_LEVELS_MAX; levels++) {
         /* Long leaves leave all levels to the columns, so the least transform has two passes. */
         tuning = gpu_tuning_default();
-        tuning.column_levels = levels;
-        tuning.order_max = (unsigned)word_max(2 * levels, ROUND_LEVELS);
-        uint64_t limbs = (uint64_t)(2 * (SPAN_MIN + levels % SPAN_KINDS)) << tuning.order_max;
+        tuning.mul.column_levels = levels;
+        tuning.mul.order_max = (unsigned)word_max(2 * levels, ROUND_LEVELS);
+        uint64_t limbs = (uint64_t)(2 * (SPAN_MIN + levels % SPAN_KINDS)) << tuning.mul.order_max;
         if (levels == COLUMN_LEVELS_MAX && effort == 1) {
-            tuning.order_max = levels;
+            tuning.mul.order_max = levels;
             limbs >>= levels;
         }
         struct product_shape shape = plain_shape(limbs - 100, 101);
@@ -91,14 +91,15 @@ static void every_pass_over_columns(void **state) {
 static void passes_cover_the_levels(void **state) {
     (void)state;
     struct gpu_tuning tried = gpu_tuning_default();
-    for (tried.column_levels = 1; tried.column_levels <= COLUMN_LEVELS_MAX; tried.column_levels++)
+    for (tried.mul.column_levels = 1; tried.mul.column_levels <= COLUMN_LEVELS_MAX;
+         tried.mul.column_levels++)
         for (unsigned order = ROUND_LEVELS; order <= ORDER_MAX; order++)
             for (uint64_t spans = 1; spans <= 2; spans++) {
                 unsigned starts[ORDER_MAX + 1];
                 struct layout layout = {.order = order, .leaf = 4 * spans, .span = 4};
-                unsigned passes = layout_passes(starts, &tried, layout);
+                unsigned passes = layout_passes(starts, &tried.mul, layout);
                 for (unsigned i = 0; i < passes; i++)
-                    assert_in_range(starts[i + 1] - starts[i], 1, tried.column_levels);
+                    assert_in_range(starts[i + 1] - starts[i], 1, tried.mul.column_levels);
                 assert_in_range(order - starts[passes], spans == 1 ? ROUND_LEVELS : 0,
                                 spans == 1 ? ROW_LEVELS : 0);
                 assert_int_equal(passes == 0, layout_is_one_row(layout));
@@ -108,7 +109,7 @@ static void passes_cover_the_levels(void **state) {
 static void both_sides_of_every_length(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
-    tuning.direct_max = 0;
+    tuning.mul.direct_max = 0;
     for (unsigned order = ROUND_LEVELS; order <= (effort > 1 ? 18U : 10U); order++)
         for (uint64_t leaf = SPAN_MIN; leaf <= SPAN_MAX; leaf++)
             for (uint64_t past = 0; past < 2; past++) {
@@ -147,14 +148,14 @@ static void merges_with_every_leaf(void **state) {
     for (unsigned i = 0; i < 3; i++)
         for (uint64_t span = SPAN_MIN; span <= SPAN_MAX; span++) {
             bool long_leaves = i == 2;
-            tuning.order_max = long_leaves ? orders[i] : ORDER_MAX;
+            tuning.mul.order_max = long_leaves ? orders[i] : ORDER_MAX;
             uint64_t half = (long_leaves ? 3 * span : span) << (orders[i] - 1);
             struct product_shape shape = terms_merge((struct term_range){1, 129}, NO_FACTOR, true);
             for (unsigned j = 0; j < shape.operands; j++)
                 shape.operand[j] = (struct product_operand){half - 1, 0};
             for (unsigned j = 0; j < shape.results; j++)
                 shape.result[j].count = 2 * half - 1;
-            assert_int_equal(layout_for_shape(&tuning, &shape).length, 2 * half);
+            assert_int_equal(layout_for_shape(&tuning.mul, &shape).length, 2 * half);
             assert_product(&shape, FILL_ONES, UINT32_MAX);
             uint64_t whole = assert_product(&shape, FILL_RANDOM, UINT32_MAX);
             assert_product(&shape, FILL_RANDOM, whole - 1);

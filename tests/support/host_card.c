@@ -96,10 +96,10 @@ struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs) {
     while (UINT64_C(256) << least < limbs)
         least++;
     if (random_word(seed) % 3 == 0)
-        tuning.order_max = (unsigned)random_between(seed, least, least + 3);
-    tuning.direct_max = random_size(seed, 1, 100);
-    tuning.column_levels = (unsigned)random_between(seed, 1, COLUMN_LEVELS_MAX);
-    tuning.five_prime_max = random_size(seed, 10, 10000);
+        tuning.mul.order_max = (unsigned)random_between(seed, least, least + 3);
+    tuning.mul.direct_max = random_size(seed, 1, 100);
+    tuning.mul.column_levels = (unsigned)random_between(seed, 1, COLUMN_LEVELS_MAX);
+    tuning.mul.five_prime_max = random_size(seed, 10, 10000);
     tuning.leaf_pairs = random_between(seed, 1, SERIES_PAIRS_MAX);
     tuning.bulk_terms = random_size(seed, 64, 4000);
     tuning.bulk_digits = random_size(seed, 100, 40000);

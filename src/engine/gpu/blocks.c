@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "engine/gpu/gpu.h"
 #include "mul/gpu/kernel/rows.h"
 #include "mul/gpu/layout.h"
 
@@ -29,16 +30,16 @@ struct series {
 };
 
 static struct layout layout_of(const struct series *series, double limbs) {
-    return layout_for_length(&series->tuning, (uint64_t)(1.003 * limbs) + 1);
+    return layout_for_length(&series->tuning.mul, (uint64_t)(1.003 * limbs) + 1);
 }
 
 static double level_cost(const struct series *series, struct layout root, unsigned depth) {
     if (root.order < ROUND_LEVELS + depth)
         return 0;
     unsigned order = root.order - depth;
-    double passes = order <= ROW_LEVELS                                  ? ONE_PASS
-                    : order <= ROW_LEVELS + series->tuning.column_levels ? TWO_PASSES
-                                                                         : THREE_PASSES;
+    double passes = order <= ROW_LEVELS                                      ? ONE_PASS
+                    : order <= ROW_LEVELS + series->tuning.mul.column_levels ? TWO_PASSES
+                                                                             : THREE_PASSES;
     return LEVEL_PICOSECONDS + (double)root.length * (passes + EACH_LEAF_WORD * root.span);
 }
 

@@ -28,7 +28,7 @@ static milu_status split(struct gpu *gpu, uint64_t *children, uint64_t *parents,
                     {gpu_limbs(gpu, subtree.tree->power[level]), 0}},
         .result = {{children + limbs, 2 * limbs}},
     };
-    TRY(gpu_product(gpu, &job, area));
+    TRY(gpu_product(&gpu->multiplier, &job, area));
     union kernel_arguments a = {.nudge = {parents, children, (uint32_t)job.operand[0].stride,
                                           (uint32_t)job.batch, divisor_of(limbs),
                                           (uint32_t)radix_nudge_bit(digits)}};
@@ -46,8 +46,8 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
     uint64_t workspace = 0;
     for (unsigned level = 0; level < subtree.top; level++) {
         struct product_shape shape = radix_split(digits_at(subtree, level));
-        workspace = word_max(
-            workspace, gpu_product_workspace(gpu, &shape, nodes_at(subtree, level + 1), room));
+        workspace = word_max(workspace, gpu_product_workspace(&gpu->multiplier, &shape,
+                                                              nodes_at(subtree, level + 1), room));
     }
     struct area area;
     TRY(gpu_reserve(gpu, &area, 2 * buffer_bytes + workspace));

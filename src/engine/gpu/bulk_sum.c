@@ -114,7 +114,7 @@ static milu_status merge_level(struct walk *walk, struct number *const *sums, un
         if (depth == 0 && sums[part])
             job.result[part].limbs = gpu_limbs(walk->gpu, sums[part]);
     }
-    return gpu_product(walk->gpu, &job, walk->area);
+    return gpu_product(&walk->gpu->multiplier, &job, walk->area);
 }
 
 static milu_status divide_level(struct walk *walk, const struct number *inverse) {
@@ -129,7 +129,7 @@ static milu_status divide_level(struct walk *walk, const struct number *inverse)
                               .batch = UINT64_C(1) << depth,
                               .operand = {sums[part], {gpu_limbs(walk->gpu, inverse), 0}},
                               .result = {quotients[part]}};
-        TRY(gpu_product(walk->gpu, &job, walk->area));
+        TRY(gpu_product(&walk->gpu->multiplier, &job, walk->area));
     }
     return MILU_OK;
 }
@@ -138,12 +138,13 @@ static uint64_t workspace_for(const struct gpu *gpu, const struct tree *tree, ui
     uint64_t most = 0;
     for (unsigned depth = 0; depth < tree->depth; depth++) {
         struct product_shape shape = merge_shape(tree, depth);
-        most = word_max(most, gpu_product_workspace(gpu, &shape, UINT64_C(1) << depth, room));
+        most = word_max(
+            most, gpu_product_workspace(&gpu->multiplier, &shape, UINT64_C(1) << depth, room));
     }
     for (unsigned part = 0; part < SUM_PARTS && tree->factor_depth; part++) {
         struct product_shape shape = division_shape(tree, part);
         uint64_t batch = UINT64_C(1) << tree->factor_depth;
-        most = word_max(most, gpu_product_workspace(gpu, &shape, batch, room));
+        most = word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, batch, room));
     }
     return most;
 }

@@ -5,8 +5,6 @@
 #include "engine/arena.h"
 #include "engine/gpu/bulk.h"
 #include "mul/gpu/crt_carry.h"
-#include "mul/gpu/layout.h"
-#include "mul/gpu/primes.h"
 
 /* The host waits for the queue before a product this long, so that a stop is prompt. */
 enum { SLOW_PRODUCT_LIMBS = 1 << 24 };
@@ -17,10 +15,10 @@ enum { COEFFICIENT_BYTES_MIN = 20 };
 /* From bench_gpu on an H100. */
 struct gpu_tuning gpu_tuning_default(void) {
     return (struct gpu_tuning){
-        .direct_max = 20,
-        .order_max = ORDER_MAX,
-        .column_levels = COLUMN_LEVELS_MAX,
-        .five_prime_max = UINT64_MAX,
+        .mul = {.direct_max = 20,
+                .order_max = ORDER_MAX,
+                .column_levels = COLUMN_LEVELS_MAX,
+                .five_prime_max = UINT64_MAX},
         .leaf_pairs = SERIES_PAIRS_MAX,
         .bulk_terms = 1 << 24,
         .bulk_digits = 1 << 27,
@@ -36,20 +34,18 @@ static struct gpu_tuning fitted(const struct engine_setup *setup, struct gpu_tun
     tuning.bulk_terms = word_min(tuning.bulk_terms, limbs / 12);
     tuning.bulk_digits = word_min(tuning.bulk_digits, 2 * limbs);
     tuning.slot_bytes = word_min(tuning.slot_bytes, 2 * limbs);
-    uint64_t notes =
-        (setup->capacity / sizeof(uint64_t) / SEGMENT_LIMBS + 1) * sizeof(struct segment);
+    uint64_t notes = gpu_combine_bytes(setup->capacity / sizeof(uint64_t));
     tuning.spare_bytes = area_bytes(word_max(word_min(tuning.spare_bytes, limbs), notes));
     return tuning;
 }
 
-static uint32_t twiddle_count(const struct engine_setup *setup, const struct gpu_tuning *tuning) {
-    uint64_t limbs = word_min(setup->product_limbs, setup->capacity / COEFFICIENT_BYTES_MIN);
-    return 1U << (layout_for_length(tuning, limbs).order - 1);
+static uint64_t longest_product(const struct engine_setup *setup) {
+    return word_min(setup->product_limbs, setup->capacity / COEFFICIENT_BYTES_MIN);
 }
 
 uint64_t gpu_overhead_bytes(const struct engine_setup *setup, const struct gpu_tuning *tuning) {
     return ARENA_ALIGNMENT + fitted(setup, *tuning).spare_bytes +
-           (uint64_t)twiddle_count(setup, tuning) * PRIMES_MAX * sizeof(struct factor);
+           gpu_multiplier_table_bytes(&tuning->mul, longest_product(setup));
 }
 
 static milu_status copy_now(struct gpu *gpu, void *to, const void *from, uint64_t limbs) {
@@ -65,6 +61,24 @@ static milu_status gpu_store(struct engine *engine, struct slice to, const uint6
 static milu_status gpu_load(struct engine *engine, uint64_t *limbs, struct slice from) {
     struct gpu *gpu = gpu_of(engine);
     return copy_now(gpu, limbs, gpu_limbs(gpu, from.number) + from.first, from.count);
+}
+
+static struct source source_of(const struct gpu *gpu, struct addend addend, uint64_t limbs) {
+    struct slice value = addend.value;
+    return (struct source){value.number ? gpu_limbs(gpu, value.number) + value.first : NULL, 0,
+                           (uint32_t)word_min(value.count, sub_saturating(limbs, addend.shift)),
+                           (uint32_t)addend.shift};
+}
+
+/* A dry engine is not told of this call, so its workspace is the spare buffer: 8 MiB suffice for
+ * 2^31 limbs. */
+static milu_status gpu_combine_addends(struct engine *engine, struct number *result,
+                                       struct addend a, struct addend b, bool subtract) {
+    struct gpu *gpu = gpu_of(engine);
+    uint64_t limbs = result->limbs;
+    struct from_addends addends = {
+        {source_of(gpu, a, limbs), source_of(gpu, b, limbs)}, {a.word, b.word}, subtract};
+    return gpu_combine(&gpu->multiplier, gpu_limbs(gpu, result), limbs, &addends, gpu->spare);
 }
 
 static milu_status residue_of(struct gpu *gpu, uint64_t *residue, const uint64_t *limbs,
@@ -94,7 +108,8 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
     uint64_t below_bytes = area_bytes(below_limbs * sizeof(uint64_t));
     uint64_t room = sub_saturating(arena_bytes_available(engine), below_bytes);
     struct area area;
-    TRY(gpu_reserve(gpu, &area, below_bytes + gpu_product_workspace(gpu, shape, 1, room)));
+    TRY(gpu_reserve(gpu, &area,
+                    below_bytes + gpu_product_workspace(&gpu->multiplier, shape, 1, room)));
     if (!area.start)
         return MILU_OK;
     struct gpu_job job = {.shape = *shape, .batch = 1};
@@ -105,7 +120,7 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
         job.result[i].limbs = gpu_limbs(gpu, results[i]);
     if (cyclic_length(shape, 0) >= SLOW_PRODUCT_LIMBS)
         TRY(gpu->table->wait(gpu->queue));
-    TRY(gpu_product(gpu, &job, area));
+    TRY(gpu_product(&gpu->multiplier, &job, area));
     return checked ? residue_of(gpu, below, job.below, below_limbs) : MILU_OK;
 }
 
@@ -127,7 +142,7 @@ static const struct engine_table gpu_table = {
     .release = arena_release,
     .store = gpu_store,
     .load = gpu_load,
-    .combine = settle_combine,
+    .combine = gpu_combine_addends,
     .multiply = gpu_multiply,
     .residue = gpu_residue,
     .sum_terms = gpu_sum_terms,
@@ -140,12 +155,9 @@ static milu_status start(struct gpu *gpu, uint64_t overhead) {
     const struct engine_setup *setup = &gpu->engine.setup;
     TRY(gpu->table->open(&gpu->queue, setup->context, setup->capacity + overhead,
                          gpu->tuning.slot_bytes));
-    while (columns_shared_bytes(gpu->tuning.column_levels) > gpu->queue->shared_bytes)
-        gpu->tuning.column_levels--;
     gpu->spare = gpu->queue->memory + area_bytes(setup->capacity);
-    gpu->twiddles = (struct factor *)(void *)(gpu->spare + gpu->tuning.spare_bytes);
-    gpu->twiddle_count = twiddle_count(setup, &gpu->tuning);
-    TRY(primes_fill_twiddles(gpu));
+    TRY(gpu_multiplier_load(&gpu->multiplier, gpu->table, gpu->queue,
+                            gpu->spare + gpu->tuning.spare_bytes));
     return gpu->table->wait(gpu->queue);
 }
 
@@ -157,7 +169,7 @@ milu_status gpu_engine_open(struct engine **engine, const struct engine_setup *s
         return context_fail(setup->context, MILU_NO_MEMORY, "out of memory; close other programs");
     gpu->table = table;
     gpu->tuning = fitted(setup, *tuning);
-    primes_init(gpu);
+    gpu_multiplier_init(&gpu->multiplier, setup->context, &tuning->mul, longest_product(setup));
     gpu->engine.table = &gpu_table;
     gpu->engine.setup = *setup;
     gpu->engine.bulk_terms = gpu->tuning.bulk_terms;

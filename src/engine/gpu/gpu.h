@@ -5,15 +5,13 @@
 #define MILU_ENGINE_GPU_GPU_H
 
 #include "engine/engine.h"
+#include "mul/gpu/layout.h"
 #include "mul/gpu/queue.h"
 
 /* Tests lower these so that small inputs walk the large paths. */
 struct gpu_tuning {
-    uint64_t direct_max;     /* limbs of the shorter operand up to which the schoolbook wins */
-    unsigned order_max;      /* levels of a transform; 4 to 23 */
-    unsigned column_levels;  /* levels in one pass over columns; 1 to 9 */
-    uint64_t five_prime_max; /* products in a coefficient; the primes set a lower limit */
-    uint64_t leaf_pairs;     /* pairs of terms that one thread sums; 1 to 12 */
+    struct gpu_mul_tuning mul;
+    uint64_t leaf_pairs; /* pairs of terms that one thread sums; 1 to 12 */
     uint64_t bulk_terms, bulk_digits, leaf_digits;
     uint64_t slot_bytes;  /* of each pinned buffer */
     uint64_t spare_bytes; /* for moving a number by less than its length; 8 KiB or more */

@@ -2,6 +2,8 @@
 #include "engine/arena.h"
 #include "engine/gpu/state.h"
 
+_Static_assert(ARENA_ALIGNMENT % AREA_ALIGNMENT == 0, "workspace comes from the arena");
+
 /* Kernels index limbs in 32 bits. */
 #define NUMBER_LIMBS_MAX (UINT64_C(1) << 31)
 
@@ -34,15 +36,4 @@ milu_status gpu_reserve(struct gpu *gpu, struct area *area, uint64_t bytes) {
     TRY(arena_find(&gpu->engine, &offset, bytes, move));
     *area = (struct area){gpu->queue ? gpu->queue->memory + offset : NULL, bytes};
     return MILU_OK;
-}
-
-uint64_t area_bytes(uint64_t bytes) {
-    return word_round_up(bytes, ARENA_ALIGNMENT);
-}
-
-void *area_take(struct area *area, uint64_t bytes) {
-    char *taken = area->start;
-    area->start += area_bytes(bytes);
-    area->bytes -= area_bytes(bytes);
-    return taken;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/kernel/kernel.h"
+#include "mul/gpu/product.h"
 
 struct gpu {
     struct engine engine;
@@ -11,21 +12,13 @@ struct gpu {
     const struct queue_table *table;
     struct queue *queue; /* NULL when dry */
 
-    char *spare;
-    struct factor *twiddles;
-    uint32_t twiddle_count;                      /* for each prime */
-    struct crt crt[PRIMES_MAX - PRIMES_MIN + 1]; /* scaled for a transform of no levels */
+    struct gpu_multiplier multiplier;
+    char *spare; /* tuning.spare_bytes on the card, outside the arena */
 
     /* Digits that are still on the card, and where they are to go. */
     struct number *text;
     uint64_t text_digits;
     struct digit_stream stream;
-};
-
-/* Free card memory, until the arena is next asked. */
-struct area {
-    char *start;
-    uint64_t bytes;
 };
 
 static inline struct gpu *gpu_of(struct engine *engine) {
@@ -41,12 +34,9 @@ static inline milu_status gpu_launch(struct gpu *gpu, unsigned kernel, uint64_t 
     return gpu->table->launch(gpu->queue, (struct launch){kernel, blocks, shared_bytes}, a);
 }
 
-/* Leaves area->start NULL on a dry engine. */
+/* Finds workspace, which holds until the arena is next asked. Leaves area->start NULL on a dry
+ * engine. */
 milu_status gpu_reserve(struct gpu *gpu, struct area *area, uint64_t bytes);
-
-/* Takes bytes off the front. area_bytes is what that uses up. */
-void *area_take(struct area *area, uint64_t bytes);
-uint64_t area_bytes(uint64_t bytes);
 
 milu_status gpu_create(struct engine *engine, struct number *number);
 

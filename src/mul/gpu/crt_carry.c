@@ -21,23 +21,24 @@ uint64_t settle_product_bytes(const struct product_shape *shape, uint64_t batch)
     return area_bytes(segments * sizeof(struct segment));
 }
 
-static milu_status settle(struct gpu *gpu, union kernel_arguments *arguments,
-                          enum settle_from from) {
+static milu_status settle(const struct gpu_multiplier *multiplier,
+                          union product_arguments *arguments, enum settle_from from) {
     struct settle_arguments *a = &arguments->settle;
     a->segments = 0;
     for (unsigned i = 0; i < a->results; i++) {
         a->target[i].first_segment = a->segments;
         a->segments += (uint32_t)segments_for(a->target[i].places);
     }
-    TRY(gpu_launch(gpu, KERNEL_SETTLE + from, a->segments, sizeof(struct settle_shared),
-                   arguments));
+    TRY(gpu_multiplier_launch(multiplier, KERNEL_SETTLE + from, a->segments,
+                              sizeof(struct settle_shared), arguments));
     if (a->segments == a->results)
         return MILU_OK;
-    return gpu_launch(gpu, KERNEL_CARRY, ceil_div(a->segments, SETTLE_THREADS), 0, arguments);
+    return gpu_multiplier_launch(multiplier, KERNEL_CARRY, ceil_div(a->segments, SETTLE_THREADS), 0,
+                                 arguments);
 }
 
-milu_status settle_product(struct gpu *gpu, union kernel_arguments *a, enum settle_from from,
-                           const struct gpu_job *job, struct area area) {
+milu_status settle_product(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                           enum settle_from from, const struct gpu_job *job, struct area area) {
     const struct product_shape *shape = &job->shape;
     a->settle.results = shape->results;
     a->settle.segment = area_take(&area, settle_product_bytes(shape, job->batch));
@@ -53,33 +54,22 @@ milu_status settle_product(struct gpu *gpu, union kernel_arguments *a, enum sett
             .dense = lead_of(shape, i) == 0 &&
                      (job->batch == 1 || job->result[i].stride == width_of(shape, i)),
         };
-    return settle(gpu, a, from);
+    return settle(multiplier, a, from);
 }
 
-static struct source source_of(const struct gpu *gpu, struct addend addend, uint64_t limbs) {
-    struct slice value = addend.value;
-    return (struct source){value.number ? gpu_limbs(gpu, value.number) + value.first : NULL, 0,
-                           (uint32_t)word_min(value.count, sub_saturating(limbs, addend.shift)),
-                           (uint32_t)addend.shift};
+uint64_t gpu_combine_bytes(uint64_t limbs) {
+    return (limbs / SEGMENT_LIMBS + 1) * sizeof(struct segment);
 }
 
-/* The notes of 2^31 limbs take 8 MiB. A dry engine is not told of this call, so they go in the
- * spare buffer. */
-milu_status settle_combine(struct engine *engine, struct number *result, struct addend a,
-                           struct addend b, bool subtract) {
-    struct gpu *gpu = gpu_of(engine);
-    uint64_t limbs = result->limbs;
-    union kernel_arguments arguments = {
+milu_status gpu_combine(const struct gpu_multiplier *multiplier, uint64_t *result, uint64_t limbs,
+                        const struct from_addends *addends, void *workspace) {
+    union product_arguments arguments = {
         .settle = {
-            .target = {{.limbs = gpu_limbs(gpu, result),
-                        .width = divisor_of(limbs),
-                        .places = (uint32_t)limbs,
-                        .dense = true}},
+            .target = {{.width = divisor_of(limbs), .places = (uint32_t)limbs, .dense = true}},
             .results = 1,
-            .segment = (struct segment *)(void *)gpu->spare,
-            .from.addends = {{source_of(gpu, a, limbs), source_of(gpu, b, limbs)},
-                             {a.word, b.word},
-                             subtract},
+            .segment = workspace,
+            .from.addends = *addends,
         }};
-    return settle(gpu, &arguments, SETTLE_ADDENDS);
+    arguments.settle.target[0].limbs = result;
+    return settle(multiplier, &arguments, SETTLE_ADDENDS);
 }

@@ -7,11 +7,13 @@
 uint64_t settle_product_bytes(const struct product_shape *shape, uint64_t batch);
 
 /* The caller has filled a->settle.from. */
-milu_status settle_product(struct gpu *gpu, union kernel_arguments *a, enum settle_from from,
-                           const struct gpu_job *job, struct area area);
+milu_status settle_product(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                           enum settle_from from, const struct gpu_job *job, struct area area);
 
-/* The engine's `combine`. */
-milu_status settle_combine(struct engine *engine, struct number *result, struct addend a,
-                           struct addend b, bool subtract);
+/* result = the sum or difference of two multiples, modulo B^limbs, with gpu_combine_bytes of
+ * workspace. */
+milu_status gpu_combine(const struct gpu_multiplier *multiplier, uint64_t *result, uint64_t limbs,
+                        const struct from_addends *addends, void *workspace);
+uint64_t gpu_combine_bytes(uint64_t limbs);
 
 #endif

@@ -10,7 +10,7 @@ static uint64_t long_leaf_cost(uint64_t spans, unsigned span) {
     return spans * span * (PASSES_COST + spans * (span + 2));
 }
 
-struct layout layout_for_length(const struct gpu_tuning *tuning, uint64_t limbs) {
+struct layout layout_for_length(const struct gpu_mul_tuning *tuning, uint64_t limbs) {
     unsigned order = ROUND_LEVELS;
     while (order < tuning->order_max && (uint64_t)SPAN_MAX << order < limbs)
         order++;
@@ -38,7 +38,8 @@ uint64_t layout_depth(const struct product_shape *shape) {
 }
 
 /* A whole product has one coefficient fewer than limbs. */
-struct layout layout_for_shape(const struct gpu_tuning *tuning, const struct product_shape *shape) {
+struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
+                               const struct product_shape *shape) {
     uint64_t limbs = 0;
     for (unsigned i = 0; i < shape->results; i++)
         limbs = word_max(limbs, word_min(cyclic_length(shape, i), product_span(shape, i) - 1));
@@ -58,7 +59,8 @@ bool layout_is_one_row(struct layout layout) {
 /* Passes over columns wait for memory and rows for the multipliers, so the columns take as many
  * levels as they can without another pass. The first pass also reduces the limbs, and is slow with
  * six or seven levels, where a thread has only eight words. */
-unsigned layout_passes(unsigned *starts, const struct gpu_tuning *tuning, struct layout layout) {
+unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
+                       struct layout layout) {
     bool rows = !layout_has_long_leaves(layout);
     uint64_t each = tuning->column_levels;
     uint64_t least = sub_saturating(layout.order, rows ? ROW_LEVELS : 0);

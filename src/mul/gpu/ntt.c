@@ -1,7 +1,6 @@
 #include "mul/gpu/ntt.h"
 
 #include "mul/gpu/crt_carry.h"
-#include "mul/gpu/primes.h"
 
 static uint64_t plane_bytes(const struct transform_plan *plan) {
     uint64_t words =
@@ -35,9 +34,10 @@ static uint32_t middle_shared_bytes(unsigned operands, unsigned results, struct 
                : rows_shared_bytes((unsigned)word_max(operands, results), layout.span);
 }
 
-bool transform_fits(const struct gpu *gpu, const struct product_shape *shape,
+bool transform_fits(const struct gpu_multiplier *multiplier, const struct product_shape *shape,
                     struct layout layout) {
-    return middle_shared_bytes(shape->operands, shape->results, layout) <= gpu->queue->shared_bytes;
+    return middle_shared_bytes(shape->operands, shape->results, layout) <=
+           multiplier->queue->shared_bytes;
 }
 
 void transform_sources(struct source *sources, const struct gpu_job *job) {
@@ -48,8 +48,9 @@ void transform_sources(struct source *sources, const struct gpu_job *job) {
 }
 
 /* Levels `above` up to `end`. */
-static milu_status columns(struct gpu *gpu, union kernel_arguments *arguments,
-                           enum column_pass pass, unsigned above, unsigned end) {
+static milu_status columns(const struct gpu_multiplier *multiplier,
+                           union product_arguments *arguments, enum column_pass pass,
+                           unsigned above, unsigned end) {
     struct transform_arguments *a = &arguments->transform;
     unsigned levels = end - above;
     a->arrays = divisor_of(pass == COLUMNS_BACKWARD ? a->results : a->operands);
@@ -57,56 +58,59 @@ static milu_status columns(struct gpu *gpu, union kernel_arguments *arguments,
     a->stride_bytes = a->stride.value * sizeof(uint32_t);
     a->above = above;
     uint64_t tiles = ceil_div(columns_count(a, levels), columns_width(levels));
-    return gpu_launch(gpu, KERNEL_COLUMNS + pass * COLUMN_LEVELS_MAX + levels - 1,
-                      tiles * a->arrays.value * a->primes.value, columns_shared_bytes(levels),
-                      arguments);
+    return gpu_multiplier_launch(multiplier, KERNEL_COLUMNS + pass * COLUMN_LEVELS_MAX + levels - 1,
+                                 tiles * a->arrays.value * a->primes.value,
+                                 columns_shared_bytes(levels), arguments);
 }
 
-static milu_status middle(struct gpu *gpu, const union kernel_arguments *arguments,
-                          struct layout layout) {
+static milu_status middle(const struct gpu_multiplier *multiplier,
+                          const union product_arguments *arguments, struct layout layout) {
     const struct transform_arguments *a = &arguments->transform;
     uint64_t leaves = (uint64_t)a->batch << a->order;
     unsigned variant = layout.span - SPAN_MIN;
     uint32_t shared_bytes = middle_shared_bytes(a->operands, a->results, layout);
     if (layout_has_long_leaves(layout))
-        return gpu_launch(gpu, KERNEL_LEAVES + variant,
-                          ceil_div(leaves, leaves_per_block(a->leaf, layout.span)) *
-                              a->primes.value,
-                          shared_bytes, arguments);
-    return gpu_launch(gpu, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
-                      ceil_div(leaves, ROW_LEAVES) * a->primes.value, shared_bytes, arguments);
+        return gpu_multiplier_launch(multiplier, KERNEL_LEAVES + variant,
+                                     ceil_div(leaves, leaves_per_block(a->leaf, layout.span)) *
+                                         a->primes.value,
+                                     shared_bytes, arguments);
+    return gpu_multiplier_launch(
+        multiplier, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
+        ceil_div(leaves, ROW_LEAVES) * a->primes.value, shared_bytes, arguments);
 }
 
-static milu_status convolve(struct gpu *gpu, union kernel_arguments *a, struct layout layout) {
+static milu_status convolve(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                            struct layout layout) {
     unsigned starts[ORDER_MAX + 1];
-    unsigned passes = layout_passes(starts, &gpu->tuning, layout);
+    unsigned passes = layout_passes(starts, &multiplier->tuning, layout);
     for (unsigned i = 0; i < passes; i++)
-        TRY(columns(gpu, a, i ? COLUMNS_FORWARD : COLUMNS_FROM_LIMBS, starts[i], starts[i + 1]));
+        TRY(columns(multiplier, a, i ? COLUMNS_FORWARD : COLUMNS_FROM_LIMBS, starts[i],
+                    starts[i + 1]));
     a->transform.above = starts[passes];
-    TRY(middle(gpu, a, layout));
+    TRY(middle(multiplier, a, layout));
     for (unsigned i = passes; i-- > 0;)
-        TRY(columns(gpu, a, COLUMNS_BACKWARD, starts[i], starts[i + 1]));
+        TRY(columns(multiplier, a, COLUMNS_BACKWARD, starts[i], starts[i + 1]));
     return MILU_OK;
 }
 
-milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
+milu_status transform_multiply(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
                                const struct transform_plan *plan, struct area area) {
     const struct product_shape *shape = &job->shape;
     struct layout layout = plan->layout;
-    if (!layout_possible(layout) || 1U << layout.order > 2 * gpu->twiddle_count)
-        return context_fail(gpu->engine.setup.context, MILU_NO_MEMORY,
+    if (!layout_possible(layout) || 1U << layout.order > 2 * multiplier->twiddle_count)
+        return context_fail(multiplier->context, MILU_NO_MEMORY,
                             "a product is too long for the card's transforms; use --device cpu");
-    union kernel_arguments arguments = {
+    union product_arguments arguments = {
         .transform = {.operands = shape->operands,
                       .results = shape->results,
                       .batch = (uint32_t)job->batch,
                       .order = layout.order,
                       .leaf = (uint32_t)layout.leaf,
-                      .table = gpu->twiddles,
-                      .table_stride = gpu->twiddle_count,
+                      .table = multiplier->twiddles,
+                      .table_stride = multiplier->twiddle_count,
                       .primes = divisor_of(plan->lean ? 1 : layout.primes)}};
-    union kernel_arguments settling = {
-        .settle.from.planes = {.crt = primes_crt(gpu, layout.primes, layout.order),
+    union product_arguments settling = {
+        .settle.from.planes = {.crt = gpu_multiplier_crt(multiplier, layout.primes, layout.order),
                                .leaf = divisor_of(layout.leaf),
                                .length = (uint32_t)layout.length}};
     struct transform_arguments *a = &arguments.transform;
@@ -125,8 +129,8 @@ milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
         settling.settle.from.planes.planes[i] = a->planes[i];
     }
     for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
-        TRY(convolve(gpu, &arguments, layout));
-    return settle_product(gpu, &settling,
+        TRY(convolve(multiplier, &arguments, layout));
+    return settle_product(multiplier, &settling,
                           layout.primes == PRIMES_MIN ? SETTLE_FIVE_PRIMES : SETTLE_SIX_PRIMES, job,
                           area);
 }

@@ -15,9 +15,10 @@ struct transform_plan {
 uint64_t transform_bytes(const struct product_shape *shape, const struct transform_plan *plan);
 
 /* Whether the card's shared memory holds the job's operands at once. It holds any five. */
-bool transform_fits(const struct gpu *gpu, const struct product_shape *shape, struct layout layout);
+bool transform_fits(const struct gpu_multiplier *multiplier, const struct product_shape *shape,
+                    struct layout layout);
 
-milu_status transform_multiply(struct gpu *gpu, const struct gpu_job *job,
+milu_status transform_multiply(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
                                const struct transform_plan *plan, struct area area);
 
 /* The job's operands as kernels take them. */

@@ -28,7 +28,7 @@ static struct gpu_job job_of_result(const struct gpu_job *job, unsigned result) 
 
 /* Takes the last result out of a job if that pays, with the last operand, which only it may use. In
  * a merge of the series that is P, which can be under half as long as T. */
-static bool part_with_last(struct gpu_job parts[2], const struct gpu *gpu,
+static bool part_with_last(struct gpu_job parts[2], const struct gpu_multiplier *multiplier,
                            const struct gpu_job *job) {
     const struct product_shape *shape = &job->shape;
     if (shape->results < PRODUCT_RESULTS_MAX)
@@ -42,22 +42,22 @@ static bool part_with_last(struct gpu_job parts[2], const struct gpu *gpu,
             if (word_max(shape->result[i].term[j].a, shape->result[i].term[j].b) >=
                 parts[0].shape.operands)
                 return false;
-    return layout_is_better_apart(layout_for_shape(&gpu->tuning, &parts[1].shape),
-                                  layout_for_shape(&gpu->tuning, shape));
+    return layout_is_better_apart(layout_for_shape(&multiplier->tuning, &parts[1].shape),
+                                  layout_for_shape(&multiplier->tuning, shape));
 }
 
 static uint64_t bytes_for(const struct product_shape *shape, const struct transform_plan *plan) {
     return settle_product_bytes(shape, plan->batch) + transform_bytes(shape, plan);
 }
 
-static struct method choose(const struct gpu *gpu, const struct product_shape *shape,
-                            uint64_t batch, uint64_t room) {
+static struct method choose(const struct gpu_multiplier *multiplier,
+                            const struct product_shape *shape, uint64_t batch, uint64_t room) {
     unsigned terms = 1;
     for (unsigned i = 0; i < shape->results; i++)
         terms = (unsigned)word_max(terms, shape->result[i].terms);
-    struct method method = {.plan = {layout_for_shape(&gpu->tuning, shape), batch, false}};
+    struct method method = {.plan = {layout_for_shape(&multiplier->tuning, shape), batch, false}};
     struct transform_plan *plan = &method.plan;
-    if (layout_depth(shape) <= terms * gpu->tuning.direct_max) {
+    if (layout_depth(shape) <= terms * multiplier->tuning.direct_max) {
         method.direct = true;
         method.bytes = settle_product_bytes(shape, batch);
         return method;
@@ -71,19 +71,19 @@ static struct method choose(const struct gpu *gpu, const struct product_shape *s
     return method;
 }
 
-uint64_t gpu_product_workspace(const struct gpu *gpu, const struct product_shape *shape,
-                               uint64_t batch, uint64_t room) {
+uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
+                               const struct product_shape *shape, uint64_t batch, uint64_t room) {
     struct gpu_job parts[2];
-    if (part_with_last(parts, gpu, &(struct gpu_job){.shape = *shape}))
-        return word_max(gpu_product_workspace(gpu, &parts[0].shape, batch, room),
-                        gpu_product_workspace(gpu, &parts[1].shape, batch, room));
-    struct method method = choose(gpu, shape, batch, room);
+    if (part_with_last(parts, multiplier, &(struct gpu_job){.shape = *shape}))
+        return word_max(gpu_product_workspace(multiplier, &parts[0].shape, batch, room),
+                        gpu_product_workspace(multiplier, &parts[1].shape, batch, room));
+    struct method method = choose(multiplier, shape, batch, room);
     if (!method.apart)
         return method.bytes;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < shape->results; i++) {
         struct product_part part = product_part_of(shape, i);
-        bytes = word_max(bytes, choose(gpu, &part.shape, batch, room).bytes);
+        bytes = word_max(bytes, choose(multiplier, &part.shape, batch, room).bytes);
     }
     return bytes;
 }
@@ -98,33 +98,35 @@ static struct gpu_job job_of_items(const struct gpu_job *job, uint64_t first, ui
     return part;
 }
 
-static milu_status multiply_directly(struct gpu *gpu, const struct gpu_job *job, struct area area) {
-    union kernel_arguments a = {.settle = {.results = 0}};
+static milu_status multiply_directly(const struct gpu_multiplier *multiplier,
+                                     const struct gpu_job *job, struct area area) {
+    union product_arguments a = {.settle = {.results = 0}};
     transform_sources(a.settle.from.limbs.source, job);
     for (unsigned i = 0; i < job->shape.results; i++)
         a.settle.from.limbs.window[i] = job->shape.result[i];
-    return settle_product(gpu, &a, SETTLE_LIMBS, job, area);
+    return settle_product(multiplier, &a, SETTLE_LIMBS, job, area);
 }
 
-milu_status gpu_product(struct gpu *gpu, const struct gpu_job *job, struct area area) {
+milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
+                        struct area area) {
     struct gpu_job parts[2];
-    if (part_with_last(parts, gpu, job)) {
-        TRY(gpu_product(gpu, &parts[0], area));
-        return gpu_product(gpu, &parts[1], area);
+    if (part_with_last(parts, multiplier, job)) {
+        TRY(gpu_product(multiplier, &parts[0], area));
+        return gpu_product(multiplier, &parts[1], area);
     }
-    struct method method = choose(gpu, &job->shape, job->batch, area.bytes);
+    struct method method = choose(multiplier, &job->shape, job->batch, area.bytes);
     if (method.direct)
-        return multiply_directly(gpu, job, area);
+        return multiply_directly(multiplier, job, area);
     /* A plan is made without the card, so the workspace is that of the whole job. No result alone
      * needs more. */
-    method.apart |= !transform_fits(gpu, &job->shape, method.plan.layout);
+    method.apart |= !transform_fits(multiplier, &job->shape, method.plan.layout);
     for (unsigned i = 0; method.apart && i < job->shape.results; i++) {
         struct gpu_job part = job_of_result(job, i);
-        TRY(gpu_product(gpu, &part, area));
+        TRY(gpu_product(multiplier, &part, area));
     }
     for (uint64_t done = 0; !method.apart && done < job->batch; done += method.plan.batch) {
         struct gpu_job part = job_of_items(job, done, method.plan.batch);
-        TRY(transform_multiply(gpu, &part, &method.plan, area));
+        TRY(transform_multiply(multiplier, &part, &method.plan, area));
     }
     return MILU_OK;
 }

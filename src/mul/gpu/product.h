@@ -2,7 +2,28 @@
 #ifndef MILU_MUL_GPU_PRODUCT_H
 #define MILU_MUL_GPU_PRODUCT_H
 
-#include "engine/gpu/state.h"
+#include "mul/gpu/multiplier.h"
+
+/* Card memory that a call may overwrite. It starts on a multiple of AREA_ALIGNMENT. */
+struct area {
+    char *start;
+    uint64_t bytes;
+};
+
+enum { AREA_ALIGNMENT = 256 };
+
+/* What area_take uses up. */
+static inline uint64_t area_bytes(uint64_t bytes) {
+    return word_round_up(bytes, AREA_ALIGNMENT);
+}
+
+/* Takes bytes off the front. */
+static inline void *area_take(struct area *area, uint64_t bytes) {
+    char *taken = area->start;
+    area->start += area_bytes(bytes);
+    area->bytes -= area_bytes(bytes);
+    return taken;
+}
 
 /* Item i of the batch is `stride` limbs after item i - 1. */
 struct strided {
@@ -26,10 +47,11 @@ static inline uint64_t gpu_window_first(const struct product_shape *shape, unsig
 }
 
 /* The workspace of the fastest method that fits in `room` bytes, or of the leanest if none does. */
-uint64_t gpu_product_workspace(const struct gpu *gpu, const struct product_shape *shape,
-                               uint64_t batch, uint64_t room);
+uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
+                               const struct product_shape *shape, uint64_t batch, uint64_t room);
 
 /* Queues the method that gpu_product_workspace picks for this area, which must fit. */
-milu_status gpu_product(struct gpu *gpu, const struct gpu_job *job, struct area area);
+milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
+                        struct area area);
 
 #endif

@@ -1,5 +1,5 @@
-/* What the GPU engine needs of a card. Work runs in the order queued, and each call that fails sets
- * the message of the context that the queue was opened with. */
+/* What products and the GPU engine need of a card. Work runs in the order queued, and each call
+ * that fails sets the message of the context that the queue was opened with. */
 #ifndef MILU_MUL_GPU_QUEUE_H
 #define MILU_MUL_GPU_QUEUE_H
 
@@ -11,10 +11,11 @@ enum { QUEUE_SLOTS = 3 };
  */
 enum { QUEUE_SHARED_BYTES_MIN = 48 << 10 };
 
+/* The engine that owns the queue defines this, with union product_arguments as one member. */
 union kernel_arguments;
 
 struct launch {
-    unsigned kernel; /* see kernel/kernel.h */
+    unsigned kernel; /* see kernel/products.h */
     uint64_t blocks;
     uint32_t shared_bytes;
 };

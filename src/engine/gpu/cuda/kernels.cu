@@ -14,7 +14,8 @@
 /* Threads that should fit a multiprocessor, which share its 65,536 registers. A pass of one round
  * keeps the address of every word that it holds. */
 constexpr unsigned resident_threads(int kernel) {
-    int levels = kernel >= KERNEL_COLUMNS ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1 : 0;
+    bool columns = kernel >= KERNEL_COLUMNS && kernel < PRODUCT_KERNELS;
+    int levels = columns ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1 : 0;
     return kernel == KERNEL_SERIES || levels == 5 ? 512 : levels == 4 ? 768 : 1024;
 }
 

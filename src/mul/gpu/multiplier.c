@@ -1,4 +1,4 @@
-#include "mul/gpu/primes.h"
+#include "mul/gpu/multiplier.h"
 
 /* All the primes between 2^29 and 2^30 that are 1 modulo 2^23, largest first. */
 static const uint32_t moduli[PRIMES_MAX] = {998244353, 897581057, 880803841,
@@ -52,35 +52,55 @@ static void crt_init(struct crt *crt, unsigned primes) {
     }
 }
 
-void primes_init(struct gpu *gpu) {
+static uint32_t twiddle_count(const struct gpu_mul_tuning *tuning, uint64_t limbs) {
+    return 1U << (layout_for_length(tuning, limbs).order - 1);
+}
+
+uint64_t gpu_multiplier_table_bytes(const struct gpu_mul_tuning *tuning, uint64_t limbs) {
+    return (uint64_t)twiddle_count(tuning, limbs) * PRIMES_MAX * sizeof(struct factor);
+}
+
+void gpu_multiplier_init(struct gpu_multiplier *multiplier, struct context *context,
+                         const struct gpu_mul_tuning *tuning, uint64_t limbs) {
+    *multiplier = (struct gpu_multiplier){
+        .context = context, .tuning = *tuning, .twiddle_count = twiddle_count(tuning, limbs)};
     for (unsigned primes = PRIMES_MIN; primes <= PRIMES_MAX; primes++)
-        crt_init(&gpu->crt[primes - PRIMES_MIN], primes);
+        crt_init(&multiplier->crt[primes - PRIMES_MIN], primes);
     /* A product of two limbs is below B^2. Six primes hold 2^49 of them. */
     uint32_t digits[PRIMES_MAX] = {0};
     product_without(digits, PRIMES_MIN, PRIMES_MIN);
     uint64_t most = digits[4] >> (128 - 4 * CRT_DIGIT_BITS);
-    gpu->tuning.five_prime_max =
-        word_min(gpu->tuning.five_prime_max, most - (most >> CRT_MARGIN_BITS) - 1);
+    multiplier->tuning.five_prime_max =
+        word_min(tuning->five_prime_max, most - (most >> CRT_MARGIN_BITS) - 1);
 }
 
-milu_status primes_fill_twiddles(struct gpu *gpu) {
+milu_status gpu_multiplier_load(struct gpu_multiplier *multiplier, const struct queue_table *table,
+                                struct queue *queue, void *twiddles) {
+    multiplier->table = table;
+    multiplier->queue = queue;
+    multiplier->twiddles = twiddles;
+    while (columns_shared_bytes(multiplier->tuning.column_levels) > queue->shared_bytes)
+        multiplier->tuning.column_levels--;
     for (unsigned i = 0; i < PRIMES_MAX; i++) {
         uint32_t p = moduli[i];
         uint32_t nonresidue = 2;
         while (power(nonresidue, (p - 1) / 2, p) == 1)
             nonresidue++;
-        union kernel_arguments a = {.table = {.entries = gpu->twiddle_count, .field = field_of(p)}};
-        a.table.table = gpu->twiddles + (uint64_t)i * gpu->twiddle_count;
+        union product_arguments a = {
+            .table = {.entries = multiplier->twiddle_count, .field = field_of(p)}};
+        a.table.table = multiplier->twiddles + (uint64_t)i * multiplier->twiddle_count;
         for (unsigned bit = 0; bit < ORDER_MAX - 1; bit++)
             a.table.root[bit] = factor_of(power(nonresidue, (p - 1) >> (bit + 2), p), p);
-        TRY(gpu_launch(gpu, KERNEL_TABLE, ceil_div(a.table.entries, TABLE_THREADS), 0, &a));
+        TRY(gpu_multiplier_launch(multiplier, KERNEL_TABLE,
+                                  ceil_div(a.table.entries, TABLE_THREADS), 0, &a));
     }
     return MILU_OK;
 }
 
 /* Modulo p, 1 / 2^order = -(p - 1) / 2^order. */
-struct crt primes_crt(const struct gpu *gpu, unsigned primes, unsigned order) {
-    struct crt crt = gpu->crt[primes - PRIMES_MIN];
+struct crt gpu_multiplier_crt(const struct gpu_multiplier *multiplier, unsigned primes,
+                              unsigned order) {
+    struct crt crt = multiplier->crt[primes - PRIMES_MIN];
     for (unsigned i = 0; i < primes; i++) {
         uint32_t p = moduli[i];
         crt.scale[i] = factor_of(times(crt.scale[i].value, p - ((p - 1) >> order), p), p);
