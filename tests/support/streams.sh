@@ -9,7 +9,7 @@ closing() (
     "${@:2}"
 )
 
-# on_network_disk SETTING PROGRAM ARGUMENT...: tests/preload/network_disk.c lists the settings.
+# on_network_disk SETTING PROGRAM ARGUMENT...: tests/support/preload/network_disk.c lists the settings.
 on_network_disk() {
     env "LD_PRELOAD=${NETWORK_DISK:-${MILU%/*}/libnetwork_disk.so}" \
         "ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0" "$@"
