@@ -94,11 +94,12 @@ int main(int argc, char **argv) {
     context_init(&context);
     uint64_t most = argc > 1 ? strtoull(argv[1], NULL, 10) : 10000000;
     context.threads = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1;
-    while (argc > 3 && context.isa > ISA_PORTABLE && strcmp(argv[3], isa_name(context.isa)) != 0)
-        context.isa--;
-    if (most < 10 || context.threads < 1 ||
-        (argc > 3 && strcmp(argv[3], isa_name(context.isa)) != 0)) {
-        fputs("usage: bench_multiply [MOST_LIMBS [THREADS [portable|avx2|avx512]]]\n", stderr);
+    if (argc > 3)
+        for (context.isa = 0; context.isa < ISA_COUNT; context.isa++)
+            if (isa_runs(context.isa) && strcmp(argv[3], isa_name(context.isa)) == 0)
+                break;
+    if (most < 10 || context.threads < 1 || context.isa == ISA_COUNT) {
+        fputs("usage: bench_multiply [MOST_LIMBS [THREADS [" ISA_NAMES "]]]\n", stderr);
         return 2;
     }
     struct tuning tuning = tuning_default(context.isa);

@@ -12,10 +12,7 @@ enum { MODEST_BYTES = 16 << 20 };
 
 void mul_cache_init(struct mul_cache *cache, struct context *context, uint64_t memory,
                     uint64_t gpu_memory) {
-    /* By instruction set, from bench_api_mul. They are above the engine's own, because each product
-     * here is planned anew. */
-    static const uint64_t transform_min[] = {800, 160, 144};
-    uint64_t least = transform_min[context->isa];
+    uint64_t least = isa_table[context->isa].fft_min_unplanned;
     *cache = (struct mul_cache){.context = context,
                                 .memory = memory,
                                 .gpu_memory = gpu_memory,

@@ -1,20 +1,34 @@
 #include "base/isa.h"
 
-enum isa isa_best(void) {
 #ifdef __x86_64__
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-        !__builtin_cpu_supports("bmi2"))
-        return ISA_PORTABLE;
-    if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512dq") ||
-        !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw"))
-        return ISA_AVX2;
-    return ISA_AVX512;
+#define X86_HAS(feature) __builtin_cpu_supports(feature)
 #else
-    return ISA_PORTABLE;
+#define X86_HAS(feature) false
 #endif
+
+static bool runs_always(void) {
+    return true;
 }
 
-const char *isa_name(enum isa isa) {
-    static const char *const names[] = {"portable", "avx2", "avx512"};
-    return names[isa];
+static bool runs_avx2(void) {
+    return X86_HAS("avx2") && X86_HAS("fma") && X86_HAS("bmi2");
+}
+
+static bool runs_avx512(void) {
+    return runs_avx2() && X86_HAS("avx512f") && X86_HAS("avx512dq") && X86_HAS("avx512vl") &&
+           X86_HAS("avx512bw");
+}
+
+const struct isa_row isa_table[] = {
+    [ISA_PORTABLE] = {"portable", runs_always, .lanes = 2, .fft_min = 400,
+                      .fft_min_unplanned = 800},
+    [ISA_AVX2] = {"avx2", runs_avx2, .lanes = 4, .fft_min = 64, .fft_min_unplanned = 160},
+    [ISA_AVX512] = {"avx512", runs_avx512, .lanes = 8, .fft_min = 40, .fft_min_unplanned = 144},
+};
+
+enum isa isa_best(void) {
+    enum isa isa = ISA_COUNT - 1;
+    while (!isa_runs(isa))
+        isa--;
+    return isa;
 }

@@ -12,7 +12,7 @@ const struct option compute_option_table[COMPUTE_OPTION_IDS] = {
         "auto (default), cpu, gpu, gpu:0,1 or opencl[:I]"},
     [OPTION_THREADS] = {"--threads", "T", VALUE_COUNT, 0, FIELD(threads), 1, MACHINE_THREADS_MAX,
         "CPU threads (default: all that are allowed)"},
-    [OPTION_ISA] = {"--isa", "auto|portable|avx2|avx512", VALUE_WORD, 0, FIELD(isa), 0, 0,
+    [OPTION_ISA] = {"--isa", "auto|" ISA_NAMES, VALUE_WORD, 0, FIELD(isa), 0, 0,
         "CPU instruction set (default: the widest)"},
     [OPTION_MEMORY] = {"--memory", "BYTES", VALUE_BYTES, 0, FIELD(memory), 1, UINT64_MAX,
         "Cap the resident size of the process"},
@@ -45,8 +45,8 @@ static milu_status choose_isa(struct context *context, const char *name) {
     context->isa = isa_best();
     if (!name || strcmp(name, "auto") == 0)
         return MILU_OK;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
-        if (strcmp(name, isa_name(isa)) == 0) {
+    for (enum isa isa = 0; isa < ISA_COUNT; isa++) {
+        if (strcmp(name, isa_name(isa)) == 0 && isa_runs(isa)) {
             context->isa = isa;
             return MILU_OK;
         }

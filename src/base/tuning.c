@@ -3,7 +3,6 @@
 /* The multiplication thresholds come from bench_multiply, the others from whole runs of 1m to 1b
  * digits. */
 struct tuning tuning_default(enum isa isa) {
-    static const uint64_t fft_min[] = {400, 64, 40};
     return (struct tuning){
         .blocks = 8,
         .block_terms_min = 1 << 15,
@@ -12,7 +11,7 @@ struct tuning tuning_default(enum isa isa) {
         .factor_terms_max = 1 << 17,
         .seed_limbs = 32,
         .guard_bits = 32,
-        .fft_min = fft_min[isa],
+        .fft_min = isa_table[isa].fft_min,
         .fft_max = UINT64_MAX,
         .halves_min = 5000,
         .ntt_shared = 1 << 13,

@@ -8,10 +8,6 @@ uint64_t digest(const void *data, uint64_t bytes) {
 }
 
 digest_function *digest_for(enum isa isa) {
-#ifdef __x86_64__
-    if (isa != ISA_PORTABLE)
-        return digest_avx2;
-#endif
-    (void)isa;
-    return digest;
+    static digest_function *const kernels[] = PER_ISA(digest, digest_avx2, digest_avx2);
+    return kernels[isa];
 }

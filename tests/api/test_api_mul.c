@@ -9,7 +9,7 @@
 
 static void test_shapes(void **state) {
     (void)state;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", isa % 2 ? "1" : "3");
         assert_products(context, getenv("MILU_TEST_FULL") ? 2000000 : 20000);
         milu_destroy(context);

@@ -72,7 +72,7 @@ static void job_init_plain(struct job *job, uint64_t a_limbs, uint64_t b_limbs) 
 static void test_a_wrong_product_is_redone(void **state) {
     static const uint64_t sizes[][2] = {{1300, 1300}, {1300, SQUARE}, {30000, 20001}};
     uint64_t seed = 1;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "3");
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
             forget_faults(state);
@@ -100,7 +100,7 @@ static void test_each_piece_is_checked(void **state) {
  */
 static void test_wrong_roundings_are_redone(void **state) {
     uint64_t seed = 2;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
         forget_faults(state);
         rounding_untested = true;
@@ -114,7 +114,7 @@ static void test_wrong_roundings_are_redone(void **state) {
 /* No fault is put in: on AVX2, the FFT rounds these wrongly and its own test passes them. */
 static void test_cancelling_operands_are_redone(void **state) {
     static const uint64_t sizes[] = {21050, 26159, 28828};
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
         int redone = 0;
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {

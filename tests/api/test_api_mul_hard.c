@@ -28,9 +28,9 @@ WRAP(void, multiplier_run_exact,
 /* Shares `total` products between the instruction sets and the families. Every operand is long
  * enough for a transform. */
 static void try_families(uint64_t least, uint64_t most, unsigned long total) {
-    unsigned long each = ceil_div(total, HARD_FAMILIES * (isa_best() + 1U));
+    unsigned long each = ceil_div(total, HARD_FAMILIES * (uint64_t)isas_that_run());
     uint64_t seed = most;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
         uint64_t shortest = word_max(least, context->mul.square_min);
         for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {

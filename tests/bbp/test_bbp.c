@@ -64,7 +64,7 @@ static void published_digits(void **state) {
     context_init(&context);
     context.threads = 2;
     expect_digits(&context, 10000000, 16, "17af5863efed8de9");
-    for (context.isa = ISA_PORTABLE; context.isa <= isa_best(); context.isa++)
+    for (context.isa = ISA_PORTABLE; context.isa < ISA_COUNT; context.isa = next_isa(context.isa))
         for (size_t i = 0; i < sizeof known / sizeof *known; i++)
             expect_digits(&context, known[i].position, 16, known[i].hex);
 }
@@ -74,7 +74,7 @@ static void digits_match_machin(void **state) {
     uint64_t seed = 4;
     struct context context;
     context_init(&context);
-    for (context.isa = ISA_PORTABLE; context.isa <= isa_best(); context.isa++) {
+    for (context.isa = ISA_PORTABLE; context.isa < ISA_COUNT; context.isa = next_isa(context.isa)) {
         for (unsigned count = 1; count <= BBP_COUNT_MAX; count++) {
             const uint64_t positions[] = {1, count, random_size(&seed, 1, ORACLE_POSITIONS)};
             for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
@@ -90,7 +90,7 @@ static void windows_match_machin(void **state) {
     mpz_init(shifted);
     struct context context;
     context_init(&context);
-    for (context.isa = ISA_PORTABLE; context.isa <= isa_best(); context.isa++) {
+    for (context.isa = ISA_PORTABLE; context.isa < ISA_COUNT; context.isa = next_isa(context.isa)) {
         for (uint64_t round = 0; round < 900; round++) {
             uint64_t bit = round < 700 ? round : random_size(&seed, 700, 4UL * ORACLE_POSITIONS);
             uint64_t window = 0;

@@ -113,7 +113,7 @@ static void every_split_gives_the_same_bits(void **state) {
         uint64_t start = sub_saturating(job.units, job.terms < 1000000 ? job.units : 70);
         struct accumulator expected = {0};
         add_range(&expected, &job, start, job.units, ISA_PORTABLE, 1);
-        for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+        for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
             struct accumulator whole = {0}, pieces = {0};
             add_range(&whole, &job, start, job.units, isa, 2 + (int)isa);
             assert_memory_equal(&whole, &expected, sizeof whole);

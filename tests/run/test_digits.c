@@ -35,12 +35,12 @@ static int tear_down(void **state) {
 
 static void try_request(struct fixture *fixture, struct digits_request request) {
     static const int threads[] = {1, 2, 3, 64};
-    unsigned pairs = 4 * (isa_best() + 1);
+    unsigned pairs = 4 * isas_that_run();
     for (unsigned i = 0; i < (fixture->full ? pairs : 1); i++) {
         unsigned pair = fixture->turn++ % pairs;
         struct context context;
         context_init(&context);
-        context.isa = (enum isa)(pair / 4);
+        context.isa = nth_isa(pair / 4);
         context.threads = threads[pair % 4];
         assert_digits(&context, &request, fixture->digits[request.base]);
     }

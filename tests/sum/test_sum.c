@@ -49,7 +49,7 @@ static struct accumulator oracle_terms(const struct sum_job *job, uint64_t first
 
 static void expect_range(struct accumulator expected, const struct sum_job *job, uint64_t first,
                          uint64_t last) {
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         struct accumulator sum = {0};
         add_range(&sum, job, first, last, isa, 1);
         assert_memory_equal(&sum, &expected, sizeof sum);
@@ -135,7 +135,7 @@ static void every_split_gives_the_same_bits(void **state) {
     struct sum_job job = bellard_job(700001, 204);
     struct accumulator expected = {0};
     add_range(&expected, &job, 0, job.units, ISA_PORTABLE, 1);
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         for (size_t i = 0; i < sizeof teams / sizeof *teams; i++) {
             struct accumulator whole = {0}, pieces = {0};
             add_range(&whole, &job, 0, job.units, isa, teams[i]);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/simd/lanes.h"
+#include "base/isa.h"
 #include "mul/cpu/fft/plan.h"
 
 enum { PERIOD_MAX = 24 };

@@ -35,3 +35,28 @@ void random_fill(uint64_t *limbs, uint64_t count, enum fill kind, uint64_t *seed
         }
     }
 }
+
+enum isa next_isa(enum isa isa) {
+    do
+        isa++;
+    while (isa < ISA_COUNT && !isa_runs(isa));
+    return isa;
+}
+
+enum isa nth_isa(unsigned n) {
+    enum isa isa = ISA_PORTABLE;
+    for (; n > 0 && isa < ISA_COUNT; n--)
+        isa = next_isa(isa);
+    return isa;
+}
+
+unsigned isas_that_run(void) {
+    unsigned count = 1;
+    while (nth_isa(count) < ISA_COUNT)
+        count++;
+    return count;
+}
+
+enum isa random_isa(uint64_t *seed) {
+    return nth_isa((unsigned)random_between(seed, 0, isas_that_run() - 1));
+}

@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "base/isa.h"
 #include "support/skip.h"
 
 #if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
@@ -31,5 +32,11 @@ uint64_t random_size(uint64_t *seed, uint64_t least, uint64_t most);
 
 /* FILL_RUNS gives long stretches of zero and all-ones limbs, which make carries travel. */
 void random_fill(uint64_t *limbs, uint64_t count, enum fill kind, uint64_t *seed);
+
+/* These four know only the ISAs that this CPU runs. ISA_COUNT follows the last. */
+enum isa next_isa(enum isa isa);
+enum isa nth_isa(unsigned n);
+unsigned isas_that_run(void);
+enum isa random_isa(uint64_t *seed);
 
 #endif

@@ -12,14 +12,7 @@ void bellard_add_portable(struct accumulator *sum, const struct sum_job *job, ui
 }
 
 struct sum_kernel bellard_kernel(enum isa isa) {
-    struct sum_kernel kernel = {bellard_add_portable, BELLARD_SLICE};
-#ifdef __x86_64__
-    if (isa == ISA_AVX2)
-        kernel.add = bellard_add_avx2;
-    if (isa == ISA_AVX512)
-        kernel.add = bellard_add_avx512;
-#else
-    (void)isa;
-#endif
-    return kernel;
+    static sum_adder *const kernels[] =
+        PER_ISA(bellard_add_portable, bellard_add_avx2, bellard_add_avx512);
+    return (struct sum_kernel){kernels[isa], BELLARD_SLICE};
 }

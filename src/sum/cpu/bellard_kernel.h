@@ -16,11 +16,6 @@ enum {
 
 struct sum_kernel bellard_kernel(enum isa isa);
 
-void bellard_add_portable(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                          uint64_t last);
-void bellard_add_avx2(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                      uint64_t last);
-void bellard_add_avx512(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                        uint64_t last);
+sum_adder bellard_add_portable, bellard_add_avx2, bellard_add_avx512;
 
 #endif

@@ -5,12 +5,6 @@
 enum { CHUNK_SLICE = 256 };
 
 struct sum_kernel chunk_kernel(enum isa isa) {
-#ifdef __x86_64__
-    if (isa != ISA_PORTABLE)
-        return (struct sum_kernel){isa == ISA_AVX2 ? chunk_add_avx2 : chunk_add_avx512,
-                                   CHUNK_SLICE};
-#else
-    (void)isa;
-#endif
-    return (struct sum_kernel){chunk_add_lanes, CHUNK_SLICE};
+    static sum_adder *const kernels[] = PER_ISA(chunk_add_lanes, chunk_add_avx2, chunk_add_avx512);
+    return (struct sum_kernel){kernels[isa], CHUNK_SLICE};
 }

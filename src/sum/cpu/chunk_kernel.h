@@ -6,9 +6,6 @@
 
 struct sum_kernel chunk_kernel(enum isa isa);
 
-void chunk_add_avx2(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                    uint64_t last);
-void chunk_add_avx512(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                      uint64_t last);
+sum_adder chunk_add_avx2, chunk_add_avx512;
 
 #endif

@@ -56,7 +56,7 @@ static void expect_success(enum isa isa, enum job_kind kind, uint64_t limbs, enu
 static void every_kind_of_job_is_right(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         for (enum job_kind kind = JOB_PLAIN; kind < JOB_KINDS; kind++)
             for (int i = 0; i < 30; i++)
                 expect_success(isa, kind, random_size(&seed, 8, 6000), i % FILL_KINDS, &seed);
@@ -73,7 +73,7 @@ static void both_sides_of_every_length_are_right(void **state) {
     (void)state;
     uint64_t seed = 2;
     uint64_t most = getenv("MILU_TEST_FULL") ? 300000 : 12000;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         for (uint64_t limbs = 8; limbs < most; limbs++) {
             if (plain_length(isa, limbs) == plain_length(isa, limbs + 1))
                 continue;
@@ -87,7 +87,7 @@ static void both_sides_of_every_length_are_right(void **state) {
 static void large_jobs_are_right(void **state) {
     (void)state;
     uint64_t seed = 3;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         expect_success(isa, JOB_SQUARE, getenv("MILU_TEST_FULL") ? 1 << 23 : 1 << 18, FILL_RANDOM,
                        &seed);
         expect_success(isa, JOB_MERGE, random_size(&seed, 40000, 80000), FILL_RANDOM, &seed);
@@ -124,7 +124,7 @@ static void results_may_share_every_operand(void **state) {
         .result = {{1, {{0, 0}}, 0, 600}, {2, {{0, 0}, {1, 1}}, 0, 601}, {1, {{0, 1}}, 5, 900}}};
     struct job job;
     job_init(&job, &shape, FILL_RANDOM, &seed);
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         assert_true(multiply_and_check(isa, &job, false));
     job_clear(&job);
 }
@@ -135,7 +135,7 @@ static void hard_operands_are_right_or_refused(void **state) {
     (void)state;
     uint64_t seed = 5;
     int rounds = getenv("MILU_TEST_FULL") ? 400 : 8;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {
             int outcomes[2] = {0, 0};
             for (int i = 0; i < rounds * JOB_KINDS; i++) {
@@ -156,7 +156,7 @@ static void hard_operands_are_right_or_refused(void **state) {
 static void a_lone_large_coefficient_is_refused(void **state) {
     (void)state;
     uint64_t seed = 8;
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         for (uint64_t limbs = 13173; limbs > 1000; limbs = limbs * 2 / 3) {
             struct job job;
             job_init_random(&job, JOB_PLAIN, 2 * limbs, FILL_ONES, &seed);
@@ -177,7 +177,7 @@ static void one_bit_in_19_is_right_or_refused(void **state) {
     job_init(&job, &shape, FILL_ONES, &(uint64_t){1});
     for (int i = 0; i < 2; i++)
         hard_one_bit_in((uint64_t *)job.operand[i], shape.operand[i].limbs, 19);
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         multiply_and_check(isa, &job, false);
     job_clear(&job);
 }
@@ -192,7 +192,7 @@ static void sparse_operands_are_right(void **state) {
             for (uint64_t k = 0; k < job.shape.operand[j].limbs; k++)
                 if (random_word(&seed) % 64 != 0)
                     ((uint64_t *)job.operand[j])[k] = 0;
-        for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++)
+        for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
             assert_true(multiply_and_check(isa, &job, false));
         job_clear(&job);
     }

@@ -215,9 +215,8 @@ static void test_random_jobs(void **state) {
     for (unsigned i = 0; i < 3 * JOB_CHECKED; i++) {
         struct product_shape shape =
             job_random_shape(i % JOB_CHECKED, random_size(&seed, 3000, 100000), &seed);
-        check_on_disk(&shape, i % FILL_KINDS, (enum isa)random_between(&seed, 0, isa_best()),
-                      (int)random_between(&seed, 1, 3), random_size(&seed, 2 << 20, 8 << 20),
-                      &seed);
+        check_on_disk(&shape, i % FILL_KINDS, random_isa(&seed), (int)random_between(&seed, 1, 3),
+                      random_size(&seed, 2 << 20, 8 << 20), &seed);
     }
 }
 

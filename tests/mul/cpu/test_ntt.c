@@ -52,10 +52,6 @@ static void check_shape(const struct product_shape *shape, enum fill fill, enum 
     job_clear(&job);
 }
 
-static enum isa random_isa(uint64_t *seed) {
-    return (enum isa)random_between(seed, ISA_PORTABLE, isa_best());
-}
-
 static void test_random_jobs_in_any_room(void **state) {
     (void)state;
     static const int threads[] = {1, 1, 2, 3, 64};

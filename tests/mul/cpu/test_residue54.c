@@ -26,7 +26,7 @@ static void check_spans(uint64_t count, enum fill fill, int threads, uint64_t *s
     random_fill(limbs, count, fill, seed);
     uint64_t cut = random_between(seed, 0, count);
     struct limb_span spans[] = {{limbs, count}, {limbs, cut}, {limbs + cut, count - cut}};
-    for (enum isa isa = ISA_PORTABLE; isa <= isa_best(); isa++) {
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         struct residue54 tables;
         uint64_t residues[3];
         residue54_init(&tables, isa);

@@ -1,17 +1,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/simd/lanes.h"
+#include "base/isa.h"
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/leaf/kernel.h"
 
-static leaf_kernel *const kernels[ISA_AVX512 + 1] = {
-    [ISA_PORTABLE] = leaf_kernel_portable,
-#ifdef __x86_64__
-    [ISA_AVX2] = leaf_kernel_avx2,
-    [ISA_AVX512] = leaf_kernel_avx512,
-#endif
-};
+static leaf_kernel *const kernels[] =
+    PER_ISA(leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512);
 
 static uint64_t batch_terms(enum isa isa) {
     return (uint64_t)isa_lanes(isa) * TERM_UNIT;

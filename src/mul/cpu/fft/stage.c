@@ -1,13 +1,8 @@
 #include "mul/cpu/fft/stage.h"
 
 const struct fft_kernel *stage_kernel(const struct stages *stages) {
-    static const struct fft_kernel *const kernels[ISA_AVX512 + 1] = {
-        [ISA_PORTABLE] = &fft_kernel_portable,
-#ifdef __x86_64__
-        [ISA_AVX2] = &fft_kernel_avx2,
-        [ISA_AVX512] = &fft_kernel_avx512,
-#endif
-    };
+    static const struct fft_kernel *const kernels[] =
+        PER_ISA(&fft_kernel_portable, &fft_kernel_avx2, &fft_kernel_avx512);
     return kernels[stages->fft->isa];
 }
 

@@ -7,7 +7,7 @@
 #ifndef MILU_MUL_CPU_FFT_TABLES_H
 #define MILU_MUL_CPU_FFT_TABLES_H
 
-#include "base/simd/lanes.h"
+#include "base/isa.h"
 #include "mul/cpu/fft/plan.h"
 
 enum {

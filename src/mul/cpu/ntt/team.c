@@ -1,14 +1,9 @@
 #include "mul/cpu/ntt/team.h"
 
 const struct ntt_kernels *ntt_kernels_for(enum isa isa) {
-#ifdef __x86_64__
-    if (isa == ISA_AVX512)
-        return &ntt_kernels_avx512;
-    if (isa == ISA_AVX2)
-        return &ntt_kernels_avx2;
-#endif
-    (void)isa;
-    return &ntt_kernels_portable;
+    static const struct ntt_kernels *const kernels[] =
+        PER_ISA(&ntt_kernels_portable, &ntt_kernels_avx2, &ntt_kernels_avx512);
+    return kernels[isa];
 }
 
 void team_run(const struct ntt_team *team, uint64_t count, task_function *task, const void *work) {

@@ -1,7 +1,7 @@
 /* The tables of horner.h, and long numbers cut into parts for threads. */
 #include "mul/cpu/residue54.h"
 
-#include "base/simd/lanes.h"
+#include "base/isa.h"
 #include "mul/cpu/residue54/kernel.h"
 
 /* A part is a task, so a cancelled check ends within one. Joining parts costs a power and a
@@ -50,13 +50,8 @@ void residue54_init(struct residue54 *tables, enum isa isa) {
 }
 
 static void part_task(const void *work, uint64_t index, void *scratch) {
-    static residue54_kernel *const kernels[ISA_AVX512 + 1] = {
-        [ISA_PORTABLE] = residue54_portable,
-#ifdef __x86_64__
-        [ISA_AVX2] = residue54_avx2,
-        [ISA_AVX512] = residue54_avx512,
-#endif
-    };
+    static residue54_kernel *const kernels[] =
+        PER_ISA(residue54_portable, residue54_avx2, residue54_avx512);
     (void)scratch;
     const struct parts *parts = work;
     unsigned which = 0;
