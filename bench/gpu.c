@@ -34,7 +34,7 @@ static double source_bytes(const struct transform_arguments *a) {
 /* Counts what a kernel must move to and from the card's memory. */
 static void count_transform(struct tally *tally, unsigned kernel,
                             const struct transform_arguments *a) {
-    double words = (double)((uint64_t)a->batch * a->leaf << a->order) * a->primes.value;
+    double words = (double)((uint64_t)a->batch * a->degree << a->order) * a->primes.value;
     if (kernel >= KERNEL_COLUMNS) {
         bool from_limbs = kernel < KERNEL_COLUMNS + COLUMN_LEVELS_MAX;
         words *= a->arrays.value;
@@ -57,10 +57,10 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
     TRY(table.wait(queue));
     tally->seconds += clock_seconds() - start;
     tally->launches++;
-    unsigned from = launch.kernel - KERNEL_SETTLE;
-    if (launch.kernel >= KERNEL_LEAVES && launch.kernel < PRODUCT_KERNELS)
+    unsigned from = launch.kernel - KERNEL_CRT_CARRY;
+    if (launch.kernel >= KERNEL_BASEMUL && launch.kernel < PRODUCT_KERNELS)
         count_transform(tally, launch.kernel, &a->product.transform);
-    else if (from <= SETTLE_SIX_PRIMES)
+    else if (from <= FROM_SIX_PRIMES)
         tally->bytes += (double)launch.blocks * SEGMENT_LIMBS * (8 + 4 * (PRIMES_MIN + from));
     return MILU_OK;
 }
@@ -69,22 +69,22 @@ static void print_name(unsigned kernel) {
     static const char *const singles[] = {"table",         "carry",      "CRT, 5 primes",
                                           "CRT, 6 primes", "schoolbook", "add"};
     static const char *const others[] = {"series leaves", "nudge", "digits", "residue"};
-    static const char *const middles[] = {"long leaves", "rows", "whole rows"};
+    static const char *const middles[] = {"long polynomials", "rows", "whole rows"};
     static const char *const passes[] = {"columns in", "columns", "columns back"};
-    unsigned middle = kernel - KERNEL_LEAVES;
+    unsigned middle = kernel - KERNEL_BASEMUL;
     unsigned column = kernel - KERNEL_COLUMNS;
-    if (kernel < KERNEL_LEAVES)
-        printf("%-16s", singles[kernel]);
+    if (kernel < KERNEL_BASEMUL)
+        printf("%-18s", singles[kernel]);
     else if (kernel >= PRODUCT_KERNELS)
-        printf("%-16s", others[kernel - PRODUCT_KERNELS]);
+        printf("%-18s", others[kernel - PRODUCT_KERNELS]);
     else if (kernel < KERNEL_COLUMNS)
-        printf("%-14s %u", middles[middle / SPAN_KINDS], SPAN_MIN + middle % SPAN_KINDS);
+        printf("%-16s %u", middles[middle / SPAN_KINDS], SPAN_MIN + middle % SPAN_KINDS);
     else
-        printf("%-14s %u", passes[column / COLUMN_LEVELS_MAX], column % COLUMN_LEVELS_MAX + 1);
+        printf("%-16s %u", passes[column / COLUMN_LEVELS_MAX], column % COLUMN_LEVELS_MAX + 1);
 }
 
 static void print_tallies(void) {
-    printf("%-16s %9s %9s %7s %14s\n", "kernel", "launches", "ms", "GB/s", "G butterfly/s");
+    printf("%-18s %9s %9s %7s %14s\n", "kernel", "launches", "ms", "GB/s", "G butterfly/s");
     for (unsigned kernel = 0; kernel < KERNELS; kernel++) {
         struct tally tally = tallies[kernel];
         if (!tally.launches)

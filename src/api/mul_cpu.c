@@ -97,7 +97,7 @@ static milu_status add_pieces(struct mul_cache *cache, uint64_t *product, struct
     uint64_t *saved = (uint64_t *)(void *)cache->workspace.start;
     char *pretransformed = pretransformed_bytes ? cache->workspace.start + saved_bytes : NULL;
     if (pretransformed)
-        multiplier_prepare(multiplier, pretransformed, shape, in.b);
+        multiplier_pretransform(multiplier, pretransformed, shape, in.b);
     each.pretransformed = pretransformed;
 
     for (; done < in.a_limbs; done += piece) {

@@ -13,7 +13,7 @@ struct tuning tuning_default(enum isa isa) {
         .guard_bits = 32,
         .fft_min = isa_table[isa].fft_min,
         .fft_max = UINT64_MAX,
-        .halves_min = 5000,
+        .split_sum_min = 5000,
         .ntt_shared = 1 << 13,
         .thread_limbs = 1 << 15,
         .thread_terms = 512,

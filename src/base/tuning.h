@@ -18,7 +18,7 @@ struct tuning {
     /* The CPU engine */
     uint64_t fft_min;       /* limbs of the shorter operand from which a transform beats GMP */
     uint64_t fft_max;       /* limbs of product up to which the FFT is used, memory allowing */
-    uint64_t halves_min;    /* limbs from which the two products of a sum are better apart */
+    uint64_t split_sum_min; /* limbs from which the two products of a sum are better apart */
     uint64_t ntt_shared;    /* limbs of product, per thread, that pay for sharing a transform */
     uint64_t thread_limbs;  /* limbs that pay for a thread in a pass over a number */
     uint64_t thread_terms;  /* terms that pay for a thread */

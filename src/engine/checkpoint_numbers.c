@@ -7,7 +7,8 @@
 
 struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
                                const char *name) {
-    return disk_adopt(checkpoint_store(checkpoint), engine, checkpoint_file(checkpoint, name));
+    return number_from_blob(checkpoint_store(checkpoint), engine,
+                            checkpoint_file(checkpoint, name));
 }
 
 /* Fills in the number's entry, and returns a hold on its file; NULL after a failure. */
@@ -19,7 +20,7 @@ static struct blob *keep(struct checkpoint *checkpoint, struct manifest_number *
     const struct manifest *latest = checkpoint_latest(checkpoint);
     const struct manifest_number *earlier = latest ? manifest_find(latest, given.name) : NULL;
     if (!earlier || earlier->limbs != entry->limbs || earlier->residue != entry->residue)
-        return disk_keep(checkpoint_store(checkpoint), engine, given.number);
+        return number_to_blob(checkpoint_store(checkpoint), engine, given.number);
     struct blob *file = checkpoint_file(checkpoint, given.name);
     file->holders++;
     return file;

@@ -27,18 +27,18 @@ static bool trim(struct piece *piece, const struct product_shape *shape) {
     return piece->a.count && piece->b.count;
 }
 
-struct grid grid_of(const struct product_shape *shape, unsigned term) {
+struct blocking blocking_of(const struct product_shape *shape, unsigned term) {
     struct product_term factors = shape->result[0].term[term];
     struct product_operand a = shape->operand[factors.a], b = shape->operand[factors.b];
     struct piece whole = {{factors.a, 0, a.limbs}, {factors.b, 0, b.limbs}, a.shift + b.shift};
     trim(&whole, shape);
     if (whole.a.count < whole.b.count)
         whole = (struct piece){whole.b, whole.a, whole.offset};
-    return (struct grid){whole, 1, 1};
+    return (struct blocking){whole, 1, 1};
 }
 
-bool grid_fit(struct grid *grid, uint64_t limbs, uint64_t pieces) {
-    uint64_t a = grid->whole.a.count, b = grid->whole.b.count;
+bool blocking_fit(struct blocking *blocking, uint64_t limbs, uint64_t pieces) {
+    uint64_t a = blocking->whole.a.count, b = blocking->whole.b.count;
     uint64_t least = UINT64_MAX;
     for (uint64_t b_blocks = 1; b_blocks <= pieces; b_blocks++) {
         if (ceil_div(b, b_blocks) >= limbs)
@@ -47,8 +47,8 @@ bool grid_fit(struct grid *grid, uint64_t limbs, uint64_t pieces) {
         uint64_t transformed = b_blocks * a + a_blocks * b;
         if (a_blocks * b_blocks <= pieces && transformed < least) {
             least = transformed;
-            grid->a_blocks = a_blocks;
-            grid->b_blocks = b_blocks;
+            blocking->a_blocks = a_blocks;
+            blocking->b_blocks = b_blocks;
         }
     }
     return least < UINT64_MAX;
@@ -62,11 +62,11 @@ static void keep_block(struct piece *piece, struct limb_block *factor, uint64_t 
     keep_limbs(piece, factor, sub_saturating(high, length), high);
 }
 
-bool grid_piece(struct piece *piece, const struct product_shape *shape, const struct grid *grid,
-                uint64_t i, uint64_t j) {
-    *piece = grid->whole;
-    keep_block(piece, &piece->a, i, grid->a_blocks);
-    keep_block(piece, &piece->b, j, grid->b_blocks);
+bool blocking_piece(struct piece *piece, const struct product_shape *shape,
+                    const struct blocking *blocking, uint64_t i, uint64_t j) {
+    *piece = blocking->whole;
+    keep_block(piece, &piece->a, i, blocking->a_blocks);
+    keep_block(piece, &piece->b, j, blocking->b_blocks);
     return trim(piece, shape);
 }
 
@@ -75,13 +75,14 @@ static int by_offset(const void *left, const void *right) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-unsigned grid_pieces(struct piece *pieces, const struct product_shape *shape,
-                     const struct grid *grids, enum piece_order order) {
+unsigned blocking_pieces(struct piece *pieces, const struct product_shape *shape,
+                         const struct blocking *blockings, enum piece_order order) {
     unsigned count = 0;
-    for (const struct grid *grid = grids; grid < grids + shape->result[0].terms; grid++)
-        for (uint64_t j = 0; j < grid->b_blocks; j++)
-            for (uint64_t i = 0; i < grid->a_blocks; i++)
-                count += grid_piece(&pieces[count], shape, grid, i, j);
+    for (const struct blocking *blocking = blockings; blocking < blockings + shape->result[0].terms;
+         blocking++)
+        for (uint64_t j = 0; j < blocking->b_blocks; j++)
+            for (uint64_t i = 0; i < blocking->a_blocks; i++)
+                count += blocking_piece(&pieces[count], shape, blocking, i, j);
     if (order == PIECES_BY_OFFSET)
         qsort(pieces, count, sizeof *pieces, by_offset);
     return count;

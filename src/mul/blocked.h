@@ -32,7 +32,7 @@ struct piece {
 
 /* One term, and the number of blocks for each factor. The blocks of a factor are equally long but
  * for the lowest, so that most pieces have one shape. */
-struct grid {
+struct blocking {
     struct piece whole; /* a is not the shorter factor */
     uint64_t a_blocks, b_blocks;
 };
@@ -47,19 +47,20 @@ enum piece_order {
 };
 
 /* A term of the shape, trimmed, with one block for each factor. */
-struct grid grid_of(const struct product_shape *shape, unsigned term);
+struct blocking blocking_of(const struct product_shape *shape, unsigned term);
 
 /* Chooses the blocks that transform the fewest limbs, in no more than `pieces` pieces whose
  * products have at most `limbs` limbs. False if there are none. */
-bool grid_fit(struct grid *grid, uint64_t limbs, uint64_t pieces);
+bool blocking_fit(struct blocking *blocking, uint64_t limbs, uint64_t pieces);
 
 /* The piece of block i of a and block j of b. False if it adds nothing to the window. */
-bool grid_piece(struct piece *piece, const struct product_shape *shape, const struct grid *grid,
-                uint64_t i, uint64_t j);
+bool blocking_piece(struct piece *piece, const struct product_shape *shape,
+                    const struct blocking *blocking, uint64_t i, uint64_t j);
 
-/* Lists the pieces that add to the window, from a grid for each term, and returns their count. */
-unsigned grid_pieces(struct piece *pieces, const struct product_shape *shape,
-                     const struct grid *grids, enum piece_order order);
+/* Lists the pieces that add to the window, from a blocking for each term, and returns their count.
+ */
+unsigned blocking_pieces(struct piece *pieces, const struct product_shape *shape,
+                         const struct blocking *blockings, enum piece_order order);
 
 /* Limbs [first, first + count) of the sum, by where they lie against the window. */
 struct window_overlap {

@@ -1,9 +1,9 @@
 /* The steps of a product too large for memory, on host buffers that the caller owns.
  *
  * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
- * row. So a row stands for tile_limbs(layout, columns) adjacent limbs. A *panel* is some adjacent
- * columns of every row: it covers one *run* of limbs in each row, and its elements are stored row
- * after row too. For each prime in turn the caller
+ * row. So a row stands for four_step_limbs(layout, columns) adjacent limbs. A *panel* is some
+ * adjacent columns of every row: it covers one *run* of limbs in each row, and its elements are
+ * stored row after row too. For each prime in turn the caller
  *
  *   1. takes every panel of every operand through `forward`,
  *   2. takes every row through `convolve`, which turns operands into results,
@@ -80,7 +80,7 @@ struct four_step_table {
                              struct four_step_panel panel);
 };
 
-static inline uint64_t tile_limbs(const struct four_step_layout *layout, uint64_t columns) {
+static inline uint64_t four_step_limbs(const struct four_step_layout *layout, uint64_t columns) {
     return columns / 64 * layout->bits;
 }
 
@@ -98,7 +98,7 @@ static inline uint64_t four_step_panel_buffer_bytes(const struct four_step_layou
                                                     uint64_t width) {
     return layout->rows *
            (width * layout->primes * layout->element_bytes +
-            tile_limbs(layout, width) * sizeof(uint64_t) + sizeof(struct four_step_carry));
+            four_step_limbs(layout, width) * sizeof(uint64_t) + sizeof(struct four_step_carry));
 }
 
 static inline uint64_t four_step_buffer_bytes(const struct four_step_layout *layout) {

@@ -41,7 +41,8 @@ static void assert_within_operands(const struct product_shape *shape, struct pie
 
 /* With all-ones limbs, the pieces lose nothing below an exact window's top, and less than one unit
  * of a wrapped window. */
-static void assert_pieces_cover(const struct product_shape *shape, const struct grid *grids) {
+static void assert_pieces_cover(const struct product_shape *shape,
+                                const struct blocking *blockings) {
     struct product_window window = shape->result[0];
     struct piece pieces[512];
     mpz_t lost, found;
@@ -51,7 +52,7 @@ static void assert_pieces_cover(const struct product_shape *shape, const struct 
         struct product_operand b = shape->operand[window.term[t].b];
         add_product(lost, (struct piece){{0, 0, a.limbs}, {0, 0, b.limbs}, a.shift + b.shift});
     }
-    unsigned count = grid_pieces(pieces, shape, grids, PIECES_BY_OFFSET);
+    unsigned count = blocking_pieces(pieces, shape, blockings, PIECES_BY_OFFSET);
     for (unsigned i = 0; i < count; i++) {
         assert_within_operands(shape, pieces[i]);
         assert_in_range(pieces[i].offset, i ? pieces[i - 1].offset : 0,
@@ -73,9 +74,10 @@ static void test_pieces_cover_every_window(void **state) {
             for (uint64_t count = 1; first + count <= 20; count++)
                 for (size_t b = 0; b < sizeof blocks / sizeof *blocks; b++) {
                     struct product_shape shape = sum_shape(modes[m], 1, first, count);
-                    struct grid grids[] = {{grid_of(&shape, 0).whole, blocks[b][0], blocks[b][1]},
-                                           {grid_of(&shape, 1).whole, blocks[b][0], blocks[b][1]}};
-                    assert_pieces_cover(&shape, grids);
+                    struct blocking blockings[] = {
+                        {blocking_of(&shape, 0).whole, blocks[b][0], blocks[b][1]},
+                        {blocking_of(&shape, 1).whole, blocks[b][0], blocks[b][1]}};
+                    assert_pieces_cover(&shape, blockings);
                 }
 }
 
@@ -84,15 +86,16 @@ static void test_fitted_pieces_keep_to_their_limits(void **state) {
     struct product_shape shape = product_plain(37, 100);
     struct piece pieces[16];
     for (uint64_t limbs = 0; limbs <= 140; limbs++) {
-        struct grid grid = grid_of(&shape, 0);
-        assert_int_equal(grid_fit(&grid, limbs, 16), limbs >= 32); /* 8 x 2 pieces of 13 + 19 */
+        struct blocking blocking = blocking_of(&shape, 0);
+        assert_int_equal(blocking_fit(&blocking, limbs, 16),
+                         limbs >= 32); /* 8 x 2 pieces of 13 + 19 */
         if (limbs < 32)
             continue;
-        unsigned count = grid_pieces(pieces, &shape, &grid, PIECES_BY_BLOCK);
+        unsigned count = blocking_pieces(pieces, &shape, &blocking, PIECES_BY_BLOCK);
         assert_int_equal(count == 1, limbs >= 137);
         for (unsigned i = 0; i < count; i++)
             assert_true(pieces[i].a.count + pieces[i].b.count <= limbs);
-        assert_pieces_cover(&shape, &grid);
+        assert_pieces_cover(&shape, &blocking);
     }
 }
 
@@ -101,11 +104,11 @@ static void assert_on_cpu(const struct multiplier *multiplier, const struct prod
     for (uint64_t bytes = UINT64_MAX - 1, before = 0; bytes != before;) {
         struct job job;
         before = bytes;
-        bytes = pieces_cost(shape, (struct budget){multiplier, 1, bytes / 2}).bytes;
+        bytes = mul_blocked_cost(shape, (struct budget){multiplier, 1, bytes / 2}).bytes;
         char *workspace = aligned_alloc(64, word_round_up(bytes + 1, 64));
         job_init(&job, shape, FILL_ONES, &(uint64_t){1});
-        pieces_multiply(multiplier, &job,
-                        &(struct job_call){multiplier->context, 1, {workspace, bytes}});
+        mul_blocked(multiplier, &job,
+                    &(struct job_call){multiplier->context, 1, {workspace, bytes}});
         job_check(&job);
         job_clear(&job);
         free(workspace);

@@ -74,7 +74,8 @@ static struct product_shape plain_shape(uint64_t a, uint64_t b) {
 static void every_pass_over_columns(void **state) {
     (void)state;
     for (unsigned levels = 1; levels <= COLUMN_LEVELS_MAX; levels++) {
-        /* Long leaves leave all levels to the columns, so the least transform has two passes. */
+        /* Long polynomials leave all levels to the columns, so the least transform has two passes.
+         */
         tuning = gpu_tuning_default();
         tuning.mul.column_levels = levels;
         tuning.mul.order_max = (unsigned)word_max(2 * levels, ROUND_LEVELS);
@@ -96,7 +97,7 @@ static void passes_cover_the_levels(void **state) {
         for (unsigned order = ROUND_LEVELS; order <= ORDER_MAX; order++)
             for (uint64_t spans = 1; spans <= 2; spans++) {
                 unsigned starts[ORDER_MAX + 1];
-                struct layout layout = {.order = order, .leaf = 4 * spans, .span = 4};
+                struct layout layout = {.order = order, .degree = 4 * spans, .span = 4};
                 unsigned passes = layout_passes(starts, &tried.mul, layout);
                 for (unsigned i = 0; i < passes; i++)
                     assert_in_range(starts[i + 1] - starts[i], 1, tried.mul.column_levels);
@@ -111,9 +112,9 @@ static void both_sides_of_every_length(void **state) {
     tuning = gpu_tuning_default();
     tuning.mul.direct_max = 0;
     for (unsigned order = ROUND_LEVELS; order <= (effort > 1 ? 18U : 10U); order++)
-        for (uint64_t leaf = SPAN_MIN; leaf <= SPAN_MAX; leaf++)
+        for (uint64_t degree = SPAN_MIN; degree <= SPAN_MAX; degree++)
             for (uint64_t past = 0; past < 2; past++) {
-                uint64_t half = leaf << (order - 1);
+                uint64_t half = degree << (order - 1);
                 struct product_shape shape = plain_shape(half, half + 1 + past);
                 assert_product(&shape, past ? FILL_RANDOM : FILL_ONES, UINT32_MAX);
             }
@@ -139,17 +140,17 @@ static void five_primes_at_their_limit(void **state) {
     }
 }
 
-/* Six operands with leaves of seven fill the most shared memory, in one row or in several, or with
- * long leaves. The least memory shows that their parts need no more than the whole. */
-static void merges_with_every_leaf(void **state) {
+/* Six operands with polynomials of seven fill the most shared memory, in one row or in several, or
+ * with long ones. The least memory shows that their parts need no more than the whole. */
+static void merges_with_every_degree(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     const unsigned orders[] = {ROUND_LEVELS + 1, ROW_LEVELS + 1, ROUND_LEVELS};
     for (unsigned i = 0; i < 3; i++)
         for (uint64_t span = SPAN_MIN; span <= SPAN_MAX; span++) {
-            bool long_leaves = i == 2;
-            tuning.mul.order_max = long_leaves ? orders[i] : ORDER_MAX;
-            uint64_t half = (long_leaves ? 3 * span : span) << (orders[i] - 1);
+            bool long_polys = i == 2;
+            tuning.mul.order_max = long_polys ? orders[i] : ORDER_MAX;
+            uint64_t half = (long_polys ? 3 * span : span) << (orders[i] - 1);
             struct product_shape shape = terms_merge((struct term_range){1, 129}, NO_FACTOR, true);
             for (unsigned j = 0; j < shape.operands; j++)
                 shape.operand[j] = (struct product_operand){half - 1, 0};
@@ -249,7 +250,7 @@ int gpu_cases_run(const struct queue_table *tested, int trials) {
     };
     const struct CMUnitTest by_shared_memory[] = {
         cmocka_unit_test(every_pass_over_columns),
-        cmocka_unit_test(merges_with_every_leaf),
+        cmocka_unit_test(merges_with_every_degree),
         cmocka_unit_test(the_longest_terms),
         cmocka_unit_test(less_and_less_memory),
         cmocka_unit_test(whole_runs),

@@ -109,7 +109,7 @@ struct tuning tuning_lowered(uint64_t *seed) {
     tuning.seed_limbs = random_between(seed, 3, 8);
     tuning.fft_min = random_size(seed, 1, 60);
     tuning.fft_max = random_size(seed, 40, 2000);
-    tuning.halves_min = tuning.fft_max / 4;
+    tuning.split_sum_min = tuning.fft_max / 4;
     tuning.ntt_shared = random_size(seed, 20, 400);
     tuning.thread_limbs = random_size(seed, 10, 400);
     tuning.thread_terms = 64;

@@ -120,8 +120,8 @@ static void prepare_pretransformed(const void *work, uint64_t depth, void *scrat
     const struct bulk_node *root = conversion->root;
     struct product_shape shape = radix_split(digits_at(root, (unsigned)depth + 1));
     if (conversion->pretransformed[depth])
-        multiplier_prepare(conversion->schedule.multiplier, conversion->pretransformed[depth],
-                           &shape, root->power[root->level - depth - 1]);
+        multiplier_pretransform(conversion->schedule.multiplier, conversion->pretransformed[depth],
+                                &shape, root->power[root->level - depth - 1]);
 }
 
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,

@@ -37,8 +37,8 @@ static void prepare_pretransformed(const void *work, uint64_t part, void *scratc
     const struct divexact *divexact = work;
     struct product_shape shape = terms_division(divexact->limbs.of[part]);
     if (divexact->pretransformed[part])
-        multiplier_prepare(divexact->schedule->multiplier, divexact->pretransformed[part], &shape,
-                           divexact->inverse);
+        multiplier_pretransform(divexact->schedule->multiplier, divexact->pretransformed[part],
+                                &shape, divexact->inverse);
 }
 
 void divexact_prepare(struct divexact *divexact, struct workspace *workspace) {

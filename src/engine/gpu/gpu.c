@@ -106,10 +106,11 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
     bool checked = shape->mode == PRODUCT_CHECKED;
     uint64_t below_limbs = checked ? gpu_window_first(shape, 0) : 0;
     uint64_t below_bytes = area_bytes(below_limbs * sizeof(uint64_t));
-    uint64_t room = sub_saturating(arena_bytes_available(engine), below_bytes);
+    uint64_t bytes_available = sub_saturating(arena_bytes_available(engine), below_bytes);
     struct area area;
     TRY(gpu_reserve(gpu, &area,
-                    below_bytes + gpu_product_workspace(&gpu->multiplier, shape, 1, room)));
+                    below_bytes +
+                        gpu_product_workspace(&gpu->multiplier, shape, 1, bytes_available)));
     if (!area.start)
         return MILU_OK;
     struct gpu_job job = {.shape = *shape, .batch = 1};

@@ -20,35 +20,35 @@ struct cut {
     struct piece pieces[2 * TERM_PIECES_MAX];
 };
 
-static uint64_t piece_limbs(const struct layer *layer) {
-    return layer->inner_setup.capacity / sizeof(uint64_t) / PIECE_COPIES;
+static uint64_t piece_limbs(const struct out_of_core *ooc) {
+    return ooc->inner_setup.capacity / sizeof(uint64_t) / PIECE_COPIES;
 }
 
 /* False if there would be too many pieces. */
 static bool cut_to(struct cut *cut, const struct product_shape *shape, uint64_t limbs) {
-    struct grid grids[2];
+    struct blocking blockings[2];
     for (unsigned t = 0; t < shape->result[0].terms; t++) {
-        grids[t] = grid_of(shape, t);
-        if (!grid_fit(&grids[t], limbs, TERM_PIECES_MAX))
+        blockings[t] = blocking_of(shape, t);
+        if (!blocking_fit(&blockings[t], limbs, TERM_PIECES_MAX))
             return false;
     }
     cut->limbs = limbs;
-    cut->count = grid_pieces(cut->pieces, shape, grids, PIECES_BY_OFFSET);
+    cut->count = blocking_pieces(cut->pieces, shape, blockings, PIECES_BY_OFFSET);
     return true;
 }
 
-static bool pieces_fit(struct layer *layer, const struct cut *cut) {
+static bool pieces_fit(struct out_of_core *ooc, const struct cut *cut) {
     for (const struct piece *piece = cut->pieces; piece < cut->pieces + cut->count; piece++) {
         struct product_shape shape = product_plain(piece->a.count, piece->b.count);
-        if (probe_multiply(layer, &shape) > layer->inner_setup.capacity)
+        if (probe_multiply(ooc, &shape) > ooc->inner_setup.capacity)
             return false;
     }
     return true;
 }
 
-double grid_cost(struct layer *layer, const struct product_shape *shape) {
+double ooc_blocked_cost(struct out_of_core *ooc, const struct product_shape *shape) {
     struct cut cut;
-    if (!cut_to(&cut, shape, piece_limbs(layer)))
+    if (!cut_to(&cut, shape, piece_limbs(ooc)))
         return INFINITY;
     double cost = 0;
     for (const struct piece *piece = cut.pieces; piece < cut.pieces + cut.count; piece++)
@@ -58,7 +58,7 @@ double grid_cost(struct layer *layer, const struct product_shape *shape) {
 
 /* The running sum is sum * B^base. The limbs below `base` have been emitted. */
 struct scan {
-    struct layer *layer;
+    struct out_of_core *ooc;
     const struct product_shape *shape;
     struct blob *result;
     struct number *sum;
@@ -68,7 +68,7 @@ struct scan {
 
 /* Hands the limbs from `base` up to `end` to the residue or to the result. */
 static milu_status emit(struct scan *scan, uint64_t end) {
-    struct engine *engine = &scan->layer->engine;
+    struct engine *engine = &scan->ooc->engine;
     struct window_overlap overlap =
         window_overlap(scan->shape->result[0], scan->base, end - scan->base);
     if (overlap.below && scan->shape->mode == PRODUCT_CHECKED) {
@@ -81,7 +81,7 @@ static milu_status emit(struct scan *scan, uint64_t end) {
         return MILU_OK;
     struct view to = {.blob = scan->result, .first = overlap.at, .count = overlap.inside};
     struct slice from = addend_shifted(scan->sum, -(int64_t)overlap.below).value;
-    return stream_export(scan->layer->store, to, engine, from);
+    return stream_export(scan->ooc->store, to, engine, from);
 }
 
 static struct slice slice_of(const struct slice *operands, struct limb_block block) {
@@ -91,13 +91,13 @@ static struct slice slice_of(const struct slice *operands, struct limb_block blo
 
 static milu_status add_piece(struct scan *scan, const struct slice *operands,
                              const struct piece *piece, uint64_t limbs) {
-    struct engine *engine = &scan->layer->engine;
+    struct engine *engine = &scan->ooc->engine;
     TRY(emit(scan, piece->offset));
     struct slice factors[] = {slice_of(operands, piece->a), slice_of(operands, piece->b)};
     struct product_shape shape = product_plain(piece->a.count, piece->b.count);
     struct number *product = number_create(engine, shape.result[0].count);
     if (engine->status == MILU_OK)
-        engine->status = layer_multiply_inside(scan->layer, &product, NULL, factors, &shape);
+        engine->status = ooc_multiply_inside(scan->ooc, &product, NULL, factors, &shape);
     struct addend earlier = addend_shifted(scan->sum, -(int64_t)(piece->offset - scan->base));
     struct number *sum = number_sum(engine, limbs + 1, addend_times(product, 1), earlier);
     number_release(engine, product);
@@ -107,21 +107,21 @@ static milu_status add_piece(struct scan *scan, const struct slice *operands,
     return engine->status;
 }
 
-milu_status grid_multiply(struct layer *layer, struct number *result, uint64_t *below,
-                          const struct slice *operands, const struct product_shape *shape) {
-    struct engine *engine = &layer->engine;
+milu_status ooc_blocked_multiply(struct out_of_core *ooc, struct number *result, uint64_t *below,
+                                 const struct slice *operands, const struct product_shape *shape) {
+    struct engine *engine = &ooc->engine;
     struct cut cut;
-    for (uint64_t limbs = piece_limbs(layer);; limbs = limbs * 3 / 4) {
+    for (uint64_t limbs = piece_limbs(ooc);; limbs = limbs * 3 / 4) {
         if (!cut_to(&cut, shape, limbs))
             return context_fail(engine->setup.context, MILU_NO_MEMORY,
                                 "the memory is too small for the pieces of a product; allow more");
-        if (pieces_fit(layer, &cut))
+        if (pieces_fit(ooc, &cut))
             break;
     }
 
-    struct home *home = layer_home(layer, result);
-    TRY(blob_create(layer->store, &home->blob, result->limbs, layer_pooled(layer)));
-    struct scan scan = {layer, shape, home->blob, number_from(engine, 1, addend_word(0, 0)), 0, 0};
+    struct residency *where = residency_of(ooc, result);
+    TRY(blob_create(ooc->store, &where->blob, result->limbs, ooc_pooled(ooc)));
+    struct scan scan = {ooc, shape, where->blob, number_from(engine, 1, addend_word(0, 0)), 0, 0};
     milu_status status = engine->status;
     for (unsigned i = 0; i < cut.count && status == MILU_OK; i++)
         status = add_piece(&scan, operands, &cut.pieces[i], cut.limbs);

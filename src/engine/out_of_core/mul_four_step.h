@@ -6,12 +6,12 @@
 #include "store/pages.h"
 
 /* One set of buffers is computed on while the other moves. */
-enum { TILED_BUFFERS = 2 };
+enum { FOUR_STEP_BUFFERS = 2 };
 
 /* Memory beyond the layout's, so that each buffer starts on a page. */
-enum { TILED_PADDING_BYTES = (TILED_BUFFERS + 1) * PAGE_BYTES };
+enum { FOUR_STEP_PADDING_BYTES = (FOUR_STEP_BUFFERS + 1) * PAGE_BYTES };
 
-struct tiled_job {
+struct four_step_job {
     struct store *store;
     const struct four_step_table *table;
     struct four_step_call call; /* the workspace is followed by the buffers */
@@ -25,6 +25,6 @@ struct tiled_job {
     uint64_t *below;
 };
 
-milu_status tiled_multiply(const struct tiled_job *job);
+milu_status four_step_multiply(const struct four_step_job *job);
 
 #endif

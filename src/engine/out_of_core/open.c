@@ -6,91 +6,91 @@
 
 /* An engine settles for slower methods as a call nears its capacity, and leaves no room for the
  * sums that wait. So bulk calls take at most this share. */
-static uint64_t bulk_room(const struct layer *layer) {
-    return layer->inner_setup.capacity / 4 * 3;
+static uint64_t bulk_bytes_max(const struct out_of_core *ooc) {
+    return ooc->inner_setup.capacity / 4 * 3;
 }
 
 /* A term gains 47 bits, and the run's products have up to four times the limbs of pi. */
-static uint64_t bulk_terms(struct layer *layer) {
-    uint64_t last = word_round_up(layer->engine.setup.product_limbs / 2, TERM_UNIT);
-    uint64_t most = word_min(layer->inner->bulk_terms, layer->inner_setup.capacity / 64);
+static uint64_t bulk_terms(struct out_of_core *ooc) {
+    uint64_t last = word_round_up(ooc->engine.setup.product_limbs / 2, TERM_UNIT);
+    uint64_t most = word_min(ooc->inner->bulk_terms, ooc->inner_setup.capacity / 64);
     uint64_t units = word_max(1, word_min(most, last) / TERM_UNIT);
     while (units > 1 &&
-           probe_sum_terms(layer, (struct term_range){last + 1 - units * TERM_UNIT, last + 1},
-                           NO_FACTOR, true) > bulk_room(layer))
+           probe_sum_terms(ooc, (struct term_range){last + 1 - units * TERM_UNIT, last + 1},
+                           NO_FACTOR, true) > bulk_bytes_max(ooc))
         units = units * 3 / 4;
     return units * TERM_UNIT;
 }
 
 /* A tree's leaves have from half of leaf_digits up, so a node of this size has at most this level
  * and these leaves, or one level more and shorter ones. */
-static uint64_t bulk_digits(struct layer *layer) {
-    uint64_t leaf = layer->inner->leaf_digits;
-    uint64_t digits = word_min(layer->inner->bulk_digits, layer->inner_setup.capacity / 2);
+static uint64_t bulk_digits(struct out_of_core *ooc) {
+    uint64_t leaf = ooc->inner->leaf_digits;
+    uint64_t digits = word_min(ooc->inner->bulk_digits, ooc->inner_setup.capacity / 2);
     for (; digits > leaf; digits = digits * 3 / 4) {
         unsigned level = 0;
         while (leaf << level < digits)
             level++;
-        if (probe_convert(layer, ceil_div(digits, UINT64_C(1) << level), level) <= bulk_room(layer))
+        if (probe_convert(ooc, ceil_div(digits, UINT64_C(1) << level), level) <=
+            bulk_bytes_max(ooc))
             break;
     }
     return digits;
 }
 
-static milu_status equip(struct layer *layer) {
-    struct engine *engine = &layer->engine;
+static milu_status equip(struct out_of_core *ooc) {
+    struct engine *engine = &ooc->engine;
     uint64_t state_bytes;
-    TRY(layer->disk.open(&layer->inner, &layer->inner_setup));
-    TRY(layer->disk.four_step->open(&layer->four_step_state, &state_bytes, engine->setup.context));
-    engine->bulk_terms = bulk_terms(layer);
-    engine->bulk_digits = layer->bulk_digits = bulk_digits(layer);
+    TRY(ooc->config.open(&ooc->inner, &ooc->inner_setup));
+    TRY(ooc->config.four_step->open(&ooc->four_step_state, &state_bytes, engine->setup.context));
+    engine->bulk_terms = bulk_terms(ooc);
+    engine->bulk_digits = ooc->bulk_digits = bulk_digits(ooc);
     if (engine->setup.dry) /* so that a huge run is planned from some tens of nodes */
         engine->bulk_digits = word_max(engine->bulk_digits, engine->setup.product_limbs / 8);
-    engine->leaf_digits = layer->inner->leaf_digits;
-    engine->host_bytes = layer->inner->host_bytes + 3 * sizeof *layer + state_bytes;
+    engine->leaf_digits = ooc->inner->leaf_digits;
+    engine->host_bytes = ooc->inner->host_bytes + 3 * sizeof *ooc + state_bytes;
     return MILU_OK;
 }
 
 milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
-                             const struct out_of_core_setup *disk, struct store *store) {
+                             const struct out_of_core_setup *config, struct store *store) {
     *engine = NULL;
-    struct layer *layer = calloc(1, sizeof *layer);
-    if (!layer)
-        return memory_limit_refused(setup->context, sizeof *layer);
-    layer->engine.table = &layer_table;
-    layer->engine.setup = layer->inner_setup = *setup;
-    layer->engine.peak = setup->capacity;
-    layer->engine.moved = &store->moved;
-    layer->inner_setup.product_limbs =
+    struct out_of_core *ooc = calloc(1, sizeof *ooc);
+    if (!ooc)
+        return memory_limit_refused(setup->context, sizeof *ooc);
+    ooc->engine.table = &ooc_table;
+    ooc->engine.setup = ooc->inner_setup = *setup;
+    ooc->engine.peak = setup->capacity;
+    ooc->engine.moved = &store->moved;
+    ooc->inner_setup.product_limbs =
         word_min(setup->product_limbs, setup->capacity / sizeof(uint64_t));
-    layer->disk = *disk;
-    layer->store = store;
-    milu_status status = equip(layer);
+    ooc->config = *config;
+    ooc->store = store;
+    milu_status status = equip(ooc);
     if (status == MILU_OK)
-        *engine = &layer->engine;
+        *engine = &ooc->engine;
     else
-        engine_close(&layer->engine);
+        engine_close(&ooc->engine);
     return status;
 }
 
 bool out_of_core_used_four_step(const struct engine *engine) {
-    return ((const struct layer *)engine)->tiled;
+    return ((const struct out_of_core *)engine)->used_four_step;
 }
 
 /* The engine, if it keeps its numbers in this store's files. */
-static struct layer *sharer(const struct store *store, struct engine *engine) {
-    struct layer *layer = (struct layer *)engine;
-    return engine->table == &layer_table && layer->store == store && !layer_pooled(layer) ? layer
-                                                                                          : NULL;
+static struct out_of_core *sharer(const struct store *store, struct engine *engine) {
+    struct out_of_core *ooc = (struct out_of_core *)engine;
+    return engine->table == &ooc_table && ooc->store == store && !ooc_pooled(ooc) ? ooc : NULL;
 }
 
-struct blob *disk_keep(struct store *store, struct engine *engine, struct number *number) {
-    struct layer *layer = sharer(store, engine);
+struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number) {
+    struct out_of_core *ooc = sharer(store, engine);
     struct view view = {.count = number->limbs};
     if (engine->status != MILU_OK)
         return NULL;
-    if (layer) {
-        engine->status = layer_view(layer, &view, slice_all(number), 0);
+    if (ooc) {
+        engine->status = residency_view(ooc, &view, slice_all(number), 0);
         if (engine->status != MILU_OK)
             return NULL;
         view.blob->holders++;
@@ -105,16 +105,16 @@ struct blob *disk_keep(struct store *store, struct engine *engine, struct number
     return NULL;
 }
 
-struct number *disk_adopt(struct store *store, struct engine *engine, struct blob *blob) {
-    struct layer *layer = sharer(store, engine);
+struct number *number_from_blob(struct store *store, struct engine *engine, struct blob *blob) {
+    struct out_of_core *ooc = sharer(store, engine);
     struct number *number = number_create(engine, blob->limbs);
     /* A number finds its place before the stream starts, since that may take a stream too. */
-    if (engine->status == MILU_OK && !layer && engine->table == &layer_table)
-        engine->status = layer_settle((struct layer *)engine, number);
+    if (engine->status == MILU_OK && !ooc && engine->table == &ooc_table)
+        engine->status = residency_place((struct out_of_core *)engine, number);
     if (engine->status != MILU_OK)
         return number;
-    if (layer) {
-        layer_home(layer, number)->blob = blob;
+    if (ooc) {
+        residency_of(ooc, number)->blob = blob;
         blob->holders++;
     } else {
         engine->status = stream_import(store, engine, number, view_all(blob));

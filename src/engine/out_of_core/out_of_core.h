@@ -22,7 +22,7 @@ struct out_of_core_setup {
 
 /* Numbers go to the store's pool if it has one. The store must outlive the engine. */
 milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
-                             const struct out_of_core_setup *disk, struct store *store);
+                             const struct out_of_core_setup *config, struct store *store);
 
 /* Whether a disk engine has made a multi-pass product. */
 bool out_of_core_used_four_step(const struct engine *engine);
@@ -31,9 +31,9 @@ bool out_of_core_used_four_step(const struct engine *engine);
  * file and never changes it; with any other engine the limbs are copied. */
 
 /* A hold on a file with the number's limbs; NULL after a failure. */
-struct blob *disk_keep(struct store *store, struct engine *engine, struct number *number);
+struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number);
 
 /* A new number with the file's limbs. */
-struct number *disk_adopt(struct store *store, struct engine *engine, struct blob *blob);
+struct number *number_from_blob(struct store *store, struct engine *engine, struct blob *blob);
 
 #endif

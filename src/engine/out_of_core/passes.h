@@ -11,26 +11,27 @@
 #include "engine/out_of_core/mul_four_step.h"
 #include "engine/out_of_core/plane.h"
 
-enum { PRIMES_ROOM = 8 };
+enum { FOUR_STEP_PRIMES_MAX = 8 };
 
-struct tiled {
-    const struct tiled_job *job;
+struct four_step_run {
+    const struct four_step_job *job;
     const struct four_step_layout *layout;
     uint64_t panels, plane_bytes;
-    struct plane plane[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
+    struct plane plane[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
 
     /* The present pass */
     unsigned index, first_prime, last_prime;
     struct view number;
-    struct four_step_carry *carries; /* out of each row, after tiled_inverse */
+    struct four_step_carry *carries; /* out of each row, after pass_inverse */
 };
 
 /* For primes `first` to `last` - 1. */
-milu_status tiled_forward(struct tiled *tiled, unsigned operand, unsigned first, unsigned last);
+milu_status pass_forward(struct four_step_run *run, unsigned operand, unsigned first,
+                         unsigned last);
 
-milu_status tiled_convolve(struct tiled *tiled, unsigned prime);
+milu_status pass_convolve(struct four_step_run *run, unsigned prime);
 
 /* Leaves the rows' carries to be added. */
-milu_status tiled_inverse(struct tiled *tiled, struct view to, unsigned result);
+milu_status pass_inverse(struct four_step_run *run, struct view to, unsigned result);
 
 #endif

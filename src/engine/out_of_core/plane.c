@@ -24,7 +24,7 @@ void plane_move(struct store *store, struct lane *lane, struct plane *plane, voi
     }
 }
 
-milu_status plane_settle(struct store *store, struct plane *plane) {
+milu_status plane_end_pass(struct store *store, struct plane *plane) {
     if (plane->read && plane->read != plane->expected)
         return store_fail(store, EBADMSG, "read", store_name(plane->blob->id).text);
     *plane = (struct plane){.blob = plane->blob,

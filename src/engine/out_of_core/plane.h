@@ -17,6 +17,6 @@ void plane_move(struct store *store, struct lane *lane, struct plane *plane, voi
                 uint64_t offset, uint64_t bytes, bool writing);
 
 /* Ends a pass. Takes a plane that had no part in it. */
-milu_status plane_settle(struct store *store, struct plane *plane);
+milu_status plane_end_pass(struct store *store, struct plane *plane);
 
 #endif

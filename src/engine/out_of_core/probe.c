@@ -1,23 +1,22 @@
 #include "engine/out_of_core/state.h"
 
-static uint64_t probe(const struct layer *layer, engine_program *program, const void *self) {
+static uint64_t probe(const struct out_of_core *ooc, engine_program *program, const void *self) {
     struct engine_needs needs;
-    milu_status status =
-        engine_dry_run(&needs, layer->disk.open, &layer->inner_setup, program, self);
+    milu_status status = engine_dry_run(&needs, ooc->config.open, &ooc->inner_setup, program, self);
     return status == MILU_OK ? needs.capacity : UINT64_MAX;
 }
 
 /* Sizing a workspace is slow, and a run repeats a few calls many times. */
-static uint64_t probe_cached(struct layer *layer, uint64_t digest, engine_program *program,
+static uint64_t probe_cached(struct out_of_core *ooc, uint64_t digest, engine_program *program,
                              const void *self) {
-    struct probe_answer *answer = &layer->answers[digest % LAYER_ANSWERS];
+    struct probe_answer *answer = &ooc->answers[digest % PROBE_ANSWERS];
     if (answer->digest != digest || !answer->bytes)
-        *answer = (struct probe_answer){digest, probe(layer, program, self)};
+        *answer = (struct probe_answer){digest, probe(ooc, program, self)};
     return answer->bytes;
 }
 
-uint64_t probe_multiply(struct layer *layer, const struct product_shape *shape) {
-    return probe_cached(layer, number_shape_digest(shape), engine_program_multiply, shape);
+uint64_t probe_multiply(struct out_of_core *ooc, const struct product_shape *shape) {
+    return probe_cached(ooc, number_shape_digest(shape), engine_program_multiply, shape);
 }
 
 struct sum_call {
@@ -34,9 +33,9 @@ static void sum_terms(struct engine *engine, const void *self) {
     number_sum_terms(engine, sums, call.terms, call.factor, call.with_p);
 }
 
-uint64_t probe_sum_terms(struct layer *layer, struct term_range terms, struct common_factor factor,
-                         bool with_p) {
-    return probe(layer, sum_terms, &(struct sum_call){terms, factor, with_p});
+uint64_t probe_sum_terms(struct out_of_core *ooc, struct term_range terms,
+                         struct common_factor factor, bool with_p) {
+    return probe(ooc, sum_terms, &(struct sum_call){terms, factor, with_p});
 }
 
 struct convert_call {
@@ -53,7 +52,7 @@ static void convert(struct engine *engine, const void *self) {
     number_convert(engine, &(struct digit_stream){0}, node, &tree, call->level);
 }
 
-uint64_t probe_convert(struct layer *layer, uint64_t leaf_digits, unsigned level) {
-    return probe_cached(layer, leaf_digits * RADIX_LEVELS_MAX + level, convert,
+uint64_t probe_convert(struct out_of_core *ooc, uint64_t leaf_digits, unsigned level) {
+    return probe_cached(ooc, leaf_digits * RADIX_LEVELS_MAX + level, convert,
                         &(struct convert_call){leaf_digits, level});
 }

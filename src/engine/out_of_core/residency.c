@@ -5,135 +5,136 @@
 #include "engine/arena.h"
 #include "engine/out_of_core/state.h"
 
-static milu_status copy_out(struct layer *layer, struct home *home) {
-    if (home->blob)
+static milu_status copy_out(struct out_of_core *ooc, struct residency *where) {
+    if (where->blob)
         return MILU_OK;
-    TRY(blob_create(layer->store, &home->blob, home->inner->limbs, layer_pooled(layer)));
-    return stream_export(layer->store, view_all(home->blob), layer->inner, slice_all(home->inner));
+    TRY(blob_create(ooc->store, &where->blob, where->inner->limbs, ooc_pooled(ooc)));
+    return stream_export(ooc->store, view_all(where->blob), ooc->inner, slice_all(where->inner));
 }
 
-static struct home *longest_idle(struct layer *layer) {
-    struct home *oldest = NULL;
-    for (struct home *home = layer->homes; home < layer->homes + ENGINE_NUMBERS_MAX; home++)
-        if (home->inner && (!oldest || home->used < oldest->used))
-            oldest = home;
+static struct residency *longest_idle(struct out_of_core *ooc) {
+    struct residency *oldest = NULL;
+    for (struct residency *where = ooc->residency; where < ooc->residency + ENGINE_NUMBERS_MAX;
+         where++)
+        if (where->inner && (!oldest || where->used < oldest->used))
+            oldest = where;
     return oldest;
 }
 
-static milu_status evict(struct layer *layer, struct home *home) {
-    TRY(copy_out(layer, home));
-    number_release(layer->inner, home->inner);
-    home->inner = NULL;
+static milu_status evict(struct out_of_core *ooc, struct residency *where) {
+    TRY(copy_out(ooc, where));
+    number_release(ooc->inner, where->inner);
+    where->inner = NULL;
     return MILU_OK;
 }
 
-static milu_status open_inner(struct layer *layer) {
-    if (layer->inner)
+static milu_status open_inner(struct out_of_core *ooc) {
+    if (ooc->inner)
         return MILU_OK;
-    host_unmap(layer->four_step_memory, layer->disk.four_step_bytes);
-    layer->four_step_memory = NULL;
-    return layer->disk.open(&layer->inner, &layer->inner_setup);
+    host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
+    ooc->four_step_memory = NULL;
+    return ooc->config.open(&ooc->inner, &ooc->inner_setup);
 }
 
-milu_status layer_lend(struct layer *layer) {
-    layer->tiled = true;
-    if (layer->disk.shares_memory && layer->inner) {
-        for (struct home *home; (home = longest_idle(layer));)
-            TRY(evict(layer, home));
-        TRY(engine_wait(layer->inner));
-        engine_close(layer->inner);
-        layer->inner = NULL;
+milu_status residency_map_four_step(struct out_of_core *ooc) {
+    ooc->used_four_step = true;
+    if (ooc->config.shares_memory && ooc->inner) {
+        for (struct residency *where; (where = longest_idle(ooc));)
+            TRY(evict(ooc, where));
+        TRY(engine_wait(ooc->inner));
+        engine_close(ooc->inner);
+        ooc->inner = NULL;
     }
-    if (layer->four_step_memory || layer->engine.setup.dry)
+    if (ooc->four_step_memory || ooc->engine.setup.dry)
         return MILU_OK;
-    return host_map(layer->engine.setup.context, &layer->four_step_memory,
-                    layer->disk.four_step_bytes);
+    return host_map(ooc->engine.setup.context, &ooc->four_step_memory, ooc->config.four_step_bytes);
 }
 
 /* Operands that are inside already need no new room. They are the last to leave. */
-static milu_status make_room(struct layer *layer, const struct slice *operands, unsigned count,
+static milu_status evict_for(struct out_of_core *ooc, const struct slice *operands, unsigned count,
                              uint64_t bytes) {
     for (;;) {
         uint64_t present = 0;
         for (unsigned i = 0; i < count; i++)
-            if (operands[i].number && layer_home(layer, operands[i].number)->inner)
+            if (operands[i].number && residency_of(ooc, operands[i].number)->inner)
                 present += arena_footprint(operands[i].count);
-        if (sub_saturating(bytes, present) <= arena_bytes_available(layer->inner))
+        if (sub_saturating(bytes, present) <= arena_bytes_available(ooc->inner))
             return MILU_OK;
-        struct home *home = longest_idle(layer);
-        uint64_t room = arena_bytes_available(layer->inner);
+        struct residency *where = longest_idle(ooc);
+        uint64_t bytes_available = arena_bytes_available(ooc->inner);
         /* Digits that a card has yet to stream take room too. */
-        TRY(home ? evict(layer, home) : engine_wait(layer->inner));
-        if (!home && arena_bytes_available(layer->inner) == room)
-            return context_fail(layer->engine.setup.context, MILU_NO_MEMORY,
+        TRY(where ? evict(ooc, where) : engine_wait(ooc->inner));
+        if (!where && arena_bytes_available(ooc->inner) == bytes_available)
+            return context_fail(ooc->engine.setup.context, MILU_NO_MEMORY,
                                 "a step needs more than the %s that are free; allow more memory",
-                                count_bytes(room).text);
+                                count_bytes(bytes_available).text);
     }
 }
 
 /* A whole number stays inside afterwards, for as long as there is room. */
-static milu_status bring_in(struct layer *layer, struct visit *visit, struct slice slice) {
+static milu_status bring_in(struct out_of_core *ooc, struct visit *visit, struct slice slice) {
     struct slice *inside = &visit->slices[visit->count];
     struct number **copy = &visit->copies[visit->count++];
     *inside = slice;
     *copy = NULL;
     if (!slice.number)
         return MILU_OK;
-    struct home *home = layer_home(layer, slice.number);
-    inside->number = home->inner;
-    if (home->inner)
+    struct residency *where = residency_of(ooc, slice.number);
+    inside->number = where->inner;
+    if (where->inner)
         return MILU_OK;
-    *inside = slice_all(number_create(layer->inner, slice.count));
-    *(slice.count == slice.number->limbs ? &home->inner : copy) = inside->number;
-    TRY(layer->inner->status);
+    *inside = slice_all(number_create(ooc->inner, slice.count));
+    *(slice.count == slice.number->limbs ? &where->inner : copy) = inside->number;
+    TRY(ooc->inner->status);
     return stream_import(
-        layer->store, layer->inner, inside->number,
-        (struct view){.blob = home->blob, .first = slice.first, .count = slice.count});
+        ooc->store, ooc->inner, inside->number,
+        (struct view){.blob = where->blob, .first = slice.first, .count = slice.count});
 }
 
-milu_status layer_enter(struct layer *layer, struct visit *visit, const struct slice *operands,
-                        unsigned count, uint64_t bytes) {
+milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
+                            const struct slice *operands, unsigned count, uint64_t bytes) {
     for (unsigned i = 0; i < count; i++)
         if (operands[i].number)
-            TRY(layer_settle(layer, operands[i].number));
-    layer->calls++;
+            TRY(residency_place(ooc, operands[i].number));
+    ooc->calls++;
     for (unsigned i = 0; i < count; i++)
         if (operands[i].number)
-            layer_home(layer, operands[i].number)->used = layer->calls;
-    TRY(open_inner(layer));
-    TRY(make_room(layer, operands, count, bytes));
+            residency_of(ooc, operands[i].number)->used = ooc->calls;
+    TRY(open_inner(ooc));
+    TRY(evict_for(ooc, operands, count, bytes));
     visit->count = 0;
     for (unsigned i = 0; i < count; i++)
-        TRY(bring_in(layer, visit, operands[i]));
+        TRY(bring_in(ooc, visit, operands[i]));
     return MILU_OK;
 }
 
-milu_status layer_leave(struct layer *layer, struct visit *visit) {
+milu_status residency_leave(struct out_of_core *ooc, struct visit *visit) {
     for (unsigned i = 0; i < visit->count; i++)
-        number_release(layer->inner, visit->copies[i]);
-    return layer->inner->status;
+        number_release(ooc->inner, visit->copies[i]);
+    return ooc->inner->status;
 }
 
-milu_status layer_settle(struct layer *layer, struct number *number) {
-    struct home *home = layer_home(layer, number);
-    if (home->inner || home->blob)
+milu_status residency_place(struct out_of_core *ooc, struct number *number) {
+    struct residency *where = residency_of(ooc, number);
+    if (where->inner || where->blob)
         return MILU_OK;
     uint64_t bytes = arena_footprint(number->limbs);
-    if (bytes > layer->inner_setup.capacity / 2)
-        return blob_create(layer->store, &home->blob, number->limbs, layer_pooled(layer));
-    TRY(open_inner(layer));
-    TRY(make_room(layer, NULL, 0, bytes));
-    home->inner = number_create(layer->inner, number->limbs);
-    return layer->inner->status;
+    if (bytes > ooc->inner_setup.capacity / 2)
+        return blob_create(ooc->store, &where->blob, number->limbs, ooc_pooled(ooc));
+    TRY(open_inner(ooc));
+    TRY(evict_for(ooc, NULL, 0, bytes));
+    where->inner = number_create(ooc->inner, number->limbs);
+    return ooc->inner->status;
 }
 
-milu_status layer_view(struct layer *layer, struct view *view, struct slice slice, uint64_t shift) {
+milu_status residency_view(struct out_of_core *ooc, struct view *view, struct slice slice,
+                           uint64_t shift) {
     *view = (struct view){.first = slice.first, .count = slice.count, .shift = shift};
     if (!slice.number)
         return MILU_OK;
-    struct home *home = layer_home(layer, slice.number);
-    TRY(layer_settle(layer, slice.number));
-    TRY(copy_out(layer, home));
-    view->blob = home->blob;
+    struct residency *where = residency_of(ooc, slice.number);
+    TRY(residency_place(ooc, slice.number));
+    TRY(copy_out(ooc, where));
+    view->blob = where->blob;
     return MILU_OK;
 }

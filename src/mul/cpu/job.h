@@ -39,22 +39,23 @@ void job_deliver(const struct context *context, const struct job *job, unsigned 
                  const uint64_t *sum, uint64_t limbs, int threads);
 
 /* What a way to do a job takes: time, in rough cycles of a CPU with one lane, and workspace. */
-struct price {
-    double cost;
+struct cost {
+    double cycles;
     uint64_t bytes;
 };
 
-/* The price of a method that cannot do the job. */
-#define COST_NONE ((struct price){0, UINT64_MAX})
+/* The cost of a method that cannot do the job. */
+#define COST_NONE ((struct cost){0, UINT64_MAX})
 
 /* Whether `a` is the faster of two that fit, or else the leaner. */
-static inline bool cost_better(struct price a, struct price b, uint64_t room) {
-    return a.bytes <= room && b.bytes <= room ? a.cost < b.cost : a.bytes < b.bytes;
+static inline bool cost_better(struct cost a, struct cost b, uint64_t bytes_available) {
+    return a.bytes <= bytes_available && b.bytes <= bytes_available ? a.cycles < b.cycles
+                                                                    : a.bytes < b.bytes;
 }
 
 /* One step after another. */
-static inline struct price cost_add(struct price a, struct price b) {
-    return (struct price){a.cost + b.cost, word_max(a.bytes, b.bytes)};
+static inline struct cost cost_add(struct cost a, struct cost b) {
+    return (struct cost){a.cycles + b.cycles, word_max(a.bytes, b.bytes)};
 }
 
 /* Takes `bytes` from the front of a workspace. */

@@ -49,44 +49,44 @@ static struct product_shape piece_shape(const struct product_shape *shape, struc
 
 static unsigned cut(struct piece pieces[PIECES_MAX], const struct product_shape *shape,
                     struct blocks blocks) {
-    struct grid grids[2];
+    struct blocking blockings[2];
     for (unsigned t = 0; t < shape->result[0].terms; t++)
-        grids[t] = (struct grid){grid_of(shape, t).whole, blocks.a, blocks.b};
-    return grid_pieces(pieces, shape, grids, PIECES_BY_BLOCK);
+        blockings[t] = (struct blocking){blocking_of(shape, t).whole, blocks.a, blocks.b};
+    return blocking_pieces(pieces, shape, blockings, PIECES_BY_BLOCK);
 }
 
-static struct price choose_blocks(struct blocks *chosen, const struct product_shape *shape,
-                                  struct budget budget) {
-    struct price best = COST_NONE;
-    uint64_t room = budget.room;
-    budget.room = sub_saturating(room, stage_bytes(shape));
+static struct cost choose_blocks(struct blocks *chosen, const struct product_shape *shape,
+                                 struct budget budget) {
+    struct cost best = COST_NONE;
+    uint64_t bytes_available = budget.bytes_available;
+    budget.bytes_available = sub_saturating(bytes_available, stage_bytes(shape));
     *chosen = choices[0];
     for (unsigned c = 0; c < sizeof choices / sizeof *choices; c++) {
         struct piece pieces[PIECES_MAX];
         unsigned count = cut(pieces, shape, choices[c]);
-        struct price price = {0, 0};
-        for (unsigned i = 0; i < count && cost_better(price, best, room); i++) {
+        struct cost cost = {0, 0};
+        for (unsigned i = 0; i < count && cost_better(cost, best, bytes_available); i++) {
             struct product_shape part = piece_shape(shape, pieces[i]);
-            price = cost_add(price, whole_cost(&part, budget));
+            cost = cost_add(cost, mul_single_cost(&part, budget));
         }
-        if (price.bytes == UINT64_MAX)
+        if (cost.bytes == UINT64_MAX)
             continue;
-        price.bytes += stage_bytes(shape);
-        if (cost_better(price, best, room)) {
-            best = price;
+        cost.bytes += stage_bytes(shape);
+        if (cost_better(cost, best, bytes_available)) {
+            best = cost;
             *chosen = choices[c];
         }
     }
     return best;
 }
 
-struct price pieces_cost(const struct product_shape *shape, struct budget budget) {
+struct cost mul_blocked_cost(const struct product_shape *shape, struct budget budget) {
     struct blocks blocks;
     return choose_blocks(&blocks, shape, budget);
 }
 
-void pieces_multiply(const struct multiplier *multiplier, const struct job *job,
-                     const struct job_call *call) {
+void mul_blocked(const struct multiplier *multiplier, const struct job *job,
+                 const struct job_call *call) {
     const struct product_shape *shape = &job->shape;
     struct blocks blocks;
     struct piece pieces[PIECES_MAX];
@@ -107,7 +107,7 @@ void pieces_multiply(const struct multiplier *multiplier, const struct job *job,
                                        job->operand[piece->b.operand] + piece->b.first},
                            .result = {sum + overlap_of(shape, *piece).at},
                            .add = true};
-        whole_multiply(multiplier, &part, &rest);
+        mul_single(multiplier, &part, &rest);
     }
     if (is_staged(shape))
         job_deliver(call->context, job, 0, sum, limbs, call->threads);

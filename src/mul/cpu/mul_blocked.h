@@ -4,8 +4,8 @@
 
 #include "mul/cpu/mul_single.h"
 
-struct price pieces_cost(const struct product_shape *shape, struct budget budget);
-void pieces_multiply(const struct multiplier *multiplier, const struct job *job,
-                     const struct job_call *call);
+struct cost mul_blocked_cost(const struct product_shape *shape, struct budget budget);
+void mul_blocked(const struct multiplier *multiplier, const struct job *job,
+                 const struct job_call *call);
 
 #endif

@@ -6,7 +6,7 @@
 enum { SETS = 1 << PRODUCT_RESULTS_MAX };
 
 struct method {
-    struct price price;
+    struct cost cost;
     unsigned set; /* done first, after which the method of the other results follows */
     bool in_pieces;
 };
@@ -26,11 +26,11 @@ static struct job job_subset(const struct job *job, unsigned set) {
 
 static struct method method_at_once(const struct job *job, unsigned set, struct budget budget) {
     struct job part = job_subset(job, set);
-    struct method method = {whole_cost(&part.shape, budget), set, false};
-    if (part.shape.results == 1 && !whole_takes_fft(&part.shape, budget)) {
-        struct price price = pieces_cost(&part.shape, budget);
-        if (cost_better(price, method.price, budget.room))
-            method = (struct method){price, set, true};
+    struct method method = {mul_single_cost(&part.shape, budget), set, false};
+    if (part.shape.results == 1 && !mul_single_takes_fft(&part.shape, budget)) {
+        struct cost cost = mul_blocked_cost(&part.shape, budget);
+        if (cost_better(cost, method.cost, budget.bytes_available))
+            method = (struct method){cost, set, true};
     }
     return method;
 }
@@ -45,28 +45,28 @@ static unsigned choose_methods(struct method best[SETS], const struct job *job,
         best[set] = at_once[set] = method_at_once(job, set, budget);
         for (unsigned first = (set - 1) & set; first; first = (first - 1) & set) {
             struct method method = at_once[first];
-            method.price = cost_add(method.price, best[set ^ first].price);
-            if (cost_better(method.price, best[set].price, budget.room))
+            method.cost = cost_add(method.cost, best[set ^ first].cost);
+            if (cost_better(method.cost, best[set].cost, budget.bytes_available))
                 best[set] = method;
         }
     }
     return all;
 }
 
-struct price sets_cost(const struct product_shape *shape, struct budget budget) {
+struct cost mul_grouped_cost(const struct product_shape *shape, struct budget budget) {
     struct method best[SETS];
-    return best[choose_methods(best, &(struct job){.shape = *shape}, budget)].price;
+    return best[choose_methods(best, &(struct job){.shape = *shape}, budget)].cost;
 }
 
-void sets_multiply(const struct multiplier *multiplier, const struct job *job,
-                   const struct job_call *call) {
+void mul_grouped(const struct multiplier *multiplier, const struct job *job,
+                 const struct job_call *call) {
     struct budget budget = {multiplier, call->threads, call->workspace.bytes};
     struct method best[SETS];
     for (unsigned set = choose_methods(best, job, budget); set; set ^= best[set].set) {
         struct job part = job_subset(job, best[set].set);
         if (best[set].in_pieces)
-            pieces_multiply(multiplier, &part, call);
+            mul_blocked(multiplier, &part, call);
         else
-            whole_multiply(multiplier, &part, call);
+            mul_single(multiplier, &part, call);
     }
 }

@@ -4,8 +4,8 @@
 
 #include "mul/cpu/mul_single.h"
 
-struct price sets_cost(const struct product_shape *shape, struct budget budget);
-void sets_multiply(const struct multiplier *multiplier, const struct job *job,
-                   const struct job_call *call);
+struct cost mul_grouped_cost(const struct product_shape *shape, struct budget budget);
+void mul_grouped(const struct multiplier *multiplier, const struct job *job,
+                 const struct job_call *call);
 
 #endif

@@ -6,29 +6,29 @@
 #include "mul/cpu/ntt.h"
 
 /* A job that the FFT gives up on goes to the NTT in the same workspace. */
-static struct price fft_offer(const struct product_shape *shape, struct budget budget) {
+static struct cost fft_offer(const struct product_shape *shape, struct budget budget) {
     enum isa isa = budget.multiplier->context->isa;
     if (!multiplier_suits_fft(budget.multiplier, shape))
         return COST_NONE;
-    struct price price = fft_cost(isa, shape, budget.threads);
-    if (price.bytes <= budget.room)
-        price.bytes = word_max(price.bytes, ntt_cost(isa, shape, budget.threads, 0).bytes);
-    return price;
+    struct cost cost = fft_cost(isa, shape, budget.threads);
+    if (cost.bytes <= budget.bytes_available)
+        cost.bytes = word_max(cost.bytes, ntt_cost(isa, shape, budget.threads, 0).bytes);
+    return cost;
 }
 
-bool whole_takes_fft(const struct product_shape *shape, struct budget budget) {
-    return fft_offer(shape, budget).bytes <= budget.room;
+bool mul_single_takes_fft(const struct product_shape *shape, struct budget budget) {
+    return fft_offer(shape, budget).bytes <= budget.bytes_available;
 }
 
-struct price whole_cost(const struct product_shape *shape, struct budget budget) {
-    struct price price = fft_offer(shape, budget);
-    if (price.bytes <= budget.room)
-        return price;
-    return ntt_cost(budget.multiplier->context->isa, shape, budget.threads, budget.room);
+struct cost mul_single_cost(const struct product_shape *shape, struct budget budget) {
+    struct cost cost = fft_offer(shape, budget);
+    if (cost.bytes <= budget.bytes_available)
+        return cost;
+    return ntt_cost(budget.multiplier->context->isa, shape, budget.threads, budget.bytes_available);
 }
 
-void whole_multiply(const struct multiplier *multiplier, const struct job *job,
-                    const struct job_call *call) {
+void mul_single(const struct multiplier *multiplier, const struct job *job,
+                const struct job_call *call) {
     if (!multiplier_suits_fft(multiplier, &job->shape) ||
         !fft_multiply(multiplier->fft, job, NULL, call))
         ntt_multiply(multiplier->ntt, job, call);

@@ -9,12 +9,12 @@
 struct budget {
     const struct multiplier *multiplier;
     int threads;
-    uint64_t room;
+    uint64_t bytes_available;
 };
 
-bool whole_takes_fft(const struct product_shape *shape, struct budget budget);
-struct price whole_cost(const struct product_shape *shape, struct budget budget);
-void whole_multiply(const struct multiplier *multiplier, const struct job *job,
-                    const struct job_call *call);
+bool mul_single_takes_fft(const struct product_shape *shape, struct budget budget);
+struct cost mul_single_cost(const struct product_shape *shape, struct budget budget);
+void mul_single(const struct multiplier *multiplier, const struct job *job,
+                const struct job_call *call);
 
 #endif

@@ -6,7 +6,7 @@ static unsigned factors_of(struct product_term term) {
     return 1U << term.a | 1U << term.b;
 }
 
-bool halves_exist(const struct product_shape *shape) {
+bool mul_split_sum_applies(const struct product_shape *shape) {
     for (unsigned r = 0; r < shape->results; r++)
         if (shape->result[r].terms != (r == 0 ? 2 : 1))
             return false;
@@ -14,7 +14,7 @@ bool halves_exist(const struct product_shape *shape) {
            (shape->mode == PRODUCT_EXACT && shape->result[0].first == 0);
 }
 
-void halves_make(struct job *half, const struct job *job, unsigned index) {
+void mul_split_sum_half(struct job *half, const struct job *job, unsigned index) {
     const struct product_shape *shape = &job->shape;
     struct product_part part = {0};
     *half = (struct job){.add = index == 1};

@@ -7,9 +7,9 @@
 #include "mul/cpu/job.h"
 
 /* Whether only result 0 is a sum, and its window is the sum of its products' windows. */
-bool halves_exist(const struct product_shape *shape);
+bool mul_split_sum_applies(const struct product_shape *shape);
 
 /* Half 1 adds to what half 0 wrote. A job without pointers gives halves without. */
-void halves_make(struct job *half, const struct job *job, unsigned index);
+void mul_split_sum_half(struct job *half, const struct job *job, unsigned index);
 
 #endif

@@ -63,27 +63,31 @@ int multiplier_threads(const struct multiplier *multiplier, const struct product
 }
 
 /* The halves of a fold are hardly shorter than the whole, so they only save memory. */
-static bool suits_halves(const struct product_shape *shape, struct budget budget) {
-    return halves_exist(shape) && product_span(shape, 0) >= budget.multiplier->tuning.halves_min &&
-           (shape->mode == PRODUCT_EXACT || !whole_takes_fft(shape, budget));
+static bool suits_split_sum(const struct product_shape *shape, struct budget budget) {
+    return mul_split_sum_applies(shape) &&
+           product_span(shape, 0) >= budget.multiplier->tuning.split_sum_min &&
+           (shape->mode == PRODUCT_EXACT || !mul_single_takes_fft(shape, budget));
 }
 
 uint64_t multiplier_workspace(const struct multiplier *multiplier,
-                              const struct product_shape *shape, int threads, uint64_t room) {
+                              const struct product_shape *shape, int threads,
+                              uint64_t bytes_available) {
     if (suits_basecase(multiplier, shape))
         return basecase_workspace(shape);
     struct budget budget = {multiplier, multiplier_threads(multiplier, shape, threads),
-                            word_min(room, UINT64_MAX - 1)};
-    if (suits_halves(shape, budget)) {
+                            word_min(bytes_available, UINT64_MAX - 1)};
+    if (suits_split_sum(shape, budget)) {
         uint64_t bytes = 0;
         for (unsigned i = 0; i < 2; i++) {
             struct job half;
-            halves_make(&half, &(struct job){.shape = *shape}, i);
-            bytes = word_max(bytes, multiplier_workspace(multiplier, &half.shape, threads, room));
+            mul_split_sum_half(&half, &(struct job){.shape = *shape}, i);
+            bytes = word_max(
+                bytes, multiplier_workspace(multiplier, &half.shape, threads, bytes_available));
         }
         return bytes;
     }
-    return (whole_takes_fft(shape, budget) ? whole_cost : sets_cost)(shape, budget).bytes;
+    return (mul_single_takes_fft(shape, budget) ? mul_single_cost : mul_grouped_cost)(shape, budget)
+        .bytes;
 }
 
 uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
@@ -93,9 +97,9 @@ uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
     return fft_pretransformed_bytes(multiplier->context->isa, shape);
 }
 
-void multiplier_prepare(const struct multiplier *multiplier, void *pretransformed,
-                        const struct product_shape *shape, const uint64_t *operand) {
-    fft_prepare(multiplier->fft, pretransformed, shape, operand, multiplier->context);
+void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,
+                             const struct product_shape *shape, const uint64_t *operand) {
+    fft_pretransform(multiplier->fft, pretransformed, shape, operand, multiplier->context);
 }
 
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,
@@ -108,19 +112,19 @@ void multiplier_run(const struct multiplier *multiplier, const struct job *job,
     struct job_call call = {multiplier->context, multiplier_threads(multiplier, shape, threads),
                             workspace};
     struct budget budget = {multiplier, call.threads, workspace.bytes};
-    if (suits_halves(shape, budget)) {
+    if (suits_split_sum(shape, budget)) {
         for (unsigned i = 0; i < 2; i++) {
             struct job half;
-            halves_make(&half, job, i);
+            mul_split_sum_half(&half, job, i);
             multiplier_run(multiplier, &half, NULL, workspace, threads);
         }
     } else if (!multiplier_suits_fft(multiplier, shape) ||
                !fft_multiply(multiplier->fft, job, pretransformed, &call)) {
         /* With room enough, it was the rounding test that refused, and it would again. */
-        if (whole_takes_fft(shape, budget))
+        if (mul_single_takes_fft(shape, budget))
             ntt_multiply(multiplier->ntt, job, &call);
         else
-            sets_multiply(multiplier, job, &call);
+            mul_grouped(multiplier, job, &call);
     }
 }
 

@@ -28,16 +28,18 @@ bool multiplier_suits_fft(const struct multiplier *multiplier, const struct prod
 int multiplier_threads(const struct multiplier *multiplier, const struct product_shape *shape,
                        int threads);
 
-/* The workspace of the fastest method that fits in `room`, or of the leanest if none does. */
+/* The workspace of the fastest method that fits in `bytes_available`, or of the leanest if none
+ * does. */
 uint64_t multiplier_workspace(const struct multiplier *multiplier,
-                              const struct product_shape *shape, int threads, uint64_t room);
+                              const struct product_shape *shape, int threads,
+                              uint64_t bytes_available);
 
 /* Bytes of an image of operand 1 that speeds up many one-thread jobs of this shape; 0 if none does.
  */
 uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
                                          const struct product_shape *shape);
-void multiplier_prepare(const struct multiplier *multiplier, void *pretransformed,
-                        const struct product_shape *shape, const uint64_t *operand);
+void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,
+                             const struct product_shape *shape, const uint64_t *operand);
 
 /* `image` may be NULL. The results mean nothing once the context is cancelled. */
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,

@@ -12,8 +12,9 @@ struct ntt *ntt_create(enum isa isa, uint64_t limbs);
 void ntt_destroy(struct ntt *ntt);
 uint64_t ntt_table_bytes(enum isa isa, uint64_t limbs);
 
-/* The fastest layout that fits in `room` bytes, or the leanest if none does. */
-struct price ntt_cost(enum isa isa, const struct product_shape *shape, int threads, uint64_t room);
+/* The fastest layout that fits in `bytes_available` bytes, or the leanest if none does. */
+struct cost ntt_cost(enum isa isa, const struct product_shape *shape, int threads,
+                     uint64_t bytes_available);
 
 /* Uses the layout that ntt_cost picks for the call's workspace, which must fit. */
 void ntt_multiply(const struct ntt *ntt, const struct job *job, const struct job_call *call);

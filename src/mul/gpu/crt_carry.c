@@ -14,36 +14,36 @@ static uint64_t width_of(const struct product_shape *shape, unsigned result) {
     return lead_of(shape, result) + shape->result[result].count;
 }
 
-uint64_t settle_product_bytes(const struct product_shape *shape, uint64_t batch) {
+uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch) {
     uint64_t segments = 0;
     for (unsigned i = 0; i < shape->results; i++)
         segments += segments_for(batch * width_of(shape, i));
     return area_bytes(segments * sizeof(struct segment));
 }
 
-static milu_status settle(const struct gpu_multiplier *multiplier,
-                          union product_arguments *arguments, enum settle_from from) {
-    struct settle_arguments *a = &arguments->settle;
+static milu_status launch_carries(const struct gpu_multiplier *multiplier,
+                                  union product_arguments *arguments, enum carry_source from) {
+    struct carry_arguments *a = &arguments->carry;
     a->segments = 0;
     for (unsigned i = 0; i < a->results; i++) {
         a->target[i].first_segment = a->segments;
         a->segments += (uint32_t)segments_for(a->target[i].places);
     }
-    TRY(gpu_multiplier_launch(multiplier, KERNEL_SETTLE + from, a->segments,
-                              sizeof(struct settle_shared), arguments));
+    TRY(gpu_multiplier_launch(multiplier, KERNEL_CRT_CARRY + from, a->segments,
+                              sizeof(struct carry_shared), arguments));
     if (a->segments == a->results)
         return MILU_OK;
-    return gpu_multiplier_launch(multiplier, KERNEL_CARRY, ceil_div(a->segments, SETTLE_THREADS), 0,
-                                 arguments);
+    return gpu_multiplier_launch(multiplier, KERNEL_SEGMENT_CARRY,
+                                 ceil_div(a->segments, CARRY_THREADS), 0, arguments);
 }
 
-milu_status settle_product(const struct gpu_multiplier *multiplier, union product_arguments *a,
-                           enum settle_from from, const struct gpu_job *job, struct area area) {
+milu_status crt_carry(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                      enum carry_source from, const struct gpu_job *job, struct area area) {
     const struct product_shape *shape = &job->shape;
-    a->settle.results = shape->results;
-    a->settle.segment = area_take(&area, settle_product_bytes(shape, job->batch));
+    a->carry.results = shape->results;
+    a->carry.segment = area_take(&area, crt_carry_bytes(shape, job->batch));
     for (unsigned i = 0; i < shape->results; i++)
-        a->settle.target[i] = (struct settle_target){
+        a->carry.target[i] = (struct carry_target){
             .limbs = job->result[i].limbs,
             .lead_limbs = job->below,
             .stride = (uint32_t)job->result[i].stride,
@@ -54,7 +54,7 @@ milu_status settle_product(const struct gpu_multiplier *multiplier, union produc
             .dense = lead_of(shape, i) == 0 &&
                      (job->batch == 1 || job->result[i].stride == width_of(shape, i)),
         };
-    return settle(multiplier, a, from);
+    return launch_carries(multiplier, a, from);
 }
 
 uint64_t gpu_combine_bytes(uint64_t limbs) {
@@ -64,12 +64,12 @@ uint64_t gpu_combine_bytes(uint64_t limbs) {
 milu_status gpu_combine(const struct gpu_multiplier *multiplier, uint64_t *result, uint64_t limbs,
                         const struct from_addends *addends, void *workspace) {
     union product_arguments arguments = {
-        .settle = {
+        .carry = {
             .target = {{.width = divisor_of(limbs), .places = (uint32_t)limbs, .dense = true}},
             .results = 1,
             .segment = workspace,
             .from.addends = *addends,
         }};
-    arguments.settle.target[0].limbs = result;
-    return settle(multiplier, &arguments, SETTLE_ADDENDS);
+    arguments.carry.target[0].limbs = result;
+    return launch_carries(multiplier, &arguments, FROM_ADDENDS);
 }

@@ -1,14 +1,14 @@
-/* Queues the kernels of kernel/settle.h. */
+/* Queues the kernels of kernel/carry.h. */
 #ifndef MILU_MUL_GPU_CRT_CARRY_H
 #define MILU_MUL_GPU_CRT_CARRY_H
 
 #include "mul/gpu/product.h"
 
-uint64_t settle_product_bytes(const struct product_shape *shape, uint64_t batch);
+uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch);
 
-/* The caller has filled a->settle.from. */
-milu_status settle_product(const struct gpu_multiplier *multiplier, union product_arguments *a,
-                           enum settle_from from, const struct gpu_job *job, struct area area);
+/* The caller has filled a->carry.from. */
+milu_status crt_carry(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                      enum carry_source from, const struct gpu_job *job, struct area area);
 
 /* result = the sum or difference of two multiples, modulo B^limbs, with gpu_combine_bytes of
  * workspace. */

@@ -2,11 +2,11 @@
 
 #include "mul/gpu/kernel/rows.h"
 
-/* What the passes over one coefficient cost, counted in multiplications within a leaf. */
+/* What the passes over one coefficient cost, counted in multiplications within a degree. */
 enum { PASSES_COST = 200 };
 
-/* A leaf of `spans` spans costs each coefficient `leaf` products, and two for each twist. */
-static uint64_t long_leaf_cost(uint64_t spans, unsigned span) {
+/* A degree of `spans` spans costs each coefficient `degree` products, and two for each twist. */
+static uint64_t long_poly_cost(uint64_t spans, unsigned span) {
     return spans * span * (PASSES_COST + spans * (span + 2));
 }
 
@@ -17,11 +17,12 @@ struct layout layout_for_length(const struct gpu_mul_tuning *tuning, uint64_t li
     uint64_t least = word_max(SPAN_MIN, ceil_div(limbs, UINT64_C(1) << order));
     unsigned best = (unsigned)word_min(least, SPAN_MAX);
     for (unsigned span = SPAN_MIN; span < SPAN_MAX && least > SPAN_MAX; span++)
-        if (long_leaf_cost(ceil_div(least, span), span) <
-            long_leaf_cost(ceil_div(least, best), best))
+        if (long_poly_cost(ceil_div(least, span), span) <
+            long_poly_cost(ceil_div(least, best), best))
             best = span;
-    uint64_t leaf = word_round_up(least, best);
-    return (struct layout){.order = order, .leaf = leaf, .span = best, .length = leaf << order};
+    uint64_t degree = word_round_up(least, best);
+    return (struct layout){
+        .order = order, .degree = degree, .span = best, .length = degree << order};
 }
 
 uint64_t layout_depth(const struct product_shape *shape) {
@@ -53,7 +54,7 @@ bool layout_is_better_apart(struct layout product, struct layout job) {
 }
 
 bool layout_is_one_row(struct layout layout) {
-    return layout.order <= ROW_LEVELS && !layout_has_long_leaves(layout);
+    return layout.order <= ROW_LEVELS && !layout_has_long_polys(layout);
 }
 
 /* Passes over columns wait for memory and rows for the multipliers, so the columns take as many
@@ -61,7 +62,7 @@ bool layout_is_one_row(struct layout layout) {
  * six or seven levels, where a thread has only eight words. */
 unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
                        struct layout layout) {
-    bool rows = !layout_has_long_leaves(layout);
+    bool rows = !layout_has_long_polys(layout);
     uint64_t each = tuning->column_levels;
     uint64_t least = sub_saturating(layout.order, rows ? ROW_LEVELS : 0);
     uint64_t passes = ceil_div(least, each);
@@ -80,5 +81,5 @@ unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
 }
 
 bool layout_possible(struct layout layout) {
-    return layout.length <= UINT64_C(3) << 30 && layout.leaf / layout.span <= LEAVES_THREADS;
+    return layout.length <= UINT64_C(3) << 30 && layout.degree / layout.span <= BASEMUL_THREADS;
 }

@@ -16,8 +16,8 @@ struct gpu_mul_tuning {
 
 struct layout {
     unsigned order, primes;
-    uint64_t leaf;
-    unsigned span; /* divides the leaf; less than it if the leaves are long */
+    uint64_t degree;
+    unsigned span; /* divides the degree; less than it if the leaves are long */
     uint64_t length;
 };
 
@@ -30,8 +30,8 @@ struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
 /* Whether a product's own three transforms beat the two that it would add to a longer job. */
 bool layout_is_better_apart(struct layout product, struct layout job);
 
-static inline bool layout_has_long_leaves(struct layout layout) {
-    return layout.leaf > layout.span;
+static inline bool layout_has_long_polys(struct layout layout) {
+    return layout.degree > layout.span;
 }
 
 /* Whether the kernel for rows does the whole product. */

@@ -2,9 +2,9 @@
 
 #include "mul/gpu/crt_carry.h"
 
-static uint64_t plane_bytes(const struct transform_plan *plan) {
+static uint64_t plane_bytes(const struct gpu_ntt_plan *plan) {
     uint64_t words =
-        word_round_up(plan->batch << plan->layout.order, ROW_LEAVES) * plan->layout.leaf;
+        word_round_up(plan->batch << plan->layout.order, ROW_POLYS) * plan->layout.degree;
     return area_bytes(words * sizeof(uint32_t));
 }
 
@@ -12,7 +12,7 @@ static unsigned arrays_of(const struct product_shape *shape) {
     return (unsigned)word_max(shape->operands, shape->results);
 }
 
-static unsigned planes_for(const struct product_shape *shape, const struct transform_plan *plan,
+static unsigned planes_for(const struct product_shape *shape, const struct gpu_ntt_plan *plan,
                            unsigned array) {
     if (array < shape->results)
         return plan->layout.primes;
@@ -21,7 +21,7 @@ static unsigned planes_for(const struct product_shape *shape, const struct trans
     return plan->lean ? 1 : plan->layout.primes;
 }
 
-uint64_t transform_bytes(const struct product_shape *shape, const struct transform_plan *plan) {
+uint64_t gpu_ntt_bytes(const struct product_shape *shape, const struct gpu_ntt_plan *plan) {
     uint64_t planes = 0;
     for (unsigned array = 0; array < arrays_of(shape); array++)
         planes += planes_for(shape, plan, array);
@@ -29,18 +29,18 @@ uint64_t transform_bytes(const struct product_shape *shape, const struct transfo
 }
 
 static uint32_t middle_shared_bytes(unsigned operands, unsigned results, struct layout layout) {
-    return layout_has_long_leaves(layout)
-               ? leaves_shared_bytes(operands, layout.span)
+    return layout_has_long_polys(layout)
+               ? basemul_shared_bytes(operands, layout.span)
                : rows_shared_bytes((unsigned)word_max(operands, results), layout.span);
 }
 
-bool transform_fits(const struct gpu_multiplier *multiplier, const struct product_shape *shape,
-                    struct layout layout) {
+bool gpu_ntt_fits(const struct gpu_multiplier *multiplier, const struct product_shape *shape,
+                  struct layout layout) {
     return middle_shared_bytes(shape->operands, shape->results, layout) <=
            multiplier->queue->shared_bytes;
 }
 
-void transform_sources(struct source *sources, const struct gpu_job *job) {
+void gpu_job_sources(struct source *sources, const struct gpu_job *job) {
     for (unsigned i = 0; i < job->shape.operands; i++)
         sources[i] = (struct source){job->operand[i].limbs, (uint32_t)job->operand[i].stride,
                                      (uint32_t)job->shape.operand[i].limbs,
@@ -54,7 +54,7 @@ static milu_status columns(const struct gpu_multiplier *multiplier,
     struct transform_arguments *a = &arguments->transform;
     unsigned levels = end - above;
     a->arrays = divisor_of(pass == COLUMNS_BACKWARD ? a->results : a->operands);
-    a->stride = divisor_of((uint64_t)a->leaf << (a->order - end));
+    a->stride = divisor_of((uint64_t)a->degree << (a->order - end));
     a->stride_bytes = a->stride.value * sizeof(uint32_t);
     a->above = above;
     uint64_t tiles = ceil_div(columns_count(a, levels), columns_width(levels));
@@ -66,17 +66,17 @@ static milu_status columns(const struct gpu_multiplier *multiplier,
 static milu_status middle(const struct gpu_multiplier *multiplier,
                           const union product_arguments *arguments, struct layout layout) {
     const struct transform_arguments *a = &arguments->transform;
-    uint64_t leaves = (uint64_t)a->batch << a->order;
+    uint64_t polys = (uint64_t)a->batch << a->order;
     unsigned variant = layout.span - SPAN_MIN;
     uint32_t shared_bytes = middle_shared_bytes(a->operands, a->results, layout);
-    if (layout_has_long_leaves(layout))
-        return gpu_multiplier_launch(multiplier, KERNEL_LEAVES + variant,
-                                     ceil_div(leaves, leaves_per_block(a->leaf, layout.span)) *
-                                         a->primes.value,
-                                     shared_bytes, arguments);
+    if (layout_has_long_polys(layout))
+        return gpu_multiplier_launch(
+            multiplier, KERNEL_BASEMUL + variant,
+            ceil_div(polys, basemul_polys_per_block(a->degree, layout.span)) * a->primes.value,
+            shared_bytes, arguments);
     return gpu_multiplier_launch(
         multiplier, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
-        ceil_div(leaves, ROW_LEAVES) * a->primes.value, shared_bytes, arguments);
+        ceil_div(polys, ROW_POLYS) * a->primes.value, shared_bytes, arguments);
 }
 
 static milu_status convolve(const struct gpu_multiplier *multiplier, union product_arguments *a,
@@ -93,8 +93,8 @@ static milu_status convolve(const struct gpu_multiplier *multiplier, union produ
     return MILU_OK;
 }
 
-milu_status transform_multiply(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
-                               const struct transform_plan *plan, struct area area) {
+milu_status gpu_ntt_multiply(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
+                             const struct gpu_ntt_plan *plan, struct area area) {
     const struct product_shape *shape = &job->shape;
     struct layout layout = plan->layout;
     if (!layout_possible(layout) || 1U << layout.order > 2 * multiplier->twiddle_count)
@@ -105,32 +105,31 @@ milu_status transform_multiply(const struct gpu_multiplier *multiplier, const st
                       .results = shape->results,
                       .batch = (uint32_t)job->batch,
                       .order = layout.order,
-                      .leaf = (uint32_t)layout.leaf,
+                      .degree = (uint32_t)layout.degree,
                       .table = multiplier->twiddles,
                       .table_stride = multiplier->twiddle_count,
                       .primes = divisor_of(plan->lean ? 1 : layout.primes)}};
-    union product_arguments settling = {
-        .settle.from.planes = {.crt = gpu_multiplier_crt(multiplier, layout.primes, layout.order),
-                               .leaf = divisor_of(layout.leaf),
-                               .length = (uint32_t)layout.length}};
+    union product_arguments carrying = {
+        .carry.from.planes = {.crt = gpu_multiplier_crt(multiplier, layout.primes, layout.order),
+                              .degree = divisor_of(layout.degree),
+                              .length = (uint32_t)layout.length}};
     struct transform_arguments *a = &arguments.transform;
-    transform_sources(a->source, job);
+    gpu_job_sources(a->source, job);
     for (unsigned i = 0; i < PRIMES_MAX; i++)
-        a->field[i] = settling.settle.from.planes.crt.field[i];
+        a->field[i] = carrying.carry.from.planes.crt.field[i];
     for (unsigned i = 0; i < arrays_of(shape); i++) {
         unsigned planes = planes_for(shape, plan, i);
         a->planes[i] = (struct planes){area_take(&area, planes * plane_bytes(plan)),
                                        planes > 1 ? plane_bytes(plan) / sizeof(uint32_t) : 0,
                                        i >= shape->results && !job->operand[i].stride &&
-                                           !layout_has_long_leaves(layout)};
+                                           !layout_has_long_polys(layout)};
     }
     for (unsigned i = 0; i < shape->results; i++) {
         a->window[i] = shape->result[i];
-        settling.settle.from.planes.planes[i] = a->planes[i];
+        carrying.carry.from.planes.planes[i] = a->planes[i];
     }
     for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
         TRY(convolve(multiplier, &arguments, layout));
-    return settle_product(multiplier, &settling,
-                          layout.primes == PRIMES_MIN ? SETTLE_FIVE_PRIMES : SETTLE_SIX_PRIMES, job,
-                          area);
+    return crt_carry(multiplier, &carrying,
+                     layout.primes == PRIMES_MIN ? FROM_FIVE_PRIMES : FROM_SIX_PRIMES, job, area);
 }

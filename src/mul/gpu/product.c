@@ -11,7 +11,7 @@ enum { BATCH_LIMBS = 1 << 25 };
 
 struct method {
     bool direct, apart;
-    struct transform_plan plan;
+    struct gpu_ntt_plan plan;
     uint64_t bytes;
 };
 
@@ -46,44 +46,46 @@ static bool part_with_last(struct gpu_job parts[2], const struct gpu_multiplier 
                                   layout_for_shape(&multiplier->tuning, shape));
 }
 
-static uint64_t bytes_for(const struct product_shape *shape, const struct transform_plan *plan) {
-    return settle_product_bytes(shape, plan->batch) + transform_bytes(shape, plan);
+static uint64_t bytes_for(const struct product_shape *shape, const struct gpu_ntt_plan *plan) {
+    return crt_carry_bytes(shape, plan->batch) + gpu_ntt_bytes(shape, plan);
 }
 
 static struct method choose(const struct gpu_multiplier *multiplier,
-                            const struct product_shape *shape, uint64_t batch, uint64_t room) {
+                            const struct product_shape *shape, uint64_t batch,
+                            uint64_t bytes_available) {
     unsigned terms = 1;
     for (unsigned i = 0; i < shape->results; i++)
         terms = (unsigned)word_max(terms, shape->result[i].terms);
     struct method method = {.plan = {layout_for_shape(&multiplier->tuning, shape), batch, false}};
-    struct transform_plan *plan = &method.plan;
+    struct gpu_ntt_plan *plan = &method.plan;
     if (layout_depth(shape) <= terms * multiplier->tuning.direct_max) {
         method.direct = true;
-        method.bytes = settle_product_bytes(shape, batch);
+        method.bytes = crt_carry_bytes(shape, batch);
         return method;
     }
-    while (plan->batch > 1 &&
-           (plan->batch * plan->layout.length > BATCH_LIMBS || bytes_for(shape, plan) > room))
+    while (plan->batch > 1 && (plan->batch * plan->layout.length > BATCH_LIMBS ||
+                               bytes_for(shape, plan) > bytes_available))
         plan->batch = ceil_div(plan->batch, 2);
-    plan->lean = bytes_for(shape, plan) > room;
+    plan->lean = bytes_for(shape, plan) > bytes_available;
     method.bytes = bytes_for(shape, plan);
-    method.apart = method.bytes > room && shape->results > 1;
+    method.apart = method.bytes > bytes_available && shape->results > 1;
     return method;
 }
 
 uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
-                               const struct product_shape *shape, uint64_t batch, uint64_t room) {
+                               const struct product_shape *shape, uint64_t batch,
+                               uint64_t bytes_available) {
     struct gpu_job parts[2];
     if (part_with_last(parts, multiplier, &(struct gpu_job){.shape = *shape}))
-        return word_max(gpu_product_workspace(multiplier, &parts[0].shape, batch, room),
-                        gpu_product_workspace(multiplier, &parts[1].shape, batch, room));
-    struct method method = choose(multiplier, shape, batch, room);
+        return word_max(gpu_product_workspace(multiplier, &parts[0].shape, batch, bytes_available),
+                        gpu_product_workspace(multiplier, &parts[1].shape, batch, bytes_available));
+    struct method method = choose(multiplier, shape, batch, bytes_available);
     if (!method.apart)
         return method.bytes;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < shape->results; i++) {
         struct product_part part = product_part_of(shape, i);
-        bytes = word_max(bytes, choose(multiplier, &part.shape, batch, room).bytes);
+        bytes = word_max(bytes, choose(multiplier, &part.shape, batch, bytes_available).bytes);
     }
     return bytes;
 }
@@ -100,11 +102,11 @@ static struct gpu_job job_of_items(const struct gpu_job *job, uint64_t first, ui
 
 static milu_status multiply_directly(const struct gpu_multiplier *multiplier,
                                      const struct gpu_job *job, struct area area) {
-    union product_arguments a = {.settle = {.results = 0}};
-    transform_sources(a.settle.from.limbs.source, job);
+    union product_arguments a = {.carry = {.results = 0}};
+    gpu_job_sources(a.carry.from.limbs.source, job);
     for (unsigned i = 0; i < job->shape.results; i++)
-        a.settle.from.limbs.window[i] = job->shape.result[i];
-    return settle_product(multiplier, &a, SETTLE_LIMBS, job, area);
+        a.carry.from.limbs.window[i] = job->shape.result[i];
+    return crt_carry(multiplier, &a, FROM_SCHOOLBOOK, job, area);
 }
 
 milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
@@ -119,14 +121,14 @@ milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gp
         return multiply_directly(multiplier, job, area);
     /* A plan is made without the card, so the workspace is that of the whole job. No result alone
      * needs more. */
-    method.apart |= !transform_fits(multiplier, &job->shape, method.plan.layout);
+    method.apart |= !gpu_ntt_fits(multiplier, &job->shape, method.plan.layout);
     for (unsigned i = 0; method.apart && i < job->shape.results; i++) {
         struct gpu_job part = job_of_result(job, i);
         TRY(gpu_product(multiplier, &part, area));
     }
     for (uint64_t done = 0; !method.apart && done < job->batch; done += method.plan.batch) {
         struct gpu_job part = job_of_items(job, done, method.plan.batch);
-        TRY(transform_multiply(multiplier, &part, &method.plan, area));
+        TRY(gpu_ntt_multiply(multiplier, &part, &method.plan, area));
     }
     return MILU_OK;
 }

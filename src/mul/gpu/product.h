@@ -46,9 +46,11 @@ static inline uint64_t gpu_window_first(const struct product_shape *shape, unsig
     return word_min(shape->result[result].first, product_span(shape, result) + 1);
 }
 
-/* The workspace of the fastest method that fits in `room` bytes, or of the leanest if none does. */
+/* The workspace of the fastest method that fits in `bytes_available` bytes, or of the leanest if
+ * none does. */
 uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
-                               const struct product_shape *shape, uint64_t batch, uint64_t room);
+                               const struct product_shape *shape, uint64_t batch,
+                               uint64_t bytes_available);
 
 /* Queues the method that gpu_product_workspace picks for this area, which must fit. */
 milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,

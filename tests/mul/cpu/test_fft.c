@@ -30,7 +30,7 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     if (prepared) {
         pretransformed = aligned_alloc(64, fft_pretransformed_bytes(isa, shape));
         assert_non_null(pretransformed);
-        fft_prepare(fft, pretransformed, shape, job->operand[1], &context);
+        fft_pretransform(fft, pretransformed, shape, job->operand[1], &context);
         given.operand[1] = NULL;
         (void)fft_multiply(fft, &given, pretransformed, &call); /* an image must survive its use */
     }

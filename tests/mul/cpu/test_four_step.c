@@ -57,7 +57,8 @@ static uint64_t panel_bytes(const struct four_step_layout *layout) {
 static void transform_operand(const struct disk_product *product, unsigned i) {
     const struct four_step_layout *layout = &product->layout;
     struct product_operand operand = layout->shape.operand[i];
-    uint64_t runs = ceil_div(operand.limbs + operand.shift, tile_limbs(layout, layout->columns));
+    uint64_t runs =
+        ceil_div(operand.limbs + operand.shift, four_step_limbs(layout, layout->columns));
     uint64_t *limbs = (uint64_t *)(product->buffer + panel_bytes(layout));
     for (uint64_t column = 0; column < layout->columns; column += layout->width) {
         struct four_step_panel panel = panel_at(layout, column);
@@ -91,7 +92,7 @@ static void convolve_rows(const struct disk_product *product, unsigned prime) {
 static void add_row_carries(const struct four_step_layout *layout, FILE *file,
                             const struct four_step_carry carries[]) {
     enum { BLOCK = 32 };
-    uint64_t row_limbs = tile_limbs(layout, layout->columns);
+    uint64_t row_limbs = four_step_limbs(layout, layout->columns);
     for (uint64_t row = 1; row < layout->rows; row++) {
         struct four_step_carry carry = carries[row - 1];
         uint64_t at = row * row_limbs;
@@ -110,7 +111,7 @@ static void finish_result(const struct disk_product *product, unsigned r) {
     const struct four_step_layout *layout = &product->layout;
     uint64_t *limbs = (uint64_t *)(product->buffer + layout->primes * panel_bytes(layout));
     struct four_step_carry *carries =
-        (void *)(limbs + layout->rows * tile_limbs(layout, layout->width));
+        (void *)(limbs + layout->rows * four_step_limbs(layout, layout->width));
     memset(carries, 0, layout->rows * sizeof *carries);
     for (uint64_t column = 0; column < layout->columns; column += layout->width) {
         struct four_step_panel panel = panel_at(layout, column);
@@ -133,7 +134,7 @@ static void finish_result(const struct disk_product *product, unsigned r) {
 static void open_files(struct disk_product *product, const struct job *job) {
     const struct four_step_layout *layout = &product->layout;
     const struct product_shape *shape = &job->shape;
-    uint64_t limbs = layout->rows * tile_limbs(layout, layout->columns);
+    uint64_t limbs = layout->rows * four_step_limbs(layout, layout->columns);
     for (unsigned i = 0; i < shape->operands; i++) {
         product->operand[i] = zero_file(8 * limbs);
         transfer(WRITE, product->operand[i], (void *)job->operand[i], 8 * shape->operand[i].limbs,
@@ -235,7 +236,7 @@ static void test_plans_for_huge_products(void **state) {
         struct four_step_layout layout;
         assert_true(four_step_cpu.plan(&layout, opened, &shape, 8, 1, cases[i].memory));
         assert_true(layout.workspace_bytes + four_step_buffer_bytes(&layout) <= cases[i].memory);
-        assert_true(layout.rows * tile_limbs(&layout, layout.columns) >= 2 * cases[i].limbs);
+        assert_true(layout.rows * four_step_limbs(&layout, layout.columns) >= 2 * cases[i].limbs);
         assert_true(layout.width * layout.element_bytes >= cases[i].run_bytes);
         assert_false(four_step_cpu.plan(&layout, opened, &shape, 8, 1, 1 << 20));
     }

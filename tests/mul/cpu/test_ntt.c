@@ -10,7 +10,8 @@
 static uint64_t fft_max; /* 0 but in two tests */
 
 static void multiplier_for(struct multiplier *multiplier, struct context *context) {
-    struct tuning tuning = {.fft_min = 1, .fft_max = fft_max, .halves_min = 8000, .ntt_shared = 1};
+    struct tuning tuning = {
+        .fft_min = 1, .fft_max = fft_max, .split_sum_min = 8000, .ntt_shared = 1};
     multiplier_init(multiplier, context, &tuning, UINT64_MAX);
 }
 

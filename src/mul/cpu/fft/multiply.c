@@ -32,13 +32,13 @@ static void layout_init(struct layout *layout, enum isa isa, const struct produc
         layout->schedule.short_arrays * word_round_up(8 * layout->limbs + 8 + FFT_BLOCK_REACH, 64);
 }
 
-struct price fft_cost(enum isa isa, const struct product_shape *shape, int threads) {
+struct cost fft_cost(enum isa isa, const struct product_shape *shape, int threads) {
     struct layout layout;
     layout_init(&layout, isa, shape, threads);
     double digits = 64.0 * (double)layout.limbs / layout.plan.bits;
     double levels = 64 - __builtin_clzll(layout.limbs);
-    return (struct price){(shape->operands + shape->results) * digits * (0.6 * levels + 5),
-                          layout.bytes};
+    return (struct cost){(shape->operands + shape->results) * digits * (0.6 * levels + 5),
+                         layout.bytes};
 }
 
 uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape) {
@@ -46,8 +46,9 @@ uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shap
     return array_bytes(isa_lanes(isa), &plan);
 }
 
-void fft_prepare(const struct fft *fft, void *pretransformed, const struct product_shape *shape,
-                 const uint64_t *operand, const struct context *context) {
+void fft_pretransform(const struct fft *fft, void *pretransformed,
+                      const struct product_shape *shape, const uint64_t *operand,
+                      const struct context *context) {
     struct stages stages = {fft, fft_plan(isa_lanes(fft->isa), shape), {context, .threads = 1}};
     stage_convolve(&stages, &(struct fft_task){.inputs = 1, .input = {pretransformed}},
                    &(struct stage_operands){{operand}, {shape->operand[1]}});

@@ -1,6 +1,6 @@
-/* The columns of a tile layout take the top levels of the remainder tree (prime.h). Each row is
- * then a node of that tree, and is convolved as a matrix of its own by the passes of a product in
- * memory. */
+/* The columns of a four-step layout take the top levels of the remainder tree (prime.h). Each row
+ * is then a node of that tree, and is convolved as a matrix of its own by the passes of a product
+ * in memory. */
 #include "mul/cpu/ntt/four_step.h"
 
 #include <string.h>
@@ -31,22 +31,22 @@ static void widen(struct ntt_layout *layout) {
 _Static_assert((int)FOUR_STEP_CARRY_LIMBS == (int)CRT_CARRY_LIMBS,
                "carries are copied limb for limb");
 
-static struct ntt_layout panel_matrix(const struct four_step_layout *tile, uint64_t width) {
-    struct ntt_layout layout = {.primes = tile->primes,
-                                .bits = tile->bits,
-                                .column_levels = (unsigned)__builtin_ctzll(tile->rows),
+static struct ntt_layout panel_matrix(const struct four_step_layout *outer, uint64_t width) {
+    struct ntt_layout layout = {.primes = outer->primes,
+                                .bits = outer->bits,
+                                .column_levels = (unsigned)__builtin_ctzll(outer->rows),
                                 .columns = width};
     layout.width = layout_width(&layout);
     return layout;
 }
 
-static struct ntt_layout row_matrix(const struct four_step_layout *tile, const struct ntt *ntt) {
-    struct ntt_layout layout = {.primes = tile->primes, .bits = tile->bits};
-    unsigned levels = (unsigned)__builtin_ctzll(tile->columns);
-    while (tile->columns >> levels < LEAF_MIN)
+static struct ntt_layout row_matrix(const struct four_step_layout *outer, const struct ntt *ntt) {
+    struct ntt_layout layout = {.primes = outer->primes, .bits = outer->bits};
+    unsigned levels = (unsigned)__builtin_ctzll(outer->columns);
+    while (outer->columns >> levels < LEAF_MIN)
         levels--;
-    layout.leaf = (unsigned)(tile->columns >> levels);
-    layout_arrange(&layout, levels, ntt->kernels->lanes, tile->threads);
+    layout.leaf = (unsigned)(outer->columns >> levels);
+    layout_arrange(&layout, levels, ntt->kernels->lanes, outer->threads);
     widen(&layout);
     return layout;
 }
@@ -55,42 +55,42 @@ static uint64_t row_scratch(const struct ntt_layout *layout) {
     return word_max(passes_column_scratch(layout), passes_row_scratch(layout));
 }
 
-static uint64_t chunk_scratch(const struct four_step_layout *tile) {
-    return sizeof(double) * CHUNK * tile->primes;
+static uint64_t chunk_scratch(const struct four_step_layout *outer) {
+    return sizeof(double) * CHUNK * outer->primes;
 }
 
-static uint64_t workspace_bytes(const struct four_step_layout *tile, const struct ntt *ntt) {
-    uint64_t threads = (uint64_t)tile->threads;
-    struct ntt_layout panel = panel_matrix(tile, GRAIN);
+static uint64_t workspace_bytes(const struct four_step_layout *outer, const struct ntt *ntt) {
+    uint64_t threads = (uint64_t)outer->threads;
+    struct ntt_layout panel = panel_matrix(outer, GRAIN);
     widen(&panel);
-    struct ntt_layout row = row_matrix(tile, ntt);
+    struct ntt_layout row = row_matrix(outer, ntt);
     uint64_t for_columns = threads * passes_column_scratch(&panel) + passes_twiddle_bytes(&panel);
     uint64_t for_rows = (uint64_t)row.threads * row_scratch(&row) + passes_twiddle_bytes(&row) +
-                        layout_planes(&tile->shape) * layout_plane_size(&row) * sizeof(double);
-    uint64_t for_limbs = threads * chunk_scratch(tile) +
-                         tile->rows * ceil_div(tile->width, CHUNK) * sizeof(struct crt_carry);
+                        layout_planes(&outer->shape) * layout_plane_size(&row) * sizeof(double);
+    uint64_t for_limbs = threads * chunk_scratch(outer) +
+                         outer->rows * ceil_div(outer->width, CHUNK) * sizeof(struct crt_carry);
     return word_round_up(word_max(word_max(for_columns, for_rows), for_limbs), 64);
 }
 
-static bool fits(struct four_step_layout *tile, const struct ntt *ntt, uint64_t memory) {
-    tile->workspace_bytes = workspace_bytes(tile, ntt);
-    return tile->workspace_bytes + tile->buffers * four_step_buffer_bytes(tile) <= memory;
+static bool fits(struct four_step_layout *outer, const struct ntt *ntt, uint64_t memory) {
+    outer->workspace_bytes = workspace_bytes(outer, ntt);
+    return outer->workspace_bytes + outer->buffers * four_step_buffer_bytes(outer) <= memory;
 }
 
 /* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
-static bool arrange(struct four_step_layout *tile, const struct ntt *ntt, unsigned leaf,
+static bool arrange(struct four_step_layout *outer, const struct ntt *ntt, unsigned leaf,
                     unsigned levels, uint64_t memory) {
     for (unsigned top = COLUMN_LEVELS_MIN; top + MATRIX_LEVELS_MIN <= levels; top++) {
-        tile->rows = UINT64_C(1) << top;
-        tile->columns = (uint64_t)leaf << (levels - top);
-        tile->width = GRAIN;
-        if (!fits(tile, ntt, memory))
+        outer->rows = UINT64_C(1) << top;
+        outer->columns = (uint64_t)leaf << (levels - top);
+        outer->width = GRAIN;
+        if (!fits(outer, ntt, memory))
             continue;
         for (uint64_t step = UINT64_C(16) << (levels - top); step >= GRAIN; step /= 2) {
-            struct four_step_layout wider = *tile;
+            struct four_step_layout wider = *outer;
             wider.width += step;
             if (wider.width <= wider.columns && fits(&wider, ntt, memory))
-                *tile = wider;
+                *outer = wider;
         }
         return true;
     }
@@ -105,19 +105,19 @@ static bool plan(struct four_step_layout *chosen, void *state, const struct prod
         struct ntt_layout whole;
         unsigned levels =
             layout_candidate(&whole, i, demand, COLUMN_LEVELS_MIN + MATRIX_LEVELS_MIN);
-        struct four_step_layout tile = {.shape = *shape,
-                                        .grain = GRAIN,
-                                        .primes = whole.primes,
-                                        .bits = whole.bits,
-                                        .element_bytes = sizeof(double),
-                                        .threads = threads,
-                                        .buffers = buffers};
+        struct four_step_layout outer = {.shape = *shape,
+                                         .grain = GRAIN,
+                                         .primes = whole.primes,
+                                         .bits = whole.bits,
+                                         .element_bytes = sizeof(double),
+                                         .threads = threads,
+                                         .buffers = buffers};
         double elements = (double)((uint64_t)whole.leaf << levels) * whole.primes *
                           (shape->operands + shape->results);
         double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
-        if ((best == 0 || cost < best) && arrange(&tile, state, whole.leaf, levels, memory)) {
+        if ((best == 0 || cost < best) && arrange(&outer, state, whole.leaf, levels, memory)) {
             best = cost;
-            *chosen = tile;
+            *chosen = outer;
         }
     }
     return best > 0;
@@ -184,7 +184,7 @@ static milu_status convolve(const struct four_step_call *call, void *const rows[
 
 struct runs {
     const struct ntt_kernels *kernels;
-    const struct four_step_layout *tile;
+    const struct four_step_layout *outer;
     struct crt crt;
     uint64_t *limbs;
     struct four_step_carry *carries;
@@ -205,7 +205,7 @@ static void chunk_task(const void *work, uint64_t index, void *scratch) {
         runs->kernels->make_band(band, (const double *)runs->elements[i] + start, stretch, stretch);
         bands[i] = band;
     }
-    runs->spills[index] = window_sum_band(runs->limbs + tile_limbs(runs->tile, start),
+    runs->spills[index] = window_sum_band(runs->limbs + four_step_limbs(runs->outer, start),
                                           runs->kernels, &runs->crt, bands, stretch);
 }
 
@@ -216,8 +216,8 @@ static void carry_task(const void *work, uint64_t row, void *scratch) {
     memcpy(carry.limb, runs->carries[row].limb, sizeof carry.limb);
     for (uint64_t column = 0; column < runs->width; column += CHUNK) {
         struct crt_carry out = runs->spills[row * runs->chunks + column / CHUNK];
-        window_carry_into(runs->limbs + tile_limbs(runs->tile, row * runs->width + column),
-                          tile_limbs(runs->tile, word_min(CHUNK, runs->width - column)), &out,
+        window_carry_into(runs->limbs + four_step_limbs(runs->outer, row * runs->width + column),
+                          four_step_limbs(runs->outer, word_min(CHUNK, runs->width - column)), &out,
                           carry);
         carry = out;
     }
@@ -227,24 +227,24 @@ static void carry_task(const void *work, uint64_t row, void *scratch) {
 static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
                              struct four_step_carry carries[], void *const elements[],
                              struct four_step_panel panel) {
-    const struct four_step_layout *tile = call->layout;
+    const struct four_step_layout *outer = call->layout;
     const struct ntt *ntt = call->state;
-    struct ntt_layout row = row_matrix(tile, ntt);
+    struct ntt_layout row = row_matrix(outer, ntt);
     char *memory = call->workspace;
-    struct ntt_team team = {ntt, call->context, tile->threads, NULL, chunk_scratch(tile)};
+    struct ntt_team team = {ntt, call->context, outer->threads, NULL, chunk_scratch(outer)};
     team.scratch = memory_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
     struct runs runs = {.kernels = ntt->kernels,
-                        .tile = tile,
+                        .outer = outer,
                         .limbs = limbs,
                         .carries = carries,
                         .elements = elements,
                         .width = panel.width,
                         .chunks = ceil_div(panel.width, CHUNK),
                         .spills = (struct crt_carry *)memory};
-    crt_init(&runs.crt, tile->primes, tile->bits,
-             (unsigned)__builtin_ctzll(tile->rows) + row.column_levels + row.row_levels);
-    team_run(&team, tile->rows * runs.chunks, chunk_task, &runs);
-    team_run(&team, tile->rows, carry_task, &runs);
+    crt_init(&runs.crt, outer->primes, outer->bits,
+             (unsigned)__builtin_ctzll(outer->rows) + row.column_levels + row.row_levels);
+    team_run(&team, outer->rows * runs.chunks, chunk_task, &runs);
+    team_run(&team, outer->rows, carry_task, &runs);
     return context_poll(call->context);
 }
 

@@ -47,30 +47,31 @@ static uint64_t total_bytes(const struct ntt_layout *layout, const struct produc
            (uint64_t)layout->threads * thread_bytes(layout) + shared_bytes(layout);
 }
 
-static struct price choose_layout(struct ntt_layout *chosen, const struct product_shape *shape,
-                                  unsigned lanes, int threads, uint64_t room) {
+static struct cost choose_layout(struct ntt_layout *chosen, const struct product_shape *shape,
+                                 unsigned lanes, int threads, uint64_t bytes_available) {
     struct ntt_demand demand = layout_demand(shape);
-    struct price best = COST_NONE;
+    struct cost best = COST_NONE;
     for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
         struct ntt_layout layout;
         unsigned levels = layout_candidate(&layout, i, demand, COLUMN_LEVELS_MIN + ROW_LEVELS_MIN);
         uint64_t least_bytes = planes_of(&layout, shape) * layout.leaf * sizeof(double) << levels;
-        struct price price = {layout_cost(&layout, levels, shape), least_bytes};
-        if (!levels || !cost_better(price, best, room))
+        struct cost cost = {layout_cost(&layout, levels, shape), least_bytes};
+        if (!levels || !cost_better(cost, best, bytes_available))
             continue;
         layout_arrange(&layout, levels, lanes, threads);
-        price.bytes = total_bytes(&layout, shape);
-        if (cost_better(price, best, room)) {
-            best = price;
+        cost.bytes = total_bytes(&layout, shape);
+        if (cost_better(cost, best, bytes_available)) {
+            best = cost;
             *chosen = layout;
         }
     }
     return best;
 }
 
-struct price ntt_cost(enum isa isa, const struct product_shape *shape, int threads, uint64_t room) {
+struct cost ntt_cost(enum isa isa, const struct product_shape *shape, int threads,
+                     uint64_t bytes_available) {
     struct ntt_layout layout;
-    return choose_layout(&layout, shape, ntt_kernels_for(isa)->lanes, threads, room);
+    return choose_layout(&layout, shape, ntt_kernels_for(isa)->lanes, threads, bytes_available);
 }
 
 static void multiply_modulo(const struct ntt_team *team, const struct ntt_transform *transform,

@@ -43,7 +43,7 @@ struct crt {
 struct from_planes {
     struct crt crt;
     struct planes planes[PRODUCT_RESULTS_MAX];
-    struct divisor leaf;
+    struct divisor degree;
     uint32_t length; /* N */
 };
 
@@ -54,7 +54,7 @@ KERNEL_PART struct coefficient coefficient_from_planes(const struct from_planes 
     struct coefficient c = {{0, 0, 0}};
     if (at >= from->length)
         return c;
-    uint32_t start = divide(at, from->leaf) * from->leaf.value;
+    uint32_t start = divide(at, from->degree) * from->degree.value;
     uint32_t index = item * from->length + (start ? from->length - start : 0) + (at - start);
     const struct crt *crt = &from->crt;
     uint64_t wraps = UINT64_C(1) << (CRT_POINT - CRT_MARGIN_BITS);

@@ -22,7 +22,7 @@ HOST_DEVICE uint32_t columns_shared_bytes(unsigned levels) {
 }
 
 HOST_DEVICE uint32_t columns_count(const struct transform_arguments *a, unsigned levels) {
-    return a->batch * a->leaf << (a->order - levels);
+    return a->batch * a->degree << (a->order - levels);
 }
 
 struct column_tile {
@@ -125,7 +125,7 @@ KERNEL_PART void columns_kernel(const struct transform_arguments *a, struct bloc
     uint32_t index = divide(tile.share.index, a->arrays);
     tile.array = tile.share.index - index * a->arrays.value;
     tile.first = index * columns_width(levels);
-    if (a->planes[tile.array].common && tile.first >= a->leaf << (a->order - levels))
+    if (a->planes[tile.array].common && tile.first >= a->degree << (a->order - levels))
         return;
     if (levels <= BUTTERFLY_LEVELS_MAX) {
         EACH (i, block, COLUMN_THREADS)

@@ -13,13 +13,13 @@
 
 #include "mul/gpu/kernel/coefficient.h"
 
-enum { SETTLE_THREADS = 256, SETTLE_CELLS = 1024, SETTLE_HALO = 4, CRT_CARRY_WRAPPED_LEAD = 3 };
-enum { SEGMENT_LIMBS = SETTLE_CELLS - SETTLE_HALO };
+enum { CARRY_THREADS = 256, CARRY_CELLS = 1024, CARRY_HALO = 4, CRT_CARRY_WRAPPED_LEAD = 3 };
+enum { SEGMENT_LIMBS = CARRY_CELLS - CARRY_HALO };
 
-enum settle_from { SETTLE_FIVE_PRIMES, SETTLE_SIX_PRIMES, SETTLE_LIMBS, SETTLE_ADDENDS };
+enum carry_source { FROM_FIVE_PRIMES, FROM_SIX_PRIMES, FROM_SCHOOLBOOK, FROM_ADDENDS };
 enum carry_note { CARRY_STOPS, CARRY_STARTS, CARRY_PASSES };
 
-struct settle_target {
+struct carry_target {
     uint64_t *limbs;
     uint64_t *lead_limbs; /* NULL, or where a single item keeps its lead */
     uint32_t stride, lead;
@@ -35,8 +35,8 @@ struct segment {
     uint16_t reach; /* limbs that a carry from below would pass */
 };
 
-struct settle_arguments {
-    struct settle_target target[PRODUCT_RESULTS_MAX];
+struct carry_arguments {
+    struct carry_target target[PRODUCT_RESULTS_MAX];
     unsigned results;
     struct segment *segment;
     uint32_t segments;
@@ -47,12 +47,12 @@ struct settle_arguments {
     } from;
 };
 
-struct settle_shared {
-    uint64_t piece[3][SETTLE_CELLS];
+struct carry_shared {
+    uint64_t piece[3][CARRY_CELLS];
     uint8_t note[SEGMENT_LIMBS];
 };
 
-KERNEL_PART unsigned settle_result(const struct settle_arguments *a, uint32_t segment) {
+KERNEL_PART unsigned carry_result(const struct carry_arguments *a, uint32_t segment) {
     unsigned result = 0;
     while (result + 1 < a->results && segment >= a->target[result + 1].first_segment)
         result++;
@@ -60,7 +60,7 @@ KERNEL_PART unsigned settle_result(const struct settle_arguments *a, uint32_t se
 }
 
 /* NULL for a place that is not kept. */
-KERNEL_PART uint64_t *settle_limb(const struct settle_target *target, uint32_t place) {
+KERNEL_PART uint64_t *carry_limb(const struct carry_target *target, uint32_t place) {
     if (place >= target->places)
         return NULL;
     if (target->dense)
@@ -73,67 +73,67 @@ KERNEL_PART uint64_t *settle_limb(const struct settle_target *target, uint32_t p
 }
 
 /* Places and coefficients before the first wrap around to indices past the last. */
-KERNEL_PART struct coefficient settle_coefficient(const struct settle_arguments *a, unsigned result,
-                                                  uint32_t place, enum settle_from from) {
-    const struct settle_target *target = &a->target[result];
+KERNEL_PART struct coefficient carry_coefficient(const struct carry_arguments *a, unsigned result,
+                                                 uint32_t place, enum carry_source from) {
+    const struct carry_target *target = &a->target[result];
     struct coefficient zero = {{0, 0, 0}};
     if (place >= target->places)
         return zero;
-    if (from == SETTLE_ADDENDS)
+    if (from == FROM_ADDENDS)
         return coefficient_from_addends(&a->from.addends, place);
     uint32_t item = divide(place, target->width);
     uint32_t at = place - item * target->width.value + target->first - target->lead;
-    if (from == SETTLE_LIMBS)
+    if (from == FROM_SCHOOLBOOK)
         return coefficient_from_limbs(&a->from.limbs, result, item, at);
     return coefficient_from_planes(&a->from.planes, result, item, at,
-                                   from == SETTLE_FIVE_PRIMES ? PRIMES_MIN : PRIMES_MAX);
+                                   from == FROM_FIVE_PRIMES ? PRIMES_MIN : PRIMES_MAX);
 }
 
-KERNEL_PART uint128 settle_pieces(const struct settle_shared *shared, uint32_t cell) {
+KERNEL_PART uint128 carry_pieces(const struct carry_shared *shared, uint32_t cell) {
     return (uint128)shared->piece[0][cell] + shared->piece[1][cell - 1] +
            shared->piece[2][cell - 2];
 }
 
 /* What the limbs below `end` do together. */
-KERNEL_PART enum carry_note settle_look_back(const uint8_t *notes, uint32_t end) {
+KERNEL_PART enum carry_note carry_look_back(const uint8_t *notes, uint32_t end) {
     while (end && notes[end - 1] == CARRY_PASSES)
         end--;
     return end ? (enum carry_note)notes[end - 1] : CARRY_PASSES;
 }
 
 /* Constant `from`. */
-KERNEL_PART void settle_kernel(const struct settle_arguments *a, struct block block,
-                               enum settle_from from) {
-    struct settle_shared *shared = (struct settle_shared *)block.shared;
-    unsigned result = settle_result(a, block.index);
-    struct settle_target target = a->target[result];
+KERNEL_PART void crt_carry_kernel(const struct carry_arguments *a, struct block block,
+                                  enum carry_source from) {
+    struct carry_shared *shared = (struct carry_shared *)block.shared;
+    unsigned result = carry_result(a, block.index);
+    struct carry_target target = a->target[result];
     uint32_t start = (block.index - target.first_segment) * SEGMENT_LIMBS;
-    EACH (cell, block, SETTLE_CELLS) {
-        struct coefficient c = settle_coefficient(a, result, start + cell - SETTLE_HALO, from);
+    EACH (cell, block, CARRY_CELLS) {
+        struct coefficient c = carry_coefficient(a, result, start + cell - CARRY_HALO, from);
         UNROLLED (piece, 3)
             shared->piece[piece][cell] = c.limb[piece];
     }
     BARRIER();
     bool carries = false;
     EACH (i, block, SEGMENT_LIMBS) {
-        uint64_t overflow = (uint64_t)(settle_pieces(shared, i + SETTLE_HALO - 1) >> 64);
-        uint64_t sum = (uint64_t)settle_pieces(shared, i + SETTLE_HALO) + overflow;
+        uint64_t overflow = (uint64_t)(carry_pieces(shared, i + CARRY_HALO - 1) >> 64);
+        uint64_t sum = (uint64_t)carry_pieces(shared, i + CARRY_HALO) + overflow;
         carries |= sum < overflow;
         shared->note[i] = sum < overflow      ? CARRY_STARTS
                           : sum == UINT64_MAX ? CARRY_PASSES
                                               : CARRY_STOPS;
-        uint64_t *limb = settle_limb(&target, start + i);
+        uint64_t *limb = carry_limb(&target, start + i);
         if (limb)
             *limb = sum;
     }
     if (BARRIER_ANY(carries))
         EACH (i, block, SEGMENT_LIMBS) {
-            uint64_t *limb = settle_limb(&target, start + i);
-            if (limb && settle_look_back(shared->note, i) == CARRY_STARTS)
+            uint64_t *limb = carry_limb(&target, start + i);
+            if (limb && carry_look_back(shared->note, i) == CARRY_STARTS)
                 ++*limb;
         }
     EACH (only, block, 1) {
-        struct segment segment = {(uint16_t)settle_look_back(shared->note, SEGMENT_LIMBS), 0};
+        struct segment segment = {(uint16_t)carry_look_back(shared->note, SEGMENT_LIMBS), 0};
         while (segment.reach < SEGMENT_LIMBS - 1 && shared->note[segment.reach] == CARRY_PASSES)
             segment.reach++;
         a->segment[block.index] = segment;
@@ -141,12 +141,12 @@ KERNEL_PART void settle_kernel(const struct settle_arguments *a, struct block bl
 }
 
 /* A thread for each segment. */
-KERNEL_PART void carry_kernel(const struct settle_arguments *a, struct block block) {
-    EACH (i, block, SETTLE_THREADS) {
-        uint32_t segment = block.index * SETTLE_THREADS + i;
+KERNEL_PART void segment_carry_kernel(const struct carry_arguments *a, struct block block) {
+    EACH (i, block, CARRY_THREADS) {
+        uint32_t segment = block.index * CARRY_THREADS + i;
         if (segment >= a->segments)
             continue;
-        const struct settle_target *target = &a->target[settle_result(a, segment)];
+        const struct carry_target *target = &a->target[carry_result(a, segment)];
         uint32_t end = segment;
         while (end > target->first_segment && a->segment[end - 1].note == CARRY_PASSES)
             end--;
@@ -156,7 +156,7 @@ KERNEL_PART void carry_kernel(const struct settle_arguments *a, struct block blo
         uint32_t reach = a->segment[segment].reach;
         for (uint32_t j = 0; j <= reach; j++) {
             uint64_t *limb =
-                settle_limb(target, (segment - target->first_segment) * SEGMENT_LIMBS + j);
+                carry_limb(target, (segment - target->first_segment) * SEGMENT_LIMBS + j);
             if (limb && j < reach)
                 *limb = 0;
             else if (limb)

@@ -1,7 +1,7 @@
 /* What the passes of a batch of products share.
  *
  * Each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six primes.
- * N = leaf * 2^order: the transform stops after `order` levels, at short polynomials, which are
+ * N = degree * 2^order: the transform stops after `order` levels, at short polynomials, which are
  * multiplied directly. Leaves of 4 to 7 coefficients give four lengths to an octave. Longer ones
  * carry N past the 2^23 roots of unity that these primes have.
  *
@@ -24,7 +24,7 @@ struct transform_arguments {
     struct planes planes[PRODUCT_OPERANDS_MAX];
     struct product_window window[PRODUCT_RESULTS_MAX];
     unsigned operands, results;
-    uint32_t batch, order, leaf;
+    uint32_t batch, order, degree;
 
     struct field field[PRIMES_MAX];
     const struct factor *table;

@@ -11,11 +11,11 @@ enum { SPAN_KINDS = SPAN_MAX - SPAN_MIN + 1 };
 /* The first of each family. */
 enum {
     KERNEL_TABLE,
-    KERNEL_CARRY,
-    KERNEL_SETTLE,                                      /* + enum settle_from */
-    KERNEL_LEAVES = KERNEL_SETTLE + SETTLE_ADDENDS + 1, /* + span - SPAN_MIN */
-    KERNEL_ROWS = KERNEL_LEAVES + SPAN_KINDS,           /* likewise */
-    KERNEL_WHOLE_ROWS = KERNEL_ROWS + SPAN_KINDS,       /* likewise */
+    KERNEL_SEGMENT_CARRY,
+    KERNEL_CRT_CARRY,                                     /* + enum carry_source */
+    KERNEL_BASEMUL = KERNEL_CRT_CARRY + FROM_ADDENDS + 1, /* + span - SPAN_MIN */
+    KERNEL_ROWS = KERNEL_BASEMUL + SPAN_KINDS,            /* likewise */
+    KERNEL_WHOLE_ROWS = KERNEL_ROWS + SPAN_KINDS,         /* likewise */
     KERNEL_COLUMNS = KERNEL_WHOLE_ROWS + SPAN_KINDS, /* + pass * COLUMN_LEVELS_MAX + levels - 1 */
     PRODUCT_KERNELS = KERNEL_COLUMNS + (COLUMNS_BACKWARD + 1) * COLUMN_LEVELS_MAX
 };
@@ -23,7 +23,7 @@ enum {
 union product_arguments {
     struct table_arguments table;
     struct transform_arguments transform;
-    struct settle_arguments settle;
+    struct carry_arguments carry;
 };
 
 /* The threads of a block. Those of a row take two arrays at a time. */
@@ -42,12 +42,12 @@ KERNEL_PART void product_kernel_run(unsigned kernel, const union product_argumen
     else if (kernel >= KERNEL_ROWS)
         rows_kernel(&a->transform, block, SPAN_MIN + (kernel - KERNEL_ROWS) % SPAN_KINDS,
                     kernel >= KERNEL_WHOLE_ROWS);
-    else if (kernel >= KERNEL_LEAVES)
-        leaves_kernel(&a->transform, block, SPAN_MIN + kernel - KERNEL_LEAVES);
-    else if (kernel >= KERNEL_SETTLE)
-        settle_kernel(&a->settle, block, (enum settle_from)(kernel - KERNEL_SETTLE));
-    else if (kernel == KERNEL_CARRY)
-        carry_kernel(&a->settle, block);
+    else if (kernel >= KERNEL_BASEMUL)
+        basemul_kernel(&a->transform, block, SPAN_MIN + kernel - KERNEL_BASEMUL);
+    else if (kernel >= KERNEL_CRT_CARRY)
+        crt_carry_kernel(&a->carry, block, (enum carry_source)(kernel - KERNEL_CRT_CARRY));
+    else if (kernel == KERNEL_SEGMENT_CARRY)
+        segment_carry_kernel(&a->carry, block);
     else
         table_kernel(&a->table, block);
 }

@@ -1,18 +1,18 @@
-/* Products of the leaves of a transform: polynomials modulo x^leaf - w. */
-#ifndef MILU_MUL_GPU_KERNEL_LEAVES_H
-#define MILU_MUL_GPU_KERNEL_LEAVES_H
+/* Products of the polys of a transform: polynomials modulo x^degree - w. */
+#ifndef MILU_MUL_GPU_KERNEL_BASEMUL_H
+#define MILU_MUL_GPU_KERNEL_BASEMUL_H
 
 #include "mul/gpu/kernel/ntt.h"
 
-/* A thread holds a span of this many coefficients. A long leaf is a whole number of spans. */
-enum { SPAN_MIN = 4, SPAN_MAX = 7, LEAVES_THREADS = 256 };
+/* A thread holds a span of this many coefficients. A long poly is a whole number of spans. */
+enum { SPAN_MIN = 4, SPAN_MAX = 7, BASEMUL_THREADS = 256 };
 
-/* The w of a leaf, counted through the plane. */
-KERNEL_PART struct factor leaf_twist(const struct transform_arguments *a, struct share share,
-                                     uint32_t leaf) {
-    struct factor w = share.table[(leaf & ((1U << a->order) - 1)) / 2];
+/* The w of a poly, counted through the plane. */
+KERNEL_PART struct factor poly_twist(const struct transform_arguments *a, struct share share,
+                                     uint32_t poly) {
+    struct factor w = share.table[(poly & ((1U << a->order) - 1)) / 2];
     struct factor negated = {share.field.p - w.value, ~w.quotient};
-    return leaf % 2 ? negated : w;
+    return poly % 2 ? negated : w;
 }
 
 /* sum[i] += x[j] y[i - j] over all j, where y[-k] is before[span - k]. Factors are below p, so a
@@ -30,8 +30,8 @@ KERNEL_PART uint32_t span_result(uint64_t sum, struct field field) {
     return field_fold(field_reduce(sum, field), field.twice);
 }
 
-/* Adds to one span of the product of two long leaves. Each sum stays below 2p 2^32. */
-KERNEL_PART void long_leaf_accumulate(uint64_t *sum, const uint32_t *left, const uint32_t *right,
+/* Adds to one span of the product of two long polys. Each sum stays below 2p 2^32. */
+KERNEL_PART void long_poly_accumulate(uint64_t *sum, const uint32_t *left, const uint32_t *right,
                                       uint32_t spans, uint32_t wanted, struct factor w,
                                       struct field field, unsigned span) {
     uint32_t x[SPAN_MAX];
@@ -56,47 +56,47 @@ KERNEL_PART void long_leaf_accumulate(uint64_t *sum, const uint32_t *left, const
     }
 }
 
-HOST_DEVICE uint32_t leaves_per_block(uint32_t leaf, unsigned span) {
-    return LEAVES_THREADS / (leaf / span);
+HOST_DEVICE uint32_t basemul_polys_per_block(uint32_t degree, unsigned span) {
+    return BASEMUL_THREADS / (degree / span);
 }
 
-HOST_DEVICE uint32_t leaves_shared_bytes(unsigned operands, unsigned span) {
-    return (uint32_t)sizeof(uint32_t) * operands * LEAVES_THREADS * span;
+HOST_DEVICE uint32_t basemul_shared_bytes(unsigned operands, unsigned span) {
+    return (uint32_t)sizeof(uint32_t) * operands * BASEMUL_THREADS * span;
 }
 
-/* Multiplies long leaves in place, once passes over columns have done every level. Constant span.
+/* Multiplies long polys in place, once passes over columns have done every level. Constant span.
  */
-KERNEL_PART void leaves_kernel(const struct transform_arguments *a, struct block block,
-                               unsigned span) {
+KERNEL_PART void basemul_kernel(const struct transform_arguments *a, struct block block,
+                                unsigned span) {
     struct share share = share_of(a, block);
     uint32_t *shared = (uint32_t *)block.shared;
-    uint32_t pitch = LEAVES_THREADS * span;
-    uint32_t spans = a->leaf / span;
-    uint32_t most = leaves_per_block(a->leaf, span);
+    uint32_t pitch = BASEMUL_THREADS * span;
+    uint32_t spans = a->degree / span;
+    uint32_t most = basemul_polys_per_block(a->degree, span);
     uint32_t first = share.index * most;
-    uint32_t leaves = (uint32_t)word_min(most, (a->batch << a->order) - first);
+    uint32_t polys = (uint32_t)word_min(most, (a->batch << a->order) - first);
     for (unsigned operand = 0; operand < a->operands; operand++) {
-        const uint32_t *words = plane_of(&a->planes[operand], share.prime) + first * a->leaf;
-        EACH (item, block, leaves * spans) {
+        const uint32_t *words = plane_of(&a->planes[operand], share.prime) + first * a->degree;
+        EACH (item, block, polys * spans) {
             UNROLLED (i, span) {
-                uint32_t at = item + i * leaves * spans;
+                uint32_t at = item + i * polys * spans;
                 shared[operand * pitch + at] = field_least(words[at], share.field);
             }
         }
     }
     BARRIER();
-    EACH (item, block, leaves * spans) {
-        uint32_t leaf = item / spans;
-        struct factor w = leaf_twist(a, share, first + leaf);
+    EACH (item, block, polys * spans) {
+        uint32_t poly = item / spans;
+        struct factor w = poly_twist(a, share, first + poly);
         for (unsigned result = 0; result < a->results; result++) {
             uint64_t sum[SPAN_MAX] = {0};
             for (unsigned t = 0; t < a->window[result].terms; t++) {
                 struct product_term term = a->window[result].term[t];
-                long_leaf_accumulate(sum, shared + term.a * pitch + leaf * a->leaf,
-                                     shared + term.b * pitch + leaf * a->leaf, spans, item % spans,
-                                     w, share.field, span);
+                long_poly_accumulate(sum, shared + term.a * pitch + poly * a->degree,
+                                     shared + term.b * pitch + poly * a->degree, spans,
+                                     item % spans, w, share.field, span);
             }
-            uint32_t *words = plane_of(&a->planes[result], share.prime) + first * a->leaf;
+            uint32_t *words = plane_of(&a->planes[result], share.prime) + first * a->degree;
             UNROLLED (i, span)
                 words[item * span + i] = span_result(sum[i], share.field);
         }
