@@ -5,11 +5,6 @@
 
 #include "apps/cli/commands.h"
 
-#define COMMAND(name) &(name),
-static const struct command *const commands[] = {
-#include "apps/cli/commands.def"
-    NULL};
-
 /* Prints text so that roff takes none of it for a request, and then `after` as it is. */
 static void roff(const char *text, const char *after) {
     fputs("\\&", stdout);
@@ -69,7 +64,7 @@ static void man_page(void) {
          ".SH OPTIONS OF EVERY COMMAND");
     man_options(options_common);
     puts(".SH COMMANDS");
-    for (const struct command *const *command = commands; *command; command++)
+    for (const struct command *const *command = main_program.commands; *command; command++)
         man_command(*command);
     puts(".SH ENVIRONMENT\n"
          ".TP\n.B OMP_NUM_THREADS\nThe default for \\fB\\-\\-threads\\fR.\n"
@@ -91,9 +86,9 @@ int main(int argc, char **argv) {
     if (strcmp(form, "man") == 0) {
         man_page();
     } else if (strcmp(form, "bash") == 0) {
-        manual_bash(commands);
+        manual_bash(main_program.commands);
     } else if (strcmp(form, "zsh") == 0) {
-        manual_zsh(commands);
+        manual_zsh(main_program.commands);
     } else {
         fputs("usage: milu_manual man|bash|zsh\n", stderr);
         return 2;

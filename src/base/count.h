@@ -32,4 +32,9 @@ struct count_text count_short(uint64_t count);    /* "100m" or "2.5b" if exact, 
 struct count_text count_bytes(uint64_t bytes);    /* "22.1 GiB" */
 struct count_text count_duration(double seconds); /* "12 ms", "3.21 s", "2 h 05 min" */
 
+/* The ending of a noun that follows the count: "" or "s". */
+static inline const char *count_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -21,14 +21,10 @@ static char *new_note(struct layout *layout, bool is_warning) {
     return note->text;
 }
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void describe_set(struct layout *layout, const struct ycd_set *set) {
     const struct ycd_header *last = &set->blocks[set->length - 1].header;
     append(layout->text, "%s .ycd, %s block%s of %s digits", digit_base_name(last->base),
-           count_grouped(set->length).text, plural(set->length),
+           count_grouped(set->length).text, count_plural(set->length),
            count_grouped(last->block_size).text);
     if (set->promised > set->end)
         append(new_note(layout, true),
@@ -44,7 +40,7 @@ static void describe_text(struct layout *layout, const struct text *text) {
         append(layout->text, ", one line");
     else if (text->width)
         append(layout->text, ", lines of %s digit%s", count_grouped(text->width).text,
-               plural(text->width));
+               count_plural(text->width));
     else
         append(layout->text, ", long lines");
     if (text->group)
@@ -53,7 +49,7 @@ static void describe_text(struct layout *layout, const struct text *text) {
         append(layout->text, ", with labels");
     if (text->lines_above)
         append(layout->text, ", below %s line%s of other text",
-               count_grouped(text->lines_above).text, plural(text->lines_above));
+               count_grouped(text->lines_above).text, count_plural(text->lines_above));
     if (text->jumped)
         append(layout->text, ", read by seeking");
 
@@ -70,7 +66,7 @@ static void describe_text(struct layout *layout, const struct text *text) {
             count_grouped(text->odd_label.count).text);
     if (text->footer.bytes)
         append(new_note(layout, false), "a footer of %s byte%s, from line %s on, was left unread",
-               count_grouped(text->footer.bytes).text, plural(text->footer.bytes),
+               count_grouped(text->footer.bytes).text, count_plural(text->footer.bytes),
                count_grouped(text->footer.first_line).text);
 }
 

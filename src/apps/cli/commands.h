@@ -8,4 +8,6 @@
 #include "apps/cli/commands.def"
 #undef COMMAND
 
+extern const struct program main_program; /* milu, with all of them */
+
 #endif

@@ -26,7 +26,7 @@ void computation_record(struct session *session, const struct digits_result *res
     record_set_count(record, "faults", result->faults);
     /* A sink's own check is the only one that fails without a name. */
     const char *check = result->failed_check ? result->failed_check : "output";
-    record_set(record, "failed_check", result->faults ? json_string(check) : json_null());
+    record_set_text(record, "failed_check", result->faults ? check : NULL);
     record_set_flag(record, "resumed", result->resumed);
     record_set_count(record, "damaged_checkpoints", result->damaged_checkpoints);
     record_set_count(record, "peak_memory_bytes", machine_peak_resident_bytes());
@@ -41,23 +41,20 @@ void computation_record(struct session *session, const struct digits_result *res
     record_set_real(record, "seconds.write", result->seconds.write);
 }
 
-static struct count_text time_of(const struct record *record, const char *key) {
-    return count_duration(record_real(record, key));
-}
-
 static void print_bytes_if_any(const struct record *record, const char *label, const char *key) {
     if (record_count(record, key))
-        fprintf(stderr, ", %s %s", label, count_bytes(record_count(record, key)).text);
+        fprintf(stderr, ", %s %s", label, record_bytes(record, key).text);
 }
 
 void computation_summarize(const struct record *record) {
     fprintf(stderr, "  series %s, divide %s, convert %s, check %s, %s %s\n",
-            time_of(record, "seconds.series").text, time_of(record, "seconds.divide").text,
-            time_of(record, "seconds.convert").text, time_of(record, "seconds.check").text,
+            record_duration(record, "seconds.series").text,
+            record_duration(record, "seconds.divide").text,
+            record_duration(record, "seconds.convert").text,
+            record_duration(record, "seconds.check").text,
             record_get(record, "hash61") ? "write" : "compare",
-            time_of(record, "seconds.write").text);
-    fprintf(stderr, "  peak memory %s",
-            count_bytes(record_count(record, "peak_memory_bytes")).text);
+            record_duration(record, "seconds.write").text);
+    fprintf(stderr, "  peak memory %s", record_bytes(record, "peak_memory_bytes").text);
     print_bytes_if_any(record, "card memory", "peak_gpu_memory_bytes");
     print_bytes_if_any(record, "disk", "peak_disk_bytes");
     print_bytes_if_any(record, "read and written", "moved_bytes");
@@ -70,7 +67,7 @@ void computation_summarize(const struct record *record) {
         fputs("  resumed from a checkpoint\n", stderr);
     if (damaged)
         fprintf(stderr, "  passed over %s damaged checkpoint%s\n", count_grouped(damaged).text,
-                damaged == 1 ? "" : "s");
+                count_plural(damaged));
     uint64_t faults = record_count(record, "faults");
     if (faults)
         fprintf(stderr, "  the checks caught %s fault%s the %s check, and the work was redone\n",

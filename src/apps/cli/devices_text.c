@@ -2,16 +2,10 @@
 
 #include <stdio.h>
 
-#include "base/count.h"
-
 #define INDENT "          "
 
 static int number(const struct record *record, const char *key) {
     return (int)record_count(record, key);
-}
-
-static struct count_text bytes(const struct record *record, const char *key) {
-    return count_bytes(record_count(record, key));
 }
 
 static void print_cpu(const struct record *cpu) {
@@ -19,19 +13,20 @@ static void print_cpu(const struct record *cpu) {
     printf(INDENT "threads  %d by default, of %d logical CPUs\n", number(cpu, "threads"),
            number(cpu, "online"));
     printf(INDENT "isa      %s\n", record_text(cpu, "isa"));
-    printf(INDENT "memory   %s available, of %s\n", bytes(cpu, "available_memory_bytes").text,
-           bytes(cpu, "memory_bytes").text);
+    printf(INDENT "memory   %s available, of %s\n",
+           record_bytes(cpu, "available_memory_bytes").text,
+           record_bytes(cpu, "memory_bytes").text);
 }
 
 static void print_card(const struct record *card) {
     printf(INDENT "compute  capability %s, %d multiprocessors, doubles at 1/%d of floats\n",
            record_text(card, "compute_capability"), number(card, "multiprocessors"),
            number(card, "double_ratio"));
-    printf(INDENT "memory   %s free, of %s\n", bytes(card, "free_memory_bytes").text,
-           bytes(card, "memory_bytes").text);
+    printf(INDENT "memory   %s free, of %s\n", record_bytes(card, "free_memory_bytes").text,
+           record_bytes(card, "memory_bytes").text);
     printf(INDENT "limits   --block %d, --grid %d, %s shared in a block\n",
            number(card, "max_block"), number(card, "max_grid"),
-           bytes(card, "shared_memory_bytes").text);
+           record_bytes(card, "shared_memory_bytes").text);
     printf(INDENT "CUDA     driver %s, runtime %s\n", record_text(card, "driver"),
            record_text(card, "runtime"));
 }
@@ -40,7 +35,7 @@ static void print_opencl(const struct record *device) {
     printf(INDENT "compute  %s, %d compute units, %s doubles\n",
            record_flag(device, "is_gpu") ? "a GPU" : "not a GPU", number(device, "compute_units"),
            record_flag(device, "doubles") ? "with" : "without");
-    printf(INDENT "memory   %s\n", bytes(device, "memory_bytes").text);
+    printf(INDENT "memory   %s\n", record_bytes(device, "memory_bytes").text);
     printf(INDENT "limits   --block %d\n", number(device, "max_block"));
     printf(INDENT "driver   %s %s\n", record_text(device, "platform"),
            record_text(device, "driver"));
@@ -51,9 +46,8 @@ static void print_kind(const struct record *record, const char *name,
     struct record kind = {.object = record_get(record, name)};
     if (*record_text(&kind, "unavailable"))
         printf("%-9s none: %s\n", name, record_text(&kind, "unavailable"));
-    const json_t *devices = record_get(&kind, "devices");
-    for (size_t i = 0; i < json_array_size(devices); i++) {
-        struct record device = {.object = json_array_get(devices, i)};
+    for (size_t i = 0; i < record_length(&kind, "devices"); i++) {
+        struct record device = record_entry(&kind, "devices", i);
         printf("%-9s %s\n", record_text(&device, "device"), record_text(&device, "name"));
         print_details(&device);
         if (*record_text(&device, "unusable"))

@@ -11,12 +11,8 @@ static const char *spool_folder(const struct option_values *options) {
     return folder && *folder ? folder : P_tmpdir;
 }
 
-static void append_text(struct record *record, const char *key, const char *text) {
-    record->incomplete |= json_array_append_new(record_get(record, key), json_string(text)) != 0;
-}
-
 void input_note(struct session *session, const char *text) {
-    append_text(&session->record, "notes", text);
+    record_append(&session->record, "notes", json_string(text));
 }
 
 void input_record_layout(struct session *session, const struct reader *reader) {
@@ -24,8 +20,8 @@ void input_record_layout(struct session *session, const struct reader *reader) {
     layout_describe(&layout, reader);
     record_set_text(&session->record, "layout", layout.text);
     for (int i = 0; i < layout.note_count; i++)
-        append_text(&session->record, layout.notes[i].is_warning ? "warnings" : "notes",
-                    layout.notes[i].text);
+        record_append(&session->record, layout.notes[i].is_warning ? "warnings" : "notes",
+                      json_string(layout.notes[i].text));
 }
 
 static void print_list(const struct session *session, const char *key, const char *label) {

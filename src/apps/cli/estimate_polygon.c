@@ -22,13 +22,12 @@ static void record_polygons(struct record *record, const struct polygons *polygo
     record_polygon(record, &polygons->last, doublings);
     long double lower = strtold(polygons->last.lower, NULL);
     record_set_real(record, "value", (double)((lower + strtold(polygons->last.upper, NULL)) / 2));
-    json_t *table = json_array();
+    record_set(record, "table", json_array());
     for (int i = 0; i < polygons->rows; i++) {
-        struct record row = {.object = json_object()};
+        struct record row = record_new();
         record_polygon(&row, &polygons->table[i], (uint64_t)i);
-        record->incomplete |= json_array_append_new(table, row.object) != 0 || row.incomplete;
+        record_append_entry(record, "table", row);
     }
-    record_set(record, "table", table);
 }
 
 milu_status polygon_run(struct session *session) {
@@ -71,10 +70,9 @@ static const char *who_stopped_at(size_t doublings) {
 void polygon_print(const struct record *record) {
     const int width = POLYGON_TABLE_DECIMALS + 2;
     printf(" K %13s  %-*s  %s\n", "sides", width, "lower", "upper");
-    const json_t *table = record_get(record, "table");
-    for (size_t i = 0; i < json_array_size(table); i++) {
-        struct record row = {.object = json_array_get(table, i)};
-        printf("%2zu %13s  %s  %s%s\n", i, count_grouped(record_count(&row, "sides")).text,
+    for (size_t i = 0; i < record_length(record, "table"); i++) {
+        struct record row = record_entry(record, "table", i);
+        printf("%2zu %13s  %s  %s%s\n", i, record_grouped(&row, "sides").text,
                record_text(&row, "lower"), record_text(&row, "upper"), who_stopped_at(i));
     }
     printf("\nsides  %s\nlower  %s\nupper  %s\n", record_text(record, "sides"),
@@ -83,7 +81,7 @@ void polygon_print(const struct record *record) {
 
 void polygon_summarize(const struct record *record) {
     fprintf(stderr, "polygon, doublings: %s, decimals proved: %s, in %s\n",
-            count_grouped(record_count(record, "doublings")).text,
-            count_grouped(record_count(record, "proved_decimals")).text,
-            count_duration(record_real(record, "seconds.total")).text);
+            record_grouped(record, "doublings").text,
+            record_grouped(record, "proved_decimals").text,
+            record_duration(record, "seconds.total").text);
 }

@@ -119,16 +119,15 @@ void kernel_summarize(const struct session *session) {
     if (session->arguments.options.print)
         write_lines(stderr, record);
     fprintf(stderr, "%s of size %s in %s on %s\n", record_text(record, "kernel"),
-            count_grouped(record_count(record, "size")).text,
-            count_duration(record_real(record, "seconds.total")).text,
+            record_grouped(record, "size").text, record_duration(record, "seconds.total").text,
             session_device_text(session).text);
 }
 
 milu_status kernel_report(struct page *page, const struct session *session,
                           const struct orbits *orbits) {
     const struct record *record = &session->record;
-    page_fact(page, "bodies", "%s", count_grouped(record_count(record, "size")).text);
-    page_fact(page, "steps", "%s", count_grouped(record_count(record, "steps")).text);
+    page_fact(page, "bodies", "%s", record_grouped(record, "size").text);
+    page_fact(page, "steps", "%s", record_grouped(record, "steps").text);
     page_fact(page, "device", "%s", session_device_text(session).text);
     struct line lines[LINES_MAX];
     for (int i = 0, count = lines_of(lines, record); i < count; i++)

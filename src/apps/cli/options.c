@@ -1,5 +1,7 @@
 #include "apps/cli/options.h"
 
+#include <string.h>
+
 #include "base/os/machine.h"
 #include "task/task.h"
 
@@ -100,6 +102,10 @@ static const struct option own_options[OPTION_IDS] = {
 
 const struct option *option_row(int id) {
     return id < COMPUTE_OPTION_IDS ? &compute_option_table[id] : &own_options[id];
+}
+
+bool option_names_stdout(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }
 
 milu_status option_set(struct context *context, struct option_values *values, int id,

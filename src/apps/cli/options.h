@@ -92,6 +92,9 @@ const struct option *option_row(int id);
 /* What every command takes besides its own list. */
 extern const int options_common[];
 
+/* Whether the value of a path option, which may be NULL, means standard output. */
+bool option_names_stdout(const char *path);
+
 /* Parses and stores one option. `text` must outlive `values`, and is NULL for VALUE_NONE. */
 milu_status option_set(struct context *context, struct option_values *values, int id,
                        const char *text);

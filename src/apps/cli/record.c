@@ -40,7 +40,7 @@ void record_set_flag(struct record *record, const char *key, bool flag) {
 }
 
 void record_set_text(struct record *record, const char *key, const char *text) {
-    json_t *value = json_string(text);
+    json_t *value = text ? json_string(text) : json_null();
     char *ascii = value ? NULL : strdup(text);
     if (ascii) {
         for (char *byte = ascii; *byte; byte++)
@@ -50,6 +50,26 @@ void record_set_text(struct record *record, const char *key, const char *text) {
         free(ascii);
     }
     record_set(record, key, value);
+}
+
+void record_append(struct record *record, const char *key, json_t *value) {
+    record->incomplete |= json_array_append_new(record_get(record, key), value) != 0;
+}
+
+void record_append_entry(struct record *record, const char *key, struct record entry) {
+    record_append(record, key, entry.object);
+    record->incomplete |= entry.incomplete;
+}
+
+json_t *record_counts_array(const uint64_t *counts, size_t length) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < length; i++) {
+        if (json_array_append_new(array, json_integer((json_int_t)counts[i])) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
 }
 
 json_t *record_get(const struct record *record, const char *key) {
@@ -75,4 +95,24 @@ bool record_flag(const struct record *record, const char *key) {
 const char *record_text(const struct record *record, const char *key) {
     const char *text = json_string_value(record_get(record, key));
     return text ? text : "";
+}
+
+size_t record_length(const struct record *record, const char *key) {
+    return json_array_size(record_get(record, key));
+}
+
+struct record record_entry(const struct record *record, const char *key, size_t index) {
+    return (struct record){.object = json_array_get(record_get(record, key), index)};
+}
+
+struct count_text record_grouped(const struct record *record, const char *key) {
+    return count_grouped(record_count(record, key));
+}
+
+struct count_text record_bytes(const struct record *record, const char *key) {
+    return count_bytes(record_count(record, key));
+}
+
+struct count_text record_duration(const struct record *record, const char *key) {
+    return count_duration(record_real(record, key));
 }

@@ -4,13 +4,17 @@
 #define MILU_APPS_CLI_RECORD_H
 
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
+
+#include "base/count.h"
 
 struct record {
     json_t *object;
     bool incomplete; /* memory ran out; checked once, after the command */
 };
+
+static inline struct record record_new(void) {
+    return (struct record){.object = json_object()};
+}
 
 /* Takes over the caller's reference to `value`. */
 void record_set(struct record *record, const char *key, json_t *value);
@@ -26,8 +30,16 @@ void record_set_real(struct record *record, const char *key, double real);
 
 void record_set_flag(struct record *record, const char *key, bool flag);
 
-/* Text that is not UTF-8, as a file name can be, has its high bytes replaced by "?". */
+/* Null for NULL. Text that is not UTF-8, as a file name can be, has its high bytes replaced by "?".
+ */
 void record_set_text(struct record *record, const char *key, const char *text);
+
+/* Add to the array at `key`, which must have been set. Both take over the caller's reference. */
+void record_append(struct record *record, const char *key, json_t *value);
+void record_append_entry(struct record *record, const char *key, struct record entry);
+
+/* An array to set or append, or NULL if memory ran out. */
+json_t *record_counts_array(const uint64_t *counts, size_t length);
 
 /* A missing key gives NULL, 0, false or "". */
 json_t *record_get(const struct record *record, const char *key);
@@ -35,5 +47,14 @@ uint64_t record_count(const struct record *record, const char *key); /* wide or 
 double record_real(const struct record *record, const char *key);
 bool record_flag(const struct record *record, const char *key);
 const char *record_text(const struct record *record, const char *key);
+
+/* The array of objects at `key`. An entry is borrowed from the record. */
+size_t record_length(const struct record *record, const char *key);
+struct record record_entry(const struct record *record, const char *key, size_t index);
+
+/* A value as count_grouped, count_bytes or count_duration writes it. */
+struct count_text record_grouped(const struct record *record, const char *key);
+struct count_text record_bytes(const struct record *record, const char *key);
+struct count_text record_duration(const struct record *record, const char *key);
 
 #endif

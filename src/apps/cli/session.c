@@ -17,8 +17,8 @@
 static void start_record(struct session *session) {
     const struct command *command = session->arguments.command;
     json_decref(session->record.object);
-    session->record = (struct record){.object = json_object()};
-    record_set(&session->record, "command", command ? json_string(command->name) : json_null());
+    session->record = record_new();
+    record_set_text(&session->record, "command", command ? command->name : NULL);
     record_set_text(&session->record, "version", MILU_VERSION);
 }
 
@@ -65,10 +65,10 @@ void session_record_run(struct session *session, enum device_kind device, double
 struct device_text session_device_text(const struct session *session) {
     struct device_text result;
     const char *device = record_text(&session->record, "device");
-    int threads = (int)record_count(&session->record, "threads");
+    uint64_t threads = record_count(&session->record, "threads");
     if (strcmp(device, "cpu") == 0)
-        snprintf(result.text, sizeof result.text, "cpu (%d thread%s, %s)", threads,
-                 threads == 1 ? "" : "s", record_text(&session->record, "isa"));
+        snprintf(result.text, sizeof result.text, "cpu (%d thread%s, %s)", (int)threads,
+                 count_plural(threads), record_text(&session->record, "isa"));
     else
         snprintf(result.text, sizeof result.text, "%s", device);
     return result;
@@ -108,6 +108,23 @@ static milu_status fail_output(struct context *context, int error) {
     TRY(context_poll(context));
     return context_fail(context, error == EPIPE ? MILU_CLOSED : MILU_IO,
                         "cannot write standard output: %s", strerror(error));
+}
+
+milu_status session_put_line(struct session *session, const char *line, bool flush) {
+    progress_erase(&session->progress);
+    if (session->arguments.options.json)
+        record_append(&session->record, "lines", json_string(line));
+    else if (puts(line) == EOF || (flush && fflush(stdout) == EOF))
+        return fail_output(session->context, errno);
+    return context_poll(session->context);
+}
+
+milu_status session_check_output(const struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    if (options->json && option_names_stdout(options->output))
+        return context_fail(session->context, MILU_INVALID,
+                            "--json needs standard output to itself; give -o a file");
+    return MILU_OK;
 }
 
 /* The message may quote the user's text, which must not break the line or steer the terminal. */

@@ -43,6 +43,13 @@ void session_clear(struct session *session);
 /* Records what every computing command reports. session_run adds seconds.total. */
 void session_record_run(struct session *session, enum device_kind device, double compute_seconds);
 
+/* For a result of many lines. Writes one to stdout, at once if `flush` is set, or under --json
+ * appends it to the record's array `lines`. */
+milu_status session_put_line(struct session *session, const char *line, bool flush);
+
+/* MILU_INVALID if both --json and -o ask for standard output. */
+milu_status session_check_output(const struct session *session);
+
 struct device_text {
     char text[64];
 };

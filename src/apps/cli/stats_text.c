@@ -5,15 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/count.h"
 #include "digitfile/digit.h"
 
 static uint64_t entry(const json_t *list, size_t index) {
     return (uint64_t)json_integer_value(json_array_get(list, index));
-}
-
-static uint64_t member(const json_t *object, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
 /* Counts of many digits are too alike for bars from zero, so these start at an even share. */
@@ -37,13 +32,13 @@ static void print_counts(const struct record *record) {
     printf("digit  %*s     share  %12s|%-12s  longest run\n", width, "count", "fewer ", " more");
     for (size_t digit = 0; digit < base; digit++) {
         uint64_t count = entry(counts, digit);
-        const json_t *run = json_array_get(record_get(record, "longest_runs"), digit);
+        struct record run = record_entry(record, "longest_runs", digit);
         printf("%5c  %*s  %7.3f%%  ", digit_of((unsigned)digit), width, count_grouped(count).text,
                100 * (double)count / (double)digits);
         print_bar(((double)count - even) / widest);
-        printf("  %2" PRIu64, member(run, "length"));
+        printf("  %2" PRIu64, record_count(&run, "length"));
         if (count)
-            printf(" at %s", count_grouped(member(run, "position")).text);
+            printf(" at %s", record_grouped(&run, "position").text);
         putchar('\n');
     }
     printf("A full bar is %.1f from the even count of %.1f.\n\n", widest, even);

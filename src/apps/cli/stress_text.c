@@ -86,21 +86,19 @@ void stress_log(void *listener, const struct stress_result *so_far) {
 void stress_print(const struct session *session) {
     const struct record *record = &session->record;
     printf("%-9s %8s %7s %16s %11s  %s\n", "part", "rounds", "faults", "rate", "memory", "verdict");
-    size_t i;
-    json_t *entry;
-    json_array_foreach(record_get(record, "workers"), i, entry) {
-        const struct record *worker = &(struct record){.object = entry};
-        printf("%-9s %8" PRIu64 " %7" PRIu64 " %16s %11s  %s\n", record_text(worker, "name"),
-               record_count(worker, "rounds"), record_count(worker, "faults"),
-               stress_rate_text(record_real(worker, "rate")).text,
-               count_bytes(record_count(worker, "memory_bytes")).text,
-               record_flag(worker, "ok") ? "ok" : record_text(worker, "problem"));
+    for (size_t i = 0; i < record_length(record, "workers"); i++) {
+        struct record worker = record_entry(record, "workers", i);
+        printf("%-9s %8" PRIu64 " %7" PRIu64 " %16s %11s  %s\n", record_text(&worker, "name"),
+               record_count(&worker, "rounds"), record_count(&worker, "faults"),
+               stress_rate_text(record_real(&worker, "rate")).text,
+               record_bytes(&worker, "memory_bytes").text,
+               record_flag(&worker, "ok") ? "ok" : record_text(&worker, "problem"));
     }
     uint64_t rounds = record_count(record, "rounds"), faults = record_count(record, "faults");
     printf("%s%s: %s round%s and %s fault%s in %s", record_flag(record, "ok") ? "PASSED" : "FAILED",
            record_flag(record, "interrupted") ? " so far" : "", count_grouped(rounds).text,
-           rounds == 1 ? "" : "s", count_grouped(faults).text, faults == 1 ? "" : "s",
-           count_duration(record_real(record, "seconds.compute")).text);
+           count_plural(rounds), count_grouped(faults).text, count_plural(faults),
+           record_duration(record, "seconds.compute").text);
     if (record_real(record, "cpu_celsius") > 0)
         printf(", cpu up to %.0f C", record_real(record, "cpu_celsius"));
     if (record_real(record, "gpu_celsius") > 0)

@@ -60,8 +60,7 @@ static void print(const struct session *session) {
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     fprintf(stderr, "hex digits from position %s in %s on %s\n",
-            count_grouped(record_count(record, "position")).text,
-            count_duration(record_real(record, "seconds.total")).text,
+            record_grouped(record, "position").text, record_duration(record, "seconds.total").text,
             session_device_text(session).text);
     if (record_flag(record, "resumed"))
         fputs("  resumed from a checkpoint\n", stderr);

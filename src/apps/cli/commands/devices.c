@@ -17,25 +17,12 @@ static void record_cpu(struct record *record) {
                      memory_limit_tighter(memory_limit_physical(0), memory_limit_mappable()).bytes);
 }
 
-static void append(struct record *record, const char *key, struct record entry) {
-    record->incomplete |=
-        json_array_append_new(record_get(record, key), entry.object) != 0 || entry.incomplete;
-}
-
-/* Null where there is no reason. */
-static void record_reason(struct record *record, const char *key, const char *reason) {
-    if (reason)
-        record_set_text(record, key, reason);
-    else
-        record_set(record, key, json_null());
-}
-
 static json_t *cuda_version(int version) {
     return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
 }
 
 static struct record card_entry(int index) {
-    struct record entry = {.object = json_object()};
+    struct record entry = record_new();
     struct context probe = {0};
     struct card card;
     bool usable = card_open(&probe, &card, index) == MILU_OK;
@@ -51,12 +38,12 @@ static struct record card_entry(int index) {
     record_set_count(&entry, "double_ratio", (uint64_t)card.double_ratio);
     record_set(&entry, "driver", cuda_version(card.driver));
     record_set(&entry, "runtime", cuda_version(card.runtime));
-    record_reason(&entry, "unusable", usable ? NULL : probe.message);
+    record_set_text(&entry, "unusable", usable ? NULL : probe.message);
     return entry;
 }
 
 static struct record opencl_entry(const struct opencl_device *device, int index) {
-    struct record entry = {.object = json_object()};
+    struct record entry = record_new();
     record_set(&entry, "device", json_sprintf("opencl:%d", index));
     record_set_text(&entry, "name", device->name);
     record_set_text(&entry, "platform", device->platform);
@@ -67,7 +54,7 @@ static struct record opencl_entry(const struct opencl_device *device, int index)
     record_set_count(&entry, "compute_units", device->compute_units);
     record_set_count(&entry, "max_block", device->block_max);
     record_set_flag(&entry, "doubles", device->doubles);
-    record_reason(&entry, "unusable", device->unusable);
+    record_set_text(&entry, "unusable", device->unusable);
     return entry;
 }
 
@@ -80,16 +67,16 @@ static milu_status run(struct session *session) {
     int cards;
     bool found = card_count(&probe, &cards) == MILU_OK;
     record_set(record, "gpu.devices", json_array());
-    record_reason(record, "gpu.unavailable", found ? NULL : probe.message);
+    record_set_text(record, "gpu.unavailable", found ? NULL : probe.message);
     for (int i = 0; found && i < cards; i++)
-        append(record, "gpu.devices", card_entry(i));
+        record_append_entry(record, "gpu.devices", card_entry(i));
 
     struct opencl_devices devices;
     found = opencl_list(&probe, &devices) == MILU_OK;
     record_set(record, "opencl.devices", json_array());
-    record_reason(record, "opencl.unavailable", found ? NULL : probe.message);
+    record_set_text(record, "opencl.unavailable", found ? NULL : probe.message);
     for (int i = 0; i < devices.count; i++)
-        append(record, "opencl.devices", opencl_entry(&devices.entries[i], i));
+        record_append_entry(record, "opencl.devices", opencl_entry(&devices.entries[i], i));
     return MILU_OK;
 }
 

@@ -1,7 +1,6 @@
 #include "apps/cli/commands/digits.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
@@ -17,10 +16,7 @@ milu_status digits_command_request(struct session *session, struct digits_reques
     if (request->unchecked && request->fault != FAULT_NONE)
         return context_fail(session->context, MILU_INVALID,
                             "--inject-fault with --no-check would give wrong digits; drop one");
-    if (options->json && options->output &&
-        (strcmp(options->output, "-") == 0 || strcmp(options->output, "/dev/stdout") == 0))
-        return context_fail(session->context, MILU_INVALID,
-                            "--json needs standard output to itself; give -o a file");
+    TRY(session_check_output(session));
     TRY(destination_check(session->context, options, request));
     /* Without -o the digits go to standard output, unless that is taken by JSON or by the plan. */
     if (options->output || !(options->json || options->plan)) {
@@ -104,13 +100,13 @@ static void print_plan(const struct session *session) {
     const struct record *record = &session->record;
     if (!session->arguments.options.plan)
         return;
-    printf("digits      %s\n", count_grouped(record_count(record, "digits")).text);
+    printf("digits      %s\n", record_grouped(record, "digits").text);
     printf("device      %s\n", session_device_text(session).text);
-    printf("memory      %s\n", count_bytes(record_count(record, "memory_bytes")).text);
-    printf("gpu memory  %s\n", count_bytes(record_count(record, "gpu_memory_bytes")).text);
-    printf("disk        %s\n", count_bytes(record_count(record, "disk_bytes")).text);
+    printf("memory      %s\n", record_bytes(record, "memory_bytes").text);
+    printf("gpu memory  %s\n", record_bytes(record, "gpu_memory_bytes").text);
+    printf("disk        %s\n", record_bytes(record, "disk_bytes").text);
     if (record_count(record, "moved_bytes"))
-        printf("disk moves  %s\n", count_bytes(record_count(record, "moved_bytes")).text);
+        printf("disk moves  %s\n", record_bytes(record, "moved_bytes").text);
     printf("fits        %s\n", record_flag(record, "fits") ? "yes" : "no");
 }
 
@@ -120,9 +116,8 @@ static void summarize(const struct session *session) {
         return;
     uint64_t digits = record_count(record, "digits");
     fprintf(stderr, "%s %s digit%s in %s on %s, %s\n", count_grouped(digits).text,
-            record_count(record, "base") == 16 ? "hex" : "decimal", digits == 1 ? "" : "s",
-            count_duration(record_real(record, "seconds.total")).text,
-            session_device_text(session).text,
+            record_count(record, "base") == 16 ? "hex" : "decimal", count_plural(digits),
+            record_duration(record, "seconds.total").text, session_device_text(session).text,
             record_flag(record, "checked") ? "checked" : "NOT checked");
     computation_summarize(record);
 }

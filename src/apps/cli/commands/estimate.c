@@ -97,7 +97,7 @@ void estimate_print(const struct record *record) {
         printf("95%% interval    %.10f to %.10f\n", record_real(record, "interval.low"),
                record_real(record, "interval.high"));
     if (record_get(record, "hits"))
-        printf("hits            %s\n", count_grouped(record_count(record, "hits")).text);
+        printf("hits            %s\n", record_grouped(record, "hits").text);
     printf("sum             %s\n", record_text(record, "sum"));
 }
 
@@ -115,9 +115,9 @@ static void summarize(const struct session *session) {
     bool timed = record_get(record, "seconds.kernel");
     double kernel = record_real(record, timed ? "seconds.kernel" : "seconds.compute");
     fprintf(stderr, "%s, %s term%s on %s: %s %s, total %s, %.3g terms/s\n",
-            record_text(record, "method"), count_grouped(terms).text, terms == 1 ? "" : "s",
+            record_text(record, "method"), count_grouped(terms).text, count_plural(terms),
             session_device_text(session).text, timed ? "kernel" : "compute",
-            count_duration(kernel).text, count_duration(record_real(record, "seconds.total")).text,
+            count_duration(kernel).text, record_duration(record, "seconds.total").text,
             (double)terms / kernel);
 }
 

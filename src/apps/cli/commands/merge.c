@@ -8,12 +8,10 @@
 
 static void record_runs(struct record *record, const char *key, const struct task_ledger *ledger,
                         enum task_state state) {
-    json_t *runs = json_array();
+    record_set(record, key, json_array());
     struct task_run run;
     for (uint64_t from = 0; task_ledger_find(ledger, &run, state, from); from = run.last + 1)
-        record->incomplete |= json_array_append_new(runs, json_pack("[II]", (json_int_t)run.first,
-                                                                    (json_int_t)run.last)) != 0;
-    record_set(record, key, runs);
+        record_append(record, key, record_counts_array((uint64_t[]){run.first, run.last}, 2));
 }
 
 static milu_status record_digits(struct session *session, const struct task_ledger *ledger) {
@@ -65,9 +63,8 @@ static void print(const struct session *session) {
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     fprintf(stderr, "tasks merged: %s; repeats that agreed: %s; damaged lines passed over: %s\n",
-            count_grouped(record_count(record, "tasks")).text,
-            count_grouped(record_count(record, "repeats")).text,
-            count_grouped(record_count(record, "damaged")).text);
+            record_grouped(record, "tasks").text, record_grouped(record, "repeats").text,
+            record_grouped(record, "damaged").text);
 }
 
 const struct command merge_command = {

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "apps/cli/commands.h"
+#include "apps/cli/session.h"
 #include "apps/cli/sweep/file.h"
-#include "apps/cli/sweep/outputs.h"
 
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
@@ -66,9 +66,7 @@ static milu_status run(struct session *session) {
     if (!arguments->options.output)
         return context_fail(session->context, MILU_INVALID,
                             "report needs a file to write; add -o report.html");
-    if (arguments->options.json && sweep_outputs_on_stdout(&arguments->options))
-        return context_fail(session->context, MILU_INVALID,
-                            "--json needs standard output to itself; give -o a file");
+    TRY(session_check_output(session));
     struct sweep sweeps[REPORT_SWEEPS_MAX] = {0};
     json_t *objects[REPORT_SWEEPS_MAX] = {0};
     size_t count = (size_t)arguments->operand_count;

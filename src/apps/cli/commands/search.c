@@ -65,8 +65,7 @@ static milu_status record_match(struct session *session, uint64_t position) {
                             "JSON holds at most %s positions; drop --json to get them all",
                             count_grouped(JSON_POSITIONS_MAX).text);
     }
-    session->record.incomplete |=
-        json_array_append_new(positions, json_integer((json_int_t)position)) != 0;
+    record_append(&session->record, "positions", json_integer((json_int_t)position));
     return MILU_OK;
 }
 
@@ -120,7 +119,7 @@ static void summarize(const struct session *session) {
     if (session->arguments.options.all)
         fprintf(stderr, "%s match%s of %.60s in %s digits\n", count_grouped(matches).text,
                 matches == 1 ? "" : "es", record_text(record, "pattern"),
-                count_grouped(record_count(record, "digits")).text);
+                record_grouped(record, "digits").text);
     else
         fprintf(stderr, "the first match of %.60s; --all finds every one\n",
                 record_text(record, "pattern"));

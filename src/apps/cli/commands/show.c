@@ -89,8 +89,8 @@ static void print(const struct session *session) {
 
 static void summarize(const struct session *session) {
     uint64_t count = record_count(&session->record, "count");
-    fprintf(stderr, "%s digit%s from position %s\n", count_grouped(count).text,
-            count == 1 ? "" : "s", count_grouped(session->arguments.options.from_position).text);
+    fprintf(stderr, "%s digit%s from position %s\n", count_grouped(count).text, count_plural(count),
+            count_grouped(session->arguments.options.from_position).text);
     input_summarize(session);
 }
 

@@ -3,7 +3,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/commands/at.h"
 #include "apps/cli/commands/estimate.h"
-#include "apps/cli/lines.h"
+#include "apps/cli/session.h"
 #include "bbp/bbp.h"
 #include "task/ledger.h"
 #include "task/reader.h"
@@ -71,11 +71,11 @@ static milu_status list_tasks(struct session *session, struct task_ledger *ledge
         return context_fail(session->context, MILU_INVALID,
                             "split needs --tasks; try a few for each core, as in --tasks 64");
     record_set_count(&session->record, "tasks", task.job.tasks);
-    lines_init(session);
+    record_set(&session->record, "lines", json_array());
     uint64_t listed = 0;
     for (; task.index < task.job.tasks; task.index++) {
         if (task_ledger_state(ledger, task.index) == TASK_MISSING) {
-            TRY(lines_put(session, task_format(&task).text, false));
+            TRY(session_put_line(session, task_format(&task).text, false));
             listed++;
         }
     }
@@ -93,8 +93,8 @@ static milu_status run(struct session *session) {
 static void summarize(const struct session *session) {
     if (session->arguments.options.done)
         fprintf(stderr, "%s of %s tasks are done already\n",
-                count_grouped(record_count(&session->record, "done")).text,
-                count_grouped(record_count(&session->record, "tasks")).text);
+                record_grouped(&session->record, "done").text,
+                record_grouped(&session->record, "tasks").text);
 }
 
 const struct command split_command = {

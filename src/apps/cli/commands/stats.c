@@ -8,41 +8,33 @@
 #include "apps/cli/stats_text.h"
 #include "apps/lab/stats_page.h"
 
-static json_t *list_of(const uint64_t *counts, size_t length) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < length; i++)
-        json_array_append_new(list, json_integer((json_int_t)counts[i]));
-    return list;
-}
-
 static void record_stats(struct session *session, const struct stats *stats) {
     struct record *record = &session->record;
     struct chi_square singles = stats_digit_test(stats);
     struct chi_square pairs = stats_pair_test(stats);
     record_set_count(record, "digits", stats->total.digits);
-    record_set(record, "counts", list_of(stats->total.counts, stats->base));
+    record_set(record, "counts", record_counts_array(stats->total.counts, stats->base));
     record_set_real(record, "chi_square", singles.value);
     record_set_count(record, "degrees_of_freedom", singles.freedom);
     record_set_real(record, "p_value", singles.p_value);
 
-    json_t *rows = json_array();
-    json_t *runs = json_array();
+    record_set(record, "pairs.counts", json_array());
+    record_set(record, "longest_runs", json_array());
     for (unsigned digit = 0; digit < stats->base; digit++) {
         struct run_of_digits run = stats->longest[digit];
-        json_array_append_new(rows, list_of(stats->pairs[digit], stats->base));
-        json_array_append_new(
-            runs, json_pack("{s:I,s:o}", "length", (json_int_t)run.length, "position",
-                            run.length ? json_integer((json_int_t)run.position) : json_null()));
+        record_append(record, "pairs.counts",
+                      record_counts_array(stats->pairs[digit], stats->base));
+        record_append(record, "longest_runs",
+                      json_pack("{s:I,s:o}", "length", (json_int_t)run.length, "position",
+                                run.length ? json_integer((json_int_t)run.position) : json_null()));
     }
-    record_set(record, "pairs.counts", rows);
     record_set_real(record, "pairs.chi_square", pairs.value);
     record_set_count(record, "pairs.degrees_of_freedom", pairs.freedom);
     record_set_real(record, "pairs.p_value", pairs.p_value);
-    record_set(record, "longest_runs", runs);
     bool cut = stats->self_locating_count > STATS_SELF_LOCATING_MAX;
-    record_set(
-        record, "self_locating",
-        list_of(stats->self_locating, cut ? STATS_SELF_LOCATING_MAX : stats->self_locating_count));
+    record_set(record, "self_locating",
+               record_counts_array(stats->self_locating,
+                                   cut ? STATS_SELF_LOCATING_MAX : stats->self_locating_count));
     if (cut)
         input_note(session, "only the first 100 self-locating strings are listed");
     if (!pairs.reliable)
@@ -71,7 +63,7 @@ static milu_status check_report(const struct session *session) {
     const char *path = arguments->options.report;
     struct stat report;
     struct stat input;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (option_names_stdout(path))
         return context_fail(session->context, MILU_INVALID,
                             "the statistics need standard output; give --report a file");
     for (int i = 0; i < arguments->operand_count && stat(path, &report) == 0; i++) {
@@ -105,8 +97,7 @@ static void print(const struct session *session) {
 
 static void summarize(const struct session *session) {
     const char *report = session->arguments.options.report;
-    fprintf(stderr, "counted %s digits%s\n",
-            count_grouped(record_count(&session->record, "digits")).text,
+    fprintf(stderr, "counted %s digits%s\n", record_grouped(&session->record, "digits").text,
             report ? ", and wrote the report" : "");
     input_summarize(session);
 }

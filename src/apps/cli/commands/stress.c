@@ -20,8 +20,8 @@ milu_status stress_request(struct session *session, struct stress_request *reque
     return MILU_OK;
 }
 
-static json_t *worker_record(const struct stress_tally *tally) {
-    struct record worker = {.object = json_object()};
+static struct record worker_record(const struct stress_tally *tally) {
+    struct record worker = record_new();
     record_set(&worker, "name", json_sprintf("%s %d", stress_part(tally), tally->index));
     record_set_text(&worker, "device", tally->device == DEVICE_GPU ? "gpu" : "cpu");
     record_set_count(&worker, "index", (uint64_t)tally->index);
@@ -31,20 +31,16 @@ static json_t *worker_record(const struct stress_tally *tally) {
     record_set_real(&worker, "rate", tally->mean_rate);
     record_set_count(&worker, "digits", tally->digits);
     record_set_count(&worker, "memory_bytes", tally->memory_bytes);
-    record_set(&worker, "problem", json_null());
-    if (tally->problem[0])
-        record_set_text(&worker, "problem", tally->problem);
-    return worker.object;
+    record_set_text(&worker, "problem", tally->problem[0] ? tally->problem : NULL);
+    return worker;
 }
 
 static void record_result(struct session *session, const struct stress_result *result) {
     struct record *record = &session->record;
     struct stress_tally all = {0};
     bool ok = result->workers > 0;
-    json_t *workers = json_array();
     for (int i = 0; i < result->workers; i++) {
         const struct stress_tally *tally = &result->tallies[i];
-        record->incomplete |= json_array_append_new(workers, worker_record(tally)) != 0;
         ok &= !tally->problem[0];
         all.rounds += tally->rounds;
         all.faults += tally->faults;
@@ -54,10 +50,8 @@ static void record_result(struct session *session, const struct stress_result *r
     record_set_flag(record, "ok", ok);
     record_set_count(record, "rounds", all.rounds);
     record_set_count(record, "faults", all.faults);
-    if (result->workers == 0) {
-        json_decref(workers);
+    if (result->workers == 0)
         return;
-    }
     record_set_flag(record, "interrupted", context_cancelled(session->context));
     record_set_real(record, "rate", all.mean_rate);
     record_set_count(record, "memory_bytes", all.memory_bytes);
@@ -67,7 +61,9 @@ static void record_result(struct session *session, const struct stress_result *r
     session_record_run(session, first, result->seconds);
     if (result->tallies[result->workers - 1].device != first)
         record_set_text(record, "device", "cpu+gpu");
-    record_set(record, "workers", workers);
+    record_set(record, "workers", json_array());
+    for (int i = 0; i < result->workers; i++)
+        record_append_entry(record, "workers", worker_record(&result->tallies[i]));
     session->print_on_failure = true;
 }
 

@@ -106,12 +106,11 @@ static void print(const struct session *session) {
 
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
-    size_t points = json_array_size(record_get(record, "runs"));
+    size_t points = record_length(record, "runs");
     fprintf(stderr, "%s: %zu point%s in %s, each warmed up and then timed %s time%s\n",
-            record_text(record, "workload"), points, points == 1 ? "" : "s",
-            count_duration(record_real(record, "seconds.total")).text,
-            count_grouped(record_count(record, "repeat")).text,
-            record_count(record, "repeat") == 1 ? "" : "s");
+            record_text(record, "workload"), points, count_plural(points),
+            record_duration(record, "seconds.total").text, record_grouped(record, "repeat").text,
+            count_plural(record_count(record, "repeat")));
 }
 
 const struct command sweep_command = {

@@ -61,10 +61,8 @@ static milu_status check_spots(struct session *session, struct reader *reader,
     double started = clock_seconds();
     milu_status status = verify_spots(mismatch, &spots, reader, digits);
     session_record_run(session, context->device.kind, clock_seconds() - started);
-    json_t *positions = json_array();
-    for (int spot = 0; spot < spots.count; spot++)
-        json_array_append_new(positions, json_integer((json_int_t)spots.positions[spot]));
-    record_set(&session->record, "spots", positions);
+    record_set(&session->record, "spots",
+               record_counts_array(spots.positions, (size_t)spots.count));
     record_set_count(&session->record, "digits_checked", spots.digits);
     if (status == MILU_OK && !mismatch->position && spots.digits < digits)
         input_note(session, "a spot check does not prove the digits between the spots");
@@ -100,10 +98,10 @@ static milu_status run(struct session *session) {
 static void print_mismatch(const struct record *record) {
     const char *before = record_text(record, "before");
     printf("%s position %s", record_flag(record, "quick") ? "wrong at" : "first wrong digit at",
-           count_grouped(record_count(record, "first_wrong")).text);
+           record_grouped(record, "first_wrong").text);
     if (record_get(record, "line"))
-        printf(", line %s, column %s", count_grouped(record_count(record, "line")).text,
-               count_grouped(record_count(record, "column")).text);
+        printf(", line %s, column %s", record_grouped(record, "line").text,
+               record_grouped(record, "column").text);
     printf("\nexpected  %s%s\n", before, record_text(record, "expected"));
     printf("found     %s%s\n", before, record_text(record, "found"));
     printf("          %*s^\n", (int)strlen(before), "");
@@ -124,14 +122,13 @@ static void print(const struct session *session) {
         printf("ok: %s of %s hex digits were checked, at %zu spots up to the last digit\n"
                "This does not prove the others: a changed digit between the spots is not seen.\n",
                count_grouped(checked).text, count_grouped(digits).text,
-               json_array_size(record_get(record, "spots")));
+               record_length(record, "spots"));
 }
 
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     fprintf(stderr, "%s in %s on %s\n", record_flag(record, "quick") ? "spot-checked" : "verified",
-            count_duration(record_real(record, "seconds.total")).text,
-            session_device_text(session).text);
+            record_duration(record, "seconds.total").text, session_device_text(session).text);
     if (!record_flag(record, "quick"))
         computation_summarize(record);
     input_summarize(session);

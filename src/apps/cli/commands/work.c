@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "apps/cli/commands.h"
-#include "apps/cli/lines.h"
+#include "apps/cli/session.h"
 #include "base/os/clock.h"
 #include "task/reader.h"
 
@@ -50,7 +50,7 @@ static milu_status do_task(void *self, const struct task *given) {
     TRY(sum_range(context, &task.sum, &task.job.sum, first, last));
     shift->seconds += clock_seconds() - started;
     shift->done++;
-    return lines_put(shift->session, task_format(&task).text, true);
+    return session_put_line(shift->session, task_format(&task).text, true);
 }
 
 static milu_status run(struct session *session) {
@@ -59,7 +59,7 @@ static milu_status run(struct session *session) {
     struct shift shift = {
         .session = session, .progress = context->progress, .listener = context->listener};
     shift.reader = (struct task_reader){.kind = TASK_TO_DO, .take = do_task, .self = &shift};
-    lines_init(session);
+    record_set(&session->record, "lines", json_array());
     context->progress = watch_output;
     context->listener = &shift;
     milu_status status =
@@ -81,8 +81,8 @@ static milu_status run(struct session *session) {
 
 static void summarize(const struct session *session) {
     uint64_t done = record_count(&session->record, "done");
-    fprintf(stderr, "%s task%s in %s on %s\n", count_grouped(done).text, done == 1 ? "" : "s",
-            count_duration(record_real(&session->record, "seconds.total")).text,
+    fprintf(stderr, "%s task%s in %s on %s\n", count_grouped(done).text, count_plural(done),
+            record_duration(&session->record, "seconds.total").text,
             session_device_text(session).text);
 }
 

@@ -32,13 +32,12 @@ static void record_fields(struct record *record, const struct field *fields, con
 void sweep_record(struct record *record, const struct sweep *sweep) {
     record_set_count(record, "format", SWEEP_FORMAT);
     record_fields(record, sweep_fields, sweep);
-    json_t *runs = json_array();
+    record_set(record, "runs", json_array());
     for (size_t i = 0; i < sweep->count; i++) {
-        struct record run = {.object = json_object()};
+        struct record run = record_new();
         record_fields(&run, point_fields, &sweep->points[i]);
-        record->incomplete |= json_array_append_new(runs, run.object) != 0 || run.incomplete;
+        record_append_entry(record, "runs", run);
     }
-    record_set(record, "runs", runs);
 }
 
 static bool read_status(enum point_status *status, const char *name) {

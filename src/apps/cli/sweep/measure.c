@@ -52,11 +52,10 @@ static const char *find_fault(struct study *study, struct point *point,
 
 /* Ranks may be spread over machines, which are taken to be like this one. */
 static double count_machines(const struct record *record) {
-    json_t *hosts = json_object(), *rank;
-    size_t i;
-    json_array_foreach(record_get(record, "rank_table"), i, rank) {
-        json_object_set_new(hosts, record_text(&(struct record){.object = rank}, "host"),
-                            json_true());
+    json_t *hosts = json_object();
+    for (size_t i = 0; i < record_length(record, "rank_table"); i++) {
+        struct record rank = record_entry(record, "rank_table", i);
+        json_object_set_new(hosts, record_text(&rank, "host"), json_true());
     }
     size_t count = json_object_size(hosts);
     json_decref(hosts);

@@ -1,16 +1,12 @@
 #include "apps/cli/sweep/outputs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "apps/cli/sweep/file.h"
 
-static bool is_stdout(const char *path) {
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
-}
-
 int sweep_outputs_on_stdout(const struct option_values *options) {
-    return is_stdout(options->output) + is_stdout(options->csv) + is_stdout(options->report);
+    return option_names_stdout(options->output) + option_names_stdout(options->csv) +
+           option_names_stdout(options->report);
 }
 
 milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *outputs) {
