@@ -3,7 +3,65 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/cli/sweep/fields.h"
+/* The members of a sweep and of a point, under their published names. */
+enum field_kind { FIELD_TEXT, FIELD_COUNT, FIELD_REAL, FIELD_FLAG, FIELD_STATUS };
+
+struct field {
+    const char *key; /* NULL closes a list */
+    enum field_kind kind;
+    size_t offset;
+};
+
+#define SWEEP(member) offsetof(struct sweep, member)
+#define POINT(member) offsetof(struct point, member)
+
+static const struct field sweep_fields[] = {
+    {"version", FIELD_TEXT, SWEEP(version)},
+    {"date", FIELD_TEXT, SWEEP(date)},
+    {"command_line", FIELD_TEXT, SWEEP(command_line)},
+    {"workload", FIELD_TEXT, SWEEP(workload)},
+    {"repeat", FIELD_COUNT, SWEEP(repeat)},
+    {"time_limit_seconds", FIELD_REAL, SWEEP(time_limit)},
+    {"machine.host", FIELD_TEXT, SWEEP(machine.host)},
+    {"machine.system", FIELD_TEXT, SWEEP(machine.system)},
+    {"machine.cpu", FIELD_TEXT, SWEEP(machine.cpu)},
+    {"machine.cpus", FIELD_COUNT, SWEEP(machine.cpus)},
+    {"machine.isa", FIELD_TEXT, SWEEP(machine.isa)},
+    {"machine.memory_bytes", FIELD_COUNT, SWEEP(machine.memory_bytes)},
+    {"machine.gpu", FIELD_TEXT, SWEEP(machine.gpu)},
+    {"machine.cuda", FIELD_TEXT, SWEEP(machine.cuda)},
+    {"machine.compiler", FIELD_TEXT, SWEEP(machine.compiler)},
+    {0},
+};
+
+/* This is also the order of the CSV columns. */
+static const struct field point_fields[] = {
+    {"device", FIELD_TEXT, POINT(device)},
+    {"size", FIELD_COUNT, POINT(size)},
+    {"threads", FIELD_COUNT, POINT(threads)},
+    {"ranks", FIELD_COUNT, POINT(ranks)},
+    {"grid", FIELD_COUNT, POINT(grid)},
+    {"block", FIELD_COUNT, POINT(block)},
+    {"median_seconds", FIELD_REAL, POINT(median)},
+    {"speedup", FIELD_REAL, POINT(speedup)},
+    {"efficiency", FIELD_REAL, POINT(efficiency)},
+    {"status", FIELD_STATUS, POINT(status)},
+    {"repeats", FIELD_COUNT, POINT(repeats)},
+    {"min_seconds", FIELD_REAL, POINT(fastest)},
+    {"max_seconds", FIELD_REAL, POINT(slowest)},
+    {"allocate_seconds", FIELD_REAL, POINT(stages[STAGE_ALLOCATE])},
+    {"copy_in_seconds", FIELD_REAL, POINT(stages[STAGE_COPY_IN])},
+    {"kernel_seconds", FIELD_REAL, POINT(stages[STAGE_KERNEL])},
+    {"copy_out_seconds", FIELD_REAL, POINT(stages[STAGE_COPY_OUT])},
+    {"used_grid", FIELD_COUNT, POINT(used_grid)},
+    {"used_block", FIELD_COUNT, POINT(used_block)},
+    {"mpi", FIELD_FLAG, POINT(mpi)},
+    {"error", FIELD_REAL, POINT(error)},
+    {"expected_error", FIELD_REAL, POINT(expected_error)},
+    {"result", FIELD_TEXT, POINT(result)},
+    {"note", FIELD_TEXT, POINT(note)},
+    {0},
+};
 
 /* Past these no measurement is real, and ratios would overflow. */
 static const double count_max = 0x1p63, real_min = 1e-30, real_max = 1e30;
@@ -122,4 +180,44 @@ milu_status sweep_read(struct context *context, struct sweep *sweep, json_t *obj
     }
     sweep_compare(sweep);
     return MILU_OK;
+}
+
+/* Every row repeats these, so that the files of several machines can be joined. */
+static const char *const shared_keys[] = {"workload", "machine.host", "machine.cpu", "machine.gpu"};
+enum { SHARED_KEYS = sizeof shared_keys / sizeof *shared_keys };
+
+/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+static void write_text(FILE *stream, const char *text) {
+    char first = text[strspn(text, " \t\r\n")];
+    bool formula = first && strchr("=+-@", first), quoted = formula || strpbrk(text, ",;\"\t\r\n");
+    fputs(formula ? "\"'" : quoted ? "\"" : "", stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quoted ? "\"" : "", stream);
+}
+
+static void write_cell(FILE *stream, const json_t *value, char separator) {
+    if (json_is_string(value))
+        write_text(stream, json_string_value(value));
+    else if (!json_is_null(value))
+        json_dumpf(value, stream, JSON_ENCODE_ANY);
+    fputc(separator, stream);
+}
+
+void sweep_write_csv(FILE *stream, const struct record *record) {
+    for (const struct field *field = point_fields; field->key; field++)
+        fprintf(stream, "%s,", field->key);
+    fputs("workload,host,cpu,gpu\n", stream);
+    size_t i;
+    json_t *run;
+    json_array_foreach(record_get(record, "runs"), i, run) {
+        for (const struct field *field = point_fields; field->key; field++)
+            write_cell(stream, json_object_get(run, field->key), ',');
+        for (int key = 0; key < SHARED_KEYS; key++)
+            write_cell(stream, record_get(record, shared_keys[key]),
+                       key + 1 < SHARED_KEYS ? ',' : '\n');
+    }
 }
