@@ -47,14 +47,14 @@ function(milu_find name header)
 endfunction()
 
 # Collects the C files under the given folders of src/. A file named *_avx2.c or *_avx512.c is
-# built for that instruction set, and only on x86-64. With CUDA it also collects the .cu files;
-# without, it leaves out every folder named cuda. The same goes for OpenCL and folders named opencl.
+# built for that instruction set, and only on x86-64. The .cu files and the CUDA runtime's table are
+# built only with CUDA, and folders named opencl only with OpenCL.
 function(milu_sources result)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE c_files)
   list(TRANSFORM c_files APPEND "u" OUTPUT_VARIABLE cuda_files)
   file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_files} ${cuda_files})
   if(NOT MILU_HAVE_CUDA)
-    list(FILTER sources EXCLUDE REGEX "/cuda/|\\.cu$")
+    list(FILTER sources EXCLUDE REGEX "/base/cuda/runtime\\.c$|\\.cu$")
   endif()
   if(NOT MILU_HAVE_OPENCL)
     list(FILTER sources EXCLUDE REGEX "/opencl/")

@@ -1,5 +1,107 @@
 #include "base/card.h"
 
+#include "base/cuda/api.h"
+#include "base/os/fork.h"
+
+static struct fork_mark driver_started;
+
+/* A host program's own CUDA code shares the thread's current context with ours, so that is saved
+ * and restored. Selecting its device again would not do: that loses a context that the host made,
+ * and starts one where it had none. */
+static _Thread_local struct {
+    bool saved;
+    cuda_context host_context;
+    int index;
+} selection;
+
+bool card_driver_is_inherited(void) {
+    return fork_mark_is_inherited(&driver_started);
+}
+
+static milu_status require_cuda(struct context *context) {
+    if (cuda_api)
+        return MILU_OK;
+    return context_fail(context, MILU_DEVICE,
+                        "this milu was built without CUDA; install the toolkit and build again, or "
+                        "use --device cpu");
+}
+
+milu_status card_count(struct context *context, int *count) {
+    int driver = 0;
+    *count = 0;
+    TRY(require_cuda(context));
+    if (card_driver_is_inherited())
+        return context_fail(context, MILU_DEVICE,
+                            "CUDA was started before this process was forked; fork first, or use "
+                            "the CPU");
+    TRY(cuda_check(context, cuda_api->driver_version(&driver), "reading the driver's version"));
+    if (driver != 0)
+        fork_mark_set(&driver_started);
+    cuda_error error = cuda_api->count(count);
+    if (driver == 0 || error == CUDA_STUB_DRIVER)
+        return context_fail(context, MILU_DEVICE,
+                            "no NVIDIA driver is installed; install one, or use --device cpu");
+    if (error == CUDA_OLD_DRIVER)
+        return context_fail(context, MILU_DEVICE,
+                            "the NVIDIA driver is for CUDA %d.%d and this build needs %d; update "
+                            "the driver, or build with an older toolkit",
+                            driver / 1000, driver % 1000 / 10, cuda_api->toolkit_version / 1000);
+    if (error == CUDA_NO_CARD || (error == CUDA_OK && *count == 0))
+        return context_fail(context, MILU_DEVICE,
+                            "the NVIDIA driver finds no card; check CUDA_VISIBLE_DEVICES, or use "
+                            "--device cpu");
+    return cuda_check(context, error, "counting the cards");
+}
+
+milu_status card_describe(struct context *context, struct card *card, int index) {
+    const char *doing = "reading the card's properties";
+    *card = (struct card){.index = index};
+    TRY(require_cuda(context));
+    card->runtime = cuda_api->toolkit_version;
+    TRY(cuda_check(context, cuda_api->describe(card, index), doing));
+    return cuda_check(context, cuda_api->driver_version(&card->driver), doing);
+}
+
+milu_status card_identify(struct context *context, struct card_uuid *uuid, int index) {
+    TRY(card_count(context, &(int){0})); /* which initializes the driver */
+    if (cuda_api->identify(uuid, index) == CUDA_OK)
+        return MILU_OK;
+    return context_fail(
+        context, MILU_DEVICE,
+        "cannot read the UUID of card %d; that needs a driver for CUDA 11.4 or later", index);
+}
+
+milu_status card_open(struct context *context, struct card *card, int index) {
+    TRY(card_describe(context, card, index));
+    int capability = 10 * card->major + card->minor;
+    if (capability < cuda_api->capability_min)
+        return context_fail(context, MILU_DEVICE,
+                            "%s is sm_%d and this build starts at sm_%d; build again with "
+                            "CMAKE_CUDA_ARCHITECTURES=%d and a toolkit that knows it",
+                            card->name, capability, cuda_api->capability_min, capability);
+    size_t free_bytes, total_bytes;
+    TRY(card_select(context, index));
+    TRY(cuda_check(context, cuda_api->memory_info(&free_bytes, &total_bytes), "starting the card"));
+    card->free_bytes = free_bytes;
+    return MILU_OK;
+}
+
+milu_status card_select(struct context *context, int index) {
+    TRY(require_cuda(context));
+    if (!selection.saved)
+        selection.saved = cuda_api->context_get(&selection.host_context) == CUDA_OK;
+    selection.index = index;
+    return cuda_check(context, cuda_api->select(index), "starting the card");
+}
+
+int card_give_back(void) {
+    if (!selection.saved)
+        return CARD_NONE;
+    selection.saved = false;
+    cuda_api->context_set(selection.host_context);
+    return selection.index;
+}
+
 milu_status card_workers(struct context *context, struct device_choice *workers) {
     int count;
     TRY(card_count(context, &count));
@@ -16,35 +118,3 @@ milu_status card_workers(struct context *context, struct device_choice *workers)
                                 workers->index[i], count - 1);
     return MILU_OK;
 }
-
-#ifndef MILU_HAVE_CUDA
-milu_status card_count(struct context *context, int *count) {
-    *count = 0;
-    return context_fail(context, MILU_DEVICE,
-                        "this milu was built without CUDA; install the toolkit and build again, or "
-                        "use --device cpu");
-}
-
-milu_status card_identify(struct context *context, struct card_uuid *uuid, int index) {
-    (void)uuid, (void)index;
-    return card_count(context, &(int){0});
-}
-
-milu_status card_describe(struct context *context, struct card *card, int index) {
-    *card = (struct card){.index = index};
-    int count;
-    return card_count(context, &count);
-}
-
-milu_status card_open(struct context *context, struct card *card, int index) {
-    return card_describe(context, card, index);
-}
-
-milu_status card_select(struct context *context, int index) {
-    return card_describe(context, &(struct card){0}, index);
-}
-
-int card_give_back(void) {
-    return CARD_NONE;
-}
-#endif

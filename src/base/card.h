@@ -5,8 +5,7 @@
 
 #include "base/context.h"
 
-/* Seconds that the driver takes to start and stop on an H100, and the most that it keeps resident.
- */
+/* On an H100: how long the driver takes to start and stop, and the most host memory it keeps. */
 #define CARD_START_SECONDS 0.35
 #define CARD_RESIDENT_BYTES (UINT64_C(256) << 20)
 
@@ -19,8 +18,8 @@ struct card {
     int double_ratio;      /* how many times slower doubles are than floats */
     uint64_t shared_bytes; /* most for one block */
     uint64_t memory_bytes; /* installed */
-    uint64_t free_bytes;   /* set by card_open */
     bool integrated;       /* its memory is the host's, as on a Jetson */
+    uint64_t free_bytes;   /* set by card_open */
     int driver, runtime;   /* CUDA versions, as 1000 major + 10 minor */
 };
 
@@ -52,15 +51,7 @@ int card_give_back(void);
 /* The context's device choice with one entry for each worker, every entry a card that exists. */
 milu_status card_workers(struct context *context, struct device_choice *workers);
 
-#ifdef MILU_HAVE_CUDA
-/* A function of the driver that the runtime does not offer, or NULL. Only after card_count. */
-void *card_driver_function(const char *name);
-
 /* Whether the driver was started before a fork that made this process. It is of no use then. */
 bool card_driver_is_inherited(void);
-
-/* Turns a cudaError_t into a status. `doing` completes "failed while ...". */
-milu_status card_check(struct context *context, int error, const char *doing);
-#endif
 
 #endif

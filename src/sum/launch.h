@@ -25,7 +25,7 @@ struct launcher {
     void (*close)(struct worker *worker);
 };
 
-extern const struct launcher launcher_cuda, launcher_opencl;
+extern const struct launcher launcher_opencl;
 
 /* sum_range_timed, with a worker for each entry of `devices`. */
 milu_status launch_range(struct context *context, struct accumulator *sum,

@@ -6,14 +6,8 @@
 #include "base/os/clock.h"
 #include "sum/cost_model.h"
 #include "sum/cpu/runner.h"
-#include "sum/launch.h"
+#include "sum/cuda/launcher.h"
 #include "sum/opencl_device.h"
-
-#ifdef MILU_HAVE_CUDA
-#define LAUNCHER_CUDA (&launcher_cuda)
-#else
-#define LAUNCHER_CUDA NULL
-#endif
 
 #ifdef MILU_HAVE_OPENCL
 #define LAUNCHER_OPENCL (&launcher_opencl)
@@ -39,7 +33,7 @@ const char *sum_phase(const struct sum_job *job) {
     return job->formula == SUM_BELLARD ? "extract" : sum_formula_name(job->formula);
 }
 
-/* Each fails in a build that has no launcher for its kind of device. */
+/* These two fail in a build that lacks their kind of device. */
 static milu_status cuda_workers(struct context *context, struct device_choice *workers,
                                 const struct sum_job *job) {
     TRY(card_workers(context, workers));
@@ -70,7 +64,7 @@ milu_status sum_range_timed(struct context *context, struct accumulator *sum,
         struct device_choice workers;
         TRY(cuda ? cuda_workers(context, &workers, job) : opencl_workers(context, &workers));
         double loading = sum_lap(&lap);
-        TRY(launch_range(context, sum, seconds, cuda ? LAUNCHER_CUDA : LAUNCHER_OPENCL, &workers,
+        TRY(launch_range(context, sum, seconds, cuda ? &launcher_cuda : LAUNCHER_OPENCL, &workers,
                          job, first, last));
         seconds->start += loading;
     } else {

@@ -7,13 +7,7 @@
 /* The hottest sensor of any CPU. `root` is the folder that holds sys/: "" on a live system. */
 double temperature_of_cpus(const char *root);
 
-#ifdef MILU_HAVE_CUDA
+/* Of a card that has been opened. */
 double temperature_of_card(int index);
-#else
-static inline double temperature_of_card(int index) {
-    (void)index;
-    return NAN;
-}
-#endif
 
 #endif

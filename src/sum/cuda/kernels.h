@@ -3,18 +3,11 @@
 
 #include <stdbool.h>
 
+#include "base/cuda/lookup.h"
 #include "sum/formula/formula.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* A kernel for cudaLaunchKernel, good for any block size. It takes (uint64_t *columns, struct
+/* A kernel that is good for any block size. It takes (uint64_t *columns, struct
  * launch_job job), and adds bits 32 i to 32 i + 31 of every thread's sum to columns[i]. */
-const void *sum_cuda_kernel(enum sum_formula formula, bool fast_doubles);
-
-#ifdef __cplusplus
-}
-#endif
+CUDA_LOOKUP sum_cuda_kernel(enum sum_formula formula, bool fast_doubles);
 
 #endif

@@ -1,20 +1,36 @@
-#include <cuda_runtime_api.h>
+#include "sum/cuda/launcher.h"
+
 #include <stdlib.h>
 
-#include "base/card.h"
+#include "base/cuda/api.h"
 #include "base/os/clock.h"
 #include "sum/cost_model.h"
 #include "sum/cuda/kernels.h"
-#include "sum/cuda/shape.h"
-#include "sum/launch.h"
 
 enum { DEFAULT_BLOCK = 256, COLUMNS_MAX = 2 * LAUNCH_WORDS_MAX };
 
 struct state {
     const void *kernel;
-    cudaStream_t stream;
+    cuda_stream stream;
     void *columns;
 };
+
+milu_status cuda_choose_shape(struct context *context, struct sum_seconds *seconds,
+                              const struct card *card, const void *kernel, int default_block) {
+    TRY(launch_check_block(context, card->name, (uint64_t)card->block_max));
+    if (context->device.grid > (uint64_t)card->grid_max)
+        return context_fail(context, MILU_INVALID,
+                            "--grid is too large; %s takes at most %d blocks in a launch",
+                            card->name, card->grid_max);
+    int block = context->device.block ? (int)context->device.block : default_block, resident;
+    TRY(cuda_check(context, cuda_api->kernel_resident_blocks(&resident, kernel, block),
+                   "loading the kernel"));
+    seconds->block = (uint64_t)block;
+    seconds->grid = context->device.grid
+                        ? context->device.grid
+                        : word_max((uint64_t)resident, 1) * (uint64_t)card->multiprocessors;
+    return MILU_OK;
+}
 
 static milu_status open_card(struct worker *worker, const struct sum_job *job) {
     struct context *context = &worker->context;
@@ -24,23 +40,22 @@ static milu_status open_card(struct worker *worker, const struct sum_job *job) {
     double started = clock_seconds();
     struct card card;
     TRY(card_open(context, &card, worker->index));
-    state->kernel = sum_cuda_kernel(job->formula, cost_model_fast_doubles(&card) && !job->integers);
-    TRY(shape_choose(context, &worker->seconds, &card, state->kernel, DEFAULT_BLOCK));
-    TRY(card_check(context, cudaStreamCreateWithFlags(&state->stream, cudaStreamNonBlocking),
-                   "starting the card"));
+    bool doubles = cost_model_fast_doubles(&card) && !job->integers;
+    state->kernel = CUDA_KERNEL(sum_cuda_kernel(job->formula, doubles));
+    TRY(cuda_choose_shape(context, &worker->seconds, &card, state->kernel, DEFAULT_BLOCK));
+    TRY(cuda_check(context, cuda_api->stream_create(&state->stream), "starting the card"));
     double ready = clock_seconds();
     worker->seconds.start = ready - started;
-    TRY(card_check(context, cudaMalloc(&state->columns, COLUMNS_MAX * sizeof(uint64_t)),
+    TRY(cuda_check(context, cuda_api->allocate(&state->columns, COLUMNS_MAX * sizeof(uint64_t)),
                    "allocating the sum"));
     worker->seconds.allocate = clock_seconds() - ready;
     return MILU_OK;
 }
 
 /* Waits for what was just queued, and adds the time since *lap to *seconds. */
-static milu_status finish(struct worker *worker, cudaError_t queued, double *seconds, double *lap) {
+static milu_status finish(struct worker *worker, cuda_error queued, double *seconds, double *lap) {
     const struct state *state = worker->state;
-    TRY(card_check(&worker->context, queued, "summing"));
-    TRY(card_check(&worker->context, cudaStreamSynchronize(state->stream), "summing"));
+    TRY(cuda_finish(&worker->context, queued, state->stream, "summing"));
     *seconds += sum_lap(lap);
     return MILU_OK;
 }
@@ -49,17 +64,15 @@ static milu_status launch(struct worker *worker, uint64_t *sum, const struct lau
     struct state *state = worker->state;
     struct sum_seconds *seconds = &worker->seconds;
     uint64_t columns[COLUMNS_MAX];
-    dim3 grid = {(unsigned)seconds->grid, 1, 1}, block = {(unsigned)seconds->block, 1, 1};
+    unsigned grid = (unsigned)seconds->grid, block = (unsigned)seconds->block;
     void *arguments[] = {&state->columns, (void *)job};
     double lap = clock_seconds();
     TRY(card_select(&worker->context, worker->index));
-    TRY(finish(worker, cudaMemsetAsync(state->columns, 0, sizeof columns, state->stream),
+    TRY(finish(worker, cuda_api->fill(state->columns, 0, sizeof columns, state->stream),
                &seconds->copy_in, &lap));
-    TRY(finish(worker, cudaLaunchKernel(state->kernel, grid, block, arguments, 0, state->stream),
+    TRY(finish(worker, cuda_api->launch(state->kernel, grid, block, arguments, 0, state->stream),
                &seconds->kernel, &lap));
-    TRY(finish(worker,
-               cudaMemcpyAsync(columns, state->columns, sizeof columns, cudaMemcpyDeviceToHost,
-                               state->stream),
+    TRY(finish(worker, cuda_api->copy(columns, state->columns, sizeof columns, state->stream),
                &seconds->copy_out, &lap));
     uint128 carry = 0;
     for (unsigned i = 0; i < launch_words(job); i++, carry >>= 64) {
@@ -69,14 +82,13 @@ static milu_status launch(struct worker *worker, uint64_t *sum, const struct lau
     return MILU_OK;
 }
 
-/* The sum is home by now, so a failure here changes nothing. */
+/* Ignores errors, since the sum has already been copied to the host. */
 static void close_card(struct worker *worker) {
     struct state *state = worker->state;
-    struct context unheard = {0};
     if (state && state->stream) {
-        card_select(&unheard, worker->index);
-        card_check(&unheard, cudaFree(state->columns), "");
-        card_check(&unheard, cudaStreamDestroy(state->stream), "");
+        card_select(&(struct context){0}, worker->index);
+        cuda_api->release(state->columns);
+        cuda_api->stream_destroy(state->stream);
     }
     free(state);
 }

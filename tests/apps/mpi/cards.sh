@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# How milu-mpi deals cards. MOCK_MPI is milu-mpi on the cards of mock/cards.c.
+# How milu-mpi deals cards. MOCK_MPI is milu-mpi on the cards of mock_cards.c.
 # shellcheck source=tests/apps/mpi/launch.sh
 source "$(dirname -- "$0")/launch.sh"
 MOCK_MPI=$(realpath -- "${MOCK_MPI:-$MILU_MPI-mock}")

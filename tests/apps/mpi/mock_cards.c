@@ -1,5 +1,5 @@
-/* Mock cards for milu-mpi, put in place by the linker's --wrap. MOCK_CARDS has a letter for each
- * card that the process sees. Work for a card is done on the CPU. The file `log` gets these lines:
+/* Mock cards for milu-mpi. MOCK_CARDS has a letter for each card that the process sees. The
+ * linker's --wrap moves the work for a card to the CPU. The file `log` gets these lines:
  *
  *     driver             the driver was loaded
  *     stress CARD MIB    a stress test was given so much of the card's 1000 MiB
@@ -9,14 +9,10 @@
 #include <string.h>
 
 #include "apps/stress/worker.h"
-#include "base/card.h"
 #include "sum/sum.h"
+#include "support/mock_cuda.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-__typeof__(card_count) __wrap_card_count;
-__typeof__(card_describe) __wrap_card_describe;
-__typeof__(card_identify) __wrap_card_identify;
-__typeof__(card_open) __wrap_card_open;
 __typeof__(load_plan) __wrap_load_plan, __real_load_plan;
 __typeof__(sum_range_timed) __wrap_sum_range_timed, __real_sum_range_timed;
 
@@ -31,31 +27,21 @@ static void log_line(const char *line) {
         abort();
 }
 
-milu_status __wrap_card_count(struct context *context, int *count) {
+static cuda_error count(int *cards) {
     log_line("driver");
-    *count = (int)strlen(visible());
-    return *count ? MILU_OK : context_fail(context, MILU_DEVICE, "there is no mock card");
+    *cards = (int)strlen(visible());
+    return CUDA_OK;
 }
 
-milu_status __wrap_card_describe(struct context *context, struct card *card, int index) {
-    (void)context;
-    *card = (struct card){.index = index,
-                          .major = 9,
-                          .multiprocessors = 132,
-                          .multiprocessor_threads = 2048,
-                          .double_ratio = 2,
-                          .free_bytes = UINT64_C(1000) << 20};
-    return MILU_OK;
-}
-
-milu_status __wrap_card_open(struct context *context, struct card *card, int index) {
-    return __wrap_card_describe(context, card, index);
-}
-
-milu_status __wrap_card_identify(struct context *context, struct card_uuid *uuid, int index) {
-    (void)context;
+static cuda_error identify(struct card_uuid *uuid, int index) {
     *uuid = (struct card_uuid){.bytes[15] = (unsigned char)visible()[index]};
-    return MILU_OK;
+    return CUDA_OK;
+}
+
+__attribute__((constructor)) static void install(void) {
+    mock_cuda_install();
+    mock_cuda.api.count = count;
+    mock_cuda.api.identify = identify;
 }
 
 milu_status __wrap_load_plan(struct context *context, struct load *load, double seconds,

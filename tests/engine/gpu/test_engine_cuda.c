@@ -73,19 +73,15 @@ static void small_cards_spill(void **state) {
     }
 }
 
-#ifdef MILU_HAVE_CUDA
 static void long_runs_in_pascals_shared_memory(void **state) {
     (void)state;
     assert_int_equal(gpu_cases_narrow_hash(&cuda_queue_table, 10000000), 674276748858972329);
     assert_int_equal(gpu_cases_narrow_hash(&cuda_queue_table, 100000000), 199405406068015690);
 }
-#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-#ifdef MILU_HAVE_CUDA
         cmocka_unit_test(long_runs_in_pascals_shared_memory),
-#endif
         cmocka_unit_test(injected_faults_are_caught),
         cmocka_unit_test(a_card_named_thrice_shares_the_series),
         cmocka_unit_test(small_cards_spill),
@@ -98,10 +94,7 @@ int main(void) {
     if (card_count(&context, &cards) != MILU_OK || card_open(&context, &card, 0) != MILU_OK)
         return skip_program("card", context.message);
     bool small = getenv("MILU_TEST_SMALL");
-    int failures = 0;
-#ifdef MILU_HAVE_CUDA
-    failures += gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
-#endif
+    int failures = gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
     if (small)
         return failures;
     failures += engine_cases_run(&(struct engine_subject){"cuda", cuda_engine_open, 1000000, 9});

@@ -2,10 +2,13 @@
 
 #include <stdlib.h>
 
+#include "apps/lab/kernel/cuda/kernels.h"
 #include "base/count.h"
+#include "base/cuda/api.h"
 #include "base/os/clock.h"
 #include "base/os/machine.h"
 #include "base/os/memory_limit.h"
+#include "sum/cuda/launcher.h"
 
 /* Simple elements in one piece of a run: each is a small fraction of a second. */
 #define PIECE_OF_CPU_THREAD (UINT64_C(1) << 24)
@@ -25,16 +28,16 @@ milu_status stage_init(struct context *context, struct stage *stage, enum kernel
                             "of the kernels, only integral runs on several cards; name one");
     struct device_choice workers;
     TRY(card_workers(context, &workers));
-#ifdef MILU_HAVE_CUDA
-    stage->cuda = &stage_cuda;
-    TRY(stage->cuda->open(stage, workers.index[0]));
-#endif
-    return MILU_OK;
+    stage->on_card = true;
+    stage->card_kernel = CUDA_KERNEL(kernel_on_card(kernel));
+    TRY(card_open(context, &stage->card, workers.index[0]));
+    return cuda_choose_shape(context, &stage->seconds, &stage->card, stage->card_kernel,
+                             kernel == KERNEL_NBODY ? 64 : 256);
 }
 
 /* An integrated card keeps its copy of the arrays in the host's memory too. */
 static milu_status check_room(struct stage *stage, uint64_t bytes) {
-    uint64_t physical_bytes = stage->cuda && stage->card.integrated ? 2 * bytes : bytes;
+    uint64_t physical_bytes = stage->on_card && stage->card.integrated ? 2 * bytes : bytes;
     struct memory_limit physical =
         memory_limit_less(memory_limit_physical(0), machine_resident_bytes());
     struct memory_limit limit = memory_limit_tighter(physical, memory_limit_mappable());
@@ -43,7 +46,7 @@ static milu_status check_room(struct stage *stage, uint64_t bytes) {
                             "the arrays need %s and %s, or give a smaller --size",
                             count_bytes(physical_bytes).text,
                             memory_limit_text(bytes > limit.bytes ? limit : physical).text);
-    if (stage->cuda && bytes > stage->card.free_bytes)
+    if (stage->on_card && bytes > stage->card.free_bytes)
         return context_fail(stage->context, MILU_NO_MEMORY,
                             "the arrays need %s and %s has %s available; give a smaller --size",
                             count_bytes(bytes).text, stage->card.name,
@@ -59,14 +62,18 @@ static int threads_for(const struct stage *stage, uint64_t work) {
 /* The threads that will use the pages touch them first, so that the kernel pays for no faults. */
 static milu_status allocate_one(struct stage *stage, struct array *array, uint64_t count) {
     double *host = malloc(count * sizeof *host);
-    *array = (struct array){host, stage->cuda ? NULL : host, count};
+    *array = (struct array){host, stage->on_card ? NULL : host, count};
     if (!host)
         return memory_limit_refused(stage->context, count * sizeof *host);
 #pragma omp parallel for num_threads(threads_for(stage, count))
     for (uint64_t i = 0; i < count; i++)
         host[i] = 0;
     TRY(context_poll(stage->context));
-    return stage->cuda ? stage->cuda->allocate(stage, array) : MILU_OK;
+    if (!stage->on_card)
+        return MILU_OK;
+    return cuda_check(stage->context,
+                      cuda_api->allocate((void **)&array->device, count * sizeof *host),
+                      "allocating the arrays");
 }
 
 milu_status stage_allocate(struct stage *stage, uint64_t count0, uint64_t count1, uint64_t count2) {
@@ -81,9 +88,10 @@ milu_status stage_allocate(struct stage *stage, uint64_t count0, uint64_t count1
 
 static milu_status copy(struct stage *stage, double *to, const double *from, uint64_t count,
                         double *seconds, double *bytes) {
-    if (stage->cuda) {
+    if (stage->on_card) {
         double lap = clock_seconds();
-        TRY(stage->cuda->copy(stage, to, from, count * sizeof *to));
+        TRY(cuda_finish(stage->context, cuda_api->copy(to, from, count * sizeof *to, NULL), NULL,
+                        "copying an array"));
         *seconds += sum_lap(&lap);
         *bytes += (double)(count * sizeof *to);
     }
@@ -101,10 +109,17 @@ milu_status stage_copy_out(struct stage *stage, const struct array *array) {
 }
 
 static uint64_t piece_elements(const struct stage *stage, uint64_t cost) {
-    if (!stage->cuda)
+    if (!stage->on_card)
         return (uint64_t)stage->context->threads * ceil_div(PIECE_OF_CPU_THREAD, cost);
     uint64_t threads = stage->seconds.grid * stage->seconds.block;
     return word_min(threads * ceil_div(PIECE_OF_CARD_THREAD, cost), PIECE_OF_CARD / cost);
+}
+
+static milu_status launch(struct stage *stage, struct kernel_arguments *arguments) {
+    cuda_error queued =
+        cuda_api->launch(stage->card_kernel, (unsigned)stage->seconds.grid,
+                         (unsigned)stage->seconds.block, (void *[]){arguments}, 0, NULL);
+    return cuda_finish(stage->context, queued, NULL, "running the kernel");
 }
 
 milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_arguments arguments,
@@ -113,8 +128,8 @@ milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_argum
     for (arguments.first = 0; arguments.first < arguments.size; arguments.first = arguments.last) {
         arguments.last = word_min(arguments.first + piece, arguments.size);
         double lap = clock_seconds();
-        if (stage->cuda)
-            TRY(stage->cuda->launch(stage, &arguments));
+        if (stage->on_card)
+            TRY(launch(stage, &arguments));
         else
             loop(&arguments, threads_for(stage, arguments.size * cost));
         stage->seconds.kernel += sum_lap(&lap);
@@ -128,8 +143,8 @@ milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_argum
 
 void stage_clear(struct stage *stage) {
     for (int i = 0; i < STAGE_ARRAYS_MAX; i++) {
-        if (stage->cuda)
-            stage->cuda->release(&stage->arrays[i]);
+        if (stage->on_card && stage->arrays[i].device)
+            cuda_api->release(stage->arrays[i].device);
         free(stage->arrays[i].host);
     }
 }

@@ -17,7 +17,8 @@ struct array {
 struct stage {
     struct context *context;
     enum kernel_id kernel;
-    const struct stage_card *cuda; /* NULL on the CPU */
+    bool on_card;
+    const void *card_kernel;
     struct card card;
     struct array arrays[STAGE_ARRAYS_MAX];
     struct sum_seconds seconds;
@@ -43,16 +44,5 @@ milu_status stage_run(struct stage *stage, stage_loop *loop, struct kernel_argum
                       uint64_t cost);
 
 void stage_clear(struct stage *stage);
-
-/* The calls that CUDA answers. Each waits until it is done. */
-struct stage_card {
-    milu_status (*open)(struct stage *stage, int index); /* also sets the launch shape */
-    milu_status (*allocate)(struct stage *stage, struct array *array);
-    milu_status (*copy)(struct stage *stage, void *to, const void *from, uint64_t bytes);
-    milu_status (*launch)(struct stage *stage, const struct kernel_arguments *arguments);
-    void (*release)(struct array *array);
-};
-
-extern const struct stage_card stage_cuda;
 
 #endif

@@ -2,8 +2,9 @@
  * NVML and CUDA number the cards differently, but agree on the bus address. */
 #include "apps/stress/temperature.h"
 
-#include <cuda_runtime_api.h>
 #include <dlfcn.h>
+
+#include "base/cuda/api.h"
 
 enum { NVML_SUCCESS = 0, NVML_TEMPERATURE_GPU = 0 };
 
@@ -20,7 +21,7 @@ double temperature_of_card(int index) {
         char address[32];
         void *card;
         unsigned degrees;
-        if (cudaDeviceGetPCIBusId(address, sizeof address, index) == cudaSuccess &&
+        if (cuda_api->bus_address(address, sizeof address, index) == CUDA_OK &&
             find(address, &card) == NVML_SUCCESS &&
             measure(card, NVML_TEMPERATURE_GPU, &degrees) == NVML_SUCCESS)
             celsius = degrees;

@@ -11,7 +11,7 @@ milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *
 /* Card memory that the engine takes beside its capacity. */
 uint64_t cuda_engine_overhead(const struct engine_setup *setup);
 
-/* Only in a build with CUDA. */
+/* In a build without CUDA, opening it fails and says so. */
 extern const struct queue_table cuda_queue_table;
 
 #endif

@@ -1,8 +1,7 @@
 /* mul/gpu/queue.h on two CUDA streams: one for the work, and one for digits on their way out. */
-#include <cuda_runtime_api.h>
 #include <stdlib.h>
 
-#include "base/card.h"
+#include "base/cuda/api.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/cuda/kernels.h"
 #include "engine/gpu/kernel/kernel.h"
@@ -12,8 +11,8 @@ struct cuda_queue {
     struct context *context;
     int card;
     uint64_t slot_bytes;
-    cudaStream_t work, out;
-    cudaEvent_t mark, filled[QUEUE_SLOTS];
+    cuda_stream work, out;
+    cuda_event mark, filled[QUEUE_SLOTS];
 };
 
 static struct cuda_queue *cuda_of(struct queue *queue) {
@@ -21,27 +20,27 @@ static struct cuda_queue *cuda_of(struct queue *queue) {
 }
 
 /* A failure of queued work shows in whichever call comes next. */
-static milu_status check(struct queue *queue, cudaError_t error) {
-    return card_check(cuda_of(queue)->context, error, "computing digits");
+static milu_status check(struct queue *queue, cuda_error error) {
+    return cuda_check(cuda_of(queue)->context, error, "computing digits");
 }
 
-/* Errors here have no one to go to: the digits were checked, or the run has failed already. */
+/* Ignores errors: by now the digits have been checked, or the run has failed. */
 static void release(struct cuda_queue *cuda) {
     struct queue *queue = &cuda->queue;
     card_select(&(struct context){0}, cuda->card); /* a kept engine may be closed on any thread */
-    cudaStream_t streams[] = {cuda->work, cuda->out};
+    cuda_stream streams[] = {cuda->work, cuda->out};
     for (unsigned i = 0; i < 2 && streams[i]; i++) {
-        cudaStreamSynchronize(streams[i]);
-        cudaStreamDestroy(streams[i]);
+        cuda_api->stream_synchronize(streams[i]);
+        cuda_api->stream_destroy(streams[i]);
     }
     for (unsigned i = 0; i < QUEUE_SLOTS && cuda->filled[i]; i++)
-        cudaEventDestroy(cuda->filled[i]);
+        cuda_api->event_destroy(cuda->filled[i]);
     if (cuda->mark)
-        cudaEventDestroy(cuda->mark);
+        cuda_api->event_destroy(cuda->mark);
     if (queue->slots)
-        cudaFreeHost(queue->slots);
+        cuda_api->release_pinned(queue->slots);
     if (queue->memory)
-        cudaFree(queue->memory);
+        cuda_api->release(queue->memory);
 }
 
 static void cuda_close(struct queue *queue) {
@@ -50,27 +49,26 @@ static void cuda_close(struct queue *queue) {
     free(cuda_of(queue));
 }
 
-/* Setting an attribute also loads the kernel, which would otherwise happen in mid-run. */
+/* Allowing shared memory also loads each kernel, which would otherwise happen in mid-run. */
 static milu_status prepare(struct cuda_queue *cuda, uint64_t card_bytes) {
     struct queue *queue = &cuda->queue;
     struct context *context = cuda->context;
     const char *doing = "setting up the run";
     for (unsigned kernel = 0; kernel < KERNELS; kernel++)
-        TRY(card_check(context,
-                       cudaFuncSetAttribute(cuda_kernel(kernel),
-                                            cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                            (int)queue->shared_bytes),
+        TRY(cuda_check(context,
+                       cuda_api->kernel_allow_shared(CUDA_KERNEL(cuda_kernel(kernel)),
+                                                     (int)queue->shared_bytes),
                        doing));
-    TRY(card_check(context, cudaStreamCreateWithFlags(&cuda->work, cudaStreamNonBlocking), doing));
-    TRY(card_check(context, cudaStreamCreateWithFlags(&cuda->out, cudaStreamNonBlocking), doing));
+    TRY(cuda_check(context, cuda_api->stream_create(&cuda->work), doing));
+    TRY(cuda_check(context, cuda_api->stream_create(&cuda->out), doing));
     for (unsigned i = 0; i <= QUEUE_SLOTS; i++) {
-        cudaEvent_t *event = i < QUEUE_SLOTS ? &cuda->filled[i] : &cuda->mark;
-        TRY(card_check(context, cudaEventCreateWithFlags(event, cudaEventDisableTiming), doing));
+        cuda_event *event = i < QUEUE_SLOTS ? &cuda->filled[i] : &cuda->mark;
+        TRY(cuda_check(context, cuda_api->event_create(event), doing));
     }
-    TRY(card_check(context, cudaMalloc((void **)&queue->memory, card_bytes), doing));
-    return card_check(context,
-                      cudaMallocHost((void **)&queue->slots, QUEUE_SLOTS * cuda->slot_bytes),
-                      "pinning host memory");
+    TRY(cuda_check(context, cuda_api->allocate((void **)&queue->memory, card_bytes), doing));
+    return cuda_check(
+        context, cuda_api->allocate_pinned((void **)&queue->slots, QUEUE_SLOTS * cuda->slot_bytes),
+        "pinning host memory");
 }
 
 static milu_status cuda_open(struct queue **queue, struct context *context, uint64_t card_bytes,
@@ -97,36 +95,35 @@ static milu_status cuda_open(struct queue **queue, struct context *context, uint
 static milu_status cuda_launch(struct queue *queue, struct launch launch,
                                const union kernel_arguments *arguments) {
     void *parameters[] = {(void *)arguments};
-    return check(queue,
-                 cudaLaunchKernel(cuda_kernel(launch.kernel), (dim3){(unsigned)launch.blocks, 1, 1},
-                                  (dim3){KERNEL_THREADS(launch.kernel), 1, 1}, parameters,
-                                  launch.shared_bytes, cuda_of(queue)->work));
+    return check(queue, cuda_api->launch(CUDA_KERNEL(cuda_kernel(launch.kernel)),
+                                         (unsigned)launch.blocks, KERNEL_THREADS(launch.kernel),
+                                         parameters, launch.shared_bytes, cuda_of(queue)->work));
 }
 
 static milu_status cuda_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    return check(queue, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda_of(queue)->work));
+    return check(queue, cuda_api->copy(to, from, bytes, cuda_of(queue)->work));
 }
 
 static milu_status cuda_wait(struct queue *queue) {
-    return check(queue, cudaStreamSynchronize(cuda_of(queue)->work));
+    return check(queue, cuda_api->stream_synchronize(cuda_of(queue)->work));
 }
 
 static milu_status cuda_mark(struct queue *queue) {
     struct cuda_queue *cuda = cuda_of(queue);
-    TRY(check(queue, cudaEventRecord(cuda->mark, cuda->work)));
-    return check(queue, cudaStreamWaitEvent(cuda->out, cuda->mark, 0));
+    TRY(check(queue, cuda_api->event_record(cuda->mark, cuda->work)));
+    return check(queue, cuda_api->stream_wait_event(cuda->out, cuda->mark));
 }
 
 static milu_status cuda_fetch(struct queue *queue, unsigned slot, const void *from,
                               uint64_t bytes) {
     struct cuda_queue *cuda = cuda_of(queue);
-    TRY(check(queue, cudaMemcpyAsync(queue->slots + slot * cuda->slot_bytes, from, bytes,
-                                     cudaMemcpyDeviceToHost, cuda->out)));
-    return check(queue, cudaEventRecord(cuda->filled[slot], cuda->out));
+    TRY(check(queue,
+              cuda_api->copy(queue->slots + slot * cuda->slot_bytes, from, bytes, cuda->out)));
+    return check(queue, cuda_api->event_record(cuda->filled[slot], cuda->out));
 }
 
 static milu_status cuda_fetched(struct queue *queue, unsigned slot) {
-    return check(queue, cudaEventSynchronize(cuda_of(queue)->filled[slot]));
+    return check(queue, cuda_api->event_synchronize(cuda_of(queue)->filled[slot]));
 }
 
 const struct queue_table cuda_queue_table = {
