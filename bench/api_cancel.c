@@ -34,7 +34,7 @@ static void *cancel_later(void *self) {
     return NULL;
 }
 
-static milu_status time_moments(milu_context *context, uint64_t digits, int moments) {
+static milu_status time_cancellations(milu_context *context, uint64_t digits, int moments) {
     double start = clock_seconds();
     milu_status status = milu_digits_to_callback(context, discard, NULL, digits);
     double whole = clock_seconds() - start;
@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
     for (int i = 3; i < argc && status == MILU_OK; i += 2)
         status = milu_set(context, argv[i], i + 1 < argc ? argv[i + 1] : "");
     if (status == MILU_OK)
-        status = time_moments(context, digits, moments);
+        status = time_cancellations(context, digits, moments);
     if (status != MILU_OK)
         fprintf(stderr, "bench_api_cancel: %s: %s\n", milu_status_text(status),
                 milu_message(context));

@@ -5,14 +5,14 @@
 /* The transforms and Bellard's sums are exact only when doubles round to nearest, and estimates
  * have their bits only then. The default environment also masks traps and keeps subnormals. The
  * threads that a call starts inherit it. */
-static void leave_host_floats(milu_context *handle) {
-    fegetenv(&handle->host_floats);
+static void enter_default_fenv(milu_context *handle) {
+    fegetenv(&handle->host_fenv);
     fesetenv(FE_DFL_ENV);
 }
 
 /* A cancelled computation skips work, so its flag must stay up to the end, whenever milu_resume
  * comes. It is lowered here, before the next one. milu_cancel raises the two in the other order. */
-static void renew_cancellation(milu_context *handle) {
+static void reset_cancel_flag(milu_context *handle) {
     if (!context_cancelled(&handle->context))
         return;
     __atomic_store_n(&handle->context.cancelled, 0, __ATOMIC_SEQ_CST);
@@ -35,13 +35,13 @@ static void run_library_call(void *self) {
 
 milu_status call_library(milu_context *handle, call_function *function, const void *arguments) {
     struct library_call call = {handle, function, arguments, MILU_OK};
-    renew_cancellation(handle);
-    leave_host_floats(handle);
+    reset_cancel_flag(handle);
+    enter_default_fenv(handle);
     if (!stack_run(&handle->stack, run_library_call, &call))
         call.status = context_fail(&handle->context, MILU_NO_MEMORY,
                                    "this thread's stack is too small, and there is no memory for "
                                    "another; raise 'ulimit -v' or 'ulimit -s'");
-    fesetenv(&handle->host_floats);
+    fesetenv(&handle->host_fenv);
     return call.status;
 }
 
@@ -53,9 +53,9 @@ struct host_call {
 
 static void run_host_call(void *self) {
     const struct host_call *call = self;
-    fesetenv(&call->handle->host_floats);
+    fesetenv(&call->handle->host_fenv);
     call->function(call->self);
-    leave_host_floats(call->handle);
+    enter_default_fenv(call->handle);
 }
 
 void call_host(milu_context *handle, stack_function *function, void *self) {

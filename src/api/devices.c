@@ -7,14 +7,14 @@
 
 struct listing {
     milu_device *devices;
-    size_t room, *count;
+    size_t capacity, *count;
 };
 
 /* A negative index is left out of the id. */
 static void add(const struct listing *listing, const char *kind, int index, const char *name,
                 uint64_t memory_bytes, uint64_t processors) {
     size_t place = (*listing->count)++;
-    if (place >= listing->room)
+    if (place >= listing->capacity)
         return;
     milu_device *device = &listing->devices[place];
     *device = (milu_device){.memory_bytes = memory_bytes, .processors = processors};
@@ -24,10 +24,10 @@ static void add(const struct listing *listing, const char *kind, int index, cons
 
 /* Having no driver or no card is no failure here. Asking for "gpu" gives the reason. */
 static milu_status add_cards(struct context *context, const struct listing *listing) {
-    struct context unheard;
+    struct context ignored;
     int count;
-    context_init(&unheard);
-    if (card_count(&unheard, &count) != MILU_OK)
+    context_init(&ignored);
+    if (card_count(&ignored, &count) != MILU_OK)
         return MILU_OK;
     for (int index = 0; index < count; index++) {
         struct card card;
@@ -39,9 +39,9 @@ static milu_status add_cards(struct context *context, const struct listing *list
 
 static void add_opencl(const struct listing *listing) {
     struct opencl_devices found;
-    struct context unheard;
-    context_init(&unheard);
-    int count = opencl_list(&unheard, &found) == MILU_OK ? found.count : 0;
+    struct context ignored;
+    context_init(&ignored);
+    int count = opencl_list(&ignored, &found) == MILU_OK ? found.count : 0;
     for (int index = 0; index < count; index++) {
         const struct opencl_device *device = &found.entries[index];
         if (!device->unusable)
@@ -52,7 +52,7 @@ static void add_opencl(const struct listing *listing) {
 
 static milu_status list(milu_context *handle, const void *arguments) {
     const struct listing *listing = arguments;
-    TRY(handle_require(handle, listing->devices || listing->room == 0, "the list"));
+    TRY(handle_require(handle, listing->devices || listing->capacity == 0, "the list"));
     TRY(handle_require(handle, listing->count != NULL, "the place for the count"));
     *listing->count = 0;
     add(listing, "cpu", -1, machine_cpu_name().text, machine_memory_installed(),
@@ -62,6 +62,7 @@ static milu_status list(milu_context *handle, const void *arguments) {
     return MILU_OK;
 }
 
-milu_status milu_devices(milu_context *handle, milu_device *devices, size_t room, size_t *count) {
-    return call_library(handle, list, &(struct listing){devices, room, count});
+milu_status milu_devices(milu_context *handle, milu_device *devices, size_t capacity,
+                         size_t *count) {
+    return call_library(handle, list, &(struct listing){devices, capacity, count});
 }

@@ -30,11 +30,11 @@ static milu_status compute(milu_context *handle, const struct digits_request *re
     TRY(sink_init(&handle->context, &sink, target, request));
     milu_status status = digits_compute(&handle->context, &result, request, sink_calls(&sink));
     sink_clear(&sink);
-    handle_note(handle, "device", "%s", device_kind_name(result.plan.device));
-    handle_note(handle, "faults", "%u", result.faults);
-    handle_note(handle, "resumed", "%d", result.resumed);
+    handle_set_fact(handle, "device", "%s", device_kind_name(result.plan.device));
+    handle_set_fact(handle, "faults", "%u", result.faults);
+    handle_set_fact(handle, "resumed", "%d", result.resumed);
     if (status == MILU_OK)
-        handle_note(handle, "hash61", "%" PRIu64, result.hash61);
+        handle_set_fact(handle, "hash61", "%" PRIu64, result.hash61);
     return status;
 }
 
@@ -44,7 +44,7 @@ static milu_status to_buffer(milu_context *handle, const void *arguments) {
     struct sink_target target = {.buffer = call->text, .buffer_bytes = call->size};
     TRY(begin(handle, &request, call->count));
     uint64_t length = sink_bytes(&target, &request);
-    TRY(handle_buffer(handle, call->text, call->size, length));
+    TRY(handle_check_buffer(handle, call->text, call->size, length));
     TRY(compute(handle, &request, &target));
     call->text[length] = '\0';
     return MILU_OK;

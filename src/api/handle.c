@@ -103,7 +103,7 @@ milu_status handle_begin(milu_context *handle) {
     return context_poll(&handle->context);
 }
 
-void handle_note(milu_context *handle, const char *name, const char *format, ...) {
+void handle_set_fact(milu_context *handle, const char *name, const char *format, ...) {
     struct fact *fact = &handle->facts[handle->fact_count++];
     fact->name = name;
     va_list arguments;

@@ -31,13 +31,13 @@ struct milu_context {
 
     /* For api/call.h */
     struct spare_stack stack;
-    fenv_t host_floats;
+    fenv_t host_fenv;
 };
 
 /* Starts any computation but a product: forgets the facts, and gives back what products keep. */
 milu_status handle_begin(milu_context *handle);
 
-void handle_note(milu_context *handle, const char *name, const char *format, ...)
+void handle_set_fact(milu_context *handle, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* MILU_INVALID if the argument called `name` is NULL. */
@@ -46,8 +46,8 @@ static inline milu_status handle_require(milu_context *handle, bool given, const
 }
 
 /* Empties a caller's buffer, and checks that it holds `length` characters and a NUL. */
-static inline milu_status handle_buffer(milu_context *handle, char *text, size_t size,
-                                        uint64_t length) {
+static inline milu_status handle_check_buffer(milu_context *handle, char *text, size_t size,
+                                              uint64_t length) {
     TRY(handle_require(handle, text != NULL, "the buffer"));
     if (size > 0)
         text[0] = '\0';

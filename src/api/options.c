@@ -19,7 +19,7 @@ static milu_status find(struct context *context, int *id, const char *name) {
 }
 
 /* Options bear on each other, so all are read afresh, and nothing changes unless all are good. */
-static milu_status read_all(milu_context *handle) {
+static milu_status apply_options(milu_context *handle) {
     struct context *context = &handle->context;
     struct compute_options options = {0};
     for (int id = 0; id < COMPUTE_OPTION_IDS; id++)
@@ -60,7 +60,7 @@ static milu_status set(milu_context *handle, const void *arguments) {
         return context_fail(context, MILU_NO_MEMORY, "out of memory; close other programs");
     char *old = handle->texts[id];
     handle->texts[id] = copy;
-    milu_status status = read_all(handle);
+    milu_status status = apply_options(handle);
     if (status != MILU_OK)
         handle->texts[id] = old;
     free(status == MILU_OK ? old : copy);

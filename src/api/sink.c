@@ -16,7 +16,7 @@ struct ycd_shape sink_ycd_shape(const struct sink_target *target,
 uint64_t sink_bytes(const struct sink_target *target, const struct digits_request *request) {
     struct ycd_shape shape = sink_ycd_shape(target, request);
     if (target->format == SINK_YCD)
-        return ycd_shape_room(&shape);
+        return ycd_shape_disk_bytes(&shape);
     if (target->format == SINK_GROUPED)
         return grouped_bytes(request_integer_part(request), request->digits, request->base);
     return integer_text(request_integer_part(request), request->base).length + request->digits;
@@ -55,7 +55,7 @@ static milu_status put(void *self, const char *digits, uint64_t count, uint64_t 
     return write_text(sink, digits, count);
 }
 
-static milu_status start_again(void *self) {
+static milu_status rewind_sink(void *self) {
     struct sink *sink = self;
     if (sink->target.format == SINK_YCD)
         return ycd_writer_rewind(&sink->ycd);
@@ -100,7 +100,7 @@ milu_status sink_init(struct context *context, struct sink *sink, const struct s
     *sink = (struct sink){
         .context = context,
         .target = *target,
-        .calls = {.put = put, .rewind = start_again, .finish = finish, .self = sink},
+        .calls = {.put = put, .rewind = rewind_sink, .finish = finish, .self = sink},
         .integer = integer_text(request_integer_part(request), request->base),
     };
     milu_status status = target->path ? open_path(sink, request) : MILU_OK;

@@ -12,7 +12,7 @@ _Static_assert(MILU_AT_MAX == BBP_COUNT_MAX, "milu.h states the limit");
 static enum device_kind choose_device(milu_context *handle, const struct sum_job *job) {
     enum device_kind asked = handle->context.device.kind;
     handle->context.device.kind = sum_device(&handle->context, job);
-    handle_note(handle, "device", "%s", device_kind_name(handle->context.device.kind));
+    handle_set_fact(handle, "device", "%s", device_kind_name(handle->context.device.kind));
     return asked;
 }
 
@@ -28,12 +28,12 @@ static milu_status extract(milu_context *handle, const void *arguments) {
     uint64_t count = call->count;
     struct context *context = &handle->context;
     struct sum_job job;
-    TRY(handle_buffer(handle, hex, call->size, 0));
+    TRY(handle_check_buffer(handle, hex, call->size, 0));
     TRY(handle_begin(handle));
     if (count < 1 || count > MILU_AT_MAX)
         return context_fail(context, MILU_INVALID, "cannot extract %s digits; ask for 1 to %d",
                             count_short(count).text, MILU_AT_MAX);
-    TRY(handle_buffer(handle, hex, call->size, count));
+    TRY(handle_check_buffer(handle, hex, call->size, count));
     TRY(bbp_plan(context, &job, call->position, (unsigned)count));
     enum device_kind asked = choose_device(handle, &job);
     struct extract_scratch scratch = {.path = handle->options.scratch};
@@ -74,7 +74,7 @@ static milu_status estimate_pi(milu_context *handle, const void *arguments) {
     TRY(status);
     struct estimate estimate;
     estimate_finish(&estimate, &sum, &job);
-    handle_note(handle, "sum", "%s", estimate.sum);
+    handle_set_fact(handle, "sum", "%s", estimate.sum);
     *call->value = estimate.value;
     return MILU_OK;
 }

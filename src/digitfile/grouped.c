@@ -97,17 +97,17 @@ static char *format_batch(struct grouped_writer *writer, char *end, const char *
     uint64_t position = writer->count;
     for (int lines = 0; lines < BATCH_LINES && *digits < digits_end; lines++) {
         size_t wanted = word_min(GROUPED_LINE_DIGITS, writer->total - position);
-        size_t taken = word_min(wanted - writer->held_count, (uint64_t)(digits_end - *digits));
+        size_t taken = word_min(wanted - writer->pending_count, (uint64_t)(digits_end - *digits));
         const char *line = *digits;
         *digits += taken;
         if (taken < GROUPED_LINE_DIGITS) {
-            memcpy(writer->held + writer->held_count, line, taken);
-            writer->held_count += taken;
-            if (writer->held_count < wanted)
+            memcpy(writer->pending + writer->pending_count, line, taken);
+            writer->pending_count += taken;
+            if (writer->pending_count < wanted)
                 break;
-            memset(writer->held + wanted, ' ', GROUPED_LINE_DIGITS - wanted);
-            writer->held_count = 0;
-            line = writer->held;
+            memset(writer->pending + wanted, ' ', GROUPED_LINE_DIGITS - wanted);
+            writer->pending_count = 0;
+            line = writer->pending;
         }
         position += wanted;
         end = format_line(end, line, position);
@@ -122,7 +122,7 @@ milu_status grouped_put(struct grouped_writer *writer, const char *digits, uint6
         char *end = format_batch(writer, start, &digits, digits_end);
         bool right = hash_lines(writer, start, end);
         uint64_t all = writer->hash;
-        right &= hash61_append(&all, writer->held, writer->held_count, writer->base);
+        right &= hash61_append(&all, writer->pending, writer->pending_count, writer->base);
         if (!right || (digits == digits_end && all != hash))
             return context_fail(writer->context, MILU_WRONG,
                                 "the output check failed after grouping; suspect the memory");
@@ -134,7 +134,7 @@ milu_status grouped_put(struct grouped_writer *writer, const char *digits, uint6
 }
 
 milu_status grouped_rewind(struct grouped_writer *writer) {
-    writer->count = writer->held_count = 0;
+    writer->count = writer->pending_count = 0;
     writer->hash = hash61_reduce(writer->integer_part);
     return output_rewind(writer->context, writer->output);
 }

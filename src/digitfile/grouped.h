@@ -16,8 +16,8 @@ struct grouped_writer {
     unsigned base;
     uint64_t integer_part, total;
     uint64_t count, hash; /* of the digits written so far; the hash includes the integer part */
-    char held[GROUPED_LINE_DIGITS]; /* the digits of a line that is not yet whole */
-    size_t held_count;
+    char pending[GROUPED_LINE_DIGITS]; /* the digits of a line that is not yet whole */
+    size_t pending_count;
     char *lines;
 };
 

@@ -50,7 +50,7 @@ static uint64_t block_bytes(const struct ycd_shape *shape, uint64_t id) {
            ycd_data_bytes(block_digits(shape, id), shape->base);
 }
 
-uint64_t ycd_shape_room(const struct ycd_shape *shape) {
+uint64_t ycd_shape_disk_bytes(const struct ycd_shape *shape) {
     struct ycd_path last = ycd_path(shape, block_count(shape) - 1);
     struct file_system disk = output_claim(last.text, 0).disk;
     uint64_t bytes = 0;
@@ -63,7 +63,7 @@ uint64_t ycd_shape_room(const struct ycd_shape *shape) {
 
 /* The first `begun` blocks exist already, and need no new inode. */
 static milu_status probe(struct context *context, const struct ycd_shape *shape, uint64_t begun) {
-    struct output_set set = {ycd_shape_room(shape), block_count(shape) - begun};
+    struct output_set set = {ycd_shape_disk_bytes(shape), block_count(shape) - begun};
     for (uint64_t id = 0; id < block_count(shape); id++)
         TRY(output_probe_part(context, ycd_path(shape, id).text, block_bytes(shape, id),
                               id ? (struct output_set){0} : set));

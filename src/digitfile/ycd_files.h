@@ -42,7 +42,7 @@ size_t ycd_shape_header(char text[YCD_HEADER_MAX], const struct ycd_shape *shape
 milu_status ycd_shape_check(struct context *context, const struct ycd_shape *shape);
 
 /* The bytes that the set takes of its disk, where each file fills whole file-system blocks. */
-uint64_t ycd_shape_room(const struct ycd_shape *shape);
+uint64_t ycd_shape_disk_bytes(const struct ycd_shape *shape);
 
 /* As output_probe, for every block. */
 milu_status ycd_files_probe(struct context *context, const struct ycd_shape *shape);

@@ -59,16 +59,16 @@ static milu_status pack(struct ycd_writer *writer, const char *digits, uint64_t 
                                      shape->digits - writer->count);
         size_t words = word_min(word_min(count, in_block) / per_word, BATCH_WORDS);
         size_t taken = words * per_word;
-        if (words && !writer->held_count) {
+        if (words && !writer->pending_count) {
             TRY(write_words(writer, digits, words, per_word));
         } else {
             unsigned used = (unsigned)word_min(per_word, in_block);
-            taken = word_min(count, used - writer->held_count);
-            memcpy(writer->held + writer->held_count, digits, taken);
-            writer->held_count = (writer->held_count + taken) % used;
-            memset(writer->held + used, '0', per_word - used);
-            if (!writer->held_count)
-                TRY(write_words(writer, writer->held, 1, used));
+            taken = word_min(count, used - writer->pending_count);
+            memcpy(writer->pending + writer->pending_count, digits, taken);
+            writer->pending_count = (writer->pending_count + taken) % used;
+            memset(writer->pending + used, '0', per_word - used);
+            if (!writer->pending_count)
+                TRY(write_words(writer, writer->pending, 1, used));
         }
         digits += taken;
         count -= taken;
@@ -81,27 +81,27 @@ milu_status ycd_writer_put(struct ycd_writer *writer, const char *digits, uint64
     const struct ycd_shape *shape = &writer->files.shape;
     size_t quoted = word_min(shape->digits, YCD_FIRST_DIGITS);
     if (!*writer->first) { /* nothing is written until the digits that the header quotes are here */
-        size_t taken = word_min(count, quoted - writer->held_count);
-        memcpy(writer->held + writer->held_count, digits, taken);
-        writer->held_count += taken;
+        size_t taken = word_min(count, quoted - writer->pending_count);
+        memcpy(writer->pending + writer->pending_count, digits, taken);
+        writer->pending_count += taken;
         digits += taken;
         count -= taken;
-        if (writer->held_count == quoted) {
-            memcpy(writer->first, writer->held, quoted);
-            writer->held_count = 0;
+        if (writer->pending_count == quoted) {
+            memcpy(writer->first, writer->pending, quoted);
+            writer->pending_count = 0;
             TRY(pack(writer, writer->first, quoted));
         }
     }
     TRY(pack(writer, digits, count));
     uint64_t all = writer->hash;
-    if (!hash61_append(&all, writer->held, writer->held_count, shape->base) || all != hash)
+    if (!hash61_append(&all, writer->pending, writer->pending_count, shape->base) || all != hash)
         return context_fail(writer->files.context, MILU_WRONG,
                             "the output check failed after packing; suspect the memory");
     return MILU_OK;
 }
 
 milu_status ycd_writer_rewind(struct ycd_writer *writer) {
-    writer->count = writer->held_count = 0;
+    writer->count = writer->pending_count = 0;
     writer->hash = hash61_reduce(writer->files.shape.integer_part);
     writer->first[0] = '\0';
     return ycd_files_rewind(&writer->files);

@@ -9,8 +9,8 @@ struct ycd_writer {
     uint64_t *words;
     uint64_t count, hash; /* of the digits written so far; the hash includes the integer part */
     /* Digits of a word that is not yet whole; at first, those that every header quotes. */
-    char held[YCD_FIRST_DIGITS];
-    size_t held_count;
+    char pending[YCD_FIRST_DIGITS];
+    size_t pending_count;
     char first[YCD_FIRST_DIGITS + 1];
 };
 

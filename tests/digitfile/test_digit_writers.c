@@ -95,7 +95,7 @@ static void read_blocks(const struct ycd_shape *shape, const char *digits, uint6
         paths[(id + turn) % blocks] = names[id].text;
         bytes += word_round_up(size_of(names[id].text), block_bytes);
     }
-    assert_in_range(ycd_shape_room(shape), bytes, bytes + 128 * blocks);
+    assert_in_range(ycd_shape_disk_bytes(shape), bytes, bytes + 128 * blocks);
 
     struct context context;
     struct reader reader;

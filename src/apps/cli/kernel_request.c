@@ -15,7 +15,7 @@ static const struct {
                [KERNEL_NBODY] = {"nbody", 256, NBODY_SIZE_MAX},
                [KERNEL_INTEGRAL] = {"integral", 1024, ESTIMATE_TERMS_MAX}};
 
-static milu_status refuse_strangers(struct session *session, int kernel) {
+static milu_status refuse_foreign_options(struct session *session, int kernel) {
     static const struct {
         int option;
         int owner;
@@ -33,7 +33,7 @@ static milu_status refuse_strangers(struct session *session, int kernel) {
     return MILU_OK;
 }
 
-static milu_status refuse_past(struct context *context, const char *option, uint64_t count,
+static milu_status check_limit(struct context *context, const char *option, uint64_t count,
                                uint64_t most, const char *where) {
     if (count <= most)
         return MILU_OK;
@@ -46,16 +46,16 @@ milu_status kernel_request(struct session *session, int *kernel, struct kernel_r
     const struct option_values *options = &session->arguments.options;
     TRY(option_parse_choice(context, kernel, session->arguments.operands[0], "kernel",
                             "reduce|cubes|distance|nbody|integral"));
-    TRY(refuse_strangers(session, *kernel));
+    TRY(refuse_foreign_options(session, *kernel));
     const char *name = kernels[*kernel].name;
     *request =
         (struct kernel_request){.size = options->size ? options->size : kernels[*kernel].size,
                                 .ref = options->given[OPTION_REF] ? options->ref : 0.5,
                                 .steps = options->steps ? options->steps : DEFAULT_STEPS};
-    TRY(refuse_past(context, "--size", request->size, kernels[*kernel].most, name));
-    TRY(refuse_past(context, "--steps", request->steps, NBODY_STEPS_MAX, name));
+    TRY(check_limit(context, "--size", request->size, kernels[*kernel].most, name));
+    TRY(check_limit(context, "--steps", request->steps, NBODY_STEPS_MAX, name));
     if (options->print && options->json && (*kernel == KERNEL_CUBES || *kernel == KERNEL_DISTANCE))
-        TRY(refuse_past(context, "--size", request->size, JSON_ROWS_MAX, "--print with --json"));
+        TRY(check_limit(context, "--size", request->size, JSON_ROWS_MAX, "--print with --json"));
     if (!(fabs(request->ref) <= INTEGRAL_LIMIT_MAX))
         return context_fail(context, MILU_INVALID, "--ref %g is too far; give one from %g to %g",
                             request->ref, -INTEGRAL_LIMIT_MAX, INTEGRAL_LIMIT_MAX);

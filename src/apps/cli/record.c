@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Walks down to the object that holds the last part of *key, and leaves *key at that part. */
-static json_t *holder_of(json_t *object, const char **key, bool create) {
+static json_t *parent_of(json_t *object, const char **key, bool create) {
     for (const char *dot = strchr(*key, '.'); dot; dot = strchr(*key, '.')) {
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)(dot - *key), *key);
@@ -19,8 +19,8 @@ static json_t *holder_of(json_t *object, const char **key, bool create) {
 }
 
 void record_set(struct record *record, const char *key, json_t *value) {
-    json_t *holder = holder_of(record->object, &key, true);
-    record->incomplete |= json_object_set_new(holder, key, value) != 0;
+    json_t *parent = parent_of(record->object, &key, true);
+    record->incomplete |= json_object_set_new(parent, key, value) != 0;
 }
 
 void record_set_count(struct record *record, const char *key, uint64_t count) {
@@ -73,8 +73,8 @@ json_t *record_counts_array(const uint64_t *counts, size_t length) {
 }
 
 json_t *record_get(const struct record *record, const char *key) {
-    json_t *holder = holder_of(record->object, &key, false);
-    return json_object_get(holder, key);
+    json_t *parent = parent_of(record->object, &key, false);
+    return json_object_get(parent, key);
 }
 
 uint64_t record_count(const struct record *record, const char *key) {

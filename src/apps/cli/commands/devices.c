@@ -83,14 +83,14 @@ static milu_status run(struct session *session) {
 
 #define INDENT "          "
 
-static int number(const struct record *record, const char *key) {
+static int integer(const struct record *record, const char *key) {
     return (int)record_count(record, key);
 }
 
 static void print_cpu(const struct record *cpu) {
     printf("%-9s %s\n", "cpu", record_text(cpu, "name"));
-    printf(INDENT "threads  %d by default, of %d logical CPUs\n", number(cpu, "threads"),
-           number(cpu, "online"));
+    printf(INDENT "threads  %d by default, of %d logical CPUs\n", integer(cpu, "threads"),
+           integer(cpu, "online"));
     printf(INDENT "isa      %s\n", record_text(cpu, "isa"));
     printf(INDENT "memory   %s available, of %s\n",
            record_bytes(cpu, "available_memory_bytes").text,
@@ -99,12 +99,12 @@ static void print_cpu(const struct record *cpu) {
 
 static void print_card(const struct record *card) {
     printf(INDENT "compute  capability %s, %d multiprocessors, doubles at 1/%d of floats\n",
-           record_text(card, "compute_capability"), number(card, "multiprocessors"),
-           number(card, "double_ratio"));
+           record_text(card, "compute_capability"), integer(card, "multiprocessors"),
+           integer(card, "double_ratio"));
     printf(INDENT "memory   %s free, of %s\n", record_bytes(card, "free_memory_bytes").text,
            record_bytes(card, "memory_bytes").text);
     printf(INDENT "limits   --block %d, --grid %d, %s shared in a block\n",
-           number(card, "max_block"), number(card, "max_grid"),
+           integer(card, "max_block"), integer(card, "max_grid"),
            record_bytes(card, "shared_memory_bytes").text);
     printf(INDENT "CUDA     driver %s, runtime %s\n", record_text(card, "driver"),
            record_text(card, "runtime"));
@@ -112,10 +112,10 @@ static void print_card(const struct record *card) {
 
 static void print_opencl(const struct record *device) {
     printf(INDENT "compute  %s, %d compute units, %s doubles\n",
-           record_flag(device, "is_gpu") ? "a GPU" : "not a GPU", number(device, "compute_units"),
+           record_flag(device, "is_gpu") ? "a GPU" : "not a GPU", integer(device, "compute_units"),
            record_flag(device, "doubles") ? "with" : "without");
     printf(INDENT "memory   %s\n", record_bytes(device, "memory_bytes").text);
-    printf(INDENT "limits   --block %d\n", number(device, "max_block"));
+    printf(INDENT "limits   --block %d\n", integer(device, "max_block"));
     printf(INDENT "driver   %s %s\n", record_text(device, "platform"),
            record_text(device, "driver"));
 }

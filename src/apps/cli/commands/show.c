@@ -6,7 +6,7 @@
 #include "base/output.h"
 #include "base/word.h"
 
-enum { DEFAULT_COUNT = 50, HELD_MAX = 10000000 };
+enum { DEFAULT_COUNT = 50, RECORDED_DIGITS_MAX = 10000000 };
 
 static milu_status fail_past_end(struct session *session, const struct reader *reader) {
     const struct option_values *options = &session->arguments.options;
@@ -22,7 +22,7 @@ static milu_status fail_past_end(struct session *session, const struct reader *r
                         count_grouped(length).text, count_grouped(length - from + 1).text);
 }
 
-static milu_status hold(struct session *session, struct reader *reader, void *digits) {
+static milu_status record_range(struct session *session, struct reader *reader, void *digits) {
     const struct option_values *options = &session->arguments.options;
     size_t copied;
     TRY(reader_copy(reader, digits, &copied, options->from_position,
@@ -36,7 +36,7 @@ static milu_status hold(struct session *session, struct reader *reader, void *di
 }
 
 /* Goes through the range once in silence, so that nothing is printed unless all of it can be. */
-static milu_status stream(struct session *session, struct reader *reader, void *output) {
+static milu_status stream_range(struct session *session, struct reader *reader, void *output) {
     const struct option_values *options = &session->arguments.options;
     uint64_t before = options->from_position - 1;
     uint64_t last = before + word_min(options->count, UINT64_MAX - before);
@@ -61,15 +61,15 @@ static milu_status run(struct session *session) {
     struct context *context = session->context;
     if (!options->from_position)
         return context_fail(context, MILU_INVALID, "show needs a position; add --from POSITION");
-    if (options->count > HELD_MAX && options->json)
+    if (options->count > RECORDED_DIGITS_MAX && options->json)
         return context_fail(context, MILU_INVALID,
                             "JSON holds at most %s digits; lower --count or drop --json",
-                            count_grouped(HELD_MAX).text);
+                            count_grouped(RECORDED_DIGITS_MAX).text);
     milu_status status;
-    if (options->count > HELD_MAX) {
+    if (options->count > RECORDED_DIGITS_MAX) {
         struct output output;
         TRY(output_init(context, &output, "-", 0));
-        status = input_run(session, 0, INPUT_PARTIAL | INPUT_TWICE, stream, &output);
+        status = input_run(session, 0, INPUT_PARTIAL | INPUT_TWICE, stream_range, &output);
         if (status == MILU_OK)
             status = output_commit(context, &output);
         output_clear(&output);
@@ -78,7 +78,7 @@ static milu_status run(struct session *session) {
     char *digits = malloc(word_max(options->count, DEFAULT_COUNT));
     if (!digits)
         return context_fail(context, MILU_NO_MEMORY, "no memory to hold the digits");
-    status = input_run(session, 0, INPUT_PARTIAL, hold, digits);
+    status = input_run(session, 0, INPUT_PARTIAL, record_range, digits);
     free(digits);
     return status;
 }

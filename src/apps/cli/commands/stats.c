@@ -44,7 +44,7 @@ static void record_stats(struct session *session, const struct stats *stats) {
                                              : "too few digits for sound p-values");
 }
 
-static milu_status study(struct session *session, struct reader *reader, void *page) {
+static milu_status analyze(struct session *session, struct reader *reader, void *page) {
     struct stats *stats;
     milu_status status = stats_gather(&stats, reader);
     if (status == MILU_OK)
@@ -82,11 +82,11 @@ static milu_status check_report(const struct session *session) {
 static milu_status run(struct session *session) {
     const char *report = session->arguments.options.report;
     if (!report)
-        return input_run(session, 0, INPUT_ONCE, study, NULL);
+        return input_run(session, 0, INPUT_ONCE, analyze, NULL);
     struct page page;
     TRY(check_report(session));
     TRY(page_init(session->context, &page, report, LANGUAGE_ENGLISH, "Statistics of the digits"));
-    milu_status status = input_run(session, 0, INPUT_ONCE, study, &page);
+    milu_status status = input_run(session, 0, INPUT_ONCE, analyze, &page);
     if (status == MILU_OK && page.lacks_gnuplot)
         input_note(session, "the report has no charts; install gnuplot");
     page_clear(&page);

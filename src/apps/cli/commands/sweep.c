@@ -61,7 +61,7 @@ static milu_status measure(struct study *study) {
 }
 
 /* A point that was too slow or illegal is a finding. One that was wrong or broke is a failure. */
-static milu_status judge(struct study *study) {
+static milu_status check_points(struct study *study) {
     const struct sweep *sweep = &study->sweep;
     for (enum point_status bad = POINT_WRONG; bad <= POINT_FAILED; bad++)
         for (size_t i = 0; i < sweep->count; i++)
@@ -73,12 +73,12 @@ static milu_status judge(struct study *study) {
     return MILU_OK;
 }
 
-static milu_status conduct(struct study *study, struct sweep_outputs *outputs) {
+static milu_status run_study(struct study *study, struct sweep_outputs *outputs) {
     TRY(sweep_outputs_init(study->session, outputs));
     TRY(plan(study));
     TRY(measure(study));
     TRY(sweep_outputs_write(study->session, outputs));
-    return judge(study);
+    return check_points(study);
 }
 
 static milu_status run(struct session *session) {
@@ -87,7 +87,7 @@ static milu_status run(struct session *session) {
                           .options = &session->arguments.options,
                           .texts = json_array()};
     struct sweep_outputs outputs;
-    milu_status status = conduct(&study, &outputs);
+    milu_status status = run_study(&study, &outputs);
     sweep_outputs_clear(&outputs);
     free(study.sweep.points);
     free(study.words);

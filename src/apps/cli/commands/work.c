@@ -8,7 +8,7 @@
 #include "base/os/clock.h"
 #include "task/reader.h"
 
-struct shift {
+struct worker {
     struct session *session;
     struct task_reader reader;
     uint64_t done;
@@ -21,23 +21,23 @@ struct shift {
 
 /* An engine that kills a task may leave this process behind, with nobody to read its sum. */
 static void watch_output(void *self, const char *phase, double done) {
-    struct shift *shift = self;
+    struct worker *worker = self;
     struct pollfd output = {.fd = STDOUT_FILENO};
     if (poll(&output, 1, 0) > 0 && output.revents & POLLERR) {
-        shift->abandoned = true;
-        context_cancel(shift->session->context);
+        worker->abandoned = true;
+        context_cancel(worker->session->context);
     }
-    if (shift->progress)
-        shift->progress(shift->listener, phase, done);
+    if (worker->progress)
+        worker->progress(worker->listener, phase, done);
 }
 
-static milu_status do_task(void *self, const struct task *given) {
-    struct shift *shift = self;
-    struct context *context = shift->session->context;
-    const struct option_values *options = &shift->session->arguments.options;
+static milu_status run_task(void *self, const struct task *given) {
+    struct worker *worker = self;
+    struct context *context = worker->session->context;
+    const struct option_values *options = &worker->session->arguments.options;
     if (options->given[OPTION_TASK] && given->index != options->task)
         return MILU_OK;
-    shift->reader.satisfied = options->given[OPTION_TASK];
+    worker->reader.satisfied = options->given[OPTION_TASK];
 
     struct task task = {.kind = TASK_DONE, .job = given->job, .index = given->index};
     uint64_t first = task_first_unit(&task.job, task.index);
@@ -48,31 +48,31 @@ static milu_status do_task(void *self, const struct task *given) {
 
     double started = clock_seconds();
     TRY(sum_range(context, &task.sum, &task.job.sum, first, last));
-    shift->seconds += clock_seconds() - started;
-    shift->done++;
-    return session_put_line(shift->session, task_format(&task).text, true);
+    worker->seconds += clock_seconds() - started;
+    worker->done++;
+    return session_put_line(worker->session, task_format(&task).text, true);
 }
 
 static milu_status run(struct session *session) {
     struct context *context = session->context;
     const struct arguments *arguments = &session->arguments;
-    struct shift shift = {
+    struct worker worker = {
         .session = session, .progress = context->progress, .listener = context->listener};
-    shift.reader = (struct task_reader){.kind = TASK_TO_DO, .take = do_task, .self = &shift};
+    worker.reader = (struct task_reader){.kind = TASK_TO_DO, .take = run_task, .self = &worker};
     record_set(&session->record, "lines", json_array());
     context->progress = watch_output;
-    context->listener = &shift;
+    context->listener = &worker;
     milu_status status =
-        task_read_all(context, &shift.reader, arguments->operands, arguments->operand_count);
-    context->progress = shift.progress;
-    context->listener = shift.listener;
+        task_read_all(context, &worker.reader, arguments->operands, arguments->operand_count);
+    context->progress = worker.progress;
+    context->listener = worker.listener;
 
-    record_set_count(&session->record, "done", shift.done);
+    record_set_count(&session->record, "done", worker.done);
     enum device_kind device = context->device.kind;
-    session_record_run(session, device == DEVICE_AUTO ? DEVICE_CPU : device, shift.seconds);
-    if (shift.abandoned)
+    session_record_run(session, device == DEVICE_AUTO ? DEVICE_CPU : device, worker.seconds);
+    if (worker.abandoned)
         return context_fail(context, MILU_CLOSED, "the reader of standard output went away");
-    if (status == MILU_OK && arguments->options.given[OPTION_TASK] && !shift.done)
+    if (status == MILU_OK && arguments->options.given[OPTION_TASK] && !worker.done)
         return context_fail(context, MILU_INVALID,
                             "there is no task %" PRIu64 " among these lines; tasks count from 0",
                             arguments->options.task);

@@ -62,7 +62,7 @@ static double count_machines(const struct record *record) {
     return fmax(1, (double)count);
 }
 
-static void take_setup(struct study *study, struct point *point, const struct record *record) {
+static void note_resources(struct study *study, struct point *point, const struct record *record) {
     point->used_grid = record_count(record, "grid");
     point->used_block = record_count(record, "block");
     double cpus = count_machines(record) * (double)study->sweep.machine.cpus;
@@ -78,12 +78,13 @@ static void take_setup(struct study *study, struct point *point, const struct re
 }
 
 /* Marks the point, unless the run only ran out of time. A bad argument ends the whole sweep. */
-static milu_status judge(struct study *study, struct point *point, const struct outcome *outcome) {
+static milu_status apply_outcome(struct study *study, struct point *point,
+                                 const struct outcome *outcome) {
     const struct record record = {.object = outcome->record};
     TRY(context_poll(study->context));
     if (outcome->status == MILU_OK) {
         const char *fault = find_fault(study, point, &record);
-        take_setup(study, point, &record);
+        note_resources(study, point, &record);
         if (fault) {
             point->status = POINT_WRONG;
             point->note = fault;
@@ -112,7 +113,7 @@ static milu_status take_runs(struct study *study, struct point *point, double *t
             study_run_ranks(study, &outcome, point->ranks, left);
         else
             study_run_here(study, &outcome, words, left);
-        milu_status status = judge(study, point, &outcome);
+        milu_status status = apply_outcome(study, point, &outcome);
         for (size_t c = 0; c < CLOCKS; c++)
             times[c * rows + *finished] =
                 real_or_nan(&(struct record){.object = outcome.record}, clock_keys[c]);

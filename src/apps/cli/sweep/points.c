@@ -28,10 +28,10 @@ static milu_status choose_devices(struct study *study, struct device_list *devic
     bool shapes = options->grid_list.length || options->block_list.length;
     *devices = options->device_list;
     if (devices->length == 0) {
-        bool open = !threads && !shapes && !options->ranks_list.length;
+        bool no_lists = !threads && !shapes && !options->ranks_list.length;
         if (threads || !shapes)
             devices->entries[devices->length++].kind = DEVICE_CPU;
-        if (shapes || (open && study->sweep.machine.gpu[0]))
+        if (shapes || (no_lists && study->sweep.machine.gpu[0]))
             devices->entries[devices->length++].kind = DEVICE_GPU;
     }
     for (int i = 0; i < devices->length; i++) {

@@ -16,7 +16,7 @@ struct watch {
     sem_t finished;
 };
 
-static void *keep_watch(void *self) {
+static void *watch_deadline(void *self) {
     struct watch *watch = self;
     while (clock_seconds() < watch->deadline && !context_cancelled(watch->sweep)) {
         struct timespec until;
@@ -33,7 +33,8 @@ static void *keep_watch(void *self) {
 static milu_status run_watched(struct session *session, struct watch *watch) {
     pthread_t thread;
     sem_init(&watch->finished, 0, 0);
-    milu_status status = thread_start(&watch->run, &thread, THREAD_STACK_SMALL, keep_watch, watch);
+    milu_status status =
+        thread_start(&watch->run, &thread, THREAD_STACK_SMALL, watch_deadline, watch);
     if (status == MILU_OK) {
         status = session_run(session);
         sem_post(&watch->finished);
