@@ -37,9 +37,8 @@ static int by_ratio(const void *left, const void *right) {
     return (x[1] / x[0] > y[1] / y[0]) - (x[1] / x[0] < y[1] / y[0]);
 }
 
-/* Of alternating rounds, shows the one with the median ratio, which a shared machine disturbs
- * least.
- */
+/* Times GMP and milu in alternating rounds, and prints the round with the median ratio, which other
+ * load on the machine disturbs least. */
 static void compare(struct bench *bench, size_t m, size_t n, int square) {
     const uint64_t *b = square ? bench->a : bench->b;
     double seconds[ROUNDS_MAX][2];
@@ -60,7 +59,7 @@ static void compare(struct bench *bench, size_t m, size_t n, int square) {
     bench->wrong += wrong;
 }
 
-/* Close steps where the methods change, then decades. */
+/* Steps of 25% up to 1000 limbs, where the algorithms change, and then powers of ten. */
 static size_t next_size(size_t n) {
     size_t close = n + n / 4 + 1;
     return n >= 1000 ? 10 * n : close < 1000 ? close : 1000;

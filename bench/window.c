@@ -1,5 +1,6 @@
-/* Times the extraction that checks a run's tail on the first card, set-up included, in doubles and
- * in integers: bench_window BIT... A run of N decimal digits extracts at about bit 3.32 N. */
+/* Times the BBP extraction that checks a run's last bits, on the first card and with its set-up, in
+ * doubles and in integers: bench_window BIT... A run of N decimal digits extracts at about bit 3.32
+ * N. */
 #include <inttypes.h>
 #include <stdio.h>
 

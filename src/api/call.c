@@ -2,16 +2,17 @@
 
 #include "base/card.h"
 
-/* The transforms and Bellard's sums are exact only when doubles round to nearest, and estimates
- * have their bits only then. The default environment also masks traps and keeps subnormals. The
+/* The FFT and the BBP sums are exact only if doubles round to nearest, and an estimate is
+ * reproducible only then. The default environment also masks traps and keeps subnormals. The
  * threads that a call starts inherit it. */
 static void enter_default_fenv(milu_context *handle) {
     fegetenv(&handle->host_fenv);
     fesetenv(FE_DFL_ENV);
 }
 
-/* A cancelled computation skips work, so its flag must stay up to the end, whenever milu_resume
- * comes. It is lowered here, before the next one. milu_cancel raises the two in the other order. */
+/* A cancelled computation skips work, so context.cancelled must stay set until it returns, even if
+ * milu_resume comes first. The flag is therefore cleared here, before the next call. milu_cancel
+ * sets cancel_asked first and this reads it last, so a request from another thread is not lost. */
 static void reset_cancel_flag(milu_context *handle) {
     if (!context_cancelled(&handle->context))
         return;

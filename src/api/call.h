@@ -1,8 +1,8 @@
-/* The border between a host program and the library.
+/* The boundary between the library and the host, which is the program that calls it.
  *
  * A result must not depend on the state of the host's thread, and that state must survive the call:
  * the floating-point environment, the current CUDA context, and a stack of any size. Every public
- * function that does real work crosses the border here, and so does every callback. */
+ * function that does real work enters by call_library, and every callback leaves by call_host. */
 #ifndef MILU_API_CALL_H
 #define MILU_API_CALL_H
 

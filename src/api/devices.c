@@ -10,7 +10,7 @@ struct listing {
     size_t capacity, *count;
 };
 
-/* A negative index is left out of the id. */
+/* Adds the device "KIND:INDEX", or just "KIND" if the index is negative. */
 static void add(const struct listing *listing, const char *kind, int index, const char *name,
                 uint64_t memory_bytes, uint64_t processors) {
     size_t place = (*listing->count)++;
@@ -22,7 +22,7 @@ static void add(const struct listing *listing, const char *kind, int index, cons
     snprintf(device->name, sizeof device->name, "%s", name);
 }
 
-/* Having no driver or no card is no failure here. Asking for "gpu" gives the reason. */
+/* A machine without a driver or a card just lists none. A computation on "gpu" gives the reason. */
 static milu_status add_cards(struct context *context, const struct listing *listing) {
     struct context ignored;
     int count;

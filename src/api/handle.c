@@ -31,7 +31,7 @@ milu_context *milu_create(void) {
         return NULL;
     context_init(&handle->context);
     handle->context.pool = &handle->pool;
-    if (milu_set(handle, "device", NULL) == MILU_OK) /* which fills in every default */
+    if (milu_set(handle, "device", NULL) == MILU_OK) /* any milu_set fills in the defaults */
         return handle;
     free(handle);
     return NULL;
@@ -47,7 +47,7 @@ static milu_status release(milu_context *handle, const void *arguments) {
 void milu_destroy(milu_context *handle) {
     if (!handle)
         return;
-    if (call_library(handle, release, NULL) != MILU_OK) /* on what stack there is, then */
+    if (call_library(handle, release, NULL) != MILU_OK) /* if no spare stack can be had */
         release(handle, NULL);
     stack_clear(&handle->stack);
     for (int id = 0; id < COMPUTE_OPTION_IDS; id++)

@@ -1,4 +1,4 @@
-/* What is behind a milu_context. */
+/* The definition of milu_context. It is called a handle here, to tell it from struct context. */
 #ifndef MILU_API_HANDLE_H
 #define MILU_API_HANDLE_H
 
@@ -34,9 +34,11 @@ struct milu_context {
     fenv_t host_fenv;
 };
 
-/* Starts any computation but a product: forgets the facts, and gives back what products keep. */
+/* Starts any computation but milu_mul: clears the facts, frees milu_mul's tables and workspace, and
+ * fails if the handle is cancelled. */
 milu_status handle_begin(milu_context *handle);
 
+/* Sets what milu_fact returns for `name`. A computation sets at most FACTS_MAX. */
 void handle_set_fact(milu_context *handle, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

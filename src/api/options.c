@@ -18,7 +18,8 @@ static milu_status find(struct context *context, int *id, const char *name) {
                         known);
 }
 
-/* Options bear on each other, so all are read afresh, and nothing changes unless all are good. */
+/* Options depend on each other, as `threads` implies the CPU, so every change parses all of them
+ * again. The handle changes only if all are valid. */
 static milu_status apply_options(milu_context *handle) {
     struct context *context = &handle->context;
     struct compute_options options = {0};

@@ -49,7 +49,7 @@ static milu_status put(void *self, const char *digits, uint64_t count, uint64_t 
         return ycd_writer_put(&sink->ycd, digits, count, hash);
     if (sink->target.format == SINK_GROUPED)
         return grouped_put(&sink->grouped, digits, count, hash);
-    /* Plain text needs no check of its own: it is the very bytes that were hashed. */
+    /* Plain text needs no output check: these are the bytes that `hash` was taken from. */
     if (sink->length == 0)
         TRY(write_text(sink, sink->integer.text, sink->integer.length));
     return write_text(sink, digits, count);
@@ -104,7 +104,7 @@ milu_status sink_init(struct context *context, struct sink *sink, const struct s
         .integer = integer_text(request_integer_part(request), request->base),
     };
     milu_status status = target->path ? open_path(sink, request) : MILU_OK;
-    if (target->write || sink->output.in_place) /* what has gone there cannot be taken back */
+    if (target->write || sink->output.in_place) /* callbacks and pipes cannot rewind */
         sink->calls.rewind = NULL;
     if (status != MILU_OK)
         sink_clear(sink);

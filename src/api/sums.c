@@ -1,4 +1,4 @@
-/* Digits at a position, and estimates. */
+/* milu_at and milu_estimate: the calls that are sums over a range of terms. */
 #include "api/call.h"
 #include "api/request.h"
 #include "bbp/bbp.h"

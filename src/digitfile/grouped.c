@@ -27,7 +27,8 @@ uint64_t grouped_bytes(uint64_t integer_part, uint64_t digits, unsigned base) {
     uint64_t lines = ceil_div(digits, GROUPED_LINE_DIGITS);
     uint64_t first_line = integer_text(integer_part, base).length + 1;
     uint64_t bytes = first_line + lines * (LABEL_COLUMN + 1) + label_length(digits);
-    /* The labels of all lines but the last, taken in runs of equal length. */
+    /* Add the labels of all lines but the last. Positions below the same power of ten have labels
+     * of the same length. */
     for (uint64_t power = 10, done = 0; done < lines - 1; power *= 10) {
         uint64_t below = word_min(lines - 1, (power - 1) / GROUPED_LINE_DIGITS);
         bytes += (below - done) * label_length(power - 1);
@@ -73,7 +74,8 @@ static char *format_line(char *line, const char *digits, uint64_t position) {
     return end + 1;
 }
 
-/* Takes the digits back out of the text, so that the hash is of what is written. */
+/* Hashes the digits as they stand in the formatted lines, so that the output check covers the
+ * formatting. False if one of them is not a digit. */
 static bool hash_lines(struct grouped_writer *writer, const char *line, const char *end) {
     char digits[64 * GROUPED_LINE_DIGITS];
     bool clean = true;
@@ -91,7 +93,7 @@ static bool hash_lines(struct grouped_writer *writer, const char *line, const ch
     return clean;
 }
 
-/* Formats up to a batch of lines, and holds back the digits of one that is not yet whole. */
+/* Formats up to BATCH_LINES lines. The digits of an incomplete line stay in writer->pending. */
 static char *format_batch(struct grouped_writer *writer, char *end, const char **digits,
                           const char *digits_end) {
     uint64_t position = writer->count;

@@ -8,7 +8,7 @@
 #include "base/word.h"
 #include "digitfile/integer_part.h"
 
-/* What a folder's entry takes besides the name, with some to spare: 8 bytes on ext4. */
+/* The size of a directory entry without its name: 8 bytes on ext4, doubled for a margin. */
 enum { ENTRY_BYTES = 16 };
 
 static uint64_t block_count(const struct ycd_shape *shape) {
@@ -56,7 +56,8 @@ uint64_t ycd_shape_disk_bytes(const struct ycd_shape *shape) {
     uint64_t bytes = 0;
     for (uint64_t id = 0; id < block_count(shape); id++)
         bytes += word_round_up(block_bytes(shape, id), disk.block_bytes);
-    /* The folder grows too. Its blocks may be half empty, and each file has two names in turn. */
+    /* The directory grows too: four times an entry's size, since its blocks may be half empty, and
+     * each file has a partial name and then its final one. */
     uint64_t entry_bytes = disk.in_memory ? 0 : 4 * (strlen(basename(last.text)) + ENTRY_BYTES);
     return bytes + block_count(shape) * entry_bytes / disk.block_bytes * disk.block_bytes;
 }
@@ -82,11 +83,12 @@ milu_status ycd_files_init(struct context *context, struct ycd_files *files,
     TRY(output_init(context, &files->first, files->first_path.text, 0));
     files->current = &files->first;
     files->begun = 1;
-    for (uint64_t id = 1; id < block_count(shape); id++) /* what a killed run left takes room */
+    for (uint64_t id = 1; id < block_count(shape); id++) /* free what a killed run left */
         output_discard_parked(ycd_path(shape, id).text);
     return probe(context, shape, files->begun);
 }
 
+/* Syncs and closes the current block unless it is block 0. It keeps its partial name. */
 static milu_status park(struct ycd_files *files) {
     if (files->current != &files->later)
         return MILU_OK;

@@ -11,6 +11,7 @@ enum { YCD_BLOCKS_MAX = 100000 };
 /* y-cruncher refuses a file with a smaller Blocksize. milu does not. */
 enum { YCD_BLOCK_SIZE_PORTABLE = 100 };
 
+/* A set of `digits` digits, `block_size` to a file. */
 struct ycd_shape {
     const char *name;
     uint64_t digits, block_size;
@@ -27,8 +28,8 @@ struct ycd_files {
     struct ycd_shape shape;
     uint64_t begun; /* blocks that have a partial file */
     struct ycd_path first_path, later_path;
-    struct output first, later;
-    struct output *current; /* NULL until block 0 is open */
+    struct output first, later; /* block 0, and the one other block that may be open */
+    struct output *current;     /* NULL until block 0 is open */
 };
 
 struct ycd_path ycd_path(const struct ycd_shape *shape, uint64_t id);
@@ -50,7 +51,10 @@ milu_status ycd_files_probe(struct context *context, const struct ycd_shape *sha
 /* Opens block 0. Needs ycd_files_clear even after a failure, and must not move. */
 milu_status ycd_files_init(struct context *context, struct ycd_files *files,
                            const struct ycd_shape *shape);
+
+/* Closes the current block and opens the next as files->current. */
 milu_status ycd_files_next(struct ycd_files *files);
+
 milu_status ycd_files_rewind(struct ycd_files *files);
 milu_status ycd_files_commit(struct ycd_files *files);
 void ycd_files_clear(struct ycd_files *files);

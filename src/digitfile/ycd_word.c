@@ -9,7 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are used as the
 #define TEN_8 UINT64_C(100000000)
 #define TEN_19 UINT64_C(10000000000000000000)
 
-/* Splits a value below 10^8 into fours, twos and ones, all the parts of a step in one product. */
+/* Eight ASCII digits of a value below 10^8, the first in the low byte. Each step halves every field
+ * of the word at once (SWAR): into two fields of four digits, four of two, and eight of one. */
 static inline uint64_t unpack_decimal(uint64_t value) {
     uint64_t fours = value / 10000 | value % 10000 << 32;
     uint64_t high = fours * 5243 >> 19 & 0x0000007f0000007f; /* exact below 10^4 */
@@ -48,6 +49,7 @@ size_t ycd_unpack(char *digits, const char *bytes, size_t words, unsigned base) 
     return words;
 }
 
+/* The value of eight ASCII digits, the first in the low byte. */
 static inline uint64_t pack_eight(uint64_t bytes, uint64_t base) {
     uint64_t values = (bytes & EACH_BYTE(0x0f)) + 9 * (bytes >> 6 & EACH_BYTE(base == 16));
     values = (values * base + (values >> 8)) & 0x00ff00ff00ff00ff;

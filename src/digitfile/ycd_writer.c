@@ -30,8 +30,8 @@ static milu_status begin_block(struct ycd_writer *writer) {
     return output_write(files->context, files->current, text, length);
 }
 
-/* Writes words that have `used` digits each, and zeros after those. The hash is taken from the
- * packed words, so that it covers the packing. */
+/* Packs and writes words of `used` digits each, padded with zeros. The hash is taken from the
+ * packed words, so that the output check covers the packing. */
 static milu_status write_words(struct ycd_writer *writer, const char *digits, size_t words,
                                unsigned used) {
     struct ycd_files *files = &writer->files;
@@ -80,7 +80,7 @@ milu_status ycd_writer_put(struct ycd_writer *writer, const char *digits, uint64
                            uint64_t hash) {
     const struct ycd_shape *shape = &writer->files.shape;
     size_t quoted = word_min(shape->digits, YCD_FIRST_DIGITS);
-    if (!*writer->first) { /* nothing is written until the digits that the header quotes are here */
+    if (!*writer->first) { /* the header needs FirstDigits, so collect those before writing */
         size_t taken = word_min(count, quoted - writer->pending_count);
         memcpy(writer->pending + writer->pending_count, digits, taken);
         writer->pending_count += taken;

@@ -8,7 +8,7 @@ struct ycd_writer {
     struct ycd_files files;
     uint64_t *words;
     uint64_t count, hash; /* of the digits written so far; the hash includes the integer part */
-    /* Digits of a word that is not yet whole; at first, those that every header quotes. */
+    /* The digits of an incomplete word. At the start it collects the header's FirstDigits. */
     char pending[YCD_FIRST_DIGITS];
     size_t pending_count;
     char first[YCD_FIRST_DIGITS + 1];

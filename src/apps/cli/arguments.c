@@ -52,7 +52,7 @@ static int find_in_table(const char *word) {
     return OPTION_END;
 }
 
-/* Reads the flags that decide how even a bad command line is answered. */
+/* Reads --json, --quiet, --help and --version first, since they also apply to a usage error. */
 static milu_status read_common_flags(const struct parser *parser) {
     for (int i = 0; i < parser->count && strcmp(parser->words[i], "--") != 0; i++) {
         const char *word = parser->words[i];

@@ -13,12 +13,13 @@ struct example {
     const char *purpose;
 };
 
-/* Another program can copy one of these and replace `run`. */
+/* milu-mpi copies some of these and replaces `run`. */
 struct command {
     const char *name;
     const char *operands; /* as help shows them */
     int least_operands, most_operands;
-    /* The operands are another command line, so options that are not listed join them. */
+    /* Set if the operands are another command line, as for sweep. An option that is not in
+     * `options` is then an operand, and not an error. */
     bool wraps_workload;
     const char *summary;     /* one line, without a full stop */
     const char *description; /* lines of up to 80 columns */

@@ -5,13 +5,13 @@
 #include "apps/cli/session.h"
 #include "run/digits.h"
 
-/* The request that the options make, but for its number of digits. Notices go to stderr. */
+/* The request for these options, with `digits` left 0. Its notices go to stderr. */
 struct digits_request computation_request(struct session *session);
 
-/* The device, the times, the peaks and the faults. */
+/* Records the device, the times, the peak memory and disk, and the faults. */
 void computation_record(struct session *session, const struct digits_result *result);
 
-/* Those, as the indented lines of a summary. */
+/* Prints what computation_record recorded, as the indented lines of a summary on stderr. */
 void computation_summarize(const struct record *record);
 
 #endif

@@ -12,11 +12,11 @@ struct preview {
     char text[INTEGER_TEXT_MAX + PREVIEW_DIGITS_MAX];
 };
 
-/* Whether the options about output go together. The calls below need that. */
+/* Checks that -o, --format and --block-size agree. The calls below assume that they do. */
 milu_status destination_check(struct context *context, const struct option_values *options,
                               const struct digits_request *request);
 
-/* What the user should know of an output that is valid but unwise, or NULL. */
+/* A warning if y-cruncher could not read the output, or else NULL. */
 const char *destination_warning(const struct option_values *options,
                                 const struct digits_request *request);
 

@@ -64,8 +64,8 @@ milu_status input_run(struct session *session, int first_operand, unsigned use, 
     progress_erase(&session->progress);
     if (status != MILU_OK && status != MILU_WRONG)
         return status;
-    /* A warning bears on the result, so --quiet leaves it. A failure has no summary to hold notes.
-     */
+    /* Warnings affect the result, so they are printed even under --quiet. Notes belong to the
+     * summary, which a failed command does not print. */
     print_list(session, "warnings", "warning");
     if (status == MILU_WRONG && !options->quiet)
         print_list(session, "notes", "note");

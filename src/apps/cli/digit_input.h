@@ -7,8 +7,8 @@
 
 enum input_use {
     INPUT_ONCE = 0,
-    INPUT_TWICE = 1, /* a pipe is copied to a temporary file */
-    INPUT_PARTIAL = 2
+    INPUT_TWICE = 1,  /* the digits are read again, so a pipe is copied to a temporary file */
+    INPUT_PARTIAL = 2 /* a .ycd set may lack blocks */
 };
 
 typedef milu_status input_user(struct session *session, struct reader *reader, void *self);

@@ -1,4 +1,4 @@
-/* `milu estimate polygon`: the three steps of a command. */
+/* `milu estimate polygon`: the run, print and summarize of its struct command. */
 #ifndef MILU_APPS_CLI_ESTIMATE_POLYGON_H
 #define MILU_APPS_CLI_ESTIMATE_POLYGON_H
 

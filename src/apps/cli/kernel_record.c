@@ -32,7 +32,7 @@ static void record_output(struct record *record, const struct kernel_result *res
     record_set(record, "output", output);
 }
 
-/* The session reports a failure to write. */
+/* Stops at a write error, which session_print then reports. */
 static milu_status print_output(struct session *session, const struct kernel_result *result) {
     progress_erase(&session->progress);
     for (uint64_t i = 0; i < result->rows * result->columns && !ferror(stdout); i++) {
@@ -62,7 +62,7 @@ struct line {
 
 enum { LINES_MAX = 12 };
 
-/* What the text and the page both say. A key that was not recorded gives no line. */
+/* The lines of both the text output and the HTML report. A key that was not recorded gives none. */
 static int lines_of(struct line *lines, const struct record *record) {
     static const struct {
         const char *name, *key;

@@ -5,10 +5,10 @@
 #include "apps/cli/session.h"
 #include "apps/lab/kernel/orbits.h"
 
-/* Records the stages and the launch shape. */
+/* Records the times of allocating, copying and the kernel, and the grid and block. */
 void kernel_record_stages(struct record *record, const struct sum_seconds *seconds);
 
-/* Records the rate of an `amount` of bytes or operations, unless that is 0. */
+/* Records billions of bytes or operations a second, unless `amount` is 0. */
 void kernel_record_rate(struct record *record, const char *key, double amount, double seconds);
 
 /* Records `ok` and the value, and does what --print asks. MILU_WRONG if the result is not ok. */

@@ -1,4 +1,5 @@
-/* The start of each program: undoes what it may have inherited from its shell and its libraries. */
+/* The start of milu and milu-mpi. It resets what the shell or a preloaded library may have changed:
+ * the standard streams, the stack sizes, the floating-point environment and the CPU affinity. */
 #ifndef MILU_APPS_CLI_PROCESS_H
 #define MILU_APPS_CLI_PROCESS_H
 

@@ -94,7 +94,8 @@ static void print_result(struct session *session, milu_status status) {
     }
 }
 
-/* Returns an errno. A result must be on its disk before the checkpoints go. */
+/* Returns an errno. With --scratch, stdout is synced too, since the checkpoints are removed
+ * next. */
 static int flush_result(const struct session *session) {
     if (fflush(stdout) != 0 || ferror(stdout))
         return errno ? errno : EIO;
@@ -127,7 +128,8 @@ milu_status session_check_output(const struct session *session) {
     return MILU_OK;
 }
 
-/* The message may quote the user's text, which must not break the line or steer the terminal. */
+/* The message may quote the user's text, so control characters are replaced: they could break the
+ * line or start an escape sequence. */
 static void print_error(const struct session *session) {
     for (char *byte = session->context->message; *byte; byte++)
         if (iscntrl((unsigned char)*byte))

@@ -1,8 +1,8 @@
-/* One command line on its way through three steps: parse (session_init), run and print.
+/* One command line, in three steps: session_init parses it, session_run runs it, and session_print
+ * prints the result.
  *
- * To run a workload inside another command, make a second session on the same context, set
- * arguments.options.json so that it writes nothing, run it, and read its record.
- */
+ * To run one command inside another, make a second session on the same context, set
+ * arguments.options.json so that it writes nothing, run it, and read its record. */
 #ifndef MILU_APPS_CLI_SESSION_H
 #define MILU_APPS_CLI_SESSION_H
 
@@ -20,8 +20,9 @@ struct session {
     struct progress progress;
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
 
-    /* What a finished job has in its scratch folder stays there until session_clear, and beyond if
-     * the result could not be printed. `remove_saved` is for files other than checkpoints. */
+    /* A finished job's checkpoints are removed by session_clear, unless the result is
+     * `undelivered`: a failure to print it must not cost the run. `remove_saved` removes any other
+     * files that the job has in its scratch folder. */
     struct checkpoint *checkpoint;
     void (*remove_saved)(const char *scratch);
     bool undelivered;

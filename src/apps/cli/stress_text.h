@@ -1,4 +1,4 @@
-/* What `milu stress` writes for people. */
+/* The text output of `milu stress`: its log lines and its final table. */
 #ifndef MILU_APPS_CLI_STRESS_TEXT_H
 #define MILU_APPS_CLI_STRESS_TEXT_H
 
@@ -8,9 +8,10 @@
 /* "1.25 Gdigit/s" */
 struct count_text stress_rate_text(double rate);
 
-/* What a log line says of one process's workers, or of many processes. Plain data. */
+/* The figures of one log line, for one process or summed over many. It has no pointers, so that MPI
+ * can send it. */
 struct stress_totals {
-    double seconds; /* the furthest that any has come */
+    double seconds; /* the longest elapsed time */
     uint64_t rounds, faults;
     bool failed;
     struct stress_device_totals {
@@ -26,7 +27,7 @@ void stress_totals_add(struct stress_totals *sum, const struct stress_totals *mo
 /* One line on stderr. */
 void stress_log(void *listener, const struct stress_result *so_far);
 
-/* The pieces of such a line: the totals, then each part that has failed, after `earlier` others. */
+/* The parts of a log line: the totals, then each failed core or card, after `earlier` others. */
 void stress_log_totals(const struct stress_totals *totals);
 void stress_log_failure(int earlier, const char *part, int index);
 

@@ -12,7 +12,8 @@ struct nearest {
     uint64_t distance;
 };
 
-/* Insertions, deletions, changes and swaps of neighbours. Both lengths are below WORD_MAX. */
+/* The Damerau-Levenshtein distance, in its restricted form: insertions, deletions, changes and
+ * swaps of neighbours. Both lengths are below WORD_MAX. */
 static uint64_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     uint64_t cost[WORD_MAX][WORD_MAX];
     for (size_t i = 0; i <= a_length; i++) {

@@ -22,7 +22,7 @@ milu_status at_request(struct session *session, struct at_request *request) {
     return MILU_OK;
 }
 
-/* An empty range starts the device, which is no part of the time computed. */
+/* Sums an empty range, so that starting the GPU is not counted in seconds.compute. */
 static milu_status start_device(struct context *context, struct sum_job job) {
     job.silent = true;
     return sum_range(context, &(struct accumulator){0}, &job, 0, 0);

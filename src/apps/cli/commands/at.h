@@ -1,4 +1,4 @@
-/* The parts of `milu at` that another way of computing it can share. */
+/* The parts of `milu at` that other commands and milu-mpi use. */
 #ifndef MILU_APPS_CLI_COMMANDS_AT_H
 #define MILU_APPS_CLI_COMMANDS_AT_H
 
@@ -9,7 +9,7 @@ struct at_request {
     unsigned count;
 };
 
-/* Also records the position. The digits are to be recorded as "hex". */
+/* Parses the arguments and records the position. The caller records the digits as "hex". */
 milu_status at_request(struct session *session, struct at_request *request);
 
 #endif

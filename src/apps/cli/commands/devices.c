@@ -59,7 +59,7 @@ static struct record opencl_entry(const struct opencl_device *device, int index)
     return entry;
 }
 
-/* Having no device of a kind is no failure of this command. */
+/* A missing driver or device is recorded with its reason, and is not an error. */
 static milu_status run(struct session *session) {
     struct record *record = &session->record;
     struct context probe = {0};

@@ -91,7 +91,8 @@ static milu_status run(struct session *session) {
     request.resident = machine_resident_bytes();
     if (session->arguments.options.plan)
         return record_plan(session, &request);
-    /* Memory runs out long before the output's disk does, so it is the cause to name first. */
+    /* Plan before opening the output, so that a run too large for both memory and disk is refused
+     * for its memory, which is the tighter limit. */
     TRY(digits_plan(session->context, &(struct plan_needs){0}, &request));
     return digits_produce(session, &request, digits_compute);
 }

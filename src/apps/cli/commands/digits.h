@@ -1,4 +1,4 @@
-/* The parts of `milu digits` that another way of computing them can share. */
+/* The parts of `milu digits` that other commands and milu-mpi use. */
 #ifndef MILU_APPS_CLI_COMMANDS_DIGITS_H
 #define MILU_APPS_CLI_COMMANDS_DIGITS_H
 
@@ -10,6 +10,7 @@ typedef milu_status digits_computer(struct context *context, struct digits_resul
                                     const struct digits_request *request,
                                     const struct digit_sink *sink);
 
+/* Parses and validates the arguments, and records the digit count and the base. */
 milu_status digits_command_request(struct session *session, struct digits_request *request);
 
 /* Opens the output, computes into it, records the result and makes the file appear. */

@@ -1,4 +1,4 @@
-/* The parts of `milu estimate` that another way of adding up its sum can share. */
+/* The parts of `milu estimate` that other commands and milu-mpi use. */
 #ifndef MILU_APPS_CLI_COMMANDS_ESTIMATE_H
 #define MILU_APPS_CLI_COMMANDS_ESTIMATE_H
 

@@ -8,7 +8,7 @@
 #include "apps/lab/openmp.h"
 #include "base/os/clock.h"
 
-enum { INTERVAL_FLOPS = 3 }; /* the point, its square and the sum */
+enum { INTERVAL_FLOPS = 3 }; /* computing x, squaring it, and adding */
 
 milu_status kernel_integral_request(struct session *session, struct sum_job *job) {
     const struct option_values *options = &session->arguments.options;

@@ -1,4 +1,4 @@
-/* The parts of `milu kernel integral` that another way of adding up its sum can share. */
+/* The parts of `milu kernel integral` that other commands and milu-mpi use. */
 #ifndef MILU_APPS_CLI_COMMANDS_KERNEL_H
 #define MILU_APPS_CLI_COMMANDS_KERNEL_H
 

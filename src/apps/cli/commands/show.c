@@ -35,7 +35,8 @@ static milu_status record_range(struct session *session, struct reader *reader, 
     return MILU_OK;
 }
 
-/* Goes through the range once in silence, so that nothing is printed unless all of it can be. */
+/* For a range too long to record. It is read twice and printed the second time, so that a short or
+ * damaged file gives no output at all. */
 static milu_status stream_range(struct session *session, struct reader *reader, void *output) {
     const struct option_values *options = &session->arguments.options;
     uint64_t before = options->from_position - 1;

@@ -8,7 +8,7 @@
 #include "task/ledger.h"
 #include "task/reader.h"
 
-/* Only these define a job. The others say how to run one, which is for `milu work`. */
+/* A task holds only the options that define the job. Devices and threads are for `milu work`. */
 static milu_status refuse_run_options(struct context *context, const struct arguments *workload) {
     for (const int *id = workload->command->options; *id; id++)
         if (workload->options.given[*id] && *id != OPTION_COUNT && *id != OPTION_TERMS &&
@@ -48,7 +48,7 @@ static milu_status plan(struct session *session, struct sum_job *job) {
     return status;
 }
 
-/* Without --tasks, the sums that are done say how many tasks there are. */
+/* Reads the sum lines of --done. Without --tasks, they also give the number of tasks. */
 static milu_status read_done(struct task_ledger *ledger, struct task_job *job, const char *path) {
     struct task_reader reader = {.kind = TASK_DONE,
                                  .skip_damaged = true,

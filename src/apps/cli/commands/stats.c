@@ -97,7 +97,7 @@ static uint64_t entry(const json_t *list, size_t index) {
     return (uint64_t)json_integer_value(json_array_get(list, index));
 }
 
-/* Counts of many digits are too alike for bars from zero, so these start at an even share. */
+/* Draws a count's deviation from the mean, -1 to 1. Bars from zero would all look alike. */
 static void print_bar(double part) {
     static const char bar[] = "############";
     enum { CELLS = sizeof bar - 1 };

@@ -1,4 +1,4 @@
-/* The parts of `milu stress` that a test of a whole cluster shares. */
+/* The parts of `milu stress` that other commands and milu-mpi use. */
 #ifndef MILU_APPS_CLI_COMMANDS_STRESS_H
 #define MILU_APPS_CLI_COMMANDS_STRESS_H
 
@@ -6,8 +6,9 @@
 #include "apps/cli/stress_text.h"
 #include "apps/stress/stress.h"
 
-/* From the options. Unless --quiet is given, request->log writes to stderr. A rank then sets its
- * share of the machine and its own listener, and clears `fault` if that is another rank's. */
+/* Fills the request from the options. Unless --quiet is given, request->log writes to stderr. An
+ * MPI rank then sets its share of the machine and its own listener, and clears `fault` if that is
+ * to be injected on another rank. */
 milu_status stress_request(struct session *session, struct stress_request *request);
 
 /* Runs the test, and returns its verdict as stress_run does. Always records `ok`, `rounds` and

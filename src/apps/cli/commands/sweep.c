@@ -32,7 +32,7 @@ static milu_status plan(struct study *study) {
     return study_list_points(study);
 }
 
-/* Records the points that were measured, even if the rest are not. */
+/* Measures the points in turn. After an interruption, those already done are still recorded. */
 static milu_status measure(struct study *study) {
     struct sweep *sweep = &study->sweep;
     struct session *session = study->session;
@@ -60,7 +60,7 @@ static milu_status measure(struct study *study) {
     return status;
 }
 
-/* A point that was too slow or illegal is a finding. One that was wrong or broke is a failure. */
+/* A wrong or failed point fails the command. One that timed out or is illegal does not. */
 static milu_status check_points(struct study *study) {
     const struct sweep *sweep = &study->sweep;
     for (enum point_status bad = POINT_WRONG; bad <= POINT_FAILED; bad++)

@@ -14,12 +14,14 @@ struct worker {
     uint64_t done;
     double seconds;
 
+    /* The callback that watch_output replaces, and still calls. */
     void (*progress)(void *listener, const char *phase, double done);
     void *listener;
-    bool abandoned;
+    bool abandoned; /* stdout has lost its reader */
 };
 
-/* An engine that kills a task may leave this process behind, with nobody to read its sum. */
+/* A progress callback that cancels the work once nobody reads stdout. Spark or Hadoop may kill a
+ * task and leave this process behind. */
 static void watch_output(void *self, const char *phase, double done) {
     struct worker *worker = self;
     struct pollfd output = {.fd = STDOUT_FILENO};

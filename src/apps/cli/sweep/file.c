@@ -63,7 +63,7 @@ static const struct field point_fields[] = {
     {0},
 };
 
-/* Past these no measurement is real, and ratios would overflow. */
+/* Bounds on the values in a file. No real measurement passes them, and ratios could overflow. */
 static const double count_max = 0x1p63, real_min = 1e-30, real_max = 1e30;
 
 static void record_field(struct record *record, const struct field *field, const void *member) {
@@ -105,7 +105,7 @@ static bool read_status(enum point_status *status, const char *name) {
     return false;
 }
 
-/* Only a status must be there. */
+/* False if the value has the wrong type or range. Any field but the status may be absent. */
 static bool read_field(void *member, const struct field *field, const struct record *record) {
     json_t *value = record_get(record, field->key);
     bool absent = !value || json_is_null(value), is_number = json_is_number(value);

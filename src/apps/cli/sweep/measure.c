@@ -6,7 +6,7 @@
 #include "apps/cli/sweep/study.h"
 #include "base/os/clock.h"
 
-/* What is timed in a run: its stages, then all its computing. */
+/* The clocks of a run: one for each stage of a kernel, then seconds.compute. */
 enum { COMPUTE = STAGES, CLOCKS };
 static const char *const clock_keys[CLOCKS] = {
     "seconds.allocate", "seconds.copy_in", "seconds.kernel", "seconds.copy_out", "seconds.compute"};
@@ -50,7 +50,7 @@ static const char *find_fault(struct study *study, struct point *point,
     return NULL;
 }
 
-/* Ranks may be spread over machines, which are taken to be like this one. */
+/* The number of hosts among the ranks. Each is assumed to have as many CPUs as this one. */
 static double count_machines(const struct record *record) {
     json_t *hosts = json_object();
     for (size_t i = 0; i < record_length(record, "rank_table"); i++) {
@@ -77,7 +77,8 @@ static void note_resources(struct study *study, struct point *point, const struc
     }
 }
 
-/* Marks the point, unless the run only ran out of time. A bad argument ends the whole sweep. */
+/* Sets the point's status from one run, unless that timed out. A usage error ends the sweep, but
+ * for one that the point's grid or block may have caused. */
 static milu_status apply_outcome(struct study *study, struct point *point,
                                  const struct outcome *outcome) {
     const struct record record = {.object = outcome->record};
@@ -100,8 +101,9 @@ static milu_status apply_outcome(struct study *study, struct point *point,
     return MILU_OK;
 }
 
-/* Sets *finished to the runs that were timed, the warm-up among them. None is started that would
- * pass the limit, to judge by the one before. Clock c of run r goes to times[c * rows + r]. */
+/* Sets *finished to the number of runs that were timed, the warm-up included. A run is not started
+ * if the last one took longer than the time that is left. Clock c of run r goes to times[c * rows +
+ * r]. */
 static milu_status take_runs(struct study *study, struct point *point, double *times, size_t rows,
                              size_t *finished) {
     int words = study_point_words(study, point);
@@ -134,7 +136,7 @@ static void summarize(struct study *study, struct point *point, double *times, s
         point->note = study_text(study, "cut short after %s", limit.text);
         return;
     }
-    size_t first = finished > 1; /* a warm-up that was all there was time for still counts */
+    size_t first = finished > 1; /* skip the warm-up, unless it is the only run */
     point->repeats = finished - first;
     for (size_t stage = 0; stage < STAGES; stage++)
         point->stages[stage] = sweep_median(times + stage * rows + first, point->repeats);

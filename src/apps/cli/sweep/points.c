@@ -52,8 +52,8 @@ static const char *device_text(struct study *study, const struct device_choice *
     return text;
 }
 
-/* Starts the cards now, so that no point pays for it, and finds the launch that all of them take.
- * Ranks may be on other machines, whose cards cannot be known here. */
+/* Opens the cards now, so that no point's time includes their start, and finds the largest grid and
+ * block that all of them accept. Skipped for MPI ranks, which may be on other machines. */
 static milu_status open_cards(struct study *study, struct card *limits,
                               const struct device_choice *device) {
     *limits = (struct card){.block_max = INT32_MAX, .grid_max = INT32_MAX};

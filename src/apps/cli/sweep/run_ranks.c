@@ -16,7 +16,7 @@ static const char default_launcher[] =
     "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
     "PRTE_MCA_hwloc_default_binding_policy=none mpirun -n {}";
 
-/* The one beside this program, or else the one on PATH. */
+/* milu-mpi from the folder of this program, or else from PATH. */
 static const char *find_program(struct study *study) {
     char path[PATH_MAX] = "";
     const char *slash =
@@ -61,7 +61,7 @@ static milu_status launch(struct study *study, struct child *child, const wordex
     return status;
 }
 
-/* A launcher may print lines of its own around the object. */
+/* Parses milu-mpi's JSON. A launcher may print lines of its own around it. */
 static milu_status read_answer(struct context *context, json_t **record,
                                const struct child *child) {
     if (child->timed_out)

@@ -1,4 +1,6 @@
-/* A sweep while it is being measured. */
+/* A study is the state of a running `milu sweep`. Its workload is the command line that it repeats.
+ * A point is one choice of size, device, threads, ranks, grid and block, and is timed over several
+ * runs. The results gather in a struct sweep. */
 #ifndef MILU_APPS_CLI_SWEEP_STUDY_H
 #define MILU_APPS_CLI_SWEEP_STUDY_H
 
@@ -9,10 +11,10 @@
 enum { POINT_WORDS = 10 };
 
 struct workload_kind {
-    milu_status (*check)(struct session *session); /* the arguments, and records the size */
+    milu_status (*check)(struct session *session); /* validates, and records the size */
     const char *size_option;                       /* NULL if the size is the operand */
     const char *size_key;
-    const char *result_key; /* what every run of a size must agree on; NULL if `ok` tells */
+    const char *result_key; /* must match in all runs of a size; NULL to rely on `ok` */
 };
 
 struct study {
@@ -38,11 +40,11 @@ struct outcome {
     json_t *record;
 };
 
-/* A copy that lasts as long as the study. */
+/* Formats a string that lasts as long as the study. Control characters become spaces. */
 const char *study_text(struct study *study, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Words as a shell would need them. */
+/* Joins words into one line, quoted for a shell. */
 const char *study_quote(struct study *study, const char *const *words, int count);
 
 /* Fills in the date, the command line and the machine. */
@@ -51,7 +53,7 @@ void study_describe(struct study *study);
 /* Sets the kind, the words and the sizes, and refuses a workload that no point could run. */
 milu_status study_read_workload(struct study *study);
 
-/* Makes the list of points. Those that are illegal are marked already. */
+/* Makes the list of points. One whose grid or block the card cannot launch is POINT_ILLEGAL. */
 milu_status study_list_points(struct study *study);
 
 /* Completes study->words for a point, and returns their count. */

@@ -62,7 +62,7 @@ int study_point_words(struct study *study, const struct point *point) {
     return count;
 }
 
-/* Copies the words, but for those that give the size. */
+/* Copies the words to study->words without those that give the size, and sets study->sizes. */
 static milu_status take_size(struct study *study, const char *const *words, int count,
                              const char *first_operand, uint64_t terms) {
     const char *option = study->kind->size_option;
@@ -87,7 +87,7 @@ static milu_status read_words(struct study *study, const char *const *words, int
     milu_status status = study_parse(&parsed, study->context, words, count);
     if (status != MILU_OK && !study->kind->size_option && study->options->size_list.length &&
         parsed.arguments.operand_count == 0)
-        status = MILU_OK; /* --size stands for the operand, and any other fault shows again later */
+        status = MILU_OK; /* --size replaces the operand; check_size finds any other error */
     const char *first = parsed.arguments.operands ? parsed.arguments.operands[0] : NULL;
     if (status == MILU_OK && (parsed.arguments.options.plan || parsed.arguments.options.help ||
                               (first && strcmp(first, "polygon") == 0)))
