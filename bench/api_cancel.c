@@ -6,8 +6,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "api_bench.h"
 #include "base/os/clock.h"
-#include "milu.h"
+
+struct request {
+    uint64_t digits;
+    int moments;
+};
 
 struct trial {
     milu_context *context;
@@ -34,21 +39,22 @@ static void *cancel_later(void *self) {
     return NULL;
 }
 
-static milu_status time_cancellations(milu_context *context, uint64_t digits, int moments) {
+static milu_status time_cancellations(milu_context *context, void *self) {
+    const struct request *request = self;
     double start = clock_seconds();
-    milu_status status = milu_digits_to_callback(context, discard, NULL, digits);
+    milu_status status = milu_digits_to_callback(context, discard, NULL, request->digits);
     double whole = clock_seconds() - start;
     if (status != MILU_OK)
         return status;
     printf("a whole run takes %.2f s\n%10s %10s %10s\n", whole, "at, s", "phase", "wait, ms");
-    for (int i = 1; i <= moments; i++) {
-        struct trial trial = {context, 0.95 * whole * i / moments, 0, "start"};
+    for (int i = 1; i <= request->moments; i++) {
+        struct trial trial = {context, 0.95 * whole * i / request->moments, 0, "start"};
         pthread_t thread;
         milu_resume(context);
         milu_on_progress(context, note_phase, &trial);
         if (pthread_create(&thread, NULL, cancel_later, &trial) != 0)
             return MILU_NO_MEMORY;
-        status = milu_digits_to_callback(context, discard, NULL, digits);
+        status = milu_digits_to_callback(context, discard, NULL, request->digits);
         double returned_at = clock_seconds();
         pthread_join(thread, NULL);
         milu_on_progress(context, NULL, NULL);
@@ -64,20 +70,8 @@ static milu_status time_cancellations(milu_context *context, uint64_t digits, in
 }
 
 int main(int argc, char **argv) {
-    uint64_t digits = argc > 1 ? strtoull(argv[1], NULL, 10) : 100000000;
-    int moments = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 8;
+    struct request request = {.digits = argc > 1 ? strtoull(argv[1], NULL, 10) : 100000000,
+                              .moments = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 8};
     setlinebuf(stdout);
-    milu_context *context = milu_create();
-    if (!context)
-        return 3;
-    milu_status status = MILU_OK;
-    for (int i = 3; i < argc && status == MILU_OK; i += 2)
-        status = milu_set(context, argv[i], i + 1 < argc ? argv[i + 1] : "");
-    if (status == MILU_OK)
-        status = time_cancellations(context, digits, moments);
-    if (status != MILU_OK)
-        fprintf(stderr, "bench_api_cancel: %s: %s\n", milu_status_text(status),
-                milu_message(context));
-    milu_destroy(context);
-    return status != MILU_OK;
+    return api_bench_main(time_cancellations, &request, argc, argv, 3);
 }

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api_bench.h"
 #include "base/os/clock.h"
-#include "milu.h"
 #include "mul/cpu/residue54.h"
 
 enum { LIMBS_MIN = 1000, SHORT_LIMBS = 200, ROUNDS_MIN = 9, ROUNDS_MAX = 1001 };
@@ -86,23 +86,19 @@ static milu_status compare_all(milu_context *context, uint64_t *limbs, size_t mo
     return MILU_OK;
 }
 
+static milu_status run(milu_context *context, void *most_limbs) {
+    size_t most = *(size_t *)most_limbs;
+    uint64_t *limbs = malloc(4 * most * sizeof *limbs);
+    milu_status status = limbs ? compare_all(context, limbs, most) : MILU_NO_MEMORY;
+    free(limbs);
+    return status;
+}
+
 int main(int argc, char **argv) {
     size_t most = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000000;
     if (most < LIMBS_MIN || most > UINT32_MAX || (argc > 1 && argc % 2)) {
         fputs("usage: bench_api_check [MOST_LIMBS [OPTION VALUE]...], from 1000 limbs\n", stderr);
         return 2;
     }
-    milu_context *context = milu_create();
-    uint64_t *limbs = malloc(4 * most * sizeof *limbs);
-    milu_status status = context && limbs ? MILU_OK : MILU_NO_MEMORY;
-    for (int i = 2; i < argc && status == MILU_OK; i += 2)
-        status = milu_set(context, argv[i], argv[i + 1]);
-    if (status == MILU_OK)
-        status = compare_all(context, limbs, most);
-    if (status != MILU_OK)
-        fprintf(stderr, "bench_api_check: %s\n",
-                context && limbs ? milu_message(context) : milu_status_text(status));
-    free(limbs);
-    milu_destroy(context);
-    return status != MILU_OK;
+    return api_bench_main(run, &most, argc, argv, 2);
 }

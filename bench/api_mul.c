@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api_bench.h"
 #include "base/os/clock.h"
-#include "milu.h"
 
 enum { ROUNDS_MIN = 3, ROUNDS_MAX = 101 };
 static const double batch_seconds = 1e-4, point_seconds = 0.02;
@@ -77,28 +77,23 @@ static void compare_all(struct bench *bench, size_t most) {
     printf("%d slow, %d wrong\n", bench->slow, bench->wrong);
 }
 
+static milu_status run(milu_context *context, void *most_limbs) {
+    size_t most = *(size_t *)most_limbs;
+    uint64_t *limbs = calloc(6 * most, sizeof *limbs);
+    if (!limbs)
+        return MILU_NO_MEMORY;
+    struct bench bench = {context, limbs, limbs + most, limbs + 2 * most, limbs + 4 * most, 0, 0};
+    mpn_random(limbs, (mp_size_t)(2 * most));
+    compare_all(&bench, most);
+    free(limbs);
+    return bench.wrong ? MILU_WRONG : MILU_OK;
+}
+
 int main(int argc, char **argv) {
     size_t most = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000000;
     if (most < 1 || most > UINT32_MAX || (argc > 1 && argc % 2)) {
         fputs("usage: bench_api_mul [MOST_LIMBS [OPTION VALUE]...]\n", stderr);
         return 2;
     }
-    milu_context *context = milu_create();
-    uint64_t *limbs = calloc(6 * most, sizeof *limbs);
-    milu_status status = context && limbs ? MILU_OK : MILU_NO_MEMORY;
-    for (int i = 2; i < argc && status == MILU_OK; i += 2)
-        status = milu_set(context, argv[i], argv[i + 1]);
-    if (status == MILU_OK) {
-        struct bench bench = {context, limbs, limbs + most, limbs + 2 * most, limbs + 4 * most,
-                              0,       0};
-        mpn_random(limbs, (mp_size_t)(2 * most));
-        compare_all(&bench, most);
-        status = bench.wrong ? MILU_WRONG : MILU_OK;
-    } else {
-        fprintf(stderr, "bench_api_mul: %s\n",
-                context && limbs ? milu_message(context) : milu_status_text(status));
-    }
-    free(limbs);
-    milu_destroy(context);
-    return status != MILU_OK;
+    return api_bench_main(run, &most, argc, argv, 2);
 }
