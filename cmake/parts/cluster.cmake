@@ -37,7 +37,7 @@ if(MILU_HAVE_MPI)
     endif()
   endif()
 elseif(MILU_TESTS)
-  milu_skipped_tests(other "built without MPI" mpi_mpi mpi_cards mpi_streams
+  milu_skipped_tests(other "built without MPI" mpi_mpi mpi_cards mpi_streams mpi_limits
                      mpi_network)
 endif()
 

@@ -8,7 +8,7 @@
 enum input_use {
     INPUT_ONCE = 0,
     INPUT_TWICE = 1,  /* the digits are read again, so a pipe is copied to a temporary file */
-    INPUT_PARTIAL = 2 /* a .ycd set may lack blocks */
+    INPUT_PARTIAL = 2 /* only a range is read, so the rest may be missing */
 };
 
 typedef milu_status input_user(struct session *session, struct reader *reader, void *self);
