@@ -41,7 +41,7 @@ void record_set_flag(struct record *record, const char *key, bool flag) {
 
 void record_set_text(struct record *record, const char *key, const char *text) {
     json_t *value = text ? json_string(text) : json_null();
-    char *ascii = value ? NULL : strdup(text);
+    char *ascii = value || !text ? NULL : strdup(text);
     if (ascii) {
         for (char *byte = ascii; *byte; byte++)
             if ((unsigned char)*byte >= 0x80)
