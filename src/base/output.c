@@ -9,7 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "base/os/output_place.h"
 #include "base/word.h"
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/linear.h"
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "store/pages.h"
 
 static uint64_t file_bytes(uint64_t limbs) {

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "base/os/mapping.h"
 #include "store/scratch.h"
 #include "store/stream.h"

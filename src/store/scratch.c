@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 
 #define LOCK "milu.lock"
 

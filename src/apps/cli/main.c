@@ -1,6 +1,6 @@
 #include "apps/cli/commands.h"
-#include "apps/cli/process.h"
 #include "apps/cli/session.h"
+#include "base/os/process.h"
 
 static int run(int argc, char **argv) {
     return session_main(&main_program, argc, argv);

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "apps/cli/help.h"
-#include "apps/cli/signals.h"
 #include "base/os/clock.h"
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
+#include "base/os/signals.h"
 #include "base/thread_pool.h"
 #include "store/checkpoint.h"
 

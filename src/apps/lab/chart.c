@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/lab/child.h"
+#include "base/os/child.h"
 
 static const double limit_seconds = 120;
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/cli/process.h"
-#include "apps/cli/signals.h"
 #include "apps/mpi/table.h"
+#include "base/os/process.h"
+#include "base/os/signals.h"
 
 static const struct spread_command *const spreads[] = {
     &digits_spread, &at_spread, &estimate_spread, &kernel_spread, &stress_spread, &devices_spread};

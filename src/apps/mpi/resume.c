@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "apps/mpi/work_queue.h"
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "base/word.h"
 #include "task/ledger.h"
 #include "task/reader.h"

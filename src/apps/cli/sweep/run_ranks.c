@@ -7,7 +7,7 @@
 #include <wordexp.h>
 
 #include "apps/cli/sweep/study.h"
-#include "apps/lab/child.h"
+#include "base/os/child.h"
 
 /* Left alone, Open MPI refuses more ranks than cores, and binds a rank's threads to one core. The
  * settings are for versions 4 and 5, and mean nothing to other MPIs. */

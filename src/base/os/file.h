@@ -2,8 +2,8 @@
  *
  * A new descriptor gets the lowest free number. So in a process whose standard error is closed, the
  * next file to be opened would receive whatever anyone prints there. */
-#ifndef MILU_BASE_OS_DESCRIPTOR_H
-#define MILU_BASE_OS_DESCRIPTOR_H
+#ifndef MILU_BASE_OS_FILE_H
+#define MILU_BASE_OS_FILE_H
 
 #include <stdbool.h>
 

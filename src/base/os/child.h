@@ -1,6 +1,6 @@
 /* Runs another program to its end, without a shell, and keeps what it writes. */
-#ifndef MILU_APPS_LAB_CHILD_H
-#define MILU_APPS_LAB_CHILD_H
+#ifndef MILU_BASE_OS_CHILD_H
+#define MILU_BASE_OS_CHILD_H
 
 #include "base/context.h"
 

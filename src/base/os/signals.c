@@ -1,4 +1,4 @@
-#include "apps/cli/signals.h"
+#include "base/os/signals.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "apps/lab/child.h"
+#include "base/os/child.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* The start of milu and milu-mpi. It resets what the shell or a preloaded library may have changed:
  * the standard streams, the stack sizes, the floating-point environment and the CPU affinity. */
-#ifndef MILU_APPS_CLI_PROCESS_H
-#define MILU_APPS_CLI_PROCESS_H
+#ifndef MILU_BASE_OS_PROCESS_H
+#define MILU_BASE_OS_PROCESS_H
 
 typedef int main_function(int argc, char **argv);
 

@@ -1,6 +1,6 @@
 /* Turns signals into a clean stop, so that files are tidied and a status is reported. */
-#ifndef MILU_APPS_CLI_SIGNALS_H
-#define MILU_APPS_CLI_SIGNALS_H
+#ifndef MILU_BASE_OS_SIGNALS_H
+#define MILU_BASE_OS_SIGNALS_H
 
 #include "base/context.h"
 

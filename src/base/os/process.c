@@ -1,12 +1,11 @@
-#include "apps/cli/process.h"
+#include "base/os/process.h"
 
 #include <fenv.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "apps/cli/session.h"
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 #include "base/os/machine.h"
 #include "base/os/stack.h"
 #include "base/os/thread.h"
@@ -49,5 +48,5 @@ void process_main(main_function *run, int argc, char **argv) {
     fputs("milu: the stack is too small, and there is no memory for another; raise 'ulimit -v' or "
           "'ulimit -s'\n",
           stderr);
-    exit(session_exit_code(MILU_NO_MEMORY));
+    exit(3);
 }

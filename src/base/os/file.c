@@ -1,4 +1,4 @@
-#include "base/os/descriptor.h"
+#include "base/os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
