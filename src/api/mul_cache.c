@@ -1,9 +1,9 @@
 /* The tables and workspace that a context keeps between products. */
-#include <sys/mman.h>
 
 #include "api/mul.h"
 #include "base/count.h"
 #include "base/os/machine.h"
+#include "base/os/mapping.h"
 #include "base/os/memory_limit.h"
 #include "engine/number.h"
 
@@ -28,8 +28,7 @@ static void free_tables(struct mul_cache *cache) {
 }
 
 static void free_workspace(struct mul_cache *cache) {
-    if (cache->workspace.bytes)
-        munmap(cache->workspace.start, cache->workspace.bytes);
+    host_unmap(cache->workspace.start, cache->workspace.bytes);
     cache->workspace = (struct workspace){0};
 }
 
@@ -65,10 +64,8 @@ static milu_status keep_workspace(struct mul_cache *cache, uint64_t bytes,
                             memory_limit_text(room).text);
     bytes = word_min(word_max(bytes, cache->workspace.bytes / 2 * 3), room.bytes);
     free_workspace(cache);
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return memory_limit_refused(cache->context, bytes);
-    madvise(start, bytes, MADV_HUGEPAGE);
+    void *start;
+    TRY(host_map(cache->context, &start, bytes));
     cache->workspace = (struct workspace){start, bytes};
     return MILU_OK;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "base/os/libc.h"
 
 static milu_status find(struct context *context, int *id, const char *name) {
     char known[CONTEXT_MESSAGE_BYTES / 2] = "";

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/os/libc.h"
 #include "base/word.h"
 
 enum verdict { VALID, MALFORMED, NEGATIVE, FRACTION, TOO_LARGE };

@@ -1,94 +1,170 @@
 #include "base/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include "base/os/file.h"
-#include "base/os/output_place.h"
+#include "base/count.h"
 #include "base/word.h"
 
-enum { CLAIM_ATTEMPTS = 4, WRITE_BYTES_MAX = 16 << 20, WRITE_BEHIND_BYTES = 1 << 20 };
+enum { CLAIM_ATTEMPTS = 4, WRITE_BEHIND_BYTES = 1 << 20 };
 
-/* Some cluster file systems have no locks. Only a lock that another process holds is a refusal.
- * The name is checked afterwards because the last holder may have renamed or removed the file. */
-static bool lock_named(int descriptor, const char *path) {
-    struct stat opened;
-    struct stat named;
-    return (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
-           fstat(descriptor, &opened) == 0 && lstat(path, &named) == 0 &&
-           output_same_file(&opened, &named);
+/* The status and message for an errno, which may be 0. */
+static milu_status check(struct context *context, const struct output *output, int error) {
+    if (!error)
+        return MILU_OK;
+    if (error == ECANCELED)
+        TRY(context_poll(context));
+    if (error == EPIPE)
+        return context_fail(context, MILU_CLOSED, "the reader of %s went away", output->name);
+    bool full = file_error_is_full(error);
+    return context_fail(context, full ? MILU_NO_MEMORY : MILU_IO, "cannot write %s: %s; %s",
+                        output->name, strerror(error),
+                        full ? "make room or write elsewhere" : "choose another place");
+}
+
+static bool is_standard(const struct output *output) {
+    return !*output->target.text;
+}
+
+static struct path partial_path(const struct output *output) {
+    return path_format("%s.partial", output->target.text);
+}
+
+/* Decides how `path` is to be written, and checks the permissions for it. Returns an errno. */
+static int locate(struct output *output, const char *path) {
+    *output = (struct output){.file = FILE_NONE, .name = path, .in_place = true};
+    if (strcmp(path, "-") == 0) {
+        output->name = "standard output";
+        return 0;
+    }
+    struct file_info info = {0}, standard = {0};
+    int error = file_info_at(&info, path);
+    bool exists = !error;
+    /* Renaming over the file behind /dev/stdout would drop what the shell put there. */
+    if (exists && file_info(&standard, FILE_STDOUT) == 0 && !info.folder &&
+        file_same(&info, &standard))
+        return 0;
+    output->in_place = exists && !info.regular && !info.folder;
+    if (exists)
+        error = info.folder ? EISDIR : path_writable(path);
+    if (error && (error != ENOENT || !*path))
+        return error;
+    if (output->in_place) {
+        output->target = path_format("%s", path);
+        return 0;
+    }
+    error = path_follow_links(&output->target, path);
+    if (!error && strlen(partial_path(output).text) == PATH_BYTES - 1)
+        return ENAMETOOLONG;
+    return error ? error : path_writable(path_folder(output->target.text).text);
+}
+
+/* Leaves *disk alone unless the output is a regular file. */
+static bool find_disk(struct file_system *disk, const struct output *output) {
+    struct file_info info = {0};
+    if (!output->in_place)
+        return file_system_of_path(disk, path_folder(output->target.text).text) == 0;
+    return is_standard(output) && file_info(&info, FILE_STDOUT) == 0 && info.regular &&
+           file_system_of_file(disk, FILE_STDOUT) == 0;
+}
+
+struct output_claim output_claim(const char *path, uint64_t bytes) {
+    struct output output;
+    struct output_claim claim = {.disk.block_bytes = 1};
+    int error = locate(&output, path);
+    if (error == EISDIR) /* the name of a set need not be free for a file */
+        error = path_follow_links(&output.target, path);
+    if (error || !find_disk(&claim.disk, &output))
+        return claim;
+    struct file_info partial = {0};
+    if (!output.in_place)
+        file_info_at(&partial, partial_path(&output).text);
+    claim.bytes = sub_saturating(bytes, partial.allocated_bytes);
+    return claim;
+}
+
+/* `bytes` in this file, and `set` on its disk. */
+static milu_status check_space(struct context *context, const struct output *output, uint64_t bytes,
+                               struct output_set set) {
+    struct file_system disk = {.free_bytes = UINT64_MAX, .free_inodes = UINT64_MAX};
+    find_disk(&disk, output);
+    if (set.bytes > disk.free_bytes)
+        return context_fail(context, MILU_NO_MEMORY,
+                            "%s%s needs %s and its disk has %s free; make room or write elsewhere",
+                            set.files > 1 ? "the set of " : "", output->name,
+                            count_bytes(set.bytes).text, count_bytes(disk.free_bytes).text);
+    if (set.files > disk.free_inodes)
+        return context_fail(
+            context, MILU_NO_MEMORY,
+            "%s needs inodes for %s more file%s and its disk has %s; make room or write elsewhere",
+            output->name, count_grouped(set.files).text, set.files == 1 ? "" : "s",
+            count_grouped(disk.free_inodes).text);
+    uint64_t limit = file_system_size_limit();
+    if (!output->in_place && bytes > limit)
+        return context_fail(context, MILU_NO_MEMORY,
+                            "%s needs %s and files are limited to %s; raise 'ulimit -f'",
+                            output->name, count_bytes(bytes).text, count_bytes(limit).text);
+    return MILU_OK;
+}
+
+milu_status output_probe(struct context *context, const char *path, uint64_t bytes) {
+    struct output output;
+    TRY(check(context, &output, locate(&output, path)));
+    return check_space(context, &output, bytes, (struct output_set){bytes, !output.in_place});
+}
+
+milu_status output_probe_part(struct context *context, const char *path, uint64_t bytes,
+                              struct output_set set) {
+    struct output output;
+    TRY(check(context, &output, locate(&output, path)));
+    if (output.in_place)
+        return context_fail(context, MILU_IO, "%s is not a regular file; choose another name",
+                            path);
+    return check_space(context, &output, bytes, set);
 }
 
 /* Always makes a new file, so that a stale one passes on neither its mode nor its hard links. */
 static milu_status claim_partial(struct context *context, struct output *output) {
-    char partial[PATH_MAX];
-    stpcpy(stpcpy(partial, output->target), OUTPUT_PARTIAL_SUFFIX);
+    struct path partial = partial_path(output);
     for (int attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
-        int descriptor = descriptor_open(AT_FDCWD, partial, O_WRONLY | O_CREAT | O_EXCL);
-        bool created = descriptor >= 0;
-        if (!created && errno != EEXIST)
-            return output_fail(context, output, errno);
-        if (!created)
-            descriptor = descriptor_open(AT_FDCWD, partial, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
-        if (descriptor < 0 && errno == ENOENT)
+        int file, error = file_open(&file, FOLDER_WORKING, partial.text, FILE_WRITE | FILE_NEW);
+        bool stale = error == EEXIST;
+        if (stale)
+            error = file_open(&file, FOLDER_WORKING, partial.text,
+                              FILE_READ | FILE_WRITE | FILE_NO_LINK | FILE_NO_WAIT);
+        if (stale && error == ENOENT)
             continue;
-        if (descriptor < 0)
-            return context_fail(context, MILU_IO, "cannot reclaim %s: %s; remove it", partial,
-                                strerror(errno));
-        bool locked = lock_named(descriptor, partial);
-        if (locked && created) {
-            output->descriptor = descriptor;
-            memcpy(output->partial, partial, strlen(partial) + 1);
+        if (stale && error)
+            return context_fail(context, MILU_IO, "cannot reclaim %s: %s; remove it", partial.text,
+                                strerror(error));
+        TRY(check(context, output, error));
+        bool locked = file_lock(file, FOLDER_WORKING, partial.text);
+        if (locked && !stale) {
+            output->file = file;
+            output->owns_partial = true;
+            file_copy_permissions(file, output->target.text);
             return MILU_OK;
         }
-        int error = locked && unlink(partial) != 0 ? errno : 0;
-        close(descriptor);
-        if (error)
-            return output_fail(context, output, error);
+        error = locked ? path_remove(FOLDER_WORKING, partial.text) : 0;
+        file_close(file);
+        TRY(check(context, output, error));
     }
     return context_fail(context, MILU_IO,
                         "another run is writing %s; wait for it or choose another name",
                         output->name);
 }
 
-/* Best effort: only root may give a file away, and some file systems have no modes. */
-static void inherit_permissions(const struct output *output) {
-    struct stat old;
-    if (stat(output->target, &old) != 0)
-        return;
-    bool same_group = fchown(output->descriptor, old.st_uid, old.st_gid) == 0 ||
-                      fchown(output->descriptor, (uid_t)-1, old.st_gid) == 0;
-    fchmod(output->descriptor, old.st_mode & (same_group ? 0777 : 0707));
-}
-
 static milu_status open_in_place(struct context *context, struct output *output) {
-    if (!*output->target && !descriptor_writable(STDOUT_FILENO))
-        return output_fail(context, output, EBADF);
-    do { /* a named pipe blocks until it has a reader */
-        TRY(context_poll(context));
-        output->descriptor = *output->target
-                                 ? descriptor_open(AT_FDCWD, output->target, O_WRONLY | O_NOCTTY)
-                                 : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
-    } while (output->descriptor < 0 && errno == EINTR);
-    return output->descriptor < 0 ? output_fail(context, output, errno) : MILU_OK;
+    const char *path = is_standard(output) ? NULL : output->target.text;
+    return check(context, output, file_open_stream(context, &output->file, path, FILE_WRITE));
 }
 
 milu_status output_init(struct context *context, struct output *output, const char *path,
                         uint64_t bytes) {
-    int error = output_locate(output, path);
-    if (error)
-        return output_fail(context, output, error);
+    TRY(check(context, output, locate(output, path)));
     TRY(output->in_place ? open_in_place(context, output) : claim_partial(context, output));
-    if (!output->in_place)
-        inherit_permissions(output);
-    /* Only here, since a stale partial file took room. */
-    milu_status status = output_check_room(context, output, bytes, (struct output_set){bytes, 0});
+    /* Not before the claim, which frees the space of a stale partial file. */
+    milu_status status = check_space(context, output, bytes, (struct output_set){bytes, 0});
     if (status != MILU_OK)
         output_clear(output);
     return status;
@@ -97,67 +173,47 @@ milu_status output_init(struct context *context, struct output *output, const ch
 milu_status output_init_nameless(struct context *context, struct output *output,
                                  const char *folder) {
     *output = (struct output){.name = folder, .in_place = true};
-    snprintf(output->target, PATH_MAX, "%s/milu-XXXXXX", folder);
-    output->descriptor = mkostemp(output->target, O_CLOEXEC);
-    if (output->descriptor < 0)
-        return output_fail(context, output, errno);
-    unlink(output->target);
-    return MILU_OK;
+    return check(context, output, file_open_temporary(&output->file, folder));
 }
 
 milu_status output_write(struct context *context, struct output *output, const void *data,
                          uint64_t bytes) {
-    for (uint64_t done = 0; done < bytes;) {
-        TRY(context_poll(context));
-        ssize_t written = write(output->descriptor, (const char *)data + done,
-                                word_min(bytes - done, WRITE_BYTES_MAX));
-        if (written >= 0)
-            done += (uint64_t)written;
-        else if (errno == EAGAIN) /* the parent process made the pipe non-blocking */
-            poll(&(struct pollfd){.fd = output->descriptor, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            return output_fail(context, output, errno);
-    }
+    TRY(check(context, output, file_write(context, output->file, data, bytes)));
     if (!output->in_place && bytes >= WRITE_BEHIND_BYTES) /* leaves less for the final sync */
-        sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+        file_write_behind(output->file);
     return MILU_OK;
 }
 
 milu_status output_rewind(struct context *context, struct output *output) {
-    if (ftruncate(output->descriptor, 0) != 0 || lseek(output->descriptor, 0, SEEK_SET) != 0)
-        return output_fail(context, output, errno);
-    return MILU_OK;
-}
-
-/* Makes the rename survive a power cut. A folder that may be written but not read cannot be opened
- * for this. */
-static milu_status sync_folder(struct context *context, const struct output *output) {
-    char folder[PATH_MAX];
-    output_folder_of(folder, output->target);
-    int descriptor = descriptor_open(AT_FDCWD, folder, O_RDONLY | O_DIRECTORY);
-    if (descriptor < 0)
-        return MILU_OK;
-    int error = descriptor_sync(descriptor);
-    close(descriptor);
-    return error ? output_fail(context, output, error) : MILU_OK;
+    TRY(check(context, output, file_resize(output->file, 0)));
+    return check(context, output, file_seek(output->file, 0));
 }
 
 /* Standard output is only flushed: whoever redirected it decides whether to wait for the disk. */
 milu_status output_sync(struct context *context, struct output *output) {
-    int error = *output->target ? descriptor_sync(output->descriptor)
-                                : descriptor_flush(output->descriptor);
-    if (error)
-        return output_fail(context, output, error);
+    int error = is_standard(output) ? file_flush(output->file) : file_sync(output->file);
+    TRY(check(context, output, error));
     return output->in_place ? MILU_OK : context_poll(context);
 }
 
+static milu_status rename_partial(struct context *context, const struct output *output) {
+    return check(context, output,
+                 path_rename(FOLDER_WORKING, partial_path(output).text, output->target.text));
+}
+
+/* Syncing the folder makes the rename survive a power cut. One that may be written but not read
+ * cannot be opened for this. */
 milu_status output_publish(struct context *context, struct output *output) {
     if (output->in_place)
         return MILU_OK;
-    if (rename(output->partial, output->target) != 0)
-        return output_fail(context, output, errno);
-    output->partial[0] = '\0';
-    return sync_folder(context, output);
+    TRY(rename_partial(context, output));
+    output->owns_partial = false;
+    int folder;
+    if (file_open(&folder, FOLDER_WORKING, path_folder(output->target.text).text, FILE_FOLDER) != 0)
+        return MILU_OK;
+    int error = file_sync(folder);
+    file_close(folder);
+    return check(context, output, error);
 }
 
 milu_status output_commit(struct context *context, struct output *output) {
@@ -168,34 +224,25 @@ milu_status output_commit(struct context *context, struct output *output) {
 milu_status output_park(struct context *context, struct output *output) {
     milu_status status = output_sync(context, output);
     if (status == MILU_OK)
-        output->partial[0] = '\0';
+        output->owns_partial = false;
     output_clear(output);
     return status;
 }
 
-static int locate_parked(struct output *output, const char *path) {
-    int error = output_locate(output, path);
-    if (!error && !output->in_place)
-        stpcpy(stpcpy(output->partial, output->target), OUTPUT_PARTIAL_SUFFIX);
-    return error;
-}
-
 milu_status output_commit_parked(struct context *context, const char *path) {
     struct output output;
-    int error = locate_parked(&output, path);
-    if (!error && rename(output.partial, output.target) != 0)
-        error = errno;
-    return error ? output_fail(context, &output, error) : MILU_OK;
+    TRY(check(context, &output, locate(&output, path)));
+    return output.in_place ? check(context, &output, ENOENT) : rename_partial(context, &output);
 }
 
 void output_discard_parked(const char *path) {
     struct output output;
-    if (locate_parked(&output, path) == 0)
-        unlink(output.partial);
+    if (locate(&output, path) == 0 && !output.in_place)
+        path_remove(FOLDER_WORKING, partial_path(&output).text);
 }
 
 void output_clear(struct output *output) {
-    if (*output->partial)
-        unlink(output->partial); /* while it is still locked */
-    close(output->descriptor);
+    if (output->owns_partial) /* while it is still locked */
+        path_remove(FOLDER_WORKING, partial_path(output).text);
+    file_close(output->file);
 }

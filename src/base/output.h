@@ -10,17 +10,16 @@
 #ifndef MILU_BASE_OUTPUT_H
 #define MILU_BASE_OUTPUT_H
 
-#include <limits.h>
-
 #include "base/context.h"
 #include "base/os/file_system.h"
+#include "base/os/path.h"
 
 struct output {
-    int descriptor;
+    int file;
     bool in_place;
-    const char *name;       /* for messages: the caller's path, which must outlive this */
-    char target[PATH_MAX];  /* that path with symbolic links followed */
-    char partial[PATH_MAX]; /* empty unless there is a partial file to remove */
+    bool owns_partial;  /* there is a partial file to remove */
+    const char *name;   /* for messages: the caller's path, which must outlive this */
+    struct path target; /* that path with symbolic links followed; empty for standard output */
 };
 
 /* What an output has yet to take, and where. A device, a pipe or a bad path takes nothing. */
@@ -40,7 +39,7 @@ milu_status output_probe(struct context *context, const char *path, uint64_t byt
 milu_status output_init(struct context *context, struct output *output, const char *path,
                         uint64_t bytes);
 
-/* A file in `folder` that goes when it is closed. Its descriptor can also be read. */
+/* A file in `folder` that goes when it is closed. It can also be read. */
 milu_status output_init_nameless(struct context *context, struct output *output,
                                  const char *folder);
 

@@ -7,22 +7,12 @@
 #ifndef MILU_BASE_RUN_CLOCK_H
 #define MILU_BASE_RUN_CLOCK_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-
-#include "base/context.h"
+#include "base/ticker.h"
 
 /* Seconds from an arbitrary start. */
 double run_clock_seconds(void);
 
-/* A thread that keeps reading the clock. */
-struct heartbeat {
-    pthread_t thread;
-    atomic_bool stopping;
-};
-
-/* Needs heartbeat_stop only after a success. */
-milu_status heartbeat_start(struct context *context, struct heartbeat *heartbeat);
-void heartbeat_stop(struct heartbeat *heartbeat);
+/* A ticker, not yet started, that keeps reading the clock. */
+struct ticker run_clock_heartbeat(void);
 
 #endif

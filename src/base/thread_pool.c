@@ -1,10 +1,8 @@
 #include "base/thread_pool.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
 
 enum { GATE_OPEN = 1 << 30 };
 
@@ -16,7 +14,7 @@ static const double poll_seconds = 2e-3, late_seconds = 5e-4, shared_seconds = 0
 struct helper {
     struct thread_pool *pool;
     struct helper *next;
-    pthread_t thread;
+    struct thread thread;
     int number;      /* in a region, from 1 */
     unsigned region; /* the last that it has seen */
     struct waiter waiter;
@@ -33,7 +31,7 @@ static bool poll_for_change(struct waiter *waiter, const atomic_uint *word, unsi
     double now = clock_seconds(), deadline = now + poll_seconds;
     while (*word == old && now < deadline && now >= waiter->shared_until) {
         double before = now;
-        sched_yield();
+        thread_yield();
         now = clock_seconds();
         if (now - before > late_seconds)
             waiter->shared_until = now + shared_seconds;
@@ -47,20 +45,20 @@ static void await_change(struct thread_pool *pool, struct sleepers *sleepers, st
                          const atomic_uint *word, unsigned old) {
     if (poll_for_change(waiter, word, old))
         return;
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     sleepers->count++;
     while (*word == old)
-        pthread_cond_wait(&sleepers->wake, &pool->lock);
+        condition_wait(&sleepers->wake, &pool->lock);
     sleepers->count--;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 static void wake(struct thread_pool *pool, struct sleepers *sleepers) {
     if (sleepers->count == 0)
         return;
-    pthread_mutex_lock(&pool->lock); /* after which every counted sleeper is really asleep */
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&sleepers->wake);
+    mutex_lock(&pool->lock); /* after which every counted sleeper is really asleep */
+    mutex_unlock(&pool->lock);
+    condition_wake(&sleepers->wake);
 }
 
 static bool enter(struct thread_pool *pool) {
@@ -118,11 +116,8 @@ static bool add_helper(struct thread_pool *pool) {
 }
 
 static void grow(struct thread_pool *pool, int helpers) {
-    if (pool->helper_count == 0) {
+    if (pool->helper_count == 0)
         fork_mark_set(&pool->started);
-        pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-        pool->idle.wake = pool->finishing.wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    }
     while (pool->helper_count < helpers && add_helper(pool))
         continue;
     pool->refused = pool->helper_count < helpers;
@@ -170,7 +165,7 @@ void thread_pool_clear(struct thread_pool *pool) {
         pool->region++;
         wake(pool, &pool->idle);
         for (const struct helper *helper = pool->helpers; helper; helper = helper->next)
-            pthread_join(helper->thread, NULL);
+            thread_join(&helper->thread);
     }
     forget_helpers(pool);
 }

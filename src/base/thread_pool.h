@@ -6,11 +6,11 @@
 #ifndef MILU_BASE_THREAD_POOL_H
 #define MILU_BASE_THREAD_POOL_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/context.h"
 #include "base/os/fork.h"
+#include "base/os/thread.h"
 
 /* What each thread of a region runs. Thread 0 is the caller, and may be the only one, so each takes
  * work from a shared queue until none is left. No two threads have the same number, but a helper
@@ -43,10 +43,10 @@ struct thread_pool {
     atomic_uint gate;   /* the helpers inside, and a flag while more may enter */
     atomic_bool stopping;
 
-    pthread_mutex_t lock;
+    struct mutex lock;
     struct sleepers {
         atomic_int count;
-        pthread_cond_t wake;
+        struct condition wake;
     } idle, finishing; /* helpers between regions, and the caller at the end of one */
 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash61.h"
+#include "base/os/libc.h"
 #include "digitfile/integer_part.h"
 
 enum {

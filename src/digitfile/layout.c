@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/count.h"
+#include "base/os/libc.h"
 #include "digitfile/digit.h"
 
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {

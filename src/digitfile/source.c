@@ -1,13 +1,8 @@
 #include "digitfile/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/output.h"
 #include "base/word.h"
@@ -15,9 +10,14 @@
 /* The bytes and the digits copied from them both stay in the L2 cache. */
 enum { READ_BYTES = 128 << 10 };
 
-static milu_status fail(const struct source *source) {
+/* The status and message for an errno, which may be 0. */
+static milu_status check(const struct source *source, int error) {
+    if (!error)
+        return MILU_OK;
+    if (error == ECANCELED)
+        TRY(context_poll(source->context));
     return context_fail(source->context, MILU_IO, "cannot read %s: %s", source->name,
-                        strerror(errno));
+                        strerror(error));
 }
 
 static void empty(struct source *source, uint64_t offset) {
@@ -30,31 +30,23 @@ static void empty(struct source *source, uint64_t offset) {
 milu_status source_open(struct context *context, struct source *source, const char *path) {
     bool standard = strcmp(path, "-") == 0;
     *source = (struct source){
-        .context = context, .name = standard ? "standard input" : path, .descriptor = -1};
+        .context = context, .name = standard ? "standard input" : path, .file = FILE_NONE};
     source->buffer = malloc(SOURCE_BYTES + 1);
     if (!source->buffer)
         return context_fail(context, MILU_NO_MEMORY, "no memory to read %s", source->name);
     empty(source, 0);
-    do { /* a named pipe blocks until it has a writer */
-        TRY(context_poll(context));
-        source->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-                                      : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-    } while (source->descriptor < 0 && errno == EINTR);
-    struct stat file;
-    if (source->descriptor < 0 || fstat(source->descriptor, &file) != 0)
-        return fail(source);
-    off_t origin = lseek(source->descriptor, 0, SEEK_CUR);
-    source->seekable = S_ISREG(file.st_mode) && origin >= 0;
-    if (source->seekable) {
-        source->origin = (uint64_t)origin;
-        source->size = sub_saturating((uint64_t)file.st_size, source->origin);
-    }
+    struct file_info info = {0};
+    TRY(check(source, file_open_stream(context, &source->file, standard ? NULL : path, FILE_READ)));
+    TRY(check(source, file_info(&info, source->file)));
+    source->seekable = info.regular && file_tell(source->file, &source->origin) == 0;
+    if (source->seekable)
+        source->size = sub_saturating(info.bytes, source->origin);
     return MILU_OK;
 }
 
 void source_close(struct source *source) {
-    if (source->buffer && source->descriptor >= 0)
-        close(source->descriptor);
+    if (source->buffer)
+        file_close(source->file);
     free(source->buffer);
     source->buffer = NULL;
 }
@@ -67,19 +59,13 @@ milu_status source_need(struct source *source, size_t bytes) {
     source->at = source->buffer;
     source->end = source->buffer + held;
     while (held < bytes && !source->ended) {
-        TRY(context_poll(source->context));
-        size_t wanted = word_min(word_max(bytes - held, READ_BYTES), SOURCE_BYTES - held);
-        ssize_t got = read(source->descriptor, source->buffer + held, wanted);
-        if (got < 0 && errno == EAGAIN) /* the parent process made the pipe non-blocking */
-            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
-        else if (got < 0 && errno != EINTR)
-            return fail(source);
-        if (got < 0)
-            continue;
+        uint64_t got, wanted = word_min(word_max(bytes - held, READ_BYTES), SOURCE_BYTES - held);
+        TRY(check(source,
+                  file_read(source->context, source->file, source->buffer + held, wanted, &got)));
         source->ended = got == 0;
-        held += (size_t)got;
+        held += got;
         source->end += got;
-        source->end_offset += (uint64_t)got;
+        source->end_offset += got;
     }
     source->buffer[held] = '\0';
     return MILU_OK;
@@ -95,8 +81,8 @@ milu_status source_spool(struct source *source, const char *folder) {
             status = output_write(source->context, &copy, source->at, source_available(source));
         source->at = source->end;
     }
-    close(source->descriptor);
-    source->descriptor = copy.descriptor;
+    file_close(source->file);
+    source->file = copy.file;
     source->seekable = true;
     source->size = source->end_offset;
     TRY(status);
@@ -115,13 +101,11 @@ milu_status source_seek(struct source *source, uint64_t offset) {
         source->at = source->end - back;
         return MILU_OK;
     }
-    if (lseek(source->descriptor, (off_t)(source->origin + offset), SEEK_SET) < 0)
-        return fail(source);
+    TRY(check(source, file_seek(source->file, source->origin + offset)));
     empty(source, offset);
     return MILU_OK;
 }
 
 bool source_peek(const struct source *source, char *bytes, size_t count, uint64_t offset) {
-    return pread(source->descriptor, bytes, count, (off_t)(source->origin + offset)) ==
-           (ssize_t)count;
+    return file_read_at(source->file, bytes, count, source->origin + offset) == 0;
 }

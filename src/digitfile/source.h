@@ -11,7 +11,7 @@ enum { SOURCE_BYTES = 1 << 20 };
 struct source {
     struct context *context;
     const char *name; /* for messages: the caller's path, which must outlive this */
-    int descriptor;
+    int file;
     bool seekable, ended;
     uint64_t origin; /* where in the file offset 0 lies: standard input may come half read */
     uint64_t size;   /* if seekable */

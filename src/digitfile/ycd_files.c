@@ -15,11 +15,8 @@ static uint64_t block_count(const struct ycd_shape *shape) {
     return (shape->digits - 1) / shape->block_size + 1;
 }
 
-/* A path that snprintf truncates is still too long to open, so output_init reports it. */
-struct ycd_path ycd_path(const struct ycd_shape *shape, uint64_t id) {
-    struct ycd_path path;
-    snprintf(path.text, sizeof path.text, "%s - %" PRIu64 ".ycd", shape->name, id);
-    return path;
+struct path ycd_path(const struct ycd_shape *shape, uint64_t id) {
+    return path_format("%s - %" PRIu64 ".ycd", shape->name, id);
 }
 
 static uint64_t block_digits(const struct ycd_shape *shape, uint64_t id) {
@@ -51,14 +48,14 @@ static uint64_t block_bytes(const struct ycd_shape *shape, uint64_t id) {
 }
 
 uint64_t ycd_shape_disk_bytes(const struct ycd_shape *shape) {
-    struct ycd_path last = ycd_path(shape, block_count(shape) - 1);
+    struct path last = ycd_path(shape, block_count(shape) - 1);
     struct file_system disk = output_claim(last.text, 0).disk;
     uint64_t bytes = 0;
     for (uint64_t id = 0; id < block_count(shape); id++)
         bytes += word_round_up(block_bytes(shape, id), disk.block_bytes);
     /* The directory grows too: four times an entry's size, since its blocks may be half empty, and
      * each file has a partial name and then its final one. */
-    uint64_t entry_bytes = disk.in_memory ? 0 : 4 * (strlen(basename(last.text)) + ENTRY_BYTES);
+    uint64_t entry_bytes = disk.in_memory ? 0 : 4 * (strlen(path_name(last.text)) + ENTRY_BYTES);
     return bytes + block_count(shape) * entry_bytes / disk.block_bytes * disk.block_bytes;
 }
 

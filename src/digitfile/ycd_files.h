@@ -19,20 +19,16 @@ struct ycd_shape {
     uint64_t integer_part;
 };
 
-struct ycd_path {
-    char text[PATH_MAX];
-};
-
 struct ycd_files {
     struct context *context;
     struct ycd_shape shape;
     uint64_t begun; /* blocks that have a partial file */
-    struct ycd_path first_path, later_path;
+    struct path first_path, later_path;
     struct output first, later; /* block 0, and the one other block that may be open */
     struct output *current;     /* NULL until block 0 is open */
 };
 
-struct ycd_path ycd_path(const struct ycd_shape *shape, uint64_t id);
+struct path ycd_path(const struct ycd_shape *shape, uint64_t id);
 
 /* Writes the header of a block, and returns its length with the NUL. `first` is the first digits
  * after the point. */

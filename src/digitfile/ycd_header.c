@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/count.h"
+#include "base/os/libc.h"
 #include "base/word.h"
 #include "digitfile/digit.h"
 #include "digitfile/opening.h"

@@ -1,10 +1,7 @@
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/linear.h"
-#include "base/os/file.h"
+#include "base/os/path.h"
 #include "store/pages.h"
 
 static uint64_t file_bytes(uint64_t limbs) {
@@ -18,9 +15,16 @@ static struct blob *vacancy(struct store *store) {
     return NULL;
 }
 
-static int open_file(const struct store *store, uint64_t id, int flags) {
-    flags |= O_NOFOLLOW | (store->setup.direct ? O_DIRECT : 0);
-    return descriptor_open(store->folder, store_name(id).text, flags);
+static int open_file(const struct store *store, int *file, uint64_t id, unsigned mode) {
+    mode |= FILE_READ | FILE_WRITE | FILE_NO_LINK | (store->setup.direct ? FILE_DIRECT : 0);
+    return file_open(file, store->folder, store_name(id).text, mode);
+}
+
+static void remove_file(const struct store *store, const struct blob *blob) {
+    if (blob->file == FILE_NONE)
+        return;
+    path_remove(store->folder, store_name(blob->id).text);
+    file_close(blob->file);
 }
 
 static void count_file(struct store *store, uint64_t limbs) {
@@ -30,28 +34,14 @@ static void count_file(struct store *store, uint64_t limbs) {
     store_trim(store, store->peak - store->held);
 }
 
-/* Where room cannot be reserved, a full disk shows at a write instead. */
-static int reserve(int file, off_t bytes) {
-    while (fallocate(file, 0, 0, bytes) != 0) {
-        if (errno == EOPNOTSUPP)
-            return ftruncate(file, bytes);
-        if (errno != EINTR)
-            return -1;
-    }
-    return 0;
-}
-
 static milu_status create_file(struct store *store, struct blob *blob) {
     blob->id = store->next_id++;
-    blob->file = open_file(store, blob->id, O_RDWR | O_CREAT | O_EXCL);
-    if (blob->file >= 0 && reserve(blob->file, (off_t)file_bytes(blob->limbs)) == 0)
-        return MILU_OK;
-    milu_status status = store_fail(store, errno, "create", store_name(blob->id).text);
-    if (blob->file >= 0) {
-        unlinkat(store->folder, store_name(blob->id).text, 0);
-        close(blob->file);
-    }
-    return status;
+    int error = open_file(store, &blob->file, blob->id, FILE_NEW);
+    if (!error)
+        error = file_reserve(blob->file, file_bytes(blob->limbs));
+    if (error)
+        remove_file(store, blob);
+    return store_check(store, error, "create", store_name(blob->id).text);
 }
 
 static milu_status slide(void *owner, uint64_t to, uint64_t from, uint64_t bytes) {
@@ -75,7 +65,7 @@ milu_status blob_create(struct store *store, struct blob **created, uint64_t lim
     if (!blob)
         return context_fail(store->setup.context, MILU_NO_MEMORY,
                             "more than %d stored numbers are in use", STORE_BLOBS_MAX);
-    *blob = (struct blob){.limbs = limbs, .file = -1, .pooled = pooled};
+    *blob = (struct blob){.limbs = limbs, .file = FILE_NONE, .pooled = pooled};
     if (pooled) {
         TRY(place_in_pool(store, blob));
     } else {
@@ -102,14 +92,14 @@ milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uin
         blob->holders += blob == *found;
         return MILU_OK;
     }
-    int file = open_file(store, id, O_RDWR);
-    if (file < 0)
-        return errno == ENOENT ? MILU_OK : store_fail(store, errno, "open", store_name(id).text);
-    struct stat facts;
-    if (fstat(file, &facts) == 0 && (uint64_t)facts.st_size == file_bytes(limbs))
+    int file, error = open_file(store, &file, id, 0);
+    if (error)
+        return error == ENOENT ? MILU_OK : store_check(store, error, "open", store_name(id).text);
+    struct file_info info = {0};
+    if (file_info(&info, file) == 0 && info.bytes == file_bytes(limbs))
         *found = vacancy(store);
     if (!*found) {
-        close(file);
+        file_close(file);
         return MILU_OK;
     }
     **found = (struct blob){.limbs = limbs, .id = id, .file = file, .holders = 1};
@@ -118,8 +108,8 @@ milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uin
 }
 
 milu_status blob_sync(struct store *store, const struct blob *blob) {
-    int error = store->setup.dry ? 0 : descriptor_sync(blob->file);
-    return error ? store_fail(store, error, "write", store_name(blob->id).text) : MILU_OK;
+    int error = store->setup.dry ? 0 : file_sync(blob->file);
+    return store_check(store, error, "write", store_name(blob->id).text);
 }
 
 void blob_release(struct store *store, struct blob *blob) {
@@ -130,10 +120,7 @@ void blob_release(struct store *store, struct blob *blob) {
         return;
     }
     store->held -= file_bytes(blob->limbs);
-    if (blob->file >= 0) {
-        unlinkat(store->folder, store_name(blob->id).text, 0);
-        close(blob->file);
-    }
+    remove_file(store, blob);
 }
 
 static struct blob *take_spare(struct store *store) {
@@ -159,16 +146,14 @@ milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs
     *reused = blob;
     store->held -= file_bytes(blob->limbs);
     count_file(store, limbs);
-    off_t bytes = (off_t)file_bytes(limbs);
-    bool shorter = limbs <= blob->limbs;
+    int error = limbs <= blob->limbs ? file_resize(blob->file, file_bytes(limbs))
+                                     : file_reserve(blob->file, file_bytes(limbs));
     blob->limbs = limbs;
-    if ((shorter ? ftruncate(blob->file, bytes) : reserve(blob->file, bytes)) == 0)
-        return MILU_OK;
-    return store_fail(store, errno, "create", store_name(blob->id).text);
+    return store_check(store, error, "create", store_name(blob->id).text);
 }
 
 void blob_spare(struct store *store, struct blob *blob) {
-    if (!blob || blob->file < 0) {
+    if (!blob || blob->file == FILE_NONE) {
         blob_release(store, blob);
         return;
     }

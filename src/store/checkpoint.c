@@ -3,14 +3,12 @@
  * some files that no manifest names, and the next run sweeps those away. */
 #include "store/checkpoint.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/os/file.h"
 #include "base/os/mapping.h"
+#include "base/os/path.h"
 #include "store/scratch.h"
 #include "store/stream.h"
 
@@ -92,7 +90,7 @@ milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struc
         return memory_limit_refused(store->setup.context, sizeof *checkpoint);
     checkpoint->store = store;
     checkpoint->job = *job;
-    checkpoint->lock = -1;
+    checkpoint->lock = FILE_NONE;
     milu_status status = store->setup.dry ? MILU_OK : recover(checkpoint, damaged);
     if (status != MILU_OK) {
         checkpoint_close(checkpoint);
@@ -124,13 +122,13 @@ struct blob *checkpoint_file(const struct checkpoint *checkpoint, const char *na
 /* Between the two renames there is only a previous checkpoint, which is then the latest. */
 static milu_status publish(struct checkpoint *checkpoint, const struct manifest *manifest) {
     struct store *store = checkpoint->store;
-    int folder = store->folder;
     TRY(scratch_draft(store, manifest));
-    if ((checkpoint->current.present &&
-         renameat(folder, SCRATCH_CURRENT, folder, SCRATCH_PREVIOUS) != 0) ||
-        renameat(folder, SCRATCH_DRAFT, folder, SCRATCH_CURRENT) != 0)
-        return store_fail(store, errno, "replace", SCRATCH_CURRENT);
-    return MILU_OK;
+    int error = checkpoint->current.present
+                    ? path_rename(store->folder, SCRATCH_CURRENT, SCRATCH_PREVIOUS)
+                    : 0;
+    if (!error)
+        error = path_rename(store->folder, SCRATCH_DRAFT, SCRATCH_CURRENT);
+    return store_check(store, error, "replace", SCRATCH_CURRENT);
 }
 
 milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manifest *draft,
@@ -151,9 +149,8 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
         let_go(checkpoint, &next);
         return status;
     }
-    int error = store->setup.dry ? 0 : descriptor_sync(store->folder);
-    if (error)
-        status = store_fail(store, error, "write", SCRATCH_CURRENT);
+    if (!store->setup.dry)
+        status = store_check(store, file_sync(store->folder), "write", SCRATCH_CURRENT);
     let_go(checkpoint, &checkpoint->previous);
     checkpoint->previous = checkpoint->current;
     checkpoint->current = next;
@@ -164,8 +161,8 @@ void checkpoint_retreat(struct checkpoint *checkpoint) {
     if (!checkpoint)
         return;
     int folder = checkpoint->store->folder;
-    if (renameat(folder, SCRATCH_PREVIOUS, folder, SCRATCH_CURRENT) != 0)
-        unlinkat(folder, SCRATCH_CURRENT, 0);
+    if (path_rename(folder, SCRATCH_PREVIOUS, SCRATCH_CURRENT) != 0)
+        path_remove(folder, SCRATCH_CURRENT);
     let_go(checkpoint, &checkpoint->current);
     checkpoint->current = checkpoint->previous;
     checkpoint->previous = (struct saved){0};

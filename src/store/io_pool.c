@@ -1,7 +1,6 @@
 #include "store/io_pool.h"
 
 #include "base/os/mapping.h"
-#include "base/os/thread.h"
 #include "base/word.h"
 
 enum { STACK_TOUCHED_BYTES = 32 << 10 };
@@ -21,33 +20,29 @@ static void serve(struct io_pool *io_pool, struct lane *lane) {
         const struct pipeline *pipeline = io_pool->pipeline;
         uint64_t turn = io_pool->turn;
         uint64_t item = io_pool->next++;
-        pthread_mutex_unlock(&io_pool->lock);
+        mutex_unlock(&io_pool->lock);
         if (turn >= 2 && !context_cancelled(io_pool->context))
             pipeline->flush(pipeline->self, lane, turn - 2, item);
         if (turn < pipeline->steps && !context_cancelled(io_pool->context))
             pipeline->fetch(pipeline->self, lane, turn, item);
-        pthread_mutex_lock(&io_pool->lock);
+        mutex_lock(&io_pool->lock);
         if (--io_pool->unfinished == 0)
-            pthread_cond_signal(&io_pool->idle);
+            condition_wake(&io_pool->idle);
     }
 }
 
 static void *work(void *self) {
     struct mover *mover = self;
     struct io_pool *io_pool = mover->io_pool;
-    pthread_mutex_lock(&io_pool->lock);
+    mutex_lock(&io_pool->lock);
     for (serve(io_pool, mover->lane); !io_pool->stopping; serve(io_pool, mover->lane))
-        pthread_cond_wait(&io_pool->wake, &io_pool->lock);
-    pthread_mutex_unlock(&io_pool->lock);
+        condition_wait(&io_pool->wake, &io_pool->lock);
+    mutex_unlock(&io_pool->lock);
     return NULL;
 }
 
 milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint64_t lane_bytes) {
-    *io_pool = (struct io_pool){.context = context,
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .patching = PTHREAD_MUTEX_INITIALIZER,
-                                .wake = PTHREAD_COND_INITIALIZER,
-                                .idle = PTHREAD_COND_INITIALIZER};
+    *io_pool = (struct io_pool){.context = context};
     for (struct lane *lane = io_pool->lanes; lane < io_pool->lanes + lanes_for(context); lane++) {
         TRY(host_map(context, (void **)&lane->buffer, lane_bytes));
         lane->bytes = lane_bytes;
@@ -65,12 +60,12 @@ milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint
 void io_pool_stop(struct io_pool *io_pool) {
     if (!io_pool->context)
         return;
-    pthread_mutex_lock(&io_pool->lock);
+    mutex_lock(&io_pool->lock);
     io_pool->stopping = true;
-    pthread_cond_broadcast(&io_pool->wake);
-    pthread_mutex_unlock(&io_pool->lock);
+    condition_wake(&io_pool->wake);
+    mutex_unlock(&io_pool->lock);
     for (int i = 0; i < io_pool->started; i++)
-        pthread_join(io_pool->threads[i].thread, NULL);
+        thread_join(&io_pool->threads[i].thread);
     for (int i = 0; i < LANES; i++)
         host_unmap(io_pool->lanes[i].buffer, io_pool->lanes[i].bytes);
 }
@@ -86,22 +81,22 @@ milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline
     milu_status status = MILU_OK;
     for (uint64_t turn = 0; turn < pipeline->steps + 2 && status == MILU_OK && healthy(io_pool);
          turn++) {
-        pthread_mutex_lock(&io_pool->lock);
+        mutex_lock(&io_pool->lock);
         io_pool->pipeline = pipeline;
         io_pool->turn = turn;
         io_pool->next = 0;
         io_pool->unfinished = io_pool->items = pipeline->items;
-        pthread_mutex_unlock(&io_pool->lock);
-        pthread_cond_broadcast(&io_pool->wake);
+        mutex_unlock(&io_pool->lock);
+        condition_wake(&io_pool->wake);
 
         if (turn >= 1 && turn <= pipeline->steps)
             status = pipeline->compute(pipeline->self, turn - 1);
 
-        pthread_mutex_lock(&io_pool->lock);
+        mutex_lock(&io_pool->lock);
         serve(io_pool, &io_pool->lanes[0]);
         while (io_pool->unfinished)
-            pthread_cond_wait(&io_pool->idle, &io_pool->lock);
-        pthread_mutex_unlock(&io_pool->lock);
+            condition_wait(&io_pool->idle, &io_pool->lock);
+        mutex_unlock(&io_pool->lock);
     }
     return status;
 }

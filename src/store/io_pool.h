@@ -2,9 +2,8 @@
 #ifndef MILU_STORE_IO_POOL_H
 #define MILU_STORE_IO_POOL_H
 
-#include <pthread.h>
-
 #include "base/context.h"
+#include "base/os/thread.h"
 
 /* Lane 0 is the calling thread's. */
 enum { LANES = 5 };
@@ -33,7 +32,7 @@ struct pipeline {
 struct mover {
     struct io_pool *io_pool;
     struct lane *lane;
-    pthread_t thread;
+    struct thread thread;
 };
 
 struct io_pool {
@@ -41,8 +40,8 @@ struct io_pool {
     struct lane lanes[LANES];
     struct mover threads[LANES - 1];
     int started; /* of those */
-    pthread_mutex_t lock, patching;
-    pthread_cond_t wake, idle;
+    struct mutex lock, patching;
+    struct condition wake, idle;
 
     const struct pipeline *pipeline;
     uint64_t turn, next, items, unfinished;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/libc.h"
 #include "store/store.h"
 
 #define HEADING "milu checkpoint "

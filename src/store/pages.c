@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <gmp.h>
 #include <string.h>
-#include <unistd.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold limbs as memory does");
 
@@ -22,19 +21,12 @@ static bool failed(struct lane *lane, const struct blob *blob, int error, const 
     return false;
 }
 
-/* A file that ends early has been cut short. */
 bool pages_transfer(struct lane *lane, const struct blob *blob, void *memory, uint64_t offset,
                     uint64_t bytes, bool writing) {
-    for (uint64_t done = 0; done < bytes;) {
-        char *data = (char *)memory + done;
-        off_t at = (off_t)(offset + done);
-        ssize_t moved = writing ? pwrite(blob->file, data, bytes - done, at)
-                                : pread(blob->file, data, bytes - done, at);
-        if (moved > 0)
-            done += (uint64_t)moved;
-        else if (moved == 0 || errno != EINTR)
-            return failed(lane, blob, moved ? errno : EBADMSG, writing ? "write" : "read");
-    }
+    int error = writing ? file_write_at(blob->file, memory, bytes, offset)
+                        : file_read_at(blob->file, memory, bytes, offset);
+    if (error)
+        return failed(lane, blob, error, writing ? "write" : "read");
     lane->moved += bytes;
     return true;
 }
@@ -70,7 +62,7 @@ static void patch_page(struct store *store, struct lane *lane, struct view view,
                        const uint64_t *from, uint64_t count) {
     uint64_t *page = lane->buffer;
     uint64_t index = at / PAGE_LIMBS;
-    pthread_mutex_lock(&store->io_pool.patching);
+    mutex_lock(&store->io_pool.patching);
     if (transfer(lane, view.blob, index, 1, false)) {
         if (page[PAGE_LIMBS] == checksum(store, page, view, index) ||
             mpn_zero_p(page, PAGE_WORDS)) {
@@ -81,7 +73,7 @@ static void patch_page(struct store *store, struct lane *lane, struct view view,
             failed(lane, view.blob, EBADMSG, "read");
         }
     }
-    pthread_mutex_unlock(&store->io_pool.patching);
+    mutex_unlock(&store->io_pool.patching);
 }
 
 static void write_pages(struct store *store, struct lane *lane, struct view view, uint64_t index,

@@ -1,18 +1,10 @@
 #include "store/scratch.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/os/file.h"
+#include "base/os/path.h"
 
 #define LOCK "milu.lock"
 
@@ -28,16 +20,16 @@ static milu_status unusable(struct context *context, const char *path, int error
 static int read_manifest(struct manifest *manifest, enum manifest_verdict *verdict, int folder,
                          const char *name) {
     *verdict = MANIFEST_DAMAGED;
-    int file = descriptor_open(folder, name, O_RDONLY | O_NONBLOCK);
-    if (file < 0)
-        return errno;
-    char *text = malloc(READ_BYTES);
-    ssize_t bytes = text ? read(file, text, READ_BYTES) : -1;
-    int error = bytes < 0 ? errno : 0;
-    if (bytes >= 0)
-        *verdict = manifest_parse(manifest, text, (size_t)bytes);
+    int file, error = file_open(&file, folder, name, FILE_READ | FILE_NO_WAIT);
+    if (error)
+        return error;
+    char *text;
+    uint64_t bytes;
+    error = file_read_text(file, &text, &bytes, READ_BYTES);
+    if (!error)
+        *verdict = manifest_parse(manifest, text, bytes);
     free(text);
-    close(file);
+    file_close(file);
     return error;
 }
 
@@ -61,75 +53,59 @@ static milu_status check_owner(struct context *context, int folder, const char *
     return MILU_OK;
 }
 
-/* The next number file of a folder, or NULL. */
-static const char *next_number_file(DIR *listing, uint64_t *id) {
-    for (struct dirent *entry; listing && (entry = readdir(listing));)
-        if (store_parse_name(id, entry->d_name))
-            return entry->d_name;
-    return NULL;
-}
+struct survey {
+    const char *path;
+    uint64_t bytes; /* of its number files */
+};
 
-static const char *parent_of(char copy[PATH_MAX], const char *path) {
-    snprintf(copy, PATH_MAX, "%s", path);
-    return dirname(copy);
-}
-
-/* The folder, or the one in which it is to be made. */
-static const char *nearest_folder(char copy[PATH_MAX], const char *path) {
-    return *path && access(path, F_OK) != 0 && errno == ENOENT ? parent_of(copy, path) : path;
+static void count_number_file(void *self, const char *name) {
+    struct survey *survey = self;
+    struct file_info info = {0};
+    if (store_parse_name(&(uint64_t){0}, name))
+        file_info_at(&info, path_format("%s/%s", survey->path, name).text);
+    survey->bytes += info.allocated_bytes;
 }
 
 milu_status scratch_probe(struct context *context, struct scratch_room *room, const char *path) {
-    char copy[PATH_MAX];
-    const char *nearest = nearest_folder(copy, path);
+    bool missing = *path && path_writable(path) == ENOENT;
+    struct path nearest = missing ? path_parent(path) : path_format("%s", path);
+    struct survey survey = {path, 0};
     *room = (struct scratch_room){0};
-    int error = access(nearest, W_OK) == 0 ? file_system_of_path(&room->disk, nearest) : errno;
-    if (error)
-        return unusable(context, path, error);
-    if (nearest != path)
-        return MILU_OK;
-    DIR *listing = opendir(path);
-    if (!listing)
-        return unusable(context, path, errno);
-    uint64_t id;
-    struct stat file;
-    for (const char *name; (name = next_number_file(listing, &id));)
-        if (fstatat(dirfd(listing), name, &file, AT_SYMLINK_NOFOLLOW) == 0)
-            room->held_bytes += (uint64_t)file.st_blocks * S_BLKSIZE;
-    closedir(listing);
-    return MILU_OK;
+    int error = path_writable(nearest.text);
+    if (!error)
+        error = file_system_of_path(&room->disk, nearest.text);
+    if (!error && !missing)
+        error = folder_list(path, count_number_file, &survey);
+    room->held_bytes = survey.bytes;
+    return error ? unusable(context, path, error) : MILU_OK;
 }
 
 milu_status scratch_admit_output(struct context *context, const char *path, const char *output) {
-    char copy[PATH_MAX];
-    struct stat folder, parent;
+    struct file_info folder = {0}, parent = {0};
     uint64_t id;
-    const char *slash = strrchr(output, '/');
-    const char *name = slash ? slash + 1 : output;
+    const char *name = path_name(output);
     bool reserved = strcmp(name, SCRATCH_CURRENT) == 0 || strcmp(name, SCRATCH_PREVIOUS) == 0 ||
                     strcmp(name, SCRATCH_DRAFT) == 0 || strcmp(name, LOCK) == 0 ||
                     store_parse_name(&id, name);
-    if (!reserved || stat(path, &folder) != 0 || stat(parent_of(copy, output), &parent) != 0 ||
-        folder.st_dev != parent.st_dev || folder.st_ino != parent.st_ino)
+    if (!reserved || file_info_at(&folder, path) != 0 ||
+        file_info_at(&parent, path_folder(output).text) != 0 || !file_same(&folder, &parent))
         return MILU_OK;
     return context_fail(context, MILU_INVALID,
                         "milu uses the name %s in its scratch folder; write to another file", name);
 }
 
-/* A run that ends removes its lock file, so the file that was locked must still have the name. A
- * file system without locks cannot tell a live run from a dead one. */
+/* A run that ends removes its lock file, so an attempt can fail although the folder is free. */
 static milu_status take_lock(struct store *store, int *lock) {
     for (int attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
-        int file = descriptor_open(store->folder, LOCK, O_RDWR | O_CREAT | O_NOFOLLOW);
-        if (file < 0)
-            return unusable(store->setup.context, store->setup.path, errno);
-        bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        struct stat facts;
-        if (!taken && fstat(file, &facts) == 0 && facts.st_nlink > 0) {
+        int file, error = file_open(&file, store->folder, LOCK,
+                                    FILE_READ | FILE_WRITE | FILE_CREATE | FILE_NO_LINK);
+        if (error)
+            return unusable(store->setup.context, store->setup.path, error);
+        if (file_lock(file, store->folder, LOCK)) {
             *lock = file;
             return MILU_OK;
         }
-        close(file);
+        file_close(file);
     }
     return context_fail(store->setup.context, MILU_IO,
                         "%s is in use by another run; wait for it, or choose another folder",
@@ -138,25 +114,23 @@ static milu_status take_lock(struct store *store, int *lock) {
 
 milu_status scratch_claim(struct store *store, int *lock, const char *job) {
     const struct store_setup *setup = &store->setup;
-    *lock = -1;
-    if (mkdir(setup->path, 0777) != 0 && errno != EEXIST)
-        return unusable(setup->context, setup->path, errno);
-    store->folder = descriptor_open(AT_FDCWD, setup->path, O_RDONLY | O_DIRECTORY);
-    if (store->folder < 0)
-        return unusable(setup->context, setup->path, errno);
+    *lock = FILE_NONE;
+    int error = folder_create(setup->path);
+    if (!error)
+        error = file_open(&store->folder, FOLDER_WORKING, setup->path, FILE_FOLDER);
+    if (error)
+        return unusable(setup->context, setup->path, error);
     TRY(check_owner(setup->context, store->folder, setup->path, job));
     TRY(take_lock(store, lock));
     return check_owner(setup->context, store->folder, setup->path, job);
 }
 
 void scratch_leave(struct store *store, int lock) {
-    if (lock >= 0) {
-        unlinkat(store->folder, LOCK, 0);
-        close(lock);
-    }
-    if (store->folder >= 0)
-        close(store->folder);
-    store->folder = -1;
+    if (lock != FILE_NONE)
+        path_remove(store->folder, LOCK);
+    file_close(lock);
+    file_close(store->folder);
+    store->folder = FILE_NONE;
 }
 
 milu_status scratch_read(struct store *store, struct manifest *manifest, bool *present, bool *sound,
@@ -165,33 +139,33 @@ milu_status scratch_read(struct store *store, struct manifest *manifest, bool *p
     int error = read_manifest(manifest, &verdict, store->folder, name);
     *present = error != ENOENT;
     *sound = verdict == MANIFEST_SOUND;
-    return error && *present ? store_fail(store, error, "read", name) : MILU_OK;
+    return *present ? store_check(store, error, "read", name) : MILU_OK;
 }
 
 milu_status scratch_draft(struct store *store, const struct manifest *manifest) {
     char text[MANIFEST_BYTES_MAX];
     size_t bytes = manifest_print(text, manifest);
-    int file = descriptor_open(store->folder, SCRATCH_DRAFT, O_WRONLY | O_CREAT | O_EXCL);
-    if (file < 0)
-        return store_fail(store, errno, "create", SCRATCH_DRAFT);
-    errno = ENOSPC; /* the cause of a short write */
-    int error = pwrite(file, text, bytes, 0) == (ssize_t)bytes ? descriptor_sync(file) : errno;
-    close(file);
+    int file, error = file_open(&file, store->folder, SCRATCH_DRAFT, FILE_WRITE | FILE_NEW);
+    TRY(store_check(store, error, "create", SCRATCH_DRAFT));
+    error = file_write_at(file, text, bytes, 0);
     if (!error)
-        error = descriptor_sync(store->folder);
+        error = file_sync(file);
+    file_close(file);
     if (!error)
-        return MILU_OK;
-    unlinkat(store->folder, SCRATCH_DRAFT, 0);
-    return store_fail(store, error, "write", SCRATCH_DRAFT);
+        error = file_sync(store->folder);
+    if (error)
+        path_remove(store->folder, SCRATCH_DRAFT);
+    return store_check(store, error, "write", SCRATCH_DRAFT);
+}
+
+static void remove_if_stray(void *self, const char *name) {
+    struct store *store = self;
+    uint64_t id;
+    if (store_parse_name(&id, name) && !blob_held(store, id))
+        path_remove(store->folder, name);
 }
 
 void scratch_sweep(struct store *store) {
-    DIR *listing = opendir(store->setup.path);
-    uint64_t id;
-    for (const char *name; (name = next_number_file(listing, &id));)
-        if (!blob_held(store, id))
-            unlinkat(store->folder, name, 0);
-    if (listing)
-        closedir(listing);
-    unlinkat(store->folder, SCRATCH_DRAFT, 0);
+    folder_list(store->setup.path, remove_if_stray, store);
+    path_remove(store->folder, SCRATCH_DRAFT);
 }

@@ -5,9 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <unistd.h>
 
+#include "base/os/machine.h"
 #include "base/os/mapping.h"
 #include "store/pages.h"
 #include "store/stream.h"
@@ -30,9 +29,10 @@ uint64_t store_host_bytes(const struct store_setup *setup) {
 static milu_status equip(struct store *store) {
     const struct store_setup *setup = &store->setup;
     /* Random, so that no page left over from another run can pass as one of this run's. */
-    if (getrandom(&store->next_id, sizeof store->next_id, 0) < 0)
+    int error = machine_random(&store->next_id);
+    if (error)
         return context_fail(setup->context, MILU_IO, "cannot name scratch files: %s; try again",
-                            strerror(errno));
+                            strerror(error));
     if (setup->pool_bytes)
         TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
     TRY(host_map(setup->context, (void **)&store->chunks, chunks_bytes(setup)));
@@ -44,7 +44,7 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
     if (!store)
         return memory_limit_refused(setup->context, sizeof *store);
     store->setup = *setup;
-    store->folder = -1;
+    store->folder = FILE_NONE;
     store->hash = digest_for(setup->context->isa);
     milu_status status = setup->dry ? MILU_OK : equip(store);
     if (status != MILU_OK) {
@@ -59,20 +59,22 @@ void store_close(struct store *store) {
         return;
     io_pool_stop(&store->io_pool);
     for (struct blob *blob = store->blobs; blob < store->blobs + STORE_BLOBS_MAX; blob++)
-        if (blob->holders && blob->file >= 0)
-            close(blob->file);
+        if (blob->holders)
+            file_close(blob->file);
     host_unmap(store->memory, store->setup.pool_bytes);
     host_unmap(store->chunks, chunks_bytes(&store->setup));
     free(store);
 }
 
-milu_status store_fail(const struct store *store, int error, const char *doing, const char *name) {
+milu_status store_check(const struct store *store, int error, const char *doing, const char *name) {
     struct context *context = store->setup.context;
+    if (!error)
+        return MILU_OK;
     if (error == EBADMSG)
         return context_fail(context, MILU_IO,
                             "%s/%s is damaged; test the disk, then run the same command to resume",
                             store->setup.path, name);
-    bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+    bool full = file_error_is_full(error);
     return context_fail(context, full ? MILU_NO_MEMORY : MILU_IO,
                         "cannot %s %s/%s: %s; %s, then run the same command to resume", doing,
                         store->setup.path, name, strerror(error),
@@ -85,7 +87,7 @@ milu_status store_poll_lane(struct store *store, struct lane *lane) {
     store->unreadable |= error && error != EBADMSG;
     lane->error = 0;
     lane->moved = 0;
-    return error ? store_fail(store, error, lane->doing, store_name(lane->file).text) : MILU_OK;
+    return error ? store_check(store, error, lane->doing, store_name(lane->file).text) : MILU_OK;
 }
 
 milu_status store_poll(struct store *store) {

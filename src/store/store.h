@@ -3,6 +3,7 @@
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
+#include "base/os/file.h"
 #include "store/arena.h"
 #include "store/digest.h"
 #include "store/io_pool.h"
@@ -67,8 +68,9 @@ milu_status store_poll(struct store *store);
 /* The same for one lane, whatever the others are doing. */
 milu_status store_poll_lane(struct store *store, struct lane *lane);
 
-/* The failure of a system call on a file of the folder. `doing` completes "cannot ...". */
-milu_status store_fail(const struct store *store, int error, const char *doing, const char *name);
+/* The status and message for an errno, which may be 0, from a file of the folder. `doing` completes
+ * "cannot ...". */
+milu_status store_check(const struct store *store, int error, const char *doing, const char *name);
 
 struct store_name store_name(uint64_t id);
 

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/os/libc.h"
+
 struct source {
     FILE *stream;
     const char *name;

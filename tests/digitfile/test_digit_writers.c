@@ -85,7 +85,7 @@ static void grouped_text_reads_back(void **state) {
 }
 
 static void read_blocks(const struct ycd_shape *shape, const char *digits, uint64_t *seed) {
-    struct ycd_path names[BLOCKS_MAX];
+    struct path names[BLOCKS_MAX];
     const char *paths[BLOCKS_MAX];
     size_t blocks = ceil_div(shape->digits, shape->block_size);
     size_t turn = random_word(seed) % blocks;

@@ -128,7 +128,7 @@ static uint64_t do_share(uint64_t *digest, const struct digits_request *request,
 
 static void a_share_resumes_from_either_checkpoint(void **state) {
     (void)state;
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     struct digits_request plain = {.digits = 1, .base = 10}, saving = plain;
     saving.scratch = "work";
     for (int index = 1; index <= 3; index += 2) { /* exact sums, and then a tail */

@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "base/os/file.h"
 
 struct sink_target destination_named(const struct option_values *options) {
     const char *path = options->output ? options->output : "-";
@@ -41,7 +42,7 @@ struct sink_target destination_choose(const struct option_values *options, uint6
     if (!options->output && options->json)
         return (struct sink_target){0};
     bool shown_grouped = options->format == SINK_GROUPED && digits <= PREVIEW_DIGITS_MAX;
-    if (!options->output && isatty(STDOUT_FILENO) && !shown_grouped)
+    if (!options->output && file_is_terminal(FILE_STDOUT) && !shown_grouped)
         return (struct sink_target){.buffer = preview->text, .buffer_bytes = sizeof preview->text};
     return destination_named(options);
 }

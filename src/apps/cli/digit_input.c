@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "base/os/path.h"
 
 static const char *spool_folder(const struct option_values *options) {
-    if (options->compute.scratch && access(options->compute.scratch, W_OK | X_OK) == 0)
-        return options->compute.scratch;
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : P_tmpdir;
+    const char *scratch = options->compute.scratch;
+    bool usable = scratch && path_writable(path_format("%s/.", scratch).text) == 0;
+    return usable ? scratch : path_of_temporary_folder();
 }
 
 void input_note(struct session *session, const char *text) {

@@ -4,19 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "base/count.h"
 #include "base/os/clock.h"
+#include "base/os/file.h"
 
 static const double first_draw_seconds = 0.2;
 static const double redraw_seconds = 0.1;
-
-static int terminal_columns(void) {
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
-}
 
 static void draw(void *listener, const char *phase, double done) {
     static const char full[] = "##############################";
@@ -41,14 +35,14 @@ static void draw(void *listener, const char *phase, double done) {
     char line[160];
     snprintf(line, sizeof line, "[%-*.*s] %3d%% %s%s", CELLS, (int)(done * CELLS), full,
              (int)(done * 100), phase, left);
-    fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    fprintf(stderr, "\r%.*s\033[K", file_terminal_columns(FILE_STDERR) - 1, line);
 }
 
 void progress_attach(struct progress *progress, struct context *context) {
     double now = clock_seconds();
     *progress = (struct progress){.started = now, .next_draw = now + first_draw_seconds};
     const char *terminal = getenv("TERM");
-    if (isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0)) {
+    if (file_is_terminal(FILE_STDERR) && !(terminal && strcmp(terminal, "dumb") == 0)) {
         context->progress = draw;
         context->listener = progress;
     }

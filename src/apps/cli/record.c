@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/libc.h"
+
 /* Walks down to the object that holds the last part of *key, and leaves *key at that part. */
 static json_t *parent_of(json_t *object, const char **key, bool create) {
     for (const char *dot = strchr(*key, '.'); dot; dot = strchr(*key, '.')) {

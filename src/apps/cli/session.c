@@ -2,10 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "apps/cli/help.h"
 #include "base/os/clock.h"
@@ -99,10 +97,10 @@ static void print_result(struct session *session, milu_status status) {
 static int flush_result(const struct session *session) {
     if (fflush(stdout) != 0 || ferror(stdout))
         return errno ? errno : EIO;
-    if (!descriptor_writable(STDOUT_FILENO)) /* closed, and nothing was printed */
+    if (!file_is_writable(FILE_STDOUT)) /* closed, and nothing was printed */
         return 0;
-    return session->arguments.options.compute.scratch ? descriptor_sync(STDOUT_FILENO)
-                                                      : descriptor_flush(STDOUT_FILENO);
+    return session->arguments.options.compute.scratch ? file_sync(FILE_STDOUT)
+                                                      : file_flush(FILE_STDOUT);
 }
 
 static milu_status fail_output(struct context *context, int error) {
@@ -163,9 +161,8 @@ int session_exit_code(milu_status status) {
     case MILU_INVALID:
         return 2;
     case MILU_CANCELLED:
-        return 128 + (signals_caught() ? signals_caught() : SIGINT);
     case MILU_CLOSED:
-        return 128 + SIGPIPE;
+        return signals_exit_code(status);
     default:
         return 3;
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/os/child.h"
+#include "base/os/libc.h"
 
 static const double limit_seconds = 120;
 

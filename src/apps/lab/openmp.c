@@ -3,7 +3,6 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/os/thread.h"
 #include "base/thread_pool.h"
@@ -19,27 +18,27 @@ static void run_region(int threads, region_function *function, void *work) {
 }
 
 static void *wait_for_lock(void *lock) {
-    pthread_mutex_lock(lock);
-    pthread_mutex_unlock(lock);
+    mutex_lock(lock);
+    mutex_unlock(lock);
     return NULL;
 }
 
 /* OpenMP ends the process if it cannot start a thread, so that many are tried out beforehand. */
 static milu_status try_threads(struct context *context, int count) {
-    pthread_t *threads = calloc((size_t)count, sizeof *threads);
+    struct thread *threads = calloc((size_t)count, sizeof *threads);
     if (!threads)
         return context_fail(context, MILU_NO_MEMORY, "no memory for %d threads", count);
-    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct mutex lock = {0};
     milu_status status = MILU_OK;
     int started = 0;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     while (started < count && status == MILU_OK) {
         status = thread_start(context, &threads[started], THREAD_STACK_LARGE, wait_for_lock, &lock);
         started += status == MILU_OK;
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     while (started > 0)
-        pthread_join(threads[--started], NULL);
+        thread_join(&threads[--started]);
     free(threads);
     return status;
 }
@@ -50,7 +49,7 @@ static void correct_exit_code(void) {
     if (!starting_team)
         return;
     fputs("milu: OpenMP cannot start its threads; lower --threads or OMP_STACKSIZE\n", stderr);
-    _exit(3);
+    _Exit(3);
 }
 
 static void watch_exit(void) {
@@ -63,8 +62,8 @@ static void count_team(void *size, int thread) {
 }
 
 milu_status openmp_start(struct context *context) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_exit);
+    static struct once once;
+    once_run(&once, watch_exit);
     omp_set_dynamic(0); /* or later regions could get fewer threads than this one */
     int threads = (int)word_min((uint64_t)context->threads, (uint64_t)omp_get_thread_limit());
     if (threads > team_size)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "apps/lab/page_style.h"
+#include "base/os/libc.h"
 
 static const char table_closing[] = "</tbody></table></div>\n";
 

@@ -3,28 +3,8 @@
 #include <inttypes.h>
 #include <mpi.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/os/cgroup.h"
-#include "base/os/machine.h"
 #include "base/word.h"
-
-static void mark_own_cpus(int *own) {
-    struct cpu_mask mask = machine_affinity();
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-        own[cpu] = CPU_ISSET(cpu, mask.sets) != 0;
-}
-
-/* Asked for every CPU, the kernel grants those of the job's cpuset. */
-static int unbound_cpus(void) {
-    struct cpu_mask given = machine_affinity(), all;
-    memset(&all, 0xff, sizeof all);
-    sched_setaffinity(0, sizeof all.sets, all.sets);
-    all = (struct cpu_mask){0};
-    sched_getaffinity(0, sizeof all.sets, all.sets);
-    sched_setaffinity(0, sizeof given.sets, given.sets);
-    return CPU_COUNT_S(sizeof all.sets, all.sets);
-}
 
 void node_init(struct node *node, const struct world *world) {
     MPI_Comm local;
@@ -34,21 +14,23 @@ void node_init(struct node *node, const struct world *world) {
     MPI_Comm_size(local, &node->ranks);
     MPI_Bcast(&node->leader, 1, MPI_INT, 0, local);
 
-    int own[CPU_SETSIZE], users[CPU_SETSIZE], turn[CPU_SETSIZE];
-    mark_own_cpus(own);
-    MPI_Allreduce(own, users, CPU_SETSIZE, MPI_INT, MPI_SUM, local);
-    MPI_Scan(own, turn, CPU_SETSIZE, MPI_INT, MPI_SUM, local);
+    int own[MACHINE_CPUS_MAX], users[MACHINE_CPUS_MAX], turn[MACHINE_CPUS_MAX];
+    struct cpu_mask given = machine_affinity(), job = machine_job_cpus();
+    for (int cpu = 0; cpu < MACHINE_CPUS_MAX; cpu++)
+        own[cpu] = cpu_mask_has(&given, cpu);
+    MPI_Allreduce(own, users, MACHINE_CPUS_MAX, MPI_INT, MPI_SUM, local);
+    MPI_Scan(own, turn, MACHINE_CPUS_MAX, MPI_INT, MPI_SUM, local);
     MPI_Comm_free(&local);
 
     /* The ranks that may run on a CPU take turns at owning one. */
-    for (int cpu = 0, seen = 0; cpu < CPU_SETSIZE; cpu++) {
+    for (int cpu = 0, seen = 0; cpu < MACHINE_CPUS_MAX; cpu++) {
         node->bound_cpus += users[cpu] > 0;
         if (own[cpu] && seen++ % users[cpu] == turn[cpu] - 1)
-            CPU_SET(cpu, &node->owned);
+            cpu_mask_add(&node->owned, cpu);
     }
-    uint64_t share = (uint64_t)CPU_COUNT(&node->owned), quota = cgroup_cpus("");
+    uint64_t share = (uint64_t)cpu_mask_count(&node->owned), quota = machine_cpu_quota();
     node->share = (int)word_max(1, word_min(share, quota / (uint64_t)node->ranks));
-    node->usable_cpus = (int)word_min((uint64_t)unbound_cpus(), quota);
+    node->usable_cpus = (int)word_min((uint64_t)cpu_mask_count(&job), quota);
 }
 
 #define MISMATCH "start milu-mpi with the launcher of the MPI that it was built with"

@@ -66,7 +66,7 @@ static milu_status do_the_rest(struct cluster *cluster, struct journal *book) {
         /* The first newline ends a line that a crash may have cut short. */
         if (fprintf(book->file, "\n%s\n", task_format(task).text) < 0 || fflush(book->file) != 0)
             return unusable(book);
-        errno = descriptor_sync(fileno(book->file));
+        errno = file_sync(fileno(book->file));
         if (errno)
             return unusable(book);
     }

@@ -29,7 +29,7 @@ static milu_status make_request(struct cluster *cluster, struct stress_request *
     for (int i = 0; i < cluster->cards.count; i++)
         request->card_users[i] = cluster->cards.entries[i].users;
     /* The ranks' own CPUs do not overlap, and between them leave no core out. */
-    if (cluster->world.context->threads <= CPU_COUNT(&cluster->node.owned))
+    if (cluster->world.context->threads <= cpu_mask_count(&cluster->node.owned))
         request->cpus = &cluster->node.owned;
     return MILU_OK;
 }

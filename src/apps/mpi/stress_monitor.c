@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "base/run_clock.h"
 
 /* A rank reports this often. Once the test's time is up, those that lack a verdict have hung when
@@ -12,7 +12,7 @@
 #define REPORT_SECONDS 1.0
 #define SILENCE_SECONDS 10.0
 
-enum { POLL_MICROSECONDS = 20000 };
+#define POLL_SECONDS 0.02
 
 static void keep(struct stress_monitor *monitor, int rank, const struct stress_report *report) {
     monitor->reports[rank] = *report;
@@ -108,7 +108,7 @@ static milu_status await_verdicts(struct stress_monitor *monitor) {
             cancelled = true;
             world_broadcast(world, TAG_CANCEL, NULL, 0);
         }
-        usleep(POLL_MICROSECONDS);
+        clock_sleep(POLL_SECONDS);
         bool on = !cancelled && run_clock_seconds() < monitor->started + monitor->duration;
         if (collect(monitor) || on)
             deadline = run_clock_seconds() + SILENCE_SECONDS;

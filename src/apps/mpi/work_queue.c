@@ -4,11 +4,9 @@
 #include "apps/mpi/work_queue.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #include "apps/mpi/cards.h"
 #include "base/os/clock.h"
-#include "base/os/thread.h"
 #include "base/word.h"
 #include "sum/cost_model.h"
 
@@ -18,7 +16,7 @@
 
 enum { FIRST_REQUEST = 4096, GROWTH_MAX = 64, SHRINKAGE_MAX = 32 };
 
-enum { DEALER_SLEEP_MICROSECONDS = 3000 };
+#define IDLE_SECONDS 0.003
 
 struct outcome {
     struct accumulator sum;
@@ -44,7 +42,7 @@ static void *answer_requests(void *self) {
         int from = WORLD_ANY;
         uint64_t wanted;
         if (!world_wait(world, &from, TAG_ASK, &wanted, sizeof wanted, 0)) {
-            usleep(DEALER_SLEEP_MICROSECONDS);
+            clock_sleep(IDLE_SECONDS);
             continue;
         }
         struct range range = grant(deal, wanted);
@@ -121,7 +119,7 @@ milu_status work_queue_open(struct deal *deal, struct cluster *cluster, const st
 
 void work_queue_abandon(struct deal *deal) {
     world_stop(&deal->cluster->world);
-    pthread_join(deal->dealer, NULL);
+    thread_join(&deal->dealer);
 }
 
 milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool tallied) {
@@ -133,7 +131,7 @@ milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool ta
         work_queue_abandon(deal);
         return status;
     }
-    pthread_join(deal->dealer, NULL);
+    thread_join(&deal->dealer);
     for (int rank = 0; rank < world->size; rank++) {
         if (rank > 0)
             TRY(world_receive(world, rank, TAG_REPLY, &outcome, sizeof outcome));

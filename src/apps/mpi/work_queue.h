@@ -16,7 +16,7 @@ struct deal {
         struct range whole;
     } order;
     uint64_t next; /* on rank 0: the first unit that nobody has taken */
-    pthread_t dealer;
+    struct thread dealer;
 };
 
 /* On rank 0, where the others are in work_queue_serve: has every rank choose its device for the

@@ -2,14 +2,11 @@
 
 #include <math.h>
 #include <mpi.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
 #include "base/run_clock.h"
 
 /* Seconds: the longest sleep of a wait, the watcher's period, and how long a stopped job waits for
@@ -21,12 +18,11 @@
 _Noreturn static void abort_job(struct world *world, const char *why) {
     fprintf(stderr, "milu-mpi: rank %d on %s: %s\n", world->rank, world->host, why);
     MPI_Abort(MPI_COMM_WORLD, world->exit_code ? world->exit_code : 3);
-    _exit(3);
+    _Exit(3);
 }
 
 void world_init(struct world *world, struct context *context, int *argc, char ***argv) {
-    *world = (struct world){
-        .context = context, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    *world = (struct world){.context = context};
     int level, length;
     char host[MPI_MAX_PROCESSOR_NAME];
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &level);
@@ -43,9 +39,9 @@ void world_init(struct world *world, struct context *context, int *argc, char **
 static void nap(double since) {
     double seconds = fmin((clock_seconds() - since) / 16, NAP_MAX);
     if (seconds < 1e-4)
-        sched_yield();
+        thread_yield();
     else
-        usleep((useconds_t)(seconds * 1e6));
+        clock_sleep(seconds);
 }
 
 /* The functions from here to `attend` need the lock. */
@@ -101,35 +97,23 @@ static void attend(struct world *world) {
         handle(world, &status);
 }
 
-static void *watch(void *self) {
+static void watch(void *self) {
     struct world *world = self;
-    pthread_mutex_lock(&world->lock);
-    while (world->watched) {
-        struct timespec until;
-        attend(world);
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += (long)(WATCH_PERIOD * 1e9);
-        until = (struct timespec){until.tv_sec + until.tv_nsec / 1000000000,
-                                  until.tv_nsec % 1000000000};
-        pthread_cond_timedwait(&world->wake, &world->lock, &until);
-    }
-    pthread_mutex_unlock(&world->lock);
-    return NULL;
+    mutex_lock(&world->lock);
+    attend(world);
+    mutex_unlock(&world->lock);
 }
 
 milu_status world_watch(struct world *world) {
-    world->watched = true;
-    milu_status status =
-        thread_start(world->context, &world->watcher, THREAD_STACK_LARGE, watch, world);
-    if (status != MILU_OK)
-        world->watched = false;
-    return status;
+    world->watcher = (struct ticker){
+        .tick = watch, .self = world, .seconds = WATCH_PERIOD, .stack = THREAD_STACK_LARGE};
+    return ticker_start(world->context, &world->watcher);
 }
 
 /* Takes the lock held, and releases it. */
 static void complete(struct world *world, MPI_Request *request) {
     double since = clock_seconds(), deadline = INFINITY;
-    for (int done;; pthread_mutex_lock(&world->lock)) {
+    for (int done;; mutex_lock(&world->lock)) {
         MPI_Test(request, &done, MPI_STATUS_IGNORE);
         if (!done)
             attend(world);
@@ -137,7 +121,7 @@ static void complete(struct world *world, MPI_Request *request) {
             deadline = fmin(deadline, run_clock_seconds() + GRACE);
         if (!done && run_clock_seconds() > deadline)
             abort_job(world, "another rank does not answer, so the job is aborted");
-        pthread_mutex_unlock(&world->lock);
+        mutex_unlock(&world->lock);
         if (done)
             return;
         nap(since);
@@ -147,7 +131,7 @@ static void complete(struct world *world, MPI_Request *request) {
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes
 void world_send(struct world *world, int to, enum world_tag tag, const void *data, size_t bytes) {
     MPI_Request request;
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     MPI_Isend(data, (int)bytes, MPI_BYTE, to, (int)tag, MPI_COMM_WORLD, &request);
     complete(world, &request);
 }
@@ -157,7 +141,7 @@ bool world_wait(struct world *world, int *from, enum world_tag tag, void *data, 
                 double deadline) {
     for (double since = clock_seconds();; nap(since)) {
         MPI_Status status;
-        pthread_mutex_lock(&world->lock);
+        mutex_lock(&world->lock);
         attend(world);
         bool stopped = world->stopped;
         bool found = !stopped && arrived(*from < 0 ? MPI_ANY_SOURCE : *from, (int)tag, &status);
@@ -165,7 +149,7 @@ bool world_wait(struct world *world, int *from, enum world_tag tag, void *data, 
             take(world, &status, data, bytes);
             *from = status.MPI_SOURCE;
         }
-        pthread_mutex_unlock(&world->lock);
+        mutex_unlock(&world->lock);
         if (found || stopped || run_clock_seconds() > deadline)
             return found;
     }
@@ -184,33 +168,33 @@ void world_broadcast(struct world *world, enum world_tag tag, const void *data, 
 }
 
 void world_stop(struct world *world) {
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     stop(world);
-    pthread_mutex_unlock(&world->lock);
+    mutex_unlock(&world->lock);
 }
 
 bool world_stopped(struct world *world) {
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     bool stopped = world->stopped;
-    pthread_mutex_unlock(&world->lock);
+    mutex_unlock(&world->lock);
     return stopped;
 }
 
 milu_status world_blame(struct world *world, milu_status status) {
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     if (status == MILU_CANCELLED && world->failure.status) {
         status = context_fail(world->context, world->failure.status, "%s", world->failure.message);
         world->exit_code = world->failure.exit_code;
     }
-    pthread_mutex_unlock(&world->lock);
+    mutex_unlock(&world->lock);
     return status;
 }
 
 static bool has_ended(struct world *world) {
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     attend(world);
     bool ended = world->ended;
-    pthread_mutex_unlock(&world->lock);
+    mutex_unlock(&world->lock);
     return ended;
 }
 
@@ -226,15 +210,8 @@ static void report_and_wait(struct world *world, milu_status status, int exit_co
 }
 
 int world_end(struct world *world, milu_status status, int exit_code) {
-    pthread_mutex_lock(&world->lock);
-    bool watched = world->watched;
-    world->watched = false;
-    stop(world);
-    pthread_cond_signal(&world->wake);
-    pthread_mutex_unlock(&world->lock);
-    if (watched)
-        pthread_join(world->watcher, NULL);
-
+    world_stop(world);
+    ticker_stop(&world->watcher);
     if (world->rank == 0) {
         world->exit_code = world->exit_code ? world->exit_code : exit_code;
         world_broadcast(world, TAG_END, &world->exit_code, sizeof world->exit_code);
@@ -242,7 +219,7 @@ int world_end(struct world *world, milu_status status, int exit_code) {
         report_and_wait(world, status, exit_code);
     }
     MPI_Request barrier;
-    pthread_mutex_lock(&world->lock);
+    mutex_lock(&world->lock);
     MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
     complete(world, &barrier);
     MPI_Finalize();

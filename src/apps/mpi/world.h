@@ -9,11 +9,10 @@
 #ifndef MILU_APPS_MPI_WORLD_H
 #define MILU_APPS_MPI_WORLD_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "base/context.h"
+#include "base/ticker.h"
 
 enum { WORLD_ANY = -1, WORLD_HOST_BYTES = 256, WORLD_MESSAGE_MAX = 1 << 30 };
 
@@ -42,10 +41,10 @@ struct world {
     /* A signal cancels the computation but not the messages, so that results still come in. */
     atomic_bool patient;
 
-    pthread_mutex_t lock; /* around every MPI call, and the members below */
-    pthread_t watcher;
-    pthread_cond_t wake;
-    bool watched, stopped, ended;
+    struct ticker watcher;
+
+    struct mutex lock; /* around every MPI call, and the members below */
+    bool stopped, ended;
     int exit_code;
     struct world_failure failure; /* on rank 0, the first that arrived */
 };

@@ -7,11 +7,11 @@
 #include "base/os/memory_limit.h"
 
 static milu_status list_cpus(struct context *context, int *list, int *count,
-                             const cpu_set_t *chosen) {
-    struct cpu_mask mask = chosen ? (struct cpu_mask){{*chosen}} : machine_affinity();
+                             const struct cpu_mask *chosen) {
+    struct cpu_mask mask = chosen ? *chosen : machine_affinity();
     *count = 0;
     for (int cpu = 0; cpu < MACHINE_CPUS_MAX; cpu++)
-        if (CPU_ISSET_S(cpu, sizeof mask.sets, mask.sets))
+        if (cpu_mask_has(&mask, cpu))
             list[(*count)++] = cpu;
     return *count ? MILU_OK : context_fail(context, MILU_DEVICE, "no CPU is allowed");
 }
@@ -22,7 +22,6 @@ static void enlist(struct worker *worker, const struct context *context, enum de
     worker->context.isa = context->isa;
     worker->context.device =
         (struct device_choice){.kind = device, .workers = device == DEVICE_GPU, .index = {index}};
-    worker->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     worker->bench.seed = (uint64_t)index << 48;
     worker->tally = (struct stress_tally){.device = device, .index = index};
 }

@@ -3,15 +3,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "apps/stress/temperature.h"
 #include "apps/stress/worker.h"
 #include "base/count.h"
-#include "base/os/thread.h"
+#include "base/os/clock.h"
 #include "base/run_clock.h"
 
-enum { TICK_MICROSECONDS = 20000 };
+static const double tick_seconds = 0.02;
 
 /* A worker that has not stopped this long after being asked to has hung. */
 static const double patience_seconds = 10;
@@ -28,16 +27,16 @@ bool stress_log_due(double *logged, double seconds, double duration) {
 static int collect(struct stress_result *result, struct worker *workers) {
     int working = 0;
     for (int i = 0; i < result->workers; i++) {
-        pthread_mutex_lock(&workers[i].lock);
+        mutex_lock(&workers[i].lock);
         result->tallies[i] = workers[i].tally;
-        pthread_mutex_unlock(&workers[i].lock);
+        mutex_unlock(&workers[i].lock);
         working += result->tallies[i].status == MILU_OK;
     }
     return working;
 }
 
 static void take_temperatures(struct stress_result *result) {
-    result->cpu_celsius = temperature_of_cpus("");
+    result->cpu_celsius = machine_cpu_celsius("");
     result->gpu_celsius = NAN;
     for (int i = 0; i < result->workers; i++)
         if (result->tallies[i].device == DEVICE_GPU)
@@ -52,7 +51,7 @@ static void watch(struct context *context, struct stress_result *result, struct 
     double started = run_clock_seconds(), logged = 0;
     for (int working = result->workers;
          working > 0 && result->seconds < request->seconds && !context_cancelled(context);) {
-        usleep((useconds_t)fmin(TICK_MICROSECONDS, 1e6 * (request->seconds - result->seconds)));
+        clock_sleep(fmin(tick_seconds, request->seconds - result->seconds));
         result->seconds = run_clock_seconds() - started;
         working = collect(result, workers);
         if (stress_log_due(&logged, result->seconds, request->seconds)) {
@@ -72,12 +71,12 @@ static bool stop(struct worker *workers, int count) {
     double deadline = run_clock_seconds() + patience_seconds;
     bool all_stopped = true;
     for (struct worker *worker = workers; worker < workers + count; worker++) {
-        int busy;
-        while ((busy = pthread_tryjoin_np(worker->thread, NULL)) && run_clock_seconds() < deadline)
-            usleep(TICK_MICROSECONDS / 10);
+        bool busy;
+        while ((busy = !thread_try_join(&worker->thread)) && run_clock_seconds() < deadline)
+            clock_sleep(tick_seconds / 10);
         if (busy) {
             worker_fault(worker, "it stopped responding");
-            pthread_detach(worker->thread);
+            thread_detach(&worker->thread);
             all_stopped = false;
         }
     }
@@ -154,10 +153,10 @@ milu_status stress_run(struct context *context, struct stress_result *result,
                        const struct stress_request *request) {
     *result = (struct stress_result){
         .cpu_celsius = NAN, .gpu_celsius = NAN, .cpu_celsius_max = NAN, .gpu_celsius_max = NAN};
-    struct heartbeat heartbeat;
-    TRY(heartbeat_start(context, &heartbeat));
+    struct ticker heartbeat = run_clock_heartbeat();
+    TRY(ticker_start(context, &heartbeat));
     milu_status status = plan_and_conduct(context, result, request);
-    heartbeat_stop(&heartbeat);
+    ticker_stop(&heartbeat);
     return status;
 }
 

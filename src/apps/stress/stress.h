@@ -3,8 +3,7 @@
 #ifndef MILU_APPS_STRESS_STRESS_H
 #define MILU_APPS_STRESS_STRESS_H
 
-#include <sched.h>
-
+#include "base/os/machine.h"
 #include "run/digits.h"
 
 /* A round takes each step in turn. */
@@ -39,7 +38,8 @@ struct stress_request {
     /* This process is number `seat` of `seats` on the machine. They divide its memory, and take
      * different cores if they are allowed the same ones. 0 seats means 1. */
     int seat, seats;
-    const cpu_set_t *cpus; /* those to choose from; NULL for all that the process is allowed */
+    const struct cpu_mask
+        *cpus; /* those to choose from; NULL for all that the process is allowed */
 
     /* For each entry of the context's list of cards, the processes that test that card, and so
      * divide its memory. 0 means 1. */

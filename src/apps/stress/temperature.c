@@ -1,38 +1,29 @@
+/* A card's temperature comes from NVML, which is part of the driver and so is loaded at run time.
+ * NVML and CUDA number the cards differently, but agree on the bus address. */
 #include "apps/stress/temperature.h"
+#include "base/os/library.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
+#include "base/cuda/api.h"
 
-#include "base/os/kernel_file.h"
+enum { NVML_SUCCESS = 0, NVML_TEMPERATURE_GPU = 0 };
 
-/* Disks, batteries and network cards have sensors too. */
-static bool is_on_cpu(const char *folder) {
-    static const char *const drivers[] = {"coretemp", "k10temp", "zenpower", "cpu_thermal"};
-    char name[64];
-    if (!kernel_file_text(name, sizeof name, folder, "name", ""))
-        return false;
-    for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++)
-        if (strcmp(name, drivers[i]) == 0)
-            return true;
-    return false;
-}
-
-double temperature_of_cpus(const char *root) {
-    char pattern[PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/sys/class/hwmon/*/temp*_input", root);
-    double hottest = NAN;
-    glob_t sensors;
-    if (glob(pattern, 0, NULL, &sensors) != 0)
-        return hottest;
-    for (size_t i = 0; i < sensors.gl_pathc; i++) {
-        char *folder = sensors.gl_pathv[i], *name = strrchr(folder, '/');
-        *name++ = '\0';
-        uint64_t millidegrees = is_on_cpu(folder) ? kernel_file_number(folder, name, "", 0) : 0;
-        if (millidegrees)
-            hottest = fmax(hottest, (double)millidegrees / 1000);
+double temperature_of_card(int index) {
+    void *library = library_open("libnvidia-ml.so.1");
+    int (*start)(void) = library_function(library, "nvmlInit_v2");
+    int (*stop)(void) = library_function(library, "nvmlShutdown");
+    int (*find)(const char *, void **) =
+        library_function(library, "nvmlDeviceGetHandleByPciBusId_v2");
+    int (*measure)(void *, int, unsigned *) = library_function(library, "nvmlDeviceGetTemperature");
+    double celsius = NAN;
+    if (start && stop && find && measure && start() == NVML_SUCCESS) {
+        char address[32];
+        void *card;
+        unsigned degrees;
+        if (cuda_api->bus_address(address, sizeof address, index) == CUDA_OK &&
+            find(address, &card) == NVML_SUCCESS &&
+            measure(card, NVML_TEMPERATURE_GPU, &degrees) == NVML_SUCCESS)
+            celsius = degrees;
+        stop();
     }
-    globfree(&sensors);
-    return hottest;
+    return celsius;
 }

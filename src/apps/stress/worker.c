@@ -1,19 +1,16 @@
 #include "apps/stress/worker.h"
 
-#include <errno.h>
 #include <math.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/card.h"
 #include "base/os/clock.h"
 #include "base/os/machine.h"
 #include "base/run_clock.h"
 
-enum { YIELDING_NICENESS = 18, VISITS_A_SECOND = 10 };
+enum { VISITS_A_SECOND = 10 };
 
 /* Each later step is repeated for this many times as long as pi took. A run of pi leaves a card
  * waiting while the host allocates and hashes, so there it gets a small part of the round. */
@@ -24,24 +21,24 @@ static const double digits_per_limb = 19.265919722494797;
 void worker_fault(struct worker *worker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    pthread_mutex_lock(&worker->lock);
+    mutex_lock(&worker->lock);
     if (worker->tally.faults++ == 0)
         vsnprintf(worker->tally.problem, sizeof worker->tally.problem, format, arguments);
-    pthread_mutex_unlock(&worker->lock);
+    mutex_unlock(&worker->lock);
     va_end(arguments);
 }
 
-/* On Linux, affinity and niceness belong to the calling thread. */
-static bool pin(int cpu) {
+/* Binds the calling thread to one CPU. Returns an errno. */
+static int pin(int cpu) {
     struct cpu_mask mask = {0};
-    CPU_SET_S(cpu, sizeof mask.sets, mask.sets);
-    return sched_setaffinity(0, sizeof mask.sets, mask.sets) == 0;
+    cpu_mask_add(&mask, cpu);
+    return machine_bind(&mask);
 }
 
 static void move_on(struct worker *worker) {
     uint64_t visit = (uint64_t)(clock_seconds() * VISITS_A_SECOND) + (uint64_t)worker->tour_offset;
     int cpu = worker->tour[visit % (uint64_t)worker->tour_length].tally.index;
-    if (cpu != worker->visiting && pin(cpu))
+    if (cpu != worker->visiting && pin(cpu) == 0)
         worker->visiting = cpu;
 }
 
@@ -49,11 +46,12 @@ static milu_status take_place(struct worker *worker) {
     int index = worker->tally.index;
     if (worker->tally.device == DEVICE_GPU)
         return card_open(&worker->context, &(struct card){0}, index);
-    if (!pin(index))
+    int error = pin(index);
+    if (error)
         return context_fail(&worker->context, MILU_DEVICE, "cannot pin a thread to it: %s",
-                            strerror(errno));
+                            strerror(error));
     if (worker->yields)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + YIELDING_NICENESS);
+        thread_lower_priority();
     return MILU_OK;
 }
 
@@ -89,12 +87,12 @@ static milu_status run_round(struct worker *worker, struct spell *all_products) 
     double digits = 2 * digits_per_limb * (double)load->operand_limbs;
     all_products->calls += spells[STRESS_PRODUCT].calls;
     all_products->seconds += spells[STRESS_PRODUCT].seconds;
-    pthread_mutex_lock(&worker->lock);
+    mutex_lock(&worker->lock);
     tally->rounds++;
     tally->rate = digits * spells[STRESS_PRODUCT].calls / spells[STRESS_PRODUCT].seconds;
     tally->mean_rate = digits * all_products->calls / all_products->seconds;
     tally->memory_bytes = word_min(worker->bench.slabs_written, load->slabs) * load->slab_limbs * 8;
-    pthread_mutex_unlock(&worker->lock);
+    mutex_unlock(&worker->lock);
     return MILU_OK;
 }
 
@@ -124,12 +122,12 @@ void *worker_main(void *self) {
     struct worker *worker = self;
     milu_status status = work(worker);
     if (status != MILU_CANCELLED) {
-        pthread_mutex_lock(&worker->lock);
+        mutex_lock(&worker->lock);
         worker->tally.status = status;
         if (worker->tally.faults == 0)
             snprintf(worker->tally.problem, sizeof worker->tally.problem, "%.255s",
                      worker->context.message);
-        pthread_mutex_unlock(&worker->lock);
+        mutex_unlock(&worker->lock);
     }
     worker_close(worker);
     return NULL;

@@ -2,9 +2,8 @@
 #ifndef MILU_APPS_STRESS_WORKER_H
 #define MILU_APPS_STRESS_WORKER_H
 
-#include <pthread.h>
-
 #include "apps/stress/stress.h"
+#include "base/os/thread.h"
 #include "engine/number.h"
 
 enum { SLABS_MAX = 200, EXTRACTED_DIGITS = 16 };
@@ -53,8 +52,8 @@ struct worker {
     const struct worker *tour;
     int tour_length, tour_offset, visiting;
 
-    pthread_t thread;
-    pthread_mutex_t lock; /* over the tally */
+    struct thread thread;
+    struct mutex lock; /* over the tally */
     struct stress_tally tally;
 };
 

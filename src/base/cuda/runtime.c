@@ -1,10 +1,10 @@
 /* The table of api.h, filled from the CUDA runtime. No other C file includes the toolkit. */
 #include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "base/cuda/api.h"
+#include "base/os/library.h"
 
 #define SAME(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #theirs)
 SAME(CUDA_NO_MEMORY, cudaErrorMemoryAllocation);
@@ -19,8 +19,7 @@ SAME(sizeof(struct card_uuid), sizeof(CUuuid));
 static void *driver_function(void **cache, const char *name) {
     void *function = __atomic_load_n(cache, __ATOMIC_ACQUIRE);
     if (!function) {
-        void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-        function = driver ? dlsym(driver, name) : NULL;
+        function = library_function(library_find("libcuda.so.1"), name);
         __atomic_store_n(cache, function, __ATOMIC_RELEASE);
     }
     return function;

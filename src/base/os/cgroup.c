@@ -1,11 +1,11 @@
 #include "base/os/cgroup.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/os/kernel_file.h"
+#include "base/os/path.h"
 #include "base/word.h"
 
 typedef uint64_t group_limit(const char *folder, uint64_t own_files);
@@ -70,10 +70,9 @@ static uint64_t tightest_above(const char *root, const char *mount, char *group,
                                uint64_t own_files) {
     uint64_t tightest = UINT64_MAX;
     for (char *end = strchrnul(group, '\n'); end; end = strrchr(group, '/')) {
-        char folder[PATH_MAX];
         *end = '\0';
-        if (snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, mount, group) < PATH_MAX)
-            tightest = word_min(tightest, limit(folder, own_files));
+        struct path folder = path_format("%s/sys/fs/cgroup/%s%s", root, mount, group);
+        tightest = word_min(tightest, limit(folder.text, own_files));
     }
     return tightest;
 }
@@ -87,9 +86,8 @@ static bool lists(char *controllers, const char *wanted) {
 
 static uint64_t tightest_limit(const char *root, const char *controller, group_limit *v1,
                                group_limit *v2, uint64_t own_files) {
-    char line[PATH_MAX];
-    snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
-    FILE *file = fopen(line, "re");
+    char line[PATH_BYTES];
+    FILE *file = fopen(path_format("%s/proc/self/cgroup", root).text, "re");
     if (!file)
         return UINT64_MAX;
     uint64_t tightest = UINT64_MAX;

@@ -3,16 +3,19 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 #include "base/os/clock.h"
+#include "base/os/file.h"
 
-enum { STREAMS = 3, POLL_MICROSECONDS = 10000 };
+enum { STREAMS = 3 };
+
+static const double poll_seconds = 0.01;
 
 /* After SIGTERM, the time that a launcher gets to take its ranks down. */
 static const double grace_seconds = 3;
@@ -40,37 +43,29 @@ static void await(struct context *context, struct child *child, pid_t id, double
         } else if (stopped && now - stopped > grace_seconds) {
             kill(id, SIGKILL);
         }
-        usleep(POLL_MICROSECONDS);
+        clock_sleep(poll_seconds);
     }
     child->seconds = clock_seconds() - started;
     child->code = WIFSIGNALED(state) ? 128 + WTERMSIG(state) : WEXITSTATUS(state);
 }
 
-static char *read_back(int stream) {
-    off_t bytes = lseek(stream, 0, SEEK_END);
-    char *text = bytes < 0 ? NULL : calloc((size_t)bytes + 1, 1);
-    if (text && pread(stream, text, (size_t)bytes, 0) != bytes)
-        text[0] = '\0';
-    return text;
-}
-
 static milu_status run(struct context *context, struct child *child, const int *streams,
                        const char *const *words, const char *input, double limit) {
-    size_t bytes = strlen(input);
-    if (streams[0] < 0 || streams[1] < 0 || streams[2] < 0 ||
-        pwrite(streams[0], input, bytes, 0) != (ssize_t)bytes)
+    bool made = streams[0] >= 0 && streams[1] >= 0 && streams[2] >= 0;
+    int error = made ? file_write_at(streams[0], input, strlen(input), 0) : errno;
+    if (error)
         return context_fail(context, MILU_IO, "cannot make streams for %.200s: %s", words[0],
-                            strerror(errno));
+                            strerror(error));
     pid_t id;
-    int error = start(&id, streams, words);
+    error = start(&id, streams, words);
     if (error)
         return context_fail(context, MILU_DEVICE, "cannot start %.200s: %s", words[0],
                             strerror(error));
     await(context, child, id, limit);
     TRY(context_poll(context));
-    child->output = read_back(streams[1]);
-    child->errors = read_back(streams[2]);
-    if (!child->output || !child->errors)
+    uint64_t bytes;
+    if (file_read_text(streams[1], &child->output, &bytes, UINT64_MAX) != 0 ||
+        file_read_text(streams[2], &child->errors, &bytes, UINT64_MAX) != 0)
         return context_fail(context, MILU_NO_MEMORY, "no memory for what %.200s wrote", words[0]);
     return MILU_OK;
 }
@@ -83,12 +78,22 @@ milu_status child_run(struct context *context, struct child *child, const char *
         streams[i] = memfd_create("milu", MFD_CLOEXEC);
     milu_status status = run(context, child, streams, words, input, limit);
     for (int i = 0; i < STREAMS; i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
+        file_close(streams[i]);
     return status;
 }
 
 void child_clear(struct child *child) {
     free(child->output);
     free(child->errors);
+}
+
+bool child_split_words(struct child_words *words, const char *line) {
+    wordexp_t split = {0};
+    bool plain = wordexp(line, &split, WRDE_NOCMD) == 0;
+    *words = (struct child_words){split.we_wordc, split.we_wordv};
+    return plain;
+}
+
+void child_free_words(struct child_words *words) {
+    wordfree(&(wordexp_t){.we_wordc = words->count, .we_wordv = words->words});
 }

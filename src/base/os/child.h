@@ -2,6 +2,8 @@
 #ifndef MILU_BASE_OS_CHILD_H
 #define MILU_BASE_OS_CHILD_H
 
+#include <stddef.h>
+
 #include "base/context.h"
 
 struct child {
@@ -18,5 +20,15 @@ milu_status child_run(struct context *context, struct child *child, const char *
                       const char *input, double limit);
 
 void child_clear(struct child *child);
+
+struct child_words {
+    size_t count;
+    char **words;
+};
+
+/* Splits a line as a shell would, but runs no command in it. False unless it is one plain command;
+ * otherwise it needs child_free_words. */
+bool child_split_words(struct child_words *words, const char *line);
+void child_free_words(struct child_words *words);
 
 #endif

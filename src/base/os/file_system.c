@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 
@@ -27,11 +28,16 @@ int file_system_of_path(struct file_system *system, const char *path) {
     return 0;
 }
 
-int file_system_of_descriptor(struct file_system *system, int descriptor) {
-    struct stat file;
+int file_system_of_file(struct file_system *system, int file) {
+    struct stat info;
     struct statfs facts;
-    if (fstat(descriptor, &file) != 0 || fstatfs(descriptor, &facts) != 0)
+    if (fstat(file, &info) != 0 || fstatfs(file, &facts) != 0)
         return errno;
-    *system = describe(&file, &facts);
+    *system = describe(&info, &facts);
     return 0;
+}
+
+uint64_t file_system_size_limit(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
 }

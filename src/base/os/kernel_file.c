@@ -1,17 +1,15 @@
 #include "base/os/kernel_file.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
+
 bool kernel_file_text(char *value, size_t capacity, const char *folder, const char *name,
                       const char *key) {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
-        return false;
-    FILE *file = fopen(path, "re");
+    FILE *file = fopen(path_format("%s/%s", folder, name).text, "re");
     if (!file)
         return false;
     char line[512];

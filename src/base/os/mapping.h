@@ -7,7 +7,8 @@
 
 #include "base/os/memory_limit.h"
 
-/* Page-aligned. Leaves *memory alone if it fails. */
+/* Page-aligned, and in huge pages where possible, since page faults are slow on virtual machines.
+ * Leaves *memory alone if it fails. */
 static inline milu_status host_map(struct context *context, void **memory, uint64_t bytes) {
     void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)

@@ -29,7 +29,7 @@ static void set_default_stack(void) {
 static void unpin(void) {
     struct cpu_mask cpus = machine_affinity();
     if (machine_has_places())
-        sched_setaffinity(0, sizeof cpus.sets, cpus.sets);
+        machine_bind(&cpus);
 }
 
 static void run_and_exit(void *self) {
@@ -43,7 +43,7 @@ static void run_and_exit(void *self) {
 
 void process_main(main_function *run, int argc, char **argv) {
     static struct spare_stack stack;
-    descriptor_reserve_standard();
+    file_reserve_standard();
     stack_run(&stack, run_and_exit, &(struct start){run, argc, argv});
     fputs("milu: the stack is too small, and there is no memory for another; raise 'ulimit -v' or "
           "'ulimit -s'\n",

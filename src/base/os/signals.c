@@ -37,6 +37,8 @@ void signals_watch(struct context *context) {
         handle(SIGHUP, stop);
 }
 
-int signals_caught(void) {
-    return caught;
+int signals_exit_code(milu_status status) {
+    if (status == MILU_CLOSED)
+        return 128 + SIGPIPE;
+    return 128 + (caught ? caught : SIGINT);
 }

@@ -8,7 +8,8 @@
  * pipe or an oversized file becomes an error from write(). */
 void signals_watch(struct context *context);
 
-/* The signal that asked for the stop, or 0. */
-int signals_caught(void);
+/* The exit code for MILU_CANCELLED or MILU_CLOSED: what a shell would show had the signal behind it
+ * killed the process. */
+int signals_exit_code(milu_status status);
 
 #endif

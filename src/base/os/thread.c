@@ -1,10 +1,14 @@
 #include "base/os/thread.h"
 
 #include <link.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/os/machine.h"
+
+enum { LOW_PRIORITY_NICENESS = 18 };
 
 static uint64_t thread_local_bytes;
 
@@ -37,22 +41,23 @@ static sigset_t blocked_signals(void) {
     return blocked;
 }
 
-int thread_try_start(pthread_t *thread, enum thread_stack stack, thread_function *run, void *self) {
+int thread_try_start(struct thread *thread, enum thread_stack stack, thread_function *run,
+                     void *self) {
     struct cpu_mask cpus = machine_affinity();
     sigset_t blocked = blocked_signals(), before;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_bytes(stack));
     if (machine_has_places())
-        pthread_attr_setaffinity_np(&attributes, sizeof cpus.sets, cpus.sets);
+        pthread_attr_setaffinity_np(&attributes, sizeof cpus, (void *)&cpus);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int error = pthread_create(thread, &attributes, run, self);
+    int error = pthread_create(&thread->id, &attributes, run, self);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     return error;
 }
 
-milu_status thread_start(struct context *context, pthread_t *thread, enum thread_stack stack,
+milu_status thread_start(struct context *context, struct thread *thread, enum thread_stack stack,
                          thread_function *run, void *self) {
     int error = thread_try_start(thread, stack, run, self);
     if (error)
@@ -65,4 +70,45 @@ milu_status thread_start(struct context *context, pthread_t *thread, enum thread
 
 uint64_t thread_address_space(int threads) {
     return (uint64_t)threads * (stack_bytes(THREAD_STACK_SMALL) + THREAD_GUARD_BYTES);
+}
+
+void thread_join(const struct thread *thread) {
+    pthread_join(thread->id, NULL);
+}
+
+bool thread_try_join(const struct thread *thread) {
+    return pthread_tryjoin_np(thread->id, NULL) == 0;
+}
+
+void thread_detach(const struct thread *thread) {
+    pthread_detach(thread->id);
+}
+
+void thread_yield(void) {
+    sched_yield();
+}
+
+/* On Linux, niceness belongs to the calling thread. */
+void thread_lower_priority(void) {
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LOW_PRIORITY_NICENESS);
+}
+
+void condition_wait(struct condition *condition, struct mutex *mutex) {
+    pthread_cond_wait(&condition->condition, &mutex->mutex);
+}
+
+void condition_wait_for(struct condition *condition, struct mutex *mutex, double seconds) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
+    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    pthread_cond_timedwait(&condition->condition, &mutex->mutex, &until);
+}
+
+void condition_wake(struct condition *condition) {
+    pthread_cond_broadcast(&condition->condition);
+}
+
+void once_run(struct once *once, void (*function)(void)) {
+    pthread_once(&once->once, function);
 }

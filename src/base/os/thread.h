@@ -1,4 +1,6 @@
-/* Every thread of milu's own starts here, so that none inherits the accidents of its creator: a
+/* Threads, and the locks between them.
+ *
+ * Every thread of milu's own starts here, so that none inherits the accidents of its creator: a
  * small stack limit, a single CPU, or the duty to handle the process's signals. */
 #ifndef MILU_BASE_OS_THREAD_H
 #define MILU_BASE_OS_THREAD_H
@@ -14,16 +16,64 @@ enum thread_stack { THREAD_STACK_SMALL = 1 << 20, THREAD_STACK_LARGE = 8 << 20 }
 /* Room for the guard page below a stack, with the largest pages that Linux uses. */
 enum { THREAD_GUARD_BYTES = 64 << 10 };
 
+struct thread {
+    pthread_t id;
+};
+
 typedef void *thread_function(void *self);
 
 /* Returns 0, or the errno that says why the system refused. */
-int thread_try_start(pthread_t *thread, enum thread_stack stack, thread_function *run, void *self);
+int thread_try_start(struct thread *thread, enum thread_stack stack, thread_function *run,
+                     void *self);
 
 /* The same for a thread that the job cannot do without: a refusal is MILU_NO_MEMORY. */
-milu_status thread_start(struct context *context, pthread_t *thread, enum thread_stack stack,
+milu_status thread_start(struct context *context, struct thread *thread, enum thread_stack stack,
                          thread_function *run, void *self);
+
+void thread_join(const struct thread *thread);
+
+/* Joins the thread only if it has ended. One that is never joined must be detached. */
+bool thread_try_join(const struct thread *thread);
+void thread_detach(const struct thread *thread);
+
+/* Offers the calling thread's CPU to any other that is ready to run. */
+void thread_yield(void);
+
+/* Makes the calling thread give way to those of normal priority. */
+void thread_lower_priority(void);
 
 /* The address space that this many threads with small stacks reserve. */
 uint64_t thread_address_space(int threads);
+
+/* Zeroed, these three are ready for use. They need no clearing. */
+struct mutex {
+    pthread_mutex_t mutex;
+};
+
+struct condition {
+    pthread_cond_t condition;
+};
+
+struct once {
+    pthread_once_t once;
+};
+
+static inline void mutex_lock(struct mutex *mutex) {
+    pthread_mutex_lock(&mutex->mutex);
+}
+
+static inline void mutex_unlock(struct mutex *mutex) {
+    pthread_mutex_unlock(&mutex->mutex);
+}
+
+/* Both release the mutex while they wait, and may return without having been woken. */
+void condition_wait(struct condition *condition, struct mutex *mutex);
+void condition_wait_for(struct condition *condition, struct mutex *mutex, double seconds);
+
+/* Wakes every thread that waits. */
+void condition_wake(struct condition *condition);
+
+/* The first call runs the function. No call returns before it has. */
+void once_run(struct once *once, void (*function)(void));
 
 #endif

@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/linear.h"
-#include "base/os/memory_limit.h"
+#include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
 
@@ -143,8 +142,7 @@ static milu_status cpu_wait(struct engine *engine) {
 
 static void cpu_close(struct engine *engine) {
     struct cpu_engine *cpu = cpu_of(engine);
-    if (cpu->memory)
-        munmap(cpu->memory, engine->setup.capacity);
+    host_unmap(cpu->memory, engine->setup.capacity);
     multiplier_clear(&cpu->multiplier);
     free(cpu);
 }
@@ -163,14 +161,8 @@ static const struct engine_table cpu_table = {
     .close = cpu_close,
 };
 
-/* Huge pages, since page faults are dear on virtual machines. */
 static milu_status map_memory(struct cpu_engine *cpu, const struct engine_setup *setup) {
-    void *memory =
-        mmap(NULL, setup->capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return memory_limit_refused(setup->context, setup->capacity);
-    madvise(memory, setup->capacity, MADV_HUGEPAGE);
-    cpu->memory = memory;
+    TRY(host_map(setup->context, (void **)&cpu->memory, setup->capacity));
     return multiplier_load(&cpu->multiplier);
 }
 

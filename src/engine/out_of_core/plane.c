@@ -26,7 +26,7 @@ void plane_move(struct store *store, struct lane *lane, struct plane *plane, voi
 
 milu_status plane_end_pass(struct store *store, struct plane *plane) {
     if (plane->read && plane->read != plane->expected)
-        return store_fail(store, EBADMSG, "read", store_name(plane->blob->id).text);
+        return store_check(store, EBADMSG, "read", store_name(plane->blob->id).text);
     *plane = (struct plane){.blob = plane->blob,
                             .expected = plane->written ? plane->written : plane->expected};
     return MILU_OK;

@@ -1,8 +1,7 @@
 /* The engine of a worker other than worker 0. */
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os/path.h"
 #include "run/distributed/journal.h"
 
 /* The limbs of the longest number that the worker makes. */
@@ -65,9 +64,9 @@ milu_status spread_help(struct context *context, struct spread_worker *worker,
                         void (*opened)(void *self), void *self) {
     struct plan plan;
     TRY(spread_plan(context, &plan, worker));
-    char folder[PATH_MAX + 32] = "";
+    char folder[PATH_BYTES] = "";
     if (plan.store.path && plan.disk.open) {
-        mkdir(plan.store.path, 0777);
+        folder_create(plan.store.path);
         snprintf(folder, sizeof folder, "%s/rank-%d" SPREAD_SPILL_SUFFIX, plan.store.path,
                  worker->share.worker);
     }
@@ -79,6 +78,6 @@ milu_status spread_help(struct context *context, struct spread_worker *worker,
     milu_status status = sum_and_send(worker, run);
     plan_close(&run);
     if (*folder)
-        rmdir(folder);
+        folder_remove(folder);
     return status;
 }

@@ -1,11 +1,8 @@
 #include "run/distributed/journal.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "run/checkpoint_state.h"
 
@@ -44,11 +41,11 @@ static bool usable(const void *self, const struct manifest *manifest) {
            holds(manifest, "u", shape.u_limbs) && holds(manifest, "v", shape.v_limbs);
 }
 
-static milu_status name_folder(struct context *context, char path[PATH_MAX],
+static milu_status name_folder(struct context *context, char path[PATH_BYTES],
                                const struct digits_request *request, int worker,
                                const char *suffix) {
-    if (snprintf(path, PATH_MAX, "%s/" FOLDER_PREFIX "%d%s", request->scratch, worker, suffix) <
-        PATH_MAX)
+    if (snprintf(path, PATH_BYTES, "%s/" FOLDER_PREFIX "%d%s", request->scratch, worker, suffix) <
+        PATH_BYTES)
         return MILU_OK;
     return context_fail(context, MILU_IO, "the name of the scratch folder is too long");
 }
@@ -63,12 +60,8 @@ milu_status spread_journal_init(struct context *context, struct spread_journal *
 }
 
 milu_status spread_journal_open(struct context *context, struct spread_journal *journal, bool dry) {
-    if (!dry) { /* on a disk of its own, this may be the first worker to come */
-        char *slash = strrchr(journal->path, '/');
-        *slash = '\0';
-        mkdir(journal->path, 0777);
-        *slash = '/';
-    }
+    if (!dry) /* on a disk of its own, this may be the first worker to come */
+        folder_create(path_parent(journal->path).text);
     struct store_setup setup = {
         .context = context, .path = journal->path, .lane_bytes = store_lane_bytes(0), .dry = dry};
     TRY(store_open(&journal->store, &setup));
@@ -129,7 +122,7 @@ static milu_status remove_folder(struct context *context, const struct digits_re
     TRY(name_folder(context, journal.path, request, worker, suffix));
     milu_status status = spread_journal_open(context, &journal, false);
     spread_journal_close(&journal);
-    rmdir(journal.path);
+    folder_remove(journal.path);
     return status;
 }
 
@@ -138,17 +131,22 @@ milu_status spread_journal_forget(struct context *context, const struct digits_r
     return request->scratch ? remove_folder(context, request, share->worker, "") : MILU_OK;
 }
 
-void spread_journal_forget_all(struct context *context, const struct digits_request *request) {
-    DIR *listing = request->scratch ? opendir(request->scratch) : NULL;
-    if (!listing)
+struct sweep {
+    struct context *context;
+    const struct digits_request *request;
+};
+
+static void remove_if_of_worker(void *self, const char *name) {
+    const struct sweep *sweep = self;
+    if (strncmp(name, FOLDER_PREFIX, strlen(FOLDER_PREFIX)) != 0)
         return;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (strncmp(entry->d_name, FOLDER_PREFIX, strlen(FOLDER_PREFIX)) != 0)
-            continue;
-        char *suffix;
-        int worker = (int)strtol(entry->d_name + strlen(FOLDER_PREFIX), &suffix, 10);
-        if (worker >= 0 && (!*suffix || strcmp(suffix, SPREAD_SPILL_SUFFIX) == 0))
-            remove_folder(context, request, worker, suffix);
-    }
-    closedir(listing);
+    char *suffix;
+    int worker = (int)strtol(name + strlen(FOLDER_PREFIX), &suffix, 10);
+    if (worker >= 0 && (!*suffix || strcmp(suffix, SPREAD_SPILL_SUFFIX) == 0))
+        remove_folder(sweep->context, sweep->request, worker, suffix);
+}
+
+void spread_journal_forget_all(struct context *context, const struct digits_request *request) {
+    if (request->scratch)
+        folder_list(request->scratch, remove_if_of_worker, &(struct sweep){context, request});
 }

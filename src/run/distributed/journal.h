@@ -2,8 +2,7 @@
 #ifndef MILU_RUN_DISTRIBUTED_JOURNAL_H
 #define MILU_RUN_DISTRIBUTED_JOURNAL_H
 
-#include <limits.h>
-
+#include "base/os/path.h"
 #include "run/distributed/distributed.h"
 
 /* Worker N keeps its checkpoints in rank-N, and spills numbers to a folder with this after that. */
@@ -14,7 +13,7 @@ struct spread_journal {
     struct store *store;
     struct checkpoint *checkpoint; /* NULL if none is kept */
     struct checkpoint_job job;
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
 };
 
 /* Names the folder and the job, and touches nothing. */

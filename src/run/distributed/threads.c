@@ -1,6 +1,5 @@
 #include "run/distributed/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,14 +9,14 @@
 #include "run/distributed/distributed.h"
 
 /* How often a waiting thread looks for a cancellation, which cannot wake it. */
-enum { POLL_NANOSECONDS = 50000000 };
+#define POLL_SECONDS 0.05
 
 struct entry {
     struct team *team;
     struct context own, *context;
     struct thread_pool pool;
     struct spread_worker worker;
-    pthread_t thread;
+    struct thread thread;
     bool ready; /* its engine is open, or will never be */
 
     const void *offer; /* the message that it waits to hand to its parent */
@@ -25,8 +24,8 @@ struct entry {
 
 struct team {
     struct digits_request request;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    struct mutex lock;
+    struct condition changed;
     int started;                /* entries that have a thread, with entry 0 */
     const struct entry *failed; /* the first */
     milu_status failure;
@@ -37,19 +36,14 @@ struct team {
 static void stop_helpers(struct team *team) {
     for (int i = 1; i < team->started; i++)
         context_cancel(team->entries[i].context);
-    pthread_cond_broadcast(&team->changed);
+    condition_wake(&team->changed);
 }
 
 static milu_status await_change(struct entry *entry) {
     struct team *team = entry->team;
     if (team->failed || context_cancelled(entry->context))
         return context_fail(entry->context, MILU_CANCELLED, "interrupted");
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += POLL_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / 1000000000;
-    until.tv_nsec %= 1000000000;
-    pthread_cond_timedwait(&team->changed, &team->lock, &until);
+    condition_wait_for(&team->changed, &team->lock, POLL_SECONDS);
     return MILU_OK;
 }
 
@@ -57,41 +51,41 @@ static milu_status offer(void *self, int to, const void *data, size_t bytes) {
     struct entry *entry = self;
     milu_status status = MILU_OK;
     (void)to, (void)bytes;
-    pthread_mutex_lock(&entry->team->lock);
+    mutex_lock(&entry->team->lock);
     entry->offer = data;
-    pthread_cond_broadcast(&entry->team->changed);
+    condition_wake(&entry->team->changed);
     while (entry->offer && status == MILU_OK)
         status = await_change(entry);
     entry->offer = NULL;
-    pthread_mutex_unlock(&entry->team->lock);
+    mutex_unlock(&entry->team->lock);
     return status;
 }
 
 static milu_status collect(void *self, int from, void *data, size_t bytes) {
     struct entry *entry = self, *sender = &entry->team->entries[from];
     milu_status status = MILU_OK;
-    pthread_mutex_lock(&entry->team->lock);
+    mutex_lock(&entry->team->lock);
     while (!sender->offer && status == MILU_OK)
         status = await_change(entry);
     if (sender->offer)
         memcpy(data, sender->offer, bytes);
     sender->offer = NULL;
-    pthread_cond_broadcast(&entry->team->changed);
-    pthread_mutex_unlock(&entry->team->lock);
+    condition_wake(&entry->team->changed);
+    mutex_unlock(&entry->team->lock);
     return status;
 }
 
 static void announce(struct entry *entry, milu_status status) {
     struct team *team = entry->team;
-    pthread_mutex_lock(&team->lock);
+    mutex_lock(&team->lock);
     entry->ready = true;
     if (status != MILU_OK && !team->failed) {
         team->failed = entry;
         team->failure = status;
         stop_helpers(team);
     }
-    pthread_cond_broadcast(&team->changed);
-    pthread_mutex_unlock(&team->lock);
+    condition_wake(&team->changed);
+    mutex_unlock(&team->lock);
 }
 
 static void announce_opening(void *entry) {
@@ -115,13 +109,13 @@ static milu_status start(struct team *team, struct entry *entry, int index) {
         .isa = model->isa,
         .pool = &entry->pool};
     entry->context = &entry->own;
-    pthread_mutex_lock(&team->lock);
+    mutex_lock(&team->lock);
     milu_status status =
         thread_start(lead->context, &entry->thread, THREAD_STACK_LARGE, help, entry);
     team->started += status == MILU_OK;
     while ((!entry->ready || team->failed) && status == MILU_OK)
         status = await_change(lead);
-    pthread_mutex_unlock(&team->lock);
+    mutex_unlock(&team->lock);
     return status;
 }
 
@@ -149,20 +143,17 @@ milu_status spread_threads(void *self, struct series_tail *tail, struct run *run
     struct team *team = malloc(sizeof *team);
     if (!team)
         return context_fail(run->context, MILU_NO_MEMORY, "out of memory; close other programs");
-    *team = (struct team){.request = *run->request,
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .changed = PTHREAD_COND_INITIALIZER,
-                          .started = 1};
+    *team = (struct team){.request = *run->request, .started = 1};
     team->request.scratch = NULL;
     milu_status status = lead(team, tail, run);
-    pthread_mutex_lock(&team->lock);
+    mutex_lock(&team->lock);
     if (status == MILU_CANCELLED && team->failed)
         status = context_fail(run->context, team->failure, "worker %d: %.900s",
                               (int)(team->failed - team->entries), team->failed->own.message);
     stop_helpers(team);
-    pthread_mutex_unlock(&team->lock);
+    mutex_unlock(&team->lock);
     for (int i = 1; i < team->started; i++)
-        pthread_join(team->entries[i].thread, NULL);
+        thread_join(&team->entries[i].thread);
     free(team);
     return status;
 }

@@ -2,7 +2,6 @@
  * folder is on tmpfs. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/count.h"
 #include "run/plan/plan.h"
@@ -60,11 +59,10 @@ milu_status plan_with_scratch(struct plan *plan, struct run run, const struct sc
                             plan_subject(run).text,
                             count_bytes(plan->needs.disk_bytes + rival).text, request->scratch,
                             rival ? ", with the output," : "", count_bytes(free_bytes).text);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && plan->file_bytes > limit.rlim_cur)
+    if (plan->file_bytes > file_system_size_limit())
         return context_fail(run.context, MILU_NO_MEMORY,
                             "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",
                             request->scratch, count_bytes(plan->file_bytes).text,
-                            count_bytes(limit.rlim_cur).text);
+                            count_bytes(file_system_size_limit()).text);
     return MILU_OK;
 }

@@ -14,7 +14,7 @@ struct queue {
     uint64_t first, last;
     uint64_t next; /* the first unit that no thread has taken */
 
-    pthread_mutex_t lock; /* over the total */
+    struct mutex lock; /* over the total */
     struct accumulator total;
 };
 
@@ -37,9 +37,9 @@ static void drain(void *self, int thread) {
                            (double)(first - queue->first) / (double)(queue->last - queue->first));
         kernel.add(&share, queue->job, first, word_min(first + kernel.slice, queue->last));
     }
-    pthread_mutex_lock(&queue->lock);
+    mutex_lock(&queue->lock);
     accumulator_add(&queue->total, &share);
-    pthread_mutex_unlock(&queue->lock);
+    mutex_unlock(&queue->lock);
 }
 
 milu_status sum_range_cpu(struct context *context, struct accumulator *sum,
@@ -49,8 +49,7 @@ milu_status sum_range_cpu(struct context *context, struct accumulator *sum,
                           .job = job,
                           .first = first,
                           .last = last,
-                          .next = first,
-                          .lock = PTHREAD_MUTEX_INITIALIZER};
+                          .next = first};
     int threads = last - first >= 2 * queue.kernel.slice ? context->threads : 1;
     if (context->openmp_region)
         context->openmp_region(threads, drain, &queue);

@@ -1,11 +1,10 @@
 #include "sum/opencl/library.h"
 
-#include <dlfcn.h>
-
 #include "base/os/fork.h"
+#include "base/os/library.h"
 
 static void *find(void *library, const char *name, const char **missing) {
-    void *function = dlsym(library, name);
+    void *function = library_function(library, name);
     if (!function)
         *missing = name;
     return function;
@@ -17,7 +16,7 @@ milu_status opencl_load(struct context *context, struct opencl *cl) {
         return context_fail(context, MILU_DEVICE,
                             "OpenCL was started before this process was forked; fork first, or use "
                             "the CPU");
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_NODELETE);
+    void *library = library_open("libOpenCL.so.1");
     if (!library)
         return context_fail(context, MILU_DEVICE,
                             "there is no libOpenCL.so.1; install ocl-icd and your card's OpenCL "
@@ -26,7 +25,6 @@ milu_status opencl_load(struct context *context, struct opencl *cl) {
     const char *missing = NULL;
 #define LOAD(name) cl->name = (__typeof__(cl->name))find(library, #name, &missing);
     OPENCL_FUNCTIONS(LOAD)
-    dlclose(library);
     if (missing)
         return context_fail(context, MILU_DEVICE, "libOpenCL.so.1 lacks %s; install a newer one",
                             missing);

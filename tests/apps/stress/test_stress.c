@@ -1,10 +1,10 @@
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "apps/stress/temperature.h"
 #include "apps/stress/worker.h"
 #include "base/os/machine.h"
 #include "support/folder.h"
@@ -60,8 +60,8 @@ static void a_worker_takes_a_cpu_that_was_chosen(void **state) {
     (void)state;
     struct context context;
     context_init(&context);
-    cpu_set_t chosen = {0};
-    CPU_SET(777, &chosen);
+    struct cpu_mask chosen = {0};
+    cpu_mask_add(&chosen, 777);
     struct stress_request request = {
         .seconds = 1, .memory = machine_resident_bytes() + (24 << 20), .seat = 1, .cpus = &chosen};
     struct worker *worker;
@@ -109,11 +109,11 @@ static void only_sensors_on_a_cpu_count(void **state) {
     (void)state;
     folder_write("sys/class/hwmon/hwmon0/name", "nvme\n");
     folder_write("sys/class/hwmon/hwmon0/temp1_input", "99000\n");
-    assert_true(isnan(temperature_of_cpus(".")));
+    assert_true(isnan(machine_cpu_celsius(".")));
     folder_write("sys/class/hwmon/hwmon1/name", "coretemp\n");
     folder_write("sys/class/hwmon/hwmon1/temp1_input", "61000\n");
     folder_write("sys/class/hwmon/hwmon1/temp12_input", "72500\n");
-    assert_true(temperature_of_cpus(".") == 72.5);
+    assert_true(machine_cpu_celsius(".") == 72.5);
 }
 
 int main(void) {

@@ -1,18 +1,18 @@
 #include "apps/lab/report/report.h"
+#include "base/os/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/session.h"
 #include "apps/cli/sweep/file.h"
 
 static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    struct file_info first, second;
+    return file_info_at(&first, a) == 0 && file_info_at(&second, b) == 0 && first.regular &&
+           file_same(&first, &second);
 }
 
 /* Editors and shells on Windows start a file with a byte order mark, or save it as UTF-16. */

@@ -2,10 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/digit_input.h"
+#include "base/os/file.h"
+#include "base/os/libc.h"
 #include "digitfile/digit.h"
 #include "digitfile/search.h"
 
@@ -78,7 +79,7 @@ static milu_status find(struct session *session, struct reader *reader, void *se
                             pattern->digits);
     if (pattern->length < strlen(session->arguments.operands[0]))
         input_note(session, "separators were dropped from the pattern");
-    bool on_terminal = isatty(STDOUT_FILENO);
+    bool on_terminal = file_is_terminal(FILE_STDOUT);
     struct search search = search_start(reader, pattern->digits, pattern->length);
     struct match match;
     uint64_t matches = 0;

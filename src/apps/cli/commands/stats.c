@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/digit_input.h"
 #include "apps/lab/stats_page.h"
+#include "base/os/file.h"
 #include "digitfile/digit.h"
 
 static void record_stats(struct session *session, const struct stats *stats) {
@@ -63,15 +63,15 @@ static milu_status analyze(struct session *session, struct reader *reader, void 
 static milu_status check_report(const struct session *session) {
     const struct arguments *arguments = &session->arguments;
     const char *path = arguments->options.report;
-    struct stat report;
-    struct stat input;
+    struct file_info report, input;
     if (option_names_stdout(path))
         return context_fail(session->context, MILU_INVALID,
                             "the statistics need standard output; give --report a file");
-    for (int i = 0; i < arguments->operand_count && stat(path, &report) == 0; i++) {
+    for (int i = 0; i < arguments->operand_count && file_info_at(&report, path) == 0; i++) {
         const char *name = arguments->operands[i];
-        if ((strcmp(name, "-") == 0 ? fstat(0, &input) : stat(name, &input)) == 0 &&
-            input.st_dev == report.st_dev && input.st_ino == report.st_ino)
+        int error =
+            strcmp(name, "-") == 0 ? file_info(&input, FILE_STDIN) : file_info_at(&input, name);
+        if (!error && file_same(&input, &report))
             return context_fail(session->context, MILU_INVALID,
                                 "the report would replace the digits in %s; choose another name",
                                 path);

@@ -1,11 +1,10 @@
 #include <inttypes.h>
-#include <poll.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/session.h"
 #include "base/os/clock.h"
+#include "base/os/file.h"
 #include "task/reader.h"
 
 struct worker {
@@ -24,8 +23,7 @@ struct worker {
  * task and leave this process behind. */
 static void watch_output(void *self, const char *phase, double done) {
     struct worker *worker = self;
-    struct pollfd output = {.fd = STDOUT_FILENO};
-    if (poll(&output, 1, 0) > 0 && output.revents & POLLERR) {
+    if (file_is_broken_pipe(FILE_STDOUT)) {
         worker->abandoned = true;
         context_cancel(worker->session->context);
     }

@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
 
 #include "apps/cli/sweep/study.h"
 #include "base/card.h"
+#include "base/os/libc.h"
 #include "base/os/machine.h"
 
 #ifdef __clang__
@@ -88,11 +88,9 @@ void study_describe(struct study *study) {
     sweep->date = study_text(study, "%s", date);
     sweep->command_line = study_text(study, "%s %s", session->program->name,
                                      study_quote(study, session->words, session->word_count));
-    struct utsname system = {0};
-    uname(&system);
     sweep->machine = (struct sweep_machine){
-        .host = study_text(study, "%s", system.nodename),
-        .system = study_text(study, "%s %s %s", system.sysname, system.release, system.machine),
+        .host = study_text(study, "%s", machine_host_name().text),
+        .system = study_text(study, "%s", machine_system_name().text),
         .cpu = study_text(study, "%s", machine_cpu_name().text),
         .isa = isa_name(isa_best()),
         .compiler = COMPILER,

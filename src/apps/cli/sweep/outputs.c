@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "apps/cli/sweep/file.h"
+#include "base/os/libc.h"
 
 int sweep_outputs_on_stdout(const struct option_values *options) {
     return option_names_stdout(options->output) + option_names_stdout(options->csv) +

@@ -1,46 +1,31 @@
 /* One run of the workload in this process. It has a context of its own, which a second thread
  * cancels at the deadline, or when the sweep itself is cancelled. */
-#include <semaphore.h>
 #include <string.h>
 
 #include "apps/cli/sweep/study.h"
 #include "base/os/clock.h"
-#include "base/os/thread.h"
+#include "base/ticker.h"
 
-enum { TICK_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
+static const double tick_seconds = 0.02;
 
 struct watch {
     const struct context *sweep;
     struct context run;
     double deadline;
-    sem_t finished;
 };
 
-static void *watch_deadline(void *self) {
+static void cancel_if_due(void *self) {
     struct watch *watch = self;
-    while (clock_seconds() < watch->deadline && !context_cancelled(watch->sweep)) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / NANOSECONDS;
-        until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % NANOSECONDS;
-        if (sem_timedwait(&watch->finished, &until) == 0)
-            return NULL;
-    }
-    context_cancel(&watch->run);
-    return NULL;
+    if (clock_seconds() >= watch->deadline || context_cancelled(watch->sweep))
+        context_cancel(&watch->run);
 }
 
 static milu_status run_watched(struct session *session, struct watch *watch) {
-    pthread_t thread;
-    sem_init(&watch->finished, 0, 0);
-    milu_status status =
-        thread_start(&watch->run, &thread, THREAD_STACK_SMALL, watch_deadline, watch);
-    if (status == MILU_OK) {
-        status = session_run(session);
-        sem_post(&watch->finished);
-        pthread_join(thread, NULL);
-    }
-    sem_destroy(&watch->finished);
+    struct ticker ticker = {
+        .tick = cancel_if_due, .self = watch, .seconds = tick_seconds, .stack = THREAD_STACK_SMALL};
+    TRY(ticker_start(&watch->run, &ticker));
+    milu_status status = session_run(session);
+    ticker_stop(&ticker);
     return status;
 }
 

@@ -1,13 +1,11 @@
 /* One run of the workload as milu-mpi, through a launcher. */
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <wordexp.h>
 
 #include "apps/cli/sweep/study.h"
 #include "base/os/child.h"
+#include "base/os/path.h"
 
 /* Left alone, Open MPI refuses more ranks than cores, and binds a rank's threads to one core. The
  * settings are for versions 4 and 5, and mean nothing to other MPIs. */
@@ -18,38 +16,35 @@ static const char default_launcher[] =
 
 /* milu-mpi from the folder of this program, or else from PATH. */
 static const char *find_program(struct study *study) {
-    char path[PATH_MAX] = "";
-    const char *slash =
-        readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
-    const char *beside = study_text(study, "%.*s/milu-mpi", slash ? (int)(slash - path) : 0, path);
-    return access(beside, X_OK) == 0 ? beside : "milu-mpi";
+    struct path path;
+    return path_of_sibling_program(&path, "milu-mpi") ? study_text(study, "%s", path.text)
+                                                      : "milu-mpi";
 }
 
-/* Splits the launcher as a shell would, but runs no command in it. */
-static milu_status split_launcher(struct study *study, struct context *context, wordexp_t *words,
-                                  uint64_t ranks) {
+static milu_status split_launcher(struct study *study, struct context *context,
+                                  struct child_words *words, uint64_t ranks) {
     const char *given = study->options->launcher, *line = given ? given : default_launcher;
     if (!strstr(line, "{}"))
         return context_fail(context, MILU_INVALID,
                             "--launcher has no {} for the number of ranks; try 'srun -n {}'");
     for (const char *mark = strstr(line, "{}"); mark; mark = strstr(line, "{}"))
         line = study_text(study, "%.*s%" PRIu64 "%s", (int)(mark - line), line, ranks, mark + 2);
-    if (wordexp(line, words, WRDE_NOCMD) != 0)
+    if (!child_split_words(words, line))
         return context_fail(context, MILU_INVALID,
                             "--launcher: '%.200s' is not one plain command; put it in a script",
                             given ? given : line);
     return MILU_OK;
 }
 
-static milu_status launch(struct study *study, struct child *child, const wordexp_t *launcher,
-                          uint64_t ranks, double seconds) {
+static milu_status launch(struct study *study, struct child *child,
+                          const struct child_words *launcher, uint64_t ranks, double seconds) {
     const char **words =
-        calloc(launcher->we_wordc + (size_t)study->word_count + POINT_WORDS + 5, sizeof *words);
+        calloc(launcher->count + (size_t)study->word_count + POINT_WORDS + 5, sizeof *words);
     if (!words)
         return context_fail(study->context, MILU_NO_MEMORY, "no memory for the launcher");
     size_t count = 0;
-    for (; count < launcher->we_wordc; count++)
-        words[count] = launcher->we_wordv[count];
+    for (; count < launcher->count; count++)
+        words[count] = launcher->words[count];
     words[count++] = find_program(study);
     for (const char **word = study->words; *word; word++)
         words[count++] = *word;
@@ -85,11 +80,11 @@ static milu_status read_answer(struct context *context, json_t **record,
 void study_run_ranks(struct study *study, struct outcome *outcome, uint64_t ranks, double seconds) {
     struct context *context = study->context;
     struct child child = {0};
-    wordexp_t launcher = {0};
+    struct child_words launcher = {0};
     *outcome = (struct outcome){.status = split_launcher(study, context, &launcher, ranks)};
     if (outcome->status == MILU_OK) {
         outcome->status = launch(study, &child, &launcher, ranks, seconds);
-        wordfree(&launcher);
+        child_free_words(&launcher);
     }
     if (outcome->status == MILU_OK && child.output)
         outcome->status = read_answer(context, &outcome->record, &child);
