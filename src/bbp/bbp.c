@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "sum/bellard.h"
-#include "sum/cpu/bellard_kernel.h"
 
 /* Bits kept beyond the error bound, so that at most one job in half a million is redone. */
 enum { SPARE_BITS = 20 };

@@ -33,33 +33,6 @@ milu_status integral_plan(struct context *context, struct sum_job *job, uint64_t
     return MILU_OK;
 }
 
-/* The integral is summed for x / 2^scale, which is below 1 in size and so suits the fixed point. */
-static int integral_scale(const struct sum_job *job) {
-    int scale;
-    frexp(fmax(fabs(job->from), fabs(job->to)), &scale);
-    return scale;
-}
-
-static uint64_t bits_of(double real) {
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
-}
-
-struct chunk_job estimate_chunks(const struct sum_job *job) {
-    double from = 0, to = 1;
-    if (job->formula == SUM_INTEGRAL) {
-        from = ldexp(job->from, -integral_scale(job));
-        to = ldexp(job->to, -integral_scale(job));
-    }
-    return (struct chunk_job){.end = job->terms + (job->formula == SUM_HALTON),
-                              .units = job->units,
-                              .seed = job->seed,
-                              .from = bits_of(from),
-                              .to = bits_of(to),
-                              .step = bits_of((to - from) / (double)job->terms)};
-}
-
 static long double integral_exact(const struct sum_job *job) {
     long double from = job->from, to = job->to;
     return (to - from) * (from * from + from * to + to * to) / 3;
@@ -107,7 +80,7 @@ void estimate_finish(struct estimate *estimate, const struct accumulator *sum,
     long double truth = acosl(-1);
     if (job->formula == SUM_INTEGRAL) {
         long double width = (long double)job->to - job->from;
-        value = ldexpl(total, 2 * integral_scale(job)) * width / job->terms;
+        value = ldexpl(total, 2 * sum_integral_scale(job)) * width / job->terms;
         truth = integral_exact(job);
     }
     *estimate = (struct estimate){.value = (double)value,

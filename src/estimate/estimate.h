@@ -36,7 +36,4 @@ void estimate_finish(struct estimate *estimate, const struct accumulator *sum,
 /* Compares the value of an integral with the closed form of its finite sum. */
 bool integral_is_right(const struct sum_job *job, double value);
 
-/* The job as kernels take it. */
-struct chunk_job estimate_chunks(const struct sum_job *job);
-
 #endif

@@ -1,6 +1,6 @@
 /* The terms of bellard.h in doubles, for cards that have fast ones. Compiles as C and CUDA.
  *
- * As in cpu/bellard_lanes.h, the power of 2 is taken a whole number of limbs short of the term's,
+ * As in cpu/bellard_vector.h, the power of 2 is taken a whole number of limbs short of the term's,
  * and long division supplies those. With the bounds of power_fused.h, v = 2^51 x for
  * |x| <= 5/4 m gives a signed limb below 2^52 in size, and leaves |x| <= 13/16 m. */
 #ifndef MILU_SUM_BELLARD_FUSED_H
@@ -27,9 +27,9 @@ SPECIALIZED void fused_add_term(__int128 *columns, unsigned limbs, uint64_t top,
             double v = chains[j].residue * (double)((uint64_t)1 << BELLARD_LIMB_BITS);
             double rounded = fma(v, chains[j].reciprocal, FUSED_ROUNDER);
             chains[j].residue = fma(FUSED_ROUNDER - rounded, chains[j].modulus, v);
-            uint64_t excess = limb == 0 ? lanes_to_bits(chains[j].residue) >> 63 : 0;
+            uint64_t excess = limb == 0 ? vec_to_bits(chains[j].residue) >> 63 : 0;
             total += bellard_weight(j) *
-                     (int64_t)(lanes_to_bits(rounded) - lanes_to_bits(FUSED_ROUNDER) - excess);
+                     (int64_t)(vec_to_bits(rounded) - vec_to_bits(FUSED_ROUNDER) - excess);
         }
         columns[limb] += n % 2 ? -total : total;
     }

@@ -7,7 +7,6 @@
 #include "base/os/clock.h"
 #include "base/tasks.h"
 #include "base/thread_pool.h"
-#include "estimate/estimate.h"
 #include "sum/bellard.h"
 
 _Static_assert((int)LAUNCH_WORDS_MAX == (int)ACCUMULATOR_WORDS, "a launch holds any sum");
@@ -37,7 +36,7 @@ struct launch_job launch_job_of(const struct sum_job *job) {
     if (job->formula == SUM_BELLARD)
         launch.top = bellard_top(job->bit, job->precision);
     else
-        launch.chunks = estimate_chunks(job);
+        launch.chunks = sum_chunk_job(job);
     return launch;
 }
 

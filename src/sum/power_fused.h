@@ -1,6 +1,6 @@
 /* Powers of 2 modulo the moduli of a term of bellard.h, in doubles. Compiles as C and CUDA.
  *
- * The method is that of cpu/power_lanes.h, with one operation less in each squaring. A card is as
+ * The method is that of cpu/power_vector.h, with one operation less in each squaring. A card is as
  * fast with subnormal numbers as with others, and they are the multiples of 2^-1074. So a product
  * that is scaled to land among them is rounded to an integer for free:
  *
@@ -22,7 +22,7 @@
 #include <math.h>
 
 #include "sum/bellard.h"
-#include "sum/formula/lanes.h"
+#include "sum/formula/vector.h"
 
 enum {
     FUSED_SCALE = 512,
@@ -46,7 +46,7 @@ HOST_DEVICE double fused_shift(double x, uint32_t shift) {
 #ifdef __CUDA_ARCH__
     return __hiloint2double(__double2hiint(x) + (int)(shift << 20), __double2loint(x));
 #else
-    return lanes_from_bits(lanes_to_bits(x) + ((uint64_t)shift << 52));
+    return vec_from_bits(vec_to_bits(x) + ((uint64_t)shift << 52));
 #endif
 }
 
@@ -76,7 +76,7 @@ SPECIALIZED void fused_square_narrow(uint32_t *x, const uint32_t *m,
     for (int j = 0; j < BELLARD_FRACTIONS; j++) {
         double y = (int32_t)x[j];
         double q = fma(fused_shift(y * y, shift), chains[j].reciprocal, FUSED_NARROW_ROUNDER);
-        x[j] = ((x[j] * x[j]) << shift) - (uint32_t)lanes_to_bits(q) * m[j];
+        x[j] = ((x[j] * x[j]) << shift) - (uint32_t)vec_to_bits(q) * m[j];
     }
 }
 
@@ -110,7 +110,7 @@ SPECIALIZED void fused_raise(struct fused_chain *chains, uint64_t n, uint64_t ex
     int steps = portable_bit_length(exponent | 127) - 7;
     while (exponent >> steps > start_max)
         steps++;
-    double start = lanes_from_bits(((exponent >> steps) + 1023 - FUSED_SCALE) << 52);
+    double start = vec_from_bits(((exponent >> steps) + 1023 - FUSED_SCALE) << 52);
     UNROLLED
     for (int j = 0; j < BELLARD_FRACTIONS; j++) {
         double base = (double)bellard_modulus(0, j) * FUSED_MODULUS_SCALE;

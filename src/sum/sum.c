@@ -1,7 +1,8 @@
 #include "sum/sum.h"
 
 #include <inttypes.h>
-#include <stddef.h>
+#include <math.h>
+#include <string.h>
 
 #include "base/os/clock.h"
 #include "sum/cost_model.h"
@@ -31,6 +32,32 @@ const char *sum_formula_name(enum sum_formula formula) {
 
 const char *sum_phase(const struct sum_job *job) {
     return job->formula == SUM_BELLARD ? "extract" : sum_formula_name(job->formula);
+}
+
+int sum_integral_scale(const struct sum_job *job) {
+    int scale;
+    frexp(fmax(fabs(job->from), fabs(job->to)), &scale);
+    return scale;
+}
+
+static uint64_t bits_of(double real) {
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+struct chunk_job sum_chunk_job(const struct sum_job *job) {
+    double from = 0, to = 1;
+    if (job->formula == SUM_INTEGRAL) {
+        from = ldexp(job->from, -sum_integral_scale(job));
+        to = ldexp(job->to, -sum_integral_scale(job));
+    }
+    return (struct chunk_job){.end = job->terms + (job->formula == SUM_HALTON),
+                              .units = job->units,
+                              .seed = job->seed,
+                              .from = bits_of(from),
+                              .to = bits_of(to),
+                              .step = bits_of((to - from) / (double)job->terms)};
 }
 
 /* These two fail in a build that lacks their kind of device. */

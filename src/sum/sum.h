@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 #include "sum/accumulator.h"
-#include "sum/formula/formula.h"
+#include "sum/formula/chunk.h"
 
 /* Plain data, made by a formula's planning function: bbp_plan, estimate_plan or integral_plan. */
 struct sum_job {
@@ -41,6 +41,12 @@ const char *sum_formula_name(enum sum_formula formula);
 
 /* What the progress bar calls the work. */
 const char *sum_phase(const struct sum_job *job);
+
+/* SUM_INTEGRAL is summed for x / 2^scale, which is below 1 in size and so suits the fixed point. */
+int sum_integral_scale(const struct sum_job *job);
+
+/* A job of any formula but SUM_BELLARD, as the kernels take it. */
+struct chunk_job sum_chunk_job(const struct sum_job *job);
 
 /* The context's kind of device. For DEVICE_AUTO it is the faster of DEVICE_CPU and DEVICE_GPU for
  * the whole job, start-up included; a small job never loads the driver. A command stores this in

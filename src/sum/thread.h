@@ -20,8 +20,8 @@ SPECIALIZED void thread_add_real(uint64_t *sum, enum sum_formula formula,
     }
     struct compensated total =
         edge ? series_edge(formula, job, unit) : series_whole(formula, job, unit);
-    chunk_add_real(sum, lanes_to_bits(total.sum));
-    chunk_add_real(sum, lanes_to_bits(total.error));
+    chunk_add_real(sum, vec_to_bits(total.sum));
+    chunk_add_real(sum, vec_to_bits(total.error));
 }
 #endif
 

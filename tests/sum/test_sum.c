@@ -2,7 +2,7 @@
 #include <gmp.h>
 
 #include "bbp/bbp.h"
-#include "sum/cpu/bellard_kernel.h"
+#include "sum/cpu/kernel.h"
 #include "support/device_cases.h"
 #include "support/testing.h"
 

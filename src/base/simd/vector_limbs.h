@@ -1,10 +1,11 @@
-/* From exact integers in doubles to limbs, with a number to each lane. It follows a vector header.
- */
+/* From exact integers in doubles to limbs, with a number to each lane. Include a vector_ISA.h
+ * first. */
 #ifndef MILU_BASE_SIMD_VECTOR_LIMBS_H
 #define MILU_BASE_SIMD_VECTOR_LIMBS_H
 
 #include "base/word.h"
 
+/* Adding this rounds a number below 2^51 to an integer, which the low bits then hold. */
 VEC_INLINE vec vec_rounder(void) {
     return vec_broadcast(0x1.8p52);
 }

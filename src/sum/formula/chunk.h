@@ -1,4 +1,4 @@
-/* What the formulas of estimate.h share. This folder compiles as C, CUDA and OpenCL C.
+/* What the estimates of pi and the integral share. This folder compiles as C, CUDA and OpenCL C.
  *
  * Their unit is a chunk of consecutive terms, worth an exact fixed-point number. The first and last
  * chunks of a job are edges, summed term by term. All others are whole, and are summed by faster

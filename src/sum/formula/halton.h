@@ -7,17 +7,17 @@
 #define MILU_SUM_FORMULA_HALTON_H
 
 #include "sum/formula/chunk.h"
-#include "sum/formula/lanes.h"
+#include "sum/formula/vector.h"
 
 #define HALTON_THREE_32 1853020188851841.0
 #define HALTON_THREE_26 2541865828329.0
 
-HOST_DEVICE lanes_word halton_swap(lanes_word word, int distance, uint64_t mask) {
+HOST_DEVICE ivec halton_swap(ivec word, int distance, uint64_t mask) {
     return (word >> distance & mask) | (word & mask) << distance;
 }
 
 /* The first coordinate, less 1/2. */
-HOST_DEVICE lanes_real halton_across(lanes_word index) {
+HOST_DEVICE vec halton_across(ivec index) {
 #ifdef __CUDA_ARCH__
     index = __brevll(index);
 #else
@@ -25,7 +25,7 @@ HOST_DEVICE lanes_real halton_across(lanes_word index) {
     index = halton_swap(halton_swap(index, 4, 0x0f0f0f0f0f0f0f0f), 8, 0x00ff00ff00ff00ff);
     index = halton_swap(halton_swap(index, 16, 0x0000ffff0000ffff), 32, 0x00000000ffffffff);
 #endif
-    return lanes_from_bits(index >> 12 | (uint64_t)1023 << 52) - 1.5;
+    return vec_from_bits(index >> 12 | (uint64_t)1023 << 52) - 1.5;
 }
 
 /* 3^32 times the second coordinate, less 1/2, of a chunk's first point. */
@@ -42,15 +42,15 @@ HOST_DEVICE int halton_mirror(int digits) {
 }
 
 /* 1 for a point outside the circle. `up` is on the scale of halton_base. */
-HOST_DEVICE lanes_word halton_miss(lanes_word index, lanes_real up) {
-    lanes_real x = halton_across(index), y = up * (1 / HALTON_THREE_32);
-    return lanes_to_bits(0.25 - (x * x + y * y)) >> 63;
+HOST_DEVICE ivec halton_miss(ivec index, vec up) {
+    vec x = halton_across(index), y = up * (1 / HALTON_THREE_32);
+    return vec_to_bits(0.25 - (x * x + y * y)) >> 63;
 }
 
-HOST_DEVICE lanes_word halton_whole(lanes_word unit, lanes_real base) {
-    lanes_word index = unit * (uint64_t)CHUNK_HALTON_TERMS, misses = lanes_repeat(0);
+HOST_DEVICE ivec halton_whole(ivec unit, vec base) {
+    ivec index = unit * (uint64_t)CHUNK_HALTON_TERMS, misses = ivec_broadcast(0);
     for (int high = 0; high < 27; high++, index += 27) {
-        lanes_real up = base + halton_mirror(high) * HALTON_THREE_26;
+        vec up = base + halton_mirror(high) * HALTON_THREE_26;
         UNROLLED
         for (int low = 0; low < 27; low++)
             misses += halton_miss(index + (uint64_t)low,
@@ -60,14 +60,14 @@ HOST_DEVICE lanes_word halton_whole(lanes_word unit, lanes_real base) {
 }
 
 /* Every lane gets the same. */
-HOST_DEVICE lanes_word halton_edge(const struct chunk_job *job, uint64_t unit) {
+HOST_DEVICE ivec halton_edge(const struct chunk_job *job, uint64_t unit) {
     uint64_t first = unit * CHUNK_HALTON_TERMS;
     int count = (int)(chunk_end(job, unit, CHUNK_HALTON_TERMS) - first);
     double base = halton_base(unit);
-    lanes_word hits = lanes_repeat(0);
+    ivec hits = ivec_broadcast(0);
     for (int k = unit == 0; k < count; k++) {
         double up = base + (27 * halton_mirror(k % 27) + halton_mirror(k / 27)) * HALTON_THREE_26;
-        hits += 1 - halton_miss(lanes_repeat(first + (uint64_t)k), lanes_broadcast(up));
+        hits += 1 - halton_miss(ivec_broadcast(first + (uint64_t)k), vec_broadcast(up));
     }
     return hits;
 }

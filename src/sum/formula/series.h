@@ -11,74 +11,78 @@
 #define MILU_SUM_FORMULA_SERIES_H
 
 #include "sum/formula/chunk.h"
-#include "sum/formula/lanes.h"
+#include "sum/formula/vector.h"
 
 enum { SERIES_GROUP = 8 };
 
 /* A sum, and the sum of the rounding errors that it has made. */
 struct compensated {
-    lanes_real sum, error;
+    vec sum, error;
 };
 
 /* Knuth's two-sum finds the addition's error exactly. */
-HOST_DEVICE void compensated_add(struct compensated *total, lanes_real term) {
-    lanes_real sum = total->sum + term;
-    lanes_real taken = sum - total->sum;
+HOST_DEVICE void compensated_add(struct compensated *total, vec term) {
+    vec sum = total->sum + term;
+    vec taken = sum - total->sum;
     total->error += (total->sum - (sum - taken)) + (term - taken);
     total->sum = sum;
 }
 
 /* The sum of 1 / d[k], over a common denominator. Each d is from 1 to 2^127. */
-SPECIALIZED lanes_real series_reciprocals(const lanes_real d[SERIES_GROUP]) {
-    lanes_real d01 = d[0] * d[1], d23 = d[2] * d[3], d45 = d[4] * d[5], d67 = d[6] * d[7];
-    lanes_real low = (d[0] + d[1]) * d23 + (d[2] + d[3]) * d01, under_low = d01 * d23;
-    lanes_real high = (d[4] + d[5]) * d67 + (d[6] + d[7]) * d45, under_high = d45 * d67;
+SPECIALIZED vec series_reciprocals(const vec d[SERIES_GROUP]) {
+    vec d01 = d[0] * d[1], d23 = d[2] * d[3], d45 = d[4] * d[5], d67 = d[6] * d[7];
+    vec low = (d[0] + d[1]) * d23 + (d[2] + d[3]) * d01, under_low = d01 * d23;
+    vec high = (d[4] + d[5]) * d67 + (d[6] + d[7]) * d45, under_high = d45 * d67;
     return (low * under_high + high * under_low) / (under_low * under_high);
 }
 
-HOST_DEVICE lanes_real series_constant(uint64_t bits) {
-    return lanes_from_bits(lanes_repeat(bits));
+HOST_DEVICE vec series_constant(uint64_t bits) {
+    return vec_from_bits(ivec_broadcast(bits));
 }
 
-SPECIALIZED lanes_real series_point(enum sum_formula formula, const struct chunk_job *job,
-                                    lanes_real i) {
-    lanes_real x = (formula == SUM_MIDPOINT ? i + 0.5 : i) * series_constant(job->step);
-    return formula == SUM_INTEGRAL ? series_constant(job->from) + x : x;
+SPECIALIZED vec series_point(enum sum_formula formula, const struct chunk_job *job, vec i) {
+    if (formula == SUM_MIDPOINT)
+        i += 0.5;
+    vec x = i * series_constant(job->step);
+    if (formula == SUM_INTEGRAL)
+        x = series_constant(job->from) + x;
+    return x;
 }
 
-SPECIALIZED lanes_real series_height(enum sum_formula formula, lanes_real x) {
+SPECIALIZED vec series_height(enum sum_formula formula, vec x) {
     return formula == SUM_INTEGRAL ? x * x : 1.0 / (1.0 + x * x);
 }
 
-SPECIALIZED lanes_real series_term(enum sum_formula formula, const struct chunk_job *job,
-                                   uint64_t i) {
-    lanes_real index = lanes_convert(lanes_repeat(i));
+SPECIALIZED vec series_term(enum sum_formula formula, const struct chunk_job *job, uint64_t i) {
+    vec index = vec_from_index(ivec_broadcast(i));
     if (formula == SUM_LEIBNIZ)
         return (i % 2 ? -1.0 : 1.0) / (2.0 * index + 1.0);
-    lanes_real height = series_height(formula, series_point(formula, job, index));
+    vec height = series_height(formula, series_point(formula, job, index));
     if (formula != SUM_MIDPOINT && i == 0)
         return 0.5 * (height + series_height(formula, series_constant(job->to)));
     return height;
 }
 
 /* The 16 terms from an even i. Two neighbours add up to 2 / ((2i + 1) (2i + 3)). */
-SPECIALIZED lanes_real series_leibniz_group(lanes_real i) {
-    lanes_real d[SERIES_GROUP];
+SPECIALIZED vec series_leibniz_group(vec i) {
+    vec d[SERIES_GROUP];
     UNROLLED
     for (int k = 0; k < SERIES_GROUP; k++) {
-        lanes_real between = 2.0 * i + (4.0 * k + 2.0);
+        vec between = 2.0 * i + (4.0 * k + 2.0);
         d[k] = between * between - 1.0;
     }
     return 2.0 * series_reciprocals(d);
 }
 
 /* The 8 terms from i. */
-SPECIALIZED lanes_real series_quadrature_group(enum sum_formula formula,
-                                               const struct chunk_job *job, lanes_real i) {
-    lanes_real first = series_point(formula, job, i), y[SERIES_GROUP];
+SPECIALIZED vec series_quadrature_group(enum sum_formula formula, const struct chunk_job *job,
+                                        vec i) {
+    vec first = series_point(formula, job, i), y[SERIES_GROUP];
     UNROLLED
     for (int k = 0; k < SERIES_GROUP; k++) {
-        lanes_real x = k == 0 ? first : first + (double)k * series_constant(job->step);
+        vec x = first;
+        if (k > 0)
+            x += (double)k * series_constant(job->step);
         y[k] = formula == SUM_INTEGRAL ? x * x : 1.0 + x * x;
     }
     if (formula == SUM_INTEGRAL)
@@ -87,10 +91,10 @@ SPECIALIZED lanes_real series_quadrature_group(enum sum_formula formula,
 }
 
 SPECIALIZED struct compensated series_whole(enum sum_formula formula, const struct chunk_job *job,
-                                            lanes_word unit) {
+                                            ivec unit) {
     const int stride = formula == SUM_LEIBNIZ ? 2 * SERIES_GROUP : SERIES_GROUP;
-    struct compensated total = {lanes_broadcast(0), lanes_broadcast(0)};
-    lanes_real i = lanes_convert(unit * (uint64_t)CHUNK_TERMS);
+    struct compensated total = {vec_broadcast(0), vec_broadcast(0)};
+    vec i = vec_from_index(unit * (uint64_t)CHUNK_TERMS);
     for (int done = 0; done < CHUNK_TERMS; done += stride, i += (double)stride)
         compensated_add(&total, formula == SUM_LEIBNIZ ? series_leibniz_group(i)
                                                        : series_quadrature_group(formula, job, i));
@@ -100,7 +104,7 @@ SPECIALIZED struct compensated series_whole(enum sum_formula formula, const stru
 /* Every lane gets the same. */
 SPECIALIZED struct compensated series_edge(enum sum_formula formula, const struct chunk_job *job,
                                            uint64_t unit) {
-    struct compensated total = {lanes_broadcast(0), lanes_broadcast(0)};
+    struct compensated total = {vec_broadcast(0), vec_broadcast(0)};
     for (uint64_t i = unit * CHUNK_TERMS; i < chunk_end(job, unit, CHUNK_TERMS); i++)
         compensated_add(&total, series_term(formula, job, i));
     return total;

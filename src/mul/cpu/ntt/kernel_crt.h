@@ -70,7 +70,7 @@ static void crt_recombine(uint64_t *limbs, struct crt_carry spill[], const struc
     limbs_pack(packed, CRT_CARRY_LIMBS, places, crt->digit_bits, carry);
     for (unsigned j = 0; j < CRT_CARRY_LIMBS; j++)
         for (unsigned lane = 0; lane < VEC_LANES; lane++)
-            spill[lane].limb[j] = (uint64_t)packed[j][lane];
+            spill[lane].limb[j] = packed[j][lane];
 }
 
 #endif

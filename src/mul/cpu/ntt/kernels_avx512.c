@@ -20,8 +20,8 @@ static struct reader reader_of(unsigned first, unsigned step) {
 }
 
 VEC_INLINE ivec reader_load(const struct reader *reader, const char *bytes) {
-    ivec words = _mm512_permutex2var_epi16(_mm512_loadu_si512(bytes), reader->units,
-                                           _mm512_loadu_si512(bytes + 64));
+    ivec words = (ivec)_mm512_permutex2var_epi16(_mm512_loadu_si512(bytes), (__m512i)reader->units,
+                                                 _mm512_loadu_si512(bytes + 64));
     return ivec_shift_right_each(words, reader->shift);
 }
 

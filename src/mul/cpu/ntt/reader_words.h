@@ -21,7 +21,7 @@ VEC_INLINE ivec reader_load(const struct reader *reader, const char *bytes) {
     ivec words = ivec_broadcast(0);
 #pragma GCC unroll 4
     for (unsigned lane = 0; lane < VEC_LANES; lane++) {
-        int64_t word;
+        uint64_t word;
         memcpy(&word, bytes + reader->byte[lane], sizeof word);
         words[lane] = word;
     }

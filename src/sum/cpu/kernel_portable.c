@@ -1,8 +1,9 @@
-#include "sum/cpu/bellard_kernel.h"
+#include "base/simd/vector_portable.h"
 
 #include "sum/bellard.h"
+#include "sum/cpu/chunk_vector.h"
 
-void bellard_add_portable(struct accumulator *sum, const struct sum_job *job, uint64_t first,
+void bellard_add_integers(struct accumulator *sum, const struct sum_job *job, uint64_t first,
                           uint64_t last) {
     uint64_t words[ACCUMULATOR_WORDS] = {0};
     unsigned count = (unsigned)ceil_div(job->precision, 64);
@@ -11,8 +12,4 @@ void bellard_add_portable(struct accumulator *sum, const struct sum_job *job, ui
     accumulator_add_words(sum, words, count, ACCUMULATOR_BITS - job->precision);
 }
 
-struct sum_kernel bellard_kernel(enum isa isa) {
-    static sum_adder *const kernels[] =
-        PER_ISA(bellard_add_portable, bellard_add_avx2, bellard_add_avx512);
-    return (struct sum_kernel){kernels[isa], BELLARD_SLICE};
-}
+const struct sum_kernel sum_kernel_portable = {bellard_add_integers, chunk_add_vectors};

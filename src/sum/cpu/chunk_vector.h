@@ -1,27 +1,26 @@
-/* The formulas of estimate.h, a chunk to each lane. Include a lanes_*.h first. */
-#ifndef MILU_SUM_CPU_CHUNK_LANES_H
-#define MILU_SUM_CPU_CHUNK_LANES_H
+/* The formulas of sum/formula, with one chunk in each lane. Include a vector_ISA.h first. */
+#ifndef MILU_SUM_CPU_CHUNK_VECTOR_H
+#define MILU_SUM_CPU_CHUNK_VECTOR_H
 
-#include "estimate/estimate.h"
-#include "sum/cpu/chunk_kernel.h"
+#include "sum/cpu/kernel.h"
 #include "sum/formula/halton.h"
 #include "sum/formula/montecarlo.h"
 #include "sum/formula/series.h"
 
-/* Adds an edge, or up to LANES whole chunks before `last`. Returns how many chunks that was. */
+/* Adds an edge, or up to VEC_LANES whole chunks before `last`. Returns how many chunks that was. */
 SPECIALIZED uint64_t chunk_add_some(uint64_t *sum, enum sum_formula formula,
                                     const struct chunk_job *job, uint64_t unit, uint64_t last) {
     bool edge = chunk_is_edge(job, unit);
-    uint64_t count = edge ? 1 : word_min(LANES, word_min(last, job->units - 1) - unit);
-    lanes_word units = {0};
-    for (int lane = 0; lane < LANES; lane++)
+    uint64_t count = edge ? 1 : word_min(VEC_LANES, word_min(last, job->units - 1) - unit);
+    ivec units = {0};
+    for (int lane = 0; lane < VEC_LANES; lane++)
         units[lane] = unit + (uint64_t)lane;
 
     if (formula == SUM_HALTON) {
-        lanes_real bases = {0};
-        for (int lane = 0; lane < LANES; lane++)
+        vec bases = {0};
+        for (int lane = 0; lane < VEC_LANES; lane++)
             bases[lane] = halton_base(units[lane]);
-        lanes_word hits = edge ? halton_edge(job, unit) : halton_whole(units, bases);
+        ivec hits = edge ? halton_edge(job, unit) : halton_whole(units, bases);
         for (uint64_t lane = 0; lane < count; lane++)
             chunk_add_count(sum, hits[lane]);
         return count;
@@ -29,15 +28,15 @@ SPECIALIZED uint64_t chunk_add_some(uint64_t *sum, enum sum_formula formula,
     struct compensated total =
         edge ? series_edge(formula, job, unit) : series_whole(formula, job, units);
     for (uint64_t lane = 0; lane < count; lane++) {
-        chunk_add_real(sum, lanes_to_bits(total.sum)[lane]);
-        chunk_add_real(sum, lanes_to_bits(total.error)[lane]);
+        chunk_add_real(sum, vec_to_bits(total.sum)[lane]);
+        chunk_add_real(sum, vec_to_bits(total.error)[lane]);
     }
     return count;
 }
 
-static inline void chunk_add_lanes(struct accumulator *sum, const struct sum_job *job,
-                                   uint64_t first, uint64_t last) {
-    const struct chunk_job chunks = estimate_chunks(job);
+static inline void chunk_add_vectors(struct accumulator *sum, const struct sum_job *job,
+                                     uint64_t first, uint64_t last) {
+    const struct chunk_job chunks = sum_chunk_job(job);
     uint64_t words[CHUNK_WORDS] = {0};
     while (first < last) {
         switch (job->formula) {

@@ -1,4 +1,4 @@
-/* Powers of 2 modulo odd numbers, in vectors of doubles. Include a lanes_*.h first.
+/* Powers of 2 modulo odd numbers, in vectors of doubles. Include a vector_ISA.h first.
  *
  * A batch is GROUPS groups of up to CHAINS vectors. The vectors of a group share their exponents,
  * and all chains of squarings advance together, which hides their latency. A residue is a signed
@@ -14,31 +14,28 @@
  *   wide    A fused operation recovers the rounding error of v, at most 2^-53 v, to be added back.
  *           So |x| <= c m becomes c' = 1/2 + 2^(s-52) c^2 m. While 2^(s-1) m < WIDE_LIMIT, which
  *           is 2^50 * 63/64, c = 0.9 gives c' < 0.9, and |v / m| < 2^51. */
-#ifndef MILU_SUM_CPU_POWER_LANES_H
-#define MILU_SUM_CPU_POWER_LANES_H
+#ifndef MILU_SUM_CPU_POWER_VECTOR_H
+#define MILU_SUM_CPU_POWER_VECTOR_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "base/simd/vector_limbs.h"
 
 #define NARROW_LIMIT UINT64_C(186000000)
 #define WIDE_LIMIT (UINT64_C(63) << 44)
 
-/* Adding this rounds a number below 2^51 to an integer, which the low bits then hold. */
-#define ROUNDER 0x1.8p52
-
-/* Inlining makes the loop counts constant, so that the chains stay in registers. */
-#define KERNEL static inline __attribute__((always_inline))
+_Static_assert(VEC_FUSED, "a multiply-add must round once");
 
 enum { GROUPS = 3, CHAINS = 7, START_BITS = 46, WINDOW_MAX = 4 };
 
 struct modulus {
-    lanes_real value, reciprocal;
+    vec value, reciprocal;
 };
 
 struct group {
-    lanes_word exponent;
+    ivec exponent;
     struct modulus modulus[CHAINS];
-    lanes_real power[CHAINS];
+    vec power[CHAINS];
 };
 
 struct ladder {
@@ -48,30 +45,31 @@ struct ladder {
     int narrow; /* how many of them, from the first, are within NARROW_LIMIT */
 };
 
-KERNEL struct modulus modulus_make(lanes_real value) {
+VEC_INLINE struct modulus modulus_make(vec value) {
     return (struct modulus){value, 1.0 / value};
 }
 
-/* round(v / m) + ROUNDER */
-KERNEL lanes_real modulus_quotient(lanes_real v, const struct modulus *m) {
-    return lanes_fma(v, m->reciprocal, lanes_broadcast(ROUNDER));
+/* round(v / m) + vec_rounder() */
+VEC_INLINE vec modulus_quotient(vec v, const struct modulus *m) {
+    return vec_fmadd(v, m->reciprocal, vec_rounder());
 }
 
-KERNEL lanes_real modulus_reduce(lanes_real v, const struct modulus *m) {
-    return lanes_fnma(modulus_quotient(v, m) - ROUNDER, m->value, v);
+VEC_INLINE vec modulus_reduce(vec v, const struct modulus *m) {
+    return vec_fnmadd(modulus_quotient(v, m) - vec_rounder(), m->value, v);
 }
 
 /* 2^s x^2 modulo m. `shift` is s, placed in the exponent field of a double. */
-KERNEL lanes_real modulus_square(lanes_real x, lanes_word shift, const struct modulus *m,
-                                 bool narrow) {
-    lanes_real y = (lanes_real)((lanes_word)x + shift);
-    lanes_real v = x * y;
-    return narrow ? modulus_reduce(v, m) : modulus_reduce(v, m) + lanes_fms(x, y, v);
+VEC_INLINE vec modulus_square(vec x, ivec shift, const struct modulus *m, bool narrow) {
+    vec y = (vec)((ivec)x + shift);
+    vec v = x * y;
+    if (narrow)
+        return modulus_reduce(v, m);
+    return modulus_reduce(v, m) + vec_fmsub(x, y, v);
 }
 
 /* For exponents up to `exponent` and moduli from `least` to `most`. */
-KERNEL struct ladder ladder_plan(uint64_t exponent, uint64_t least, uint64_t most, int chains,
-                                 int narrow) {
+VEC_INLINE struct ladder ladder_plan(uint64_t exponent, uint64_t least, uint64_t most, int chains,
+                                     int narrow) {
     uint64_t start_max = START_BITS + 63 - (uint64_t)__builtin_clzll(least);
     int steps = 63 - __builtin_clzll(2 * (exponent / (start_max + 1)) + 1);
     int window = WINDOW_MAX;
@@ -81,20 +79,20 @@ KERNEL struct ladder ladder_plan(uint64_t exponent, uint64_t least, uint64_t mos
 }
 
 /* Squares every chain and multiplies in the exponents' bits under `mask << step`. */
-KERNEL void ladder_step(lanes_real x[GROUPS][CHAINS], const struct group *groups,
-                        struct ladder ladder, int step, uint64_t mask) {
+VEC_INLINE void ladder_step(vec x[GROUPS][CHAINS], const struct group *groups, struct ladder ladder,
+                            int step, uint64_t mask) {
     for (int g = 0; g < GROUPS; g++) {
-        lanes_word shift = (groups[g].exponent << (52 - step)) & (mask << 52);
+        ivec shift = (groups[g].exponent << (52 - step)) & (mask << 52);
         for (int j = 0; j < ladder.chains; j++)
             x[g][j] = modulus_square(x[g][j], shift, &groups[g].modulus[j], j < ladder.narrow);
     }
 }
 
 /* Sets each power to 2^exponent modulo its modulus m, below 0.9 m in size. */
-KERNEL void ladder_raise(struct group *groups, struct ladder ladder) {
-    lanes_real x[GROUPS][CHAINS];
+VEC_INLINE void ladder_raise(struct group *groups, struct ladder ladder) {
+    vec x[GROUPS][CHAINS];
     for (int g = 0; g < GROUPS; g++) {
-        lanes_real start = (lanes_real)(((groups[g].exponent >> ladder.steps) + 1023) << 52);
+        vec start = (vec)(((groups[g].exponent >> ladder.steps) + 1023) << 52);
         for (int j = 0; j < ladder.chains; j++)
             x[g][j] = modulus_reduce(start, &groups[g].modulus[j]);
     }

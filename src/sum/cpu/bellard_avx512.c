@@ -1,8 +1,0 @@
-#include "sum/cpu/lanes_avx512.h"
-
-#include "sum/cpu/bellard_lanes.h"
-
-void bellard_add_avx512(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                        uint64_t last) {
-    bellard_add_lanes(sum, job, first, last);
-}

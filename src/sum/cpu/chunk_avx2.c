@@ -1,8 +1,0 @@
-#include "sum/cpu/lanes_avx2.h"
-
-#include "sum/cpu/chunk_lanes.h"
-
-void chunk_add_avx2(struct accumulator *sum, const struct sum_job *job, uint64_t first,
-                    uint64_t last) {
-    chunk_add_lanes(sum, job, first, last);
-}
