@@ -22,7 +22,7 @@ SPECIALIZED void fused_add_term(__int128 *columns, unsigned limbs, uint64_t top,
     fused_raise(chains, n, top - 10 * n - limbs * BELLARD_LIMB_BITS, narrow);
     for (unsigned limb = limbs; limb-- > 0;) {
         int64_t total = 0;
-        UNROLLED
+        UNROLL_LOOP
         for (int j = 0; j < BELLARD_FRACTIONS; j++) {
             double v = chains[j].residue * (double)((uint64_t)1 << BELLARD_LIMB_BITS);
             double rounded = fma(v, chains[j].reciprocal, FUSED_ROUNDER);

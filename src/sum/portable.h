@@ -14,11 +14,11 @@ typedef long int64_t;
 #define SPECIALIZED HOST_DEVICE __attribute__((always_inline))
 
 #if defined(__CUDA_ARCH__) || defined(__OPENCL_C_VERSION__) || defined(__clang__)
-#define UNROLLED _Pragma("unroll")
+#define UNROLL_LOOP _Pragma("unroll")
 #elif defined(__CUDACC__)
-#define UNROLLED
+#define UNROLL_LOOP
 #else
-#define UNROLLED _Pragma("GCC unroll 32")
+#define UNROLL_LOOP _Pragma("GCC unroll 32")
 #endif
 
 /* Whether a product of 32-bit words is much cheaper than one of 64-bit words. */

@@ -56,13 +56,13 @@ SPECIALIZED void fused_ladder(struct fused_chain *chains, uint64_t exponent, int
     exponent &= ((uint64_t)1 << steps) - 1;
     for (; steps > 0; steps--) {
         uint32_t shift = FUSED_SCALE / 2 + (uint32_t)(exponent >> steps & 1);
-        UNROLLED
+        UNROLL_LOOP
         for (int j = 0; j < BELLARD_FRACTIONS; j++) {
             double y = fused_shift(chains[j].residue, shift), v = y * y;
             chains[j].residue = fused_reduce(v, &chains[j]) + fma(y, y, -v);
         }
     }
-    UNROLLED
+    UNROLL_LOOP
     for (int j = 0; j < BELLARD_FRACTIONS; j++)
         chains[j].residue = fused_shift(chains[j].residue, exponent & 1);
 }
@@ -72,7 +72,7 @@ SPECIALIZED void fused_ladder(struct fused_chain *chains, uint64_t exponent, int
 
 SPECIALIZED void fused_square_narrow(uint32_t *x, const uint32_t *m,
                                      const struct fused_chain *chains, uint32_t shift) {
-    UNROLLED
+    UNROLL_LOOP
     for (int j = 0; j < BELLARD_FRACTIONS; j++) {
         double y = (int32_t)x[j];
         double q = fma(fused_shift(y * y, shift), chains[j].reciprocal, FUSED_NARROW_ROUNDER);
@@ -84,7 +84,7 @@ SPECIALIZED void fused_square_narrow(uint32_t *x, const uint32_t *m,
 SPECIALIZED void fused_ladder_narrow(struct fused_chain *chains, uint64_t n, uint64_t exponent,
                                      int steps) {
     uint32_t x[BELLARD_FRACTIONS], m[BELLARD_FRACTIONS];
-    UNROLLED
+    UNROLL_LOOP
     for (int j = 0; j < BELLARD_FRACTIONS; j++) {
         x[j] = (uint32_t)(int32_t)fused_shift(chains[j].residue, FUSED_SCALE);
         m[j] = (uint32_t)bellard_modulus(n, j);
@@ -92,13 +92,13 @@ SPECIALIZED void fused_ladder_narrow(struct fused_chain *chains, uint64_t n, uin
     for (; steps % FUSED_WINDOW != 0; steps--)
         fused_square_narrow(x, m, chains, exponent >> (steps - 1) & 1);
     for (; steps > 0; steps -= FUSED_WINDOW) {
-        UNROLLED
+        UNROLL_LOOP
         for (int plain = 1; plain < FUSED_WINDOW; plain++)
             fused_square_narrow(x, m, chains, 0);
         fused_square_narrow(x, m, chains,
                             exponent >> (steps - FUSED_WINDOW) & ((1 << FUSED_WINDOW) - 1));
     }
-    UNROLLED
+    UNROLL_LOOP
     for (int j = 0; j < BELLARD_FRACTIONS; j++)
         chains[j].residue = (int32_t)x[j] * 0x1p-512;
 }
@@ -111,7 +111,7 @@ SPECIALIZED void fused_raise(struct fused_chain *chains, uint64_t n, uint64_t ex
     while (exponent >> steps > start_max)
         steps++;
     double start = vec_from_bits(((exponent >> steps) + 1023 - FUSED_SCALE) << 52);
-    UNROLLED
+    UNROLL_LOOP
     for (int j = 0; j < BELLARD_FRACTIONS; j++) {
         double base = (double)bellard_modulus(0, j) * FUSED_MODULUS_SCALE;
         double slope = (double)bellard_modulus(1, j) * FUSED_MODULUS_SCALE - base;

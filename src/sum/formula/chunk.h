@@ -43,7 +43,7 @@ HOST_DEVICE void chunk_add_real(uint64_t *sum, uint64_t bits) {
     uint64_t mantissa = (bits & (hidden - 1)) | hidden;
     uint64_t carry = bits >> 63, negate = 0 - carry;
     int shift = (int)(bits >> 52 & 2047) - 1075 + CHUNK_FRACTION_BITS;
-    UNROLLED
+    UNROLL_LOOP
     for (int i = 0; i < CHUNK_WORDS; i++, shift -= 64) {
         uint64_t word = shift < 0 ? mantissa >> (-shift & 63) : mantissa << (shift & 63);
         word = ((shift > -64 && shift < 64 ? word : 0) ^ negate) + carry;

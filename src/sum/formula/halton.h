@@ -51,7 +51,7 @@ HOST_DEVICE ivec halton_whole(ivec unit, vec base) {
     ivec index = unit * (uint64_t)CHUNK_HALTON_TERMS, misses = ivec_broadcast(0);
     for (int high = 0; high < 27; high++, index += 27) {
         vec up = base + halton_mirror(high) * HALTON_THREE_26;
-        UNROLLED
+        UNROLL_LOOP
         for (int low = 0; low < 27; low++)
             misses += halton_miss(index + (uint64_t)low,
                                   up + halton_mirror(low) * (27 * HALTON_THREE_26));

@@ -66,7 +66,7 @@ SPECIALIZED vec series_term(enum sum_formula formula, const struct chunk_job *jo
 /* The 16 terms from an even i. Two neighbours add up to 2 / ((2i + 1) (2i + 3)). */
 SPECIALIZED vec series_leibniz_group(vec i) {
     vec d[SERIES_GROUP];
-    UNROLLED
+    UNROLL_LOOP
     for (int k = 0; k < SERIES_GROUP; k++) {
         vec between = 2.0 * i + (4.0 * k + 2.0);
         d[k] = between * between - 1.0;
@@ -78,7 +78,7 @@ SPECIALIZED vec series_leibniz_group(vec i) {
 SPECIALIZED vec series_quadrature_group(enum sum_formula formula, const struct chunk_job *job,
                                         vec i) {
     vec first = series_point(formula, job, i), y[SERIES_GROUP];
-    UNROLLED
+    UNROLL_LOOP
     for (int k = 0; k < SERIES_GROUP; k++) {
         vec x = first;
         if (k > 0)
