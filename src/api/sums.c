@@ -1,8 +1,7 @@
 /* milu_at and milu_estimate: the calls that are sums over a range of terms. */
 #include "api/call.h"
 #include "api/request.h"
-#include "bbp/bbp.h"
-#include "bbp/resume.h"
+#include "bbp/extract.h"
 #include "estimate/estimate.h"
 
 _Static_assert(MILU_AT_MAX == BBP_COUNT_MAX, "milu.h states the limit");
@@ -36,9 +35,8 @@ static milu_status extract(milu_context *handle, const void *arguments) {
     TRY(handle_check_buffer(handle, hex, call->size, count));
     TRY(bbp_plan(context, &job, call->position, (unsigned)count));
     enum device_kind asked = choose_device(handle, &job);
-    struct extract_scratch scratch = {.path = handle->options.scratch};
-    milu_status status =
-        scratch.path ? extract_prove(context, hex, &job, &scratch) : bbp_prove(context, hex, &job);
+    struct bbp_extraction extraction = {.scratch = handle->options.scratch};
+    milu_status status = bbp_extract(context, hex, &job, &extraction);
     context->device.kind = asked;
     return status;
 }

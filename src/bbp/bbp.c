@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bbp/extract.h"
 #include "sum/bellard.h"
 
 /* Bits kept beyond the error bound, so that at most one job in half a million is redone. */
@@ -74,20 +75,10 @@ milu_status bbp_widen(struct context *context, struct sum_job *job) {
     return MILU_OK;
 }
 
-milu_status bbp_prove(struct context *context, char *hex, struct sum_job *job) {
-    for (;;) {
-        struct accumulator sum = {0};
-        TRY(sum_range(context, &sum, job, 0, job->units));
-        if (bbp_finish(hex, &sum, job))
-            return MILU_OK;
-        TRY(bbp_widen(context, job));
-    }
-}
-
 milu_status bbp_digits(struct context *context, char *hex, uint64_t position, unsigned count) {
     struct sum_job job = {0};
     TRY(bbp_plan(context, &job, position, count));
-    return bbp_prove(context, hex, &job);
+    return bbp_extract(context, hex, &job, &(struct bbp_extraction){0});
 }
 
 milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64_t bit) {

@@ -1,4 +1,5 @@
-/* Digits of pi from a position, without those before it. docs/extraction.md has the method. */
+/* Hex digits of pi from a position, without those before it, by Bellard's variant of the
+ * Bailey-Borwein-Plouffe (BBP) formula. docs/extraction.md has the method. */
 #ifndef MILU_BBP_BBP_H
 #define MILU_BBP_BBP_H
 
@@ -21,8 +22,8 @@ milu_status bbp_window(struct context *context, uint64_t *window, uint64_t bit);
 /* The job of bbp_window. The window is the top word of its sum. */
 milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64_t bit);
 
-/* The steps of bbp_digits, for callers that spread the sum themselves: plan, add up every unit of
- * the job, finish; and while the digits are in doubt, widen the job and add it up afresh. */
+/* The steps of bbp_digits, which bbp/extract.h drives: plan, add up every unit of the job, finish;
+ * and while the digits are in doubt, widen the job and add it up afresh. */
 milu_status bbp_plan(struct context *context, struct sum_job *job, uint64_t position,
                      unsigned count);
 
@@ -31,8 +32,5 @@ bool bbp_finish(char *hex, const struct accumulator *sum, const struct sum_job *
 
 /* Raises the precision, which also adds units. MILU_WRONG once the accumulator is full. */
 milu_status bbp_widen(struct context *context, struct sum_job *job);
-
-/* Adds up, finishes and widens a planned job in this process until its digits are proved. */
-milu_status bbp_prove(struct context *context, char *hex, struct sum_job *job);
 
 #endif

@@ -2,7 +2,7 @@
 #include <gmp.h>
 #include <string.h>
 
-#include "bbp/bbp.h"
+#include "bbp/extract.h"
 #include "support/testing.h"
 
 enum { ORACLE_POSITIONS = 12000, ORACLE_BITS = 4 * ORACLE_POSITIONS + 2048 };
@@ -115,7 +115,7 @@ static void doubt_widens_the_precision(void **state) {
         job.precision = narrow;
         job.units = (job.bit + narrow - 6) / 10 + 1;
         char hex[9];
-        assert_int_equal(bbp_prove(&context, hex, &job), MILU_OK);
+        assert_int_equal(bbp_extract(&context, hex, &job, &(struct bbp_extraction){0}), MILU_OK);
         assert_memory_equal(hex, oracle->hex + position, 8);
         widened += job.precision > narrow;
         direct += job.precision == narrow;

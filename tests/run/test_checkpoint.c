@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bbp/resume.h"
+#include "bbp/extract.h"
 #include "store/scratch.h"
 #include "support/folder.h"
 #include "support/mishap.h"
@@ -204,13 +204,13 @@ static void checkpoints_outlive_a_failure_to_finish_the_output(void **state) {
     assert_true(assert_finishes().resumed);
 }
 
-static struct extract_scratch scratch = {.path = "scratch"};
+static struct bbp_extraction scratch = {.scratch = "scratch"};
 
 static milu_status extract(void) {
     struct sum_job job;
     char hex[BBP_COUNT_MAX + 1];
     TRY(bbp_plan(&context, &job, 3708, 16));
-    TRY(extract_prove(&context, hex, &job, &scratch));
+    TRY(bbp_extract(&context, hex, &job, &scratch));
     return strcmp(hex, "6ffeafe28ed61ee7") == 0 ? MILU_OK : MILU_WRONG;
 }
 

@@ -31,8 +31,6 @@ milu_status session_init(struct session *session, struct context *context,
 
 void session_clear(struct session *session) {
     checkpoint_finish(session->checkpoint, !session->undelivered);
-    if (session->remove_saved && !session->undelivered)
-        session->remove_saved(session->arguments.options.compute.scratch);
     arguments_clear(&session->arguments);
     json_decref(session->record.object);
 }

@@ -21,10 +21,8 @@ struct session {
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
 
     /* A finished job's checkpoints are removed by session_clear, unless the result is
-     * `undelivered`: a failure to print it must not cost the run. `remove_saved` removes any other
-     * files that the job has in its scratch folder. */
+     * `undelivered`: a failure to print it must not cost the run. */
     struct checkpoint *checkpoint;
-    void (*remove_saved)(const char *scratch);
     bool undelivered;
 };
 

@@ -6,11 +6,10 @@
 #include "apps/cli/commands/at.h"
 #include "apps/cli/commands/estimate.h"
 #include "apps/cli/commands/kernel.h"
-#include "apps/mpi/resume.h"
+#include "apps/mpi/sum_journal.h"
 #include "apps/mpi/table.h"
 #include "apps/mpi/work_queue.h"
 #include "base/os/clock.h"
-#include "bbp/bbp.h"
 
 static void record_run(struct cluster *cluster, const struct sum_job *job, double started) {
     struct session *session = &cluster->session;
@@ -28,30 +27,25 @@ static milu_status describe_at(struct session *session, struct job_arguments *ar
     return MILU_OK;
 }
 
+static milu_status add_on_all_ranks(void *cluster, struct accumulator *sum,
+                                    const struct sum_job *job, uint64_t first, uint64_t last) {
+    return work_queue_range(cluster, sum, job, first, last);
+}
+
 static milu_status lead_at(struct cluster *cluster) {
     struct session *session = &cluster->session;
-    const char *scratch = session->arguments.options.compute.scratch;
     struct at_request request;
     struct sum_job job;
-    char hex[BBP_COUNT_MAX + 1];
     TRY(at_request(session, &request));
     TRY(bbp_plan(session->context, &job, request.position, request.count));
-    record_set_flag(&session->record, "resumed", false);
-    record_set_count(&session->record, "damaged_checkpoints", 0);
     TRY(work_queue_choose_devices(cluster, &job));
+    struct bbp_extraction extraction = at_extraction(session);
+    extraction.add = add_on_all_ranks;
+    extraction.adder = cluster;
     double started = clock_seconds();
-    for (;;) {
-        struct accumulator sum = {0};
-        TRY(scratch ? resume_sum(cluster, &sum, &job, scratch)
-                    : work_queue_range(cluster, &sum, &job, 0, job.units));
-        if (bbp_finish(hex, &sum, &job))
-            break;
-        if (scratch)
-            resume_forget(scratch);
-        TRY(bbp_widen(session->context, &job));
-    }
-    session->remove_saved = scratch ? resume_forget : NULL;
-    record_set_text(&session->record, "hex", hex);
+    if (extraction.scratch)
+        TRY(sum_journal_import(session->context, &job, &extraction));
+    TRY(at_extract(session, &job, &extraction));
     record_run(cluster, &job, started);
     return MILU_OK;
 }

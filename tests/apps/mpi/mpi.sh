@@ -2,6 +2,7 @@
 # shellcheck source=tests/apps/mpi/launch.sh
 source "$(dirname -- "$0")/launch.sh"
 samples=$(realpath -- "$(dirname -- "$0")/../../data")
+released=$(realpath -- "$(dirname -- "$0")/../../checkpoints/1")
 
 # Rank 0 alone gave a message, and it holds TEXT.
 assert_one_error() {
@@ -184,12 +185,40 @@ test_ranks_spill_to_disk() {
 
 test_extraction_resumes() {
     local job=(at 100m --threads 1 --scratch work --json)
-    interrupt_at work/milu.sums " 1/" -n 1 "$MILU_MPI" "${job[@]}" : "${traced_rank[@]}" "${job[@]}"
+    interrupt_at work/milu.checkpoint.previous "value done" -n 1 "$MILU_MPI" "${job[@]}" : "${traced_rank[@]}" "${job[@]}"
     expect 2 ranks 1 at 1m --scratch work
     assert_one_error "another job"
     expect 0 ranks 3 "${job[@]}"
     assert_json '.resumed and (.hex | startswith("ecb840e21926ec"))'
     assert_files "rank work"
+}
+
+# assert_resumed HEX UNITS: the ranks added up only so many units between them.
+assert_resumed() {
+    assert_json ".resumed and (.hex | startswith(\"$1\")) and
+        (.rank_table | map(.rate * .seconds) | add | round) == $2"
+    rmdir work
+}
+
+test_an_extraction_of_milu_resumes() {
+    cp -r "$released/sum" work
+    expect 0 ranks 2 at 1e6 --scratch work --json
+    assert_resumed 26c65e52cb459350 $((400015 - 225009))
+}
+
+# The sample has four of five tasks, each of 8000003 units.
+test_a_released_journal_of_sums_resumes() {
+    cp -r "$released/mpi-sums" work
+    expect 2 ranks 1 at 1m --scratch work
+    assert_one_error "another job"
+    expect 0 ranks 2 at 100m --scratch work --json
+    assert_resumed ecb840e21926ec 8000003
+
+    cp -r "$released/mpi-sums" work
+    sed -i '\| 1/5 |s/e3b3/e3b4/' work/milu.sums
+    expect 0 ranks 2 at 100m --scratch work --json
+    assert_json '.damaged_checkpoints == 1'
+    assert_resumed ecb840e21926ec 16000006
 }
 
 test_separate_worlds() {

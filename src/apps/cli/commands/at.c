@@ -5,7 +5,6 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
 #include "base/os/clock.h"
-#include "bbp/resume.h"
 
 enum { DEFAULT_COUNT = 16 };
 
@@ -22,6 +21,25 @@ milu_status at_request(struct session *session, struct at_request *request) {
     return MILU_OK;
 }
 
+struct bbp_extraction at_extraction(struct session *session) {
+    struct digits_request request = computation_request(session);
+    return (struct bbp_extraction){.scratch = request.scratch,
+                                   .finished = request.finished,
+                                   .notice = request.notice,
+                                   .listener = request.listener};
+}
+
+milu_status at_extract(struct session *session, struct sum_job *job,
+                       struct bbp_extraction *extraction) {
+    char hex[BBP_COUNT_MAX + 1];
+    milu_status status = bbp_extract(session->context, hex, job, extraction);
+    if (status == MILU_OK)
+        record_set_text(&session->record, "hex", hex);
+    record_set_flag(&session->record, "resumed", extraction->resumed);
+    record_set_count(&session->record, "damaged_checkpoints", extraction->damaged_checkpoints);
+    return status;
+}
+
 /* Sums an empty range, so that starting the GPU is not counted in seconds.compute. */
 static milu_status start_device(struct context *context, struct sum_job job) {
     job.silent = true;
@@ -36,19 +54,9 @@ static milu_status run(struct session *session) {
     TRY(bbp_plan(context, &job, request.position, request.count));
     context->device.kind = sum_device(context, &job);
     TRY(start_device(context, job));
-    struct digits_request limits = computation_request(session);
-    struct extract_scratch scratch = {.path = limits.scratch,
-                                      .finished = limits.finished,
-                                      .notice = limits.notice,
-                                      .listener = limits.listener};
-    char hex[BBP_COUNT_MAX + 1];
+    struct bbp_extraction extraction = at_extraction(session);
     double started = clock_seconds();
-    milu_status status =
-        scratch.path ? extract_prove(context, hex, &job, &scratch) : bbp_prove(context, hex, &job);
-    if (status == MILU_OK)
-        record_set_text(&session->record, "hex", hex);
-    record_set_flag(&session->record, "resumed", scratch.resumed);
-    record_set_count(&session->record, "damaged_checkpoints", scratch.damaged_checkpoints);
+    milu_status status = at_extract(session, &job, &extraction);
     session_record_run(session, context->device.kind, clock_seconds() - started);
     return status;
 }
