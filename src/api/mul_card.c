@@ -1,4 +1,4 @@
-/* Sizes a product for a CUDA card. */
+/* Finds the CUDA card for milu_mul, and how much of its memory a product may take. */
 #include "api/mul.h"
 #include "base/card.h"
 #include "base/count.h"
@@ -10,9 +10,9 @@
 /* Left free on the card for the kernels' code. */
 #define CODE_BYTES (UINT64_C(128) << 20)
 
-milu_status mul_on_card(struct mul_cache *cache, uint64_t *product, struct mul_operands in) {
+milu_status mul_card_find(struct mul_card *found, const struct mul_cache *cache, uint64_t limbs) {
     struct context *context = cache->context;
-    struct engine_setup offer = {.context = context, .product_limbs = in.a_limbs + in.b_limbs};
+    struct engine_setup offer = {.context = context, .product_limbs = limbs};
     if (offer.product_limbs > PRODUCT_LIMBS_MAX)
         return context_fail(context, MILU_INVALID,
                             "a product on a card has at most %s limbs; use the CPU",
@@ -32,9 +32,10 @@ milu_status mul_on_card(struct mul_cache *cache, uint64_t *product, struct mul_o
     }
     offer.capacity = sub_saturating(card.free_bytes + kept_bytes, CODE_BYTES);
     if (card.integrated) /* the product's own pages, not yet resident, are in the same memory */
-        offer.capacity = sub_saturating(offer.capacity, 8 * (in.a_limbs + in.b_limbs));
+        offer.capacity = sub_saturating(offer.capacity, limbs * sizeof(uint64_t));
     if (cache->gpu_memory)
         offer.capacity = word_min(offer.capacity, cache->gpu_memory);
-    return mul_on_engine(cache, product, in, cuda_engine_open,
-                         sub_saturating(offer.capacity, cuda_engine_overhead(&offer)));
+    *found = (struct mul_card){cuda_engine_open,
+                               sub_saturating(offer.capacity, cuda_engine_overhead(&offer))};
+    return MILU_OK;
 }

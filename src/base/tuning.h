@@ -16,16 +16,17 @@ struct tuning {
     uint64_t guard_bits;       /* bits after the last digit that must not be all 0 or all 1 */
 
     /* The CPU engine */
-    uint64_t fft_min;       /* limbs of the shorter operand from which a transform beats GMP */
-    uint64_t fft_max;       /* limbs of product up to which the FFT is used, memory allowing */
-    uint64_t split_sum_min; /* limbs from which the two products of a sum are better apart */
-    uint64_t ntt_shared;    /* limbs of product, per thread, that pay for sharing a transform */
-    uint64_t thread_limbs;  /* limbs that pay for a thread in a pass over a number */
-    uint64_t thread_terms;  /* terms that pay for a thread */
-    uint64_t thread_digits; /* digits that pay for a thread */
-    uint64_t bulk_terms;    /* terms per thread in one call of sum_terms */
-    uint64_t bulk_digits;   /* digits per thread in one call of convert */
-    uint64_t leaf_digits;   /* most digits converted by repeated multiplication */
+    uint64_t fft_min;          /* limbs of the shorter operand from which a transform beats GMP */
+    uint64_t fft_max;          /* limbs of product up to which the FFT is used, memory allowing */
+    uint64_t split_sum_min;    /* limbs from which the two products of a sum are better apart */
+    uint64_t unbalanced_ratio; /* of lengths, past which the longer operand is cut; 0 for never */
+    uint64_t ntt_shared;       /* limbs of product, per thread, that pay for sharing a transform */
+    uint64_t thread_limbs;     /* limbs that pay for a thread in a pass over a number */
+    uint64_t thread_terms;     /* terms that pay for a thread */
+    uint64_t thread_digits;    /* digits that pay for a thread */
+    uint64_t bulk_terms;       /* terms per thread in one call of sum_terms */
+    uint64_t bulk_digits;      /* digits per thread in one call of convert */
+    uint64_t leaf_digits;      /* most digits converted by repeated multiplication */
 };
 
 struct tuning tuning_default(enum isa isa);

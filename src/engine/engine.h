@@ -16,9 +16,10 @@ enum { ENGINE_NUMBERS_MAX = 256 };
 
 struct number {
     uint64_t limbs;
-    uint64_t place; /* the engine's own: where the limbs are */
-    bool taken;     /* handed out */
-    bool placed;    /* `create` succeeded */
+    uint64_t place;     /* the engine's own: where the limbs are */
+    uint64_t *borrowed; /* a caller's limbs that an in_place engine works on, or NULL */
+    bool taken;         /* handed out */
+    bool placed;        /* `create` succeeded */
 };
 
 struct slice {
@@ -102,6 +103,11 @@ struct engine {
     uint64_t bulk_terms;  /* most terms for sum_terms */
     uint64_t bulk_digits; /* most digits for convert */
     uint64_t leaf_digits; /* most digits in a leaf of the radix tree */
+
+    bool in_place; /* works on a caller's limbs where they are: see number_input */
+    /* The owner of an in_place engine may set this to learn that a larger one would be faster.
+     * `multiply` then takes no leaner method, but returns MILU_NO_MEMORY without a message. */
+    bool fastest_only;
 
     struct arena arena;  /* where the numbers are, for an engine that uses engine/arena.h */
     uint64_t peak;       /* the most bytes of numbers and workspace at once */

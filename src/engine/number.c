@@ -58,7 +58,7 @@ void engine_close(struct engine *engine) {
         engine->table->close(engine);
 }
 
-struct number *number_create(struct engine *engine, uint64_t limbs) {
+static struct number *take_handle(struct engine *engine, uint64_t limbs) {
     struct number *number = engine->numbers;
     while (number->taken && number < engine->numbers + ENGINE_NUMBERS_MAX - 1)
         number++;
@@ -66,11 +66,36 @@ struct number *number_create(struct engine *engine, uint64_t limbs) {
         engine->status = context_fail(engine->setup.context, MILU_NO_MEMORY,
                                       "more than %d numbers are in use", ENGINE_NUMBERS_MAX);
     *number = (struct number){.limbs = limbs, .taken = true};
+    return number;
+}
+
+struct number *number_create(struct engine *engine, uint64_t limbs) {
+    struct number *number = take_handle(engine, limbs);
     if (ready(engine)) {
         engine->status = engine->table->create(engine, number);
         number->placed = engine->status == MILU_OK;
     }
     return number;
+}
+
+struct number *number_output(struct engine *engine, uint64_t *limbs, uint64_t count) {
+    if (!engine->in_place)
+        return number_create(engine, count);
+    struct number *number = take_handle(engine, count);
+    number->borrowed = limbs;
+    return number;
+}
+
+struct number *number_input(struct engine *engine, const uint64_t *limbs, uint64_t count) {
+    struct number *number = number_output(engine, (uint64_t *)limbs, count);
+    if (!engine->in_place)
+        number_store(engine, slice_all(number), limbs);
+    return number;
+}
+
+void number_deliver(struct engine *engine, uint64_t *limbs, struct number *number) {
+    if (number->borrowed != limbs)
+        number_load(engine, limbs, slice_all(number));
 }
 
 void number_release(struct engine *engine, struct number *number) {
@@ -136,7 +161,13 @@ void number_multiply(struct engine *engine, struct number **results, uint64_t *b
                      const struct slice *operands, const struct product_shape *shape) {
     for (unsigned i = 0; i < shape->results; i++)
         results[i] = number_create(engine, shape->result[i].count);
-    if (ready(engine) && !already_counted(engine, number_shape_digest(shape)))
+    number_multiply_into(engine, results, below, operands, shape);
+}
+
+void number_multiply_into(struct engine *engine, struct number *const *results, uint64_t *below,
+                          const struct slice *operands, const struct product_shape *shape) {
+    if (ready(engine) &&
+        !(engine->setup.dry && already_counted(engine, number_shape_digest(shape))))
         engine->status = engine->table->multiply(engine, results, below, operands, shape);
 }
 

@@ -22,6 +22,14 @@ void engine_close(struct engine *engine);
 /* The limbs are undefined. */
 struct number *number_create(struct engine *engine, uint64_t limbs);
 
+/* Numbers that stand for a caller's limbs, which must outlive them. An in_place engine works on
+ * those limbs themselves. Any other copies an input at once, and an output in number_deliver. */
+struct number *number_input(struct engine *engine, const uint64_t *limbs, uint64_t count);
+struct number *number_output(struct engine *engine, uint64_t *limbs, uint64_t count);
+
+/* Loads all of any number, unless `limbs` is where it is already. */
+void number_deliver(struct engine *engine, uint64_t *limbs, struct number *number);
+
 /* Takes NULL. */
 void number_release(struct engine *engine, struct number *number);
 
@@ -63,6 +71,10 @@ struct number *number_difference(struct engine *engine, uint64_t limbs, struct a
 /* Creates the results of a job. `below` is for PRODUCT_CHECKED. */
 void number_multiply(struct engine *engine, struct number **results, uint64_t *below,
                      const struct slice *operands, const struct product_shape *shape);
+
+/* The same for results that exist and have never been written. */
+void number_multiply_into(struct engine *engine, struct number *const *results, uint64_t *below,
+                          const struct slice *operands, const struct product_shape *shape);
 
 /* The shape of one window on a * b, which is a square when the slices are the same. */
 struct product_shape number_product_shape(enum product_mode mode, struct slice a, struct slice b,

@@ -10,6 +10,14 @@ struct product_shape product_plain(uint64_t a_limbs, uint64_t b_limbs) {
     };
 }
 
+bool product_is_plain(const struct product_shape *shape) {
+    const struct product_window *window = &shape->result[0];
+    return shape->mode == PRODUCT_EXACT && shape->results == 1 && window->terms == 1 &&
+           window->term[0].a == 0 && window->term[0].b == 1 && window->first == 0 &&
+           shape->operand[0].shift == 0 && shape->operand[1].shift == 0 &&
+           window->count == product_span(shape, 0);
+}
+
 /* The index in the part of an operand of the whole, which is appended on its first use. */
 static unsigned operand_in_part(struct product_part *part, const struct product_shape *whole,
                                 unsigned source) {

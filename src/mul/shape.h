@@ -12,6 +12,8 @@
 #ifndef MILU_MUL_SHAPE_H
 #define MILU_MUL_SHAPE_H
 
+#include <stdbool.h>
+
 #include "base/word.h"
 
 enum { PRODUCT_OPERANDS_MAX = 6, PRODUCT_RESULTS_MAX = 3, PRODUCT_SLACK = 256 };
@@ -84,6 +86,7 @@ HOST_DEVICE uint64_t cyclic_length_max(const struct product_shape *shape) {
 
 /* The exact and whole product of two operands. */
 struct product_shape product_plain(uint64_t a_limbs, uint64_t b_limbs);
+bool product_is_plain(const struct product_shape *shape);
 
 /* Some products of a job as a job of their own, which has only the operands that they use. */
 struct product_part {

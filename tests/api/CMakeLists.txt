@@ -21,7 +21,7 @@ milu_api_test(test_sink milu_api)
 target_link_options(test_sink PRIVATE LINKER:--wrap=request_integer_part)
 milu_api_test(test_api_mul milu_api)
 milu_api_test(test_api_mul_hard milu_api)
-target_link_options(test_api_mul_hard PRIVATE LINKER:--wrap=ntt_multiply,--wrap=multiplier_run_exact)
+target_link_options(test_api_mul_hard PRIVATE LINKER:--wrap=ntt_multiply,--wrap=cpu_engine_open)
 milu_api_test(test_api_mul_faults milu_api)
 target_link_options(test_api_mul_faults PRIVATE
                     LINKER:--wrap=fft_multiply,--wrap=ntt_multiply,--wrap=fft_rounding_is_sound)

@@ -73,6 +73,25 @@ static void test_memory_cap(void **state) {
     milu_destroy(context);
 }
 
+/* Once the engine has grown, a product neither renews it nor leaves a message. */
+static void test_the_engine_is_kept(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    milu_context *context = CONTEXT_WITH("threads", "1");
+    assert_product(context, 40000, 1000, FILL_RANDOM, &seed);
+    uint64_t for_blocks = context->mul.engine->setup.capacity;
+    assert_product(context, 20000, 20000, FILL_RANDOM, &seed);
+    struct engine *engine = context->mul.engine;
+    assert_true(engine->setup.capacity > for_blocks);
+    engine->peak = UINT64_MAX; /* which a new engine would not have */
+    assert_product(context, 40000, 1000, FILL_RANDOM, &seed);
+    assert_product(context, 20000, SQUARE, FILL_RANDOM, &seed);
+    assert_product(context, 1000, 1000, FILL_RANDOM, &seed);
+    assert_true(context->mul.engine->peak == UINT64_MAX && context->mul.engine->arena.held == 0);
+    assert_string_equal(milu_message(context), "");
+    milu_destroy(context);
+}
+
 static milu_status open_host_card(struct engine **engine, const struct engine_setup *setup) {
     struct gpu_tuning tuning = gpu_tuning_default();
     return gpu_engine_open(engine, setup, &host_card_table, &tuning);
@@ -85,7 +104,7 @@ static milu_status on_engine(milu_context *context, uint64_t m, uint64_t n, uint
     random_fill(limbs[0], m, FILL_RANDOM, &(uint64_t){m});
     random_fill(limbs[1], m, FILL_RANDOM, &(uint64_t){n});
     struct mul_operands in = {limbs[0], limbs[m != n], m, n};
-    TRY(mul_on_engine(&context->mul, ours, in, open_host_card, room));
+    TRY(mul_on_engine(&context->mul, ours, in, &(struct mul_card){open_host_card, room}));
     mpn_mul(theirs, in.a, (mp_size_t)m, in.b, (mp_size_t)n);
     assert_memory_equal(ours, theirs, (m + n) * sizeof *ours);
     return MILU_OK;
@@ -109,8 +128,11 @@ static void test_engine(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_shapes),    cmocka_unit_test(test_thresholds),
-        cmocka_unit_test(test_arguments), cmocka_unit_test(test_memory_cap),
+        cmocka_unit_test(test_shapes),
+        cmocka_unit_test(test_thresholds),
+        cmocka_unit_test(test_arguments),
+        cmocka_unit_test(test_memory_cap),
+        cmocka_unit_test(test_the_engine_is_kept),
         cmocka_unit_test(test_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

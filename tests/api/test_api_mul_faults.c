@@ -84,14 +84,14 @@ static void test_a_wrong_product_is_redone(void **state) {
     }
 }
 
-static void test_each_piece_is_checked(void **state) {
+static void test_a_fault_in_any_piece_is_found(void **state) {
     enum { PIECES = 4 };
     milu_context *context = CONTEXT_WITH("threads", "1");
     for (int piece = 0; piece < PIECES; piece++) {
         forget_faults(state);
         in_fft = (struct fault){.spared = piece, .count = 1};
         assert_product(context, 30001, 1000, FILL_RANDOM, &(uint64_t){1});
-        assert_true(in_fft.seen == PIECES && in_ntt.seen == 1);
+        assert_true(in_fft.seen == PIECES && in_ntt.seen == PIECES);
     }
     milu_destroy(context);
 }
@@ -198,7 +198,8 @@ static void expect_on_card(milu_status wanted, int engines) {
     on_card = &job;
     engines_opened = 0;
     struct mul_operands in = {job.operand[0], job.operand[1], 1500, 700};
-    milu_status status = mul_on_engine(&context->mul, job.result[0], in, open_faulty_card, 1 << 30);
+    milu_status status = mul_on_engine(&context->mul, job.result[0], in,
+                                       &(struct mul_card){open_faulty_card, 1 << 30});
     if (wanted == MILU_OK) {
         assert_succeeds(context, status);
         job_check(&job);
@@ -236,7 +237,7 @@ static void test_a_card_that_fails_twice_is_reported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(test_a_wrong_product_is_redone, forget_faults),
-        cmocka_unit_test_setup(test_each_piece_is_checked, forget_faults),
+        cmocka_unit_test_setup(test_a_fault_in_any_piece_is_found, forget_faults),
         cmocka_unit_test_setup(test_wrong_roundings_are_redone, forget_faults),
         cmocka_unit_test_setup(test_cancelling_operands_are_redone, forget_faults),
         cmocka_unit_test_setup(test_a_second_failure_is_reported, forget_faults),

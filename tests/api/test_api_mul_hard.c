@@ -7,6 +7,7 @@
 
 #include "api/handle.h"
 #include "api_support.h"
+#include "engine/cpu/cpu.h"
 #include "mul/cpu/ntt.h"
 #include "support/wrap.h"
 
@@ -18,11 +19,9 @@ WRAP(void, ntt_multiply,
     real_ntt_multiply(ntt, job, call);
 }
 
-WRAP(void, multiplier_run_exact,
-     (const struct multiplier *multiplier, const struct job *job, struct workspace workspace,
-      int threads)) {
-    redone++;
-    real_multiplier_run_exact(multiplier, job, workspace, threads);
+WRAP(milu_status, cpu_engine_open, (struct engine * *engine, const struct engine_setup *setup)) {
+    redone += !setup->dry && setup->tuning.fft_max == 0;
+    return real_cpu_engine_open(engine, setup);
 }
 
 /* Shares `total` products between the instruction sets and the families. Every operand is long

@@ -4,6 +4,7 @@
 
 #include "mul/blocked.h"
 #include "mul/cpu/mul_blocked.h"
+#include "mul/cpu/mul_unbalanced.h"
 #include "support/job_oracle.h"
 
 static const enum product_mode modes[] = {PRODUCT_EXACT, PRODUCT_WRAPPED, PRODUCT_CHECKED};
@@ -143,11 +144,43 @@ static void test_the_cpu_at_the_edges_of_its_blocks(void **state) {
     multiplier_clear(&multiplier);
 }
 
+/* In exactly the workspace that it asks for, from the fastest method down to the leanest. */
+static void test_a_long_operand_in_blocks(void **state) {
+    (void)state;
+    static const uint64_t sizes[][2] = {{8001, 1000}, {30001, 1000}, {80000, 9000}, {600000, 3}};
+    struct context context;
+    struct multiplier multiplier;
+    context_init(&context);
+    struct tuning tuning = tuning_default(context.isa);
+    tuning.unbalanced_ratio = 8;
+    multiplier_init(&multiplier, &context, &tuning, 90000);
+    assert_int_equal(multiplier_load(&multiplier), MILU_OK);
+    struct product_shape shape = product_plain(8000, 1000);
+    assert_false(mul_unbalanced_applies(&multiplier, &shape));
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        shape = product_plain(sizes[i][0], sizes[i][1]);
+        assert_true(mul_unbalanced_applies(&multiplier, &shape));
+        for (uint64_t bytes = UINT64_MAX, before = 0; bytes != before;) {
+            struct job job;
+            before = bytes;
+            bytes = mul_unbalanced_workspace(&multiplier, &shape, 2, bytes / 4 * 3);
+            char *workspace = aligned_alloc(64, word_round_up(bytes, 64));
+            job_init(&job, &shape, i % 2 ? FILL_RANDOM : FILL_ONES, &(uint64_t){1});
+            mul_unbalanced(&multiplier, &job, (struct workspace){workspace, bytes}, 2);
+            job_check(&job);
+            job_clear(&job);
+            free(workspace);
+        }
+    }
+    multiplier_clear(&multiplier);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pieces_cover_every_window),
         cmocka_unit_test(test_fitted_pieces_keep_to_their_limits),
         cmocka_unit_test(test_the_cpu_at_the_edges_of_its_blocks),
+        cmocka_unit_test(test_a_long_operand_in_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

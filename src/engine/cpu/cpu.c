@@ -7,6 +7,7 @@
 #include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
+#include "mul/cpu/mul_unbalanced.h"
 
 /* What a thread touches of its stack, with GMP's temporaries. */
 enum { THREAD_BYTES = 192 << 10 };
@@ -25,7 +26,10 @@ static struct cpu_engine *cpu_of(struct engine *engine) {
 }
 
 static uint64_t *limbs_of(struct engine *engine, const struct number *number) {
-    return number ? (uint64_t *)(void *)(cpu_of(engine)->memory + number->place) : NULL;
+    if (!number)
+        return NULL;
+    return number->borrowed ? number->borrowed
+                            : (uint64_t *)(void *)(cpu_of(engine)->memory + number->place);
 }
 
 static int threads_for(const struct engine *engine, uint64_t limbs) {
@@ -83,9 +87,14 @@ static milu_status cpu_multiply(struct engine *engine, struct number *const *res
                                 const struct product_shape *shape) {
     const struct multiplier *multiplier = &cpu_of(engine)->multiplier;
     int threads = engine->setup.context->threads;
+    bool unbalanced = mul_unbalanced_applies(multiplier, shape);
+    uint64_t available = arena_bytes_available(engine);
+    uint64_t bytes = (unbalanced ? mul_unbalanced_workspace : multiplier_workspace)(
+        multiplier, shape, threads, engine->fastest_only ? UINT64_MAX : available);
+    if (engine->fastest_only && bytes > available)
+        return MILU_NO_MEMORY;
     struct workspace workspace;
-    TRY(reserve(engine, &workspace,
-                multiplier_workspace(multiplier, shape, threads, arena_bytes_available(engine))));
+    TRY(reserve(engine, &workspace, bytes));
     if (!workspace.start)
         return MILU_OK;
     struct job job = {.shape = *shape};
@@ -94,7 +103,10 @@ static milu_status cpu_multiply(struct engine *engine, struct number *const *res
         job.operand[i] = limbs_of(engine, operands[i].number) + operands[i].first;
     for (unsigned i = 0; i < shape->results; i++)
         job.result[i] = limbs_of(engine, results[i]);
-    multiplier_run(multiplier, &job, NULL, workspace, threads);
+    if (unbalanced)
+        mul_unbalanced(multiplier, &job, workspace, threads);
+    else
+        multiplier_run(multiplier, &job, NULL, workspace, threads);
     return context_poll(engine->setup.context);
 }
 
@@ -175,6 +187,7 @@ milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *s
     multiplier_init(&cpu->multiplier, setup->context, &setup->tuning, setup->product_limbs);
     cpu->engine.table = &cpu_table;
     cpu->engine.setup = *setup;
+    cpu->engine.in_place = true;
     uint64_t share = setup->product_limbs / BULK_SHARES;
     cpu->engine.bulk_terms = word_max(setup->tuning.bulk_terms * threads, share);
     cpu->engine.bulk_digits = word_max(setup->tuning.bulk_digits * threads, 16 * share);

@@ -5,8 +5,8 @@
 
 _Static_assert(GMP_NUMB_BITS == 64, "limbs are shared with GMP");
 
-static void basecase_product(uint64_t *product, const uint64_t *a, uint64_t a_limbs,
-                             const uint64_t *b, uint64_t b_limbs) {
+void basecase_product(uint64_t *product, const uint64_t *a, uint64_t a_limbs, const uint64_t *b,
+                      uint64_t b_limbs) {
     if (a_limbs >= b_limbs)
         mpn_mul(product, a, (mp_size_t)a_limbs, b, (mp_size_t)b_limbs);
     else

@@ -127,10 +127,3 @@ void multiplier_run(const struct multiplier *multiplier, const struct job *job,
             mul_grouped(multiplier, job, &call);
     }
 }
-
-void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,
-                          struct workspace workspace, int threads) {
-    struct multiplier without_fft = *multiplier;
-    without_fft.tuning.fft_max = 0;
-    multiplier_run(&without_fft, job, NULL, workspace, threads);
-}

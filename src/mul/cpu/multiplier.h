@@ -45,8 +45,4 @@ void multiplier_pretransform(const struct multiplier *multiplier, void *pretrans
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,
                     const void *pretransformed, struct workspace workspace, int threads);
 
-/* The same in the same workspace, but never by the FFT, whose rounding test is not a proof. */
-void multiplier_run_exact(const struct multiplier *multiplier, const struct job *job,
-                          struct workspace workspace, int threads);
-
 #endif
