@@ -10,7 +10,7 @@ if(MILU_HAVE_OPENCL)
   file(MAKE_DIRECTORY ${folder})
   file(GLOB headers CONFIGURE_DEPENDS src/sum/*.h src/sum/formula/*.h)
   set(doubles_flags "")
-  set(integers_flags -DTHREAD_INTEGERS_ONLY)
+  set(integers_flags -DSUM_INTEGERS_ONLY)
   foreach(variant doubles integers)
     add_custom_command(OUTPUT ${folder}/${variant}.inc DEPENDS ${kernel} ${headers} VERBATIM
       COMMAND ${CMAKE_C_COMPILER} -E -P -undef -x c -D__OPENCL_VERSION__=120

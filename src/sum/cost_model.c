@@ -12,7 +12,7 @@ static const struct {
     double cpu[ISA_COUNT]; /* one core of a 2.0 GHz Skylake Xeon, by instruction set */
     double card;           /* an H200 */
     bool doubles;          /* whether those set the pace on a card */
-} paces[SUM_FORMULAS] = {
+} term_costs[SUM_FORMULAS] = {
     [SUM_BELLARD] = {PER_ISA(1200, 170, 90), 0.055, true},
     [SUM_LEIBNIZ] = {PER_ISA(0.6, 0.5, 0.3), 0.00026, true},
     [SUM_MIDPOINT] = {PER_ISA(1.2, 0.8, 0.5), 0.0005, true},
@@ -40,16 +40,16 @@ bool cost_model_fast_doubles(const struct card *card) {
 /* A recent core is about twice as fast as the table's, and a doubt should favour the CPU. */
 double cost_model_cpu(const struct context *context, const struct sum_job *job) {
     double cores = 2 * fmin(context->threads, machine_cpus());
-    return 1e-9 * paces[job->formula].cpu[context->isa] * terms_in_unit(job) / cores;
+    return 1e-9 * term_costs[job->formula].cpu[context->isa] * terms_in_unit(job) / cores;
 }
 
 double cost_model_card(const struct card *card, const struct sum_job *job) {
-    double seconds = 1e-9 * paces[job->formula].card * terms_in_unit(job);
+    double seconds = 1e-9 * term_costs[job->formula].card * terms_in_unit(job);
     if (!card)
         return seconds;
     if (job->formula == SUM_BELLARD && !cost_model_fast_doubles(card))
         seconds *= BELLARD_INTEGER_SLOWDOWN;
-    else if (paces[job->formula].doubles)
+    else if (term_costs[job->formula].doubles)
         seconds *= (double)card->double_ratio / H200_DOUBLE_RATIO;
     return seconds * H200_MULTIPROCESSORS / card->multiprocessors;
 }

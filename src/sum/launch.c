@@ -15,7 +15,7 @@ _Static_assert((int)LAUNCH_WORDS_MAX == (int)ACCUMULATOR_WORDS, "a launch holds 
 static const double launch_seconds = 0.04;
 enum { FIRST_ROUNDS = 8, GROWTH_MAX = 64 };
 
-struct queue {
+struct slice_queue {
     struct context *context;
     const struct launcher *launcher;
     const struct sum_job *job;
@@ -26,7 +26,7 @@ struct queue {
 };
 
 struct member {
-    struct worker worker;
+    struct launch_worker worker;
     struct accumulator sum;
     milu_status status;
 };
@@ -50,7 +50,8 @@ milu_status launch_check_block(struct context *context, const char *device, uint
 }
 
 /* Takes up to `wanted` units, but leaves the other workers their share of what remains. */
-static bool take(struct queue *queue, struct launch_job *launch, uint64_t wanted, uint64_t least) {
+static bool take(struct slice_queue *queue, struct launch_job *launch, uint64_t wanted,
+                 uint64_t least) {
     uint64_t left = sub_saturating(queue->last, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
     least = word_min(least, ceil_div(queue->last - queue->first, queue->workers));
     uint64_t share = word_max(ceil_div(left, queue->workers), least);
@@ -61,8 +62,8 @@ static bool take(struct queue *queue, struct launch_job *launch, uint64_t wanted
 }
 
 /* A round is a unit for each thread, and a slice is whole rounds. */
-static milu_status drain(struct queue *queue, struct member *member, bool reports) {
-    struct worker *worker = &member->worker;
+static milu_status drain(struct slice_queue *queue, struct member *member, bool reports) {
+    struct launch_worker *worker = &member->worker;
     struct launch_job launch = launch_job_of(queue->job);
     uint64_t round = word_min(worker->seconds.grid * worker->seconds.block, LAUNCH_UNITS_MAX);
     uint64_t rounds = worker->context.device.grid ? 1 : FIRST_ROUNDS;
@@ -87,13 +88,13 @@ static milu_status drain(struct queue *queue, struct member *member, bool report
 
 static void open_member(const void *work, uint64_t index, void *scratch) {
     (void)scratch;
-    const struct queue *queue = work;
+    const struct slice_queue *queue = work;
     struct member *member = &queue->members[index];
     member->status = queue->launcher->open(&member->worker, queue->job);
 }
 
 static void run_member(void *self, int thread) {
-    struct queue *queue = self;
+    struct slice_queue *queue = self;
     struct member *member = &queue->members[thread];
     if (member->status == MILU_OK)
         member->status = drain(queue, member, thread == 0 && !queue->job->silent);
@@ -103,7 +104,7 @@ static void run_member(void *self, int thread) {
 
 /* All start before any launches, so that start-up is no part of the time computed. The first is
  * closed last, which leaves its card the calling thread's current one. */
-static void run_members(struct queue *queue) {
+static void run_members(struct slice_queue *queue) {
     int count = (int)queue->workers;
     tasks_run_all(queue->context, count, queue->workers, open_member, queue);
     for (int i = 0; i < count; i++)
@@ -130,9 +131,10 @@ milu_status launch_range(struct context *context, struct accumulator *sum,
     if (!members)
         return context_fail(context, MILU_NO_MEMORY, "no memory for %d workers", count);
     for (int i = 0; i < count; i++)
-        members[i].worker = (struct worker){.context.device = *devices, .index = devices->index[i]};
-    struct queue queue = {context, launcher,        job,   members, first,
-                          last,    (uint64_t)count, first, false};
+        members[i].worker =
+            (struct launch_worker){.context.device = *devices, .index = devices->index[i]};
+    struct slice_queue queue = {context, launcher,        job,   members, first,
+                                last,    (uint64_t)count, first, false};
     run_members(&queue);
 
     milu_status status = context_poll(context);

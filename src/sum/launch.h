@@ -9,7 +9,7 @@
 /* So that a device can add up 32-bit pieces of its threads' sums in 64 bits. */
 #define LAUNCH_UNITS_MAX UINT64_C(0xffffffff)
 
-struct worker {
+struct launch_worker {
     struct context context; /* its own copy, for messages */
     int index;              /* of its device, or -1 for any */
     void *state;            /* the launcher's */
@@ -18,11 +18,12 @@ struct worker {
 
 struct launcher {
     /* Readies the device and sets the launch shape in worker->seconds, as the context asks. */
-    milu_status (*open)(struct worker *worker, const struct sum_job *job);
+    milu_status (*open)(struct launch_worker *worker, const struct sum_job *job);
     /* Writes the launch's sum, of launch_words(job) words, and adds to worker->seconds. */
-    milu_status (*launch)(struct worker *worker, uint64_t *sum, const struct launch_job *job);
+    milu_status (*launch)(struct launch_worker *worker, uint64_t *sum,
+                          const struct launch_job *job);
     /* Called after a failed `open` too. */
-    void (*close)(struct worker *worker);
+    void (*close)(struct launch_worker *worker);
 };
 
 extern const struct launcher launcher_opencl;

@@ -1,8 +1,8 @@
 /* The runner that CUDA and OpenCL share, on a device that the CPU plays. */
 #include <string.h>
 
+#include "sum/gpu_thread.h"
 #include "sum/launch.h"
-#include "sum/thread.h"
 #include "support/device_cases.h"
 #include "support/testing.h"
 
@@ -10,7 +10,7 @@ enum { FAILS_TO_OPEN = 1, FAILS_TO_LAUNCH };
 
 static int opened, launches;
 
-static milu_status open_fake(struct worker *worker, const struct sum_job *job) {
+static milu_status open_fake(struct launch_worker *worker, const struct sum_job *job) {
     (void)job;
     __atomic_fetch_add(&opened, 1, __ATOMIC_RELAXED);
     worker->seconds.grid = worker->context.device.grid ? worker->context.device.grid : 2;
@@ -19,16 +19,17 @@ static milu_status open_fake(struct worker *worker, const struct sum_job *job) {
                                           : MILU_OK;
 }
 
-static milu_status launch_fake(struct worker *worker, uint64_t *sum, const struct launch_job *job) {
+static milu_status launch_fake(struct launch_worker *worker, uint64_t *sum,
+                               const struct launch_job *job) {
     __atomic_fetch_add(&launches, 1, __ATOMIC_RELAXED);
     memset(sum, 0, launch_words(job) * sizeof *sum);
-    thread_add(sum, SUM_LEIBNIZ, job, 0, 1);
+    gpu_thread_add(sum, SUM_LEIBNIZ, job, 0, 1);
     return worker->index == FAILS_TO_LAUNCH && job->first > 0
                ? context_fail(&worker->context, MILU_DEVICE, "card lost")
                : MILU_OK;
 }
 
-static void close_fake(struct worker *worker) {
+static void close_fake(struct launch_worker *worker) {
     (void)worker;
     __atomic_fetch_sub(&opened, 1, __ATOMIC_RELAXED);
 }

@@ -5,7 +5,7 @@
 #include "sum/cpu/kernel.h"
 #include "sum/formula/halton.h"
 #include "sum/formula/montecarlo.h"
-#include "sum/formula/series.h"
+#include "sum/formula/real_terms.h"
 
 /* Adds an edge, or up to VEC_LANES whole chunks before `last`. Returns how many chunks that was. */
 SPECIALIZED uint64_t chunk_add_some(uint64_t *sum, enum sum_formula formula,
@@ -26,7 +26,7 @@ SPECIALIZED uint64_t chunk_add_some(uint64_t *sum, enum sum_formula formula,
         return count;
     }
     struct compensated total =
-        edge ? series_edge(formula, job, unit) : series_whole(formula, job, units);
+        edge ? real_edge(formula, job, unit) : real_whole(formula, job, units);
     for (uint64_t lane = 0; lane < count; lane++) {
         chunk_add_real(sum, vec_to_bits(total.sum)[lane]);
         chunk_add_real(sum, vec_to_bits(total.error)[lane]);

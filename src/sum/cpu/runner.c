@@ -6,7 +6,7 @@
 
 enum { SLICES_PER_REPORT = 64 };
 
-struct queue {
+struct slice_queue {
     struct context *context;
     sum_adder *add;
     uint64_t slice;
@@ -19,7 +19,7 @@ struct queue {
 };
 
 static void drain(void *self, int thread) {
-    struct queue *queue = self;
+    struct slice_queue *queue = self;
     struct context *context = queue->context;
     bool reports = thread == 0 && !queue->job->silent;
     struct accumulator share = {0};
@@ -43,13 +43,13 @@ milu_status sum_range_cpu(struct context *context, struct accumulator *sum,
         PER_ISA(&sum_kernel_portable, &sum_kernel_avx2, &sum_kernel_avx512);
     const struct sum_kernel *kernel = kernels[context->isa];
     bool bellard = job->formula == SUM_BELLARD;
-    struct queue queue = {.context = context,
-                          .add = bellard ? kernel->bellard : kernel->chunks,
-                          .slice = bellard ? BELLARD_SLICE : CHUNK_SLICE,
-                          .job = job,
-                          .first = first,
-                          .last = last,
-                          .next = first};
+    struct slice_queue queue = {.context = context,
+                                .add = bellard ? kernel->bellard : kernel->chunks,
+                                .slice = bellard ? BELLARD_SLICE : CHUNK_SLICE,
+                                .job = job,
+                                .first = first,
+                                .last = last,
+                                .next = first};
     int threads = last - first >= 2 * queue.slice ? context->threads : 1;
     if (context->openmp_region)
         context->openmp_region(threads, drain, &queue);

@@ -1,6 +1,6 @@
 #include "sum/cuda/kernels.h"
 
-#include "sum/thread.h"
+#include "sum/gpu_thread.h"
 
 enum { WARP = 32, BLOCK_MAX = 1024 };
 
@@ -27,9 +27,9 @@ static __global__ void __launch_bounds__(BLOCK_MAX) add(uint64_t *columns, const
     for (unsigned i = 0; i < words; i++)
         sum[i] = 0;
     if constexpr (FUSED)
-        thread_add_fused(sum, &job, thread, threads);
+        gpu_thread_add_fused(sum, &job, thread, threads);
     else
-        thread_add(sum, FORMULA, &job, thread, threads);
+        gpu_thread_add(sum, FORMULA, &job, thread, threads);
     for (unsigned i = 0; i < words; i++) {
         warp_add(&columns[2 * i], sum[i] & 0xffffffff);
         warp_add(&columns[2 * i + 1], sum[i] >> 32);

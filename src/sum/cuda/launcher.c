@@ -32,7 +32,7 @@ milu_status cuda_choose_shape(struct context *context, struct sum_seconds *secon
     return MILU_OK;
 }
 
-static milu_status open_card(struct worker *worker, const struct sum_job *job) {
+static milu_status open_card(struct launch_worker *worker, const struct sum_job *job) {
     struct context *context = &worker->context;
     struct state *state = worker->state = calloc(1, sizeof *state);
     if (!state)
@@ -53,14 +53,16 @@ static milu_status open_card(struct worker *worker, const struct sum_job *job) {
 }
 
 /* Waits for what was just queued, and adds the time since *lap to *seconds. */
-static milu_status finish(struct worker *worker, cuda_error queued, double *seconds, double *lap) {
+static milu_status finish(struct launch_worker *worker, cuda_error queued, double *seconds,
+                          double *lap) {
     const struct state *state = worker->state;
     TRY(cuda_finish(&worker->context, queued, state->stream, "summing"));
     *seconds += sum_lap(lap);
     return MILU_OK;
 }
 
-static milu_status launch(struct worker *worker, uint64_t *sum, const struct launch_job *job) {
+static milu_status launch(struct launch_worker *worker, uint64_t *sum,
+                          const struct launch_job *job) {
     struct state *state = worker->state;
     struct sum_seconds *seconds = &worker->seconds;
     uint64_t columns[COLUMNS_MAX];
@@ -83,7 +85,7 @@ static milu_status launch(struct worker *worker, uint64_t *sum, const struct lau
 }
 
 /* Ignores errors, since the sum has already been copied to the host. */
-static void close_card(struct worker *worker) {
+static void close_card(struct launch_worker *worker) {
     struct state *state = worker->state;
     if (state && state->stream) {
         card_select(&(struct context){0}, worker->index);

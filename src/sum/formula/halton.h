@@ -17,7 +17,7 @@ HOST_DEVICE ivec halton_swap(ivec word, int distance, uint64_t mask) {
 }
 
 /* The first coordinate, less 1/2. */
-HOST_DEVICE vec halton_across(ivec index) {
+HOST_DEVICE vec halton_x(ivec index) {
 #ifdef __CUDA_ARCH__
     index = __brevll(index);
 #else
@@ -41,20 +41,20 @@ HOST_DEVICE int halton_mirror(int digits) {
     return digits % 3 * 9 + digits / 3 % 3 * 3 + digits / 9;
 }
 
-/* 1 for a point outside the circle. `up` is on the scale of halton_base. */
-HOST_DEVICE ivec halton_miss(ivec index, vec up) {
-    vec x = halton_across(index), y = up * (1 / HALTON_THREE_32);
+/* 1 for a point outside the circle. `scaled_y` is on the scale of halton_base. */
+HOST_DEVICE ivec halton_miss(ivec index, vec scaled_y) {
+    vec x = halton_x(index), y = scaled_y * (1 / HALTON_THREE_32);
     return vec_to_bits(0.25 - (x * x + y * y)) >> 63;
 }
 
 HOST_DEVICE ivec halton_whole(ivec unit, vec base) {
     ivec index = unit * (uint64_t)CHUNK_HALTON_TERMS, misses = ivec_broadcast(0);
     for (int high = 0; high < 27; high++, index += 27) {
-        vec up = base + halton_mirror(high) * HALTON_THREE_26;
+        vec scaled_y = base + halton_mirror(high) * HALTON_THREE_26;
         UNROLL_LOOP
         for (int low = 0; low < 27; low++)
             misses += halton_miss(index + (uint64_t)low,
-                                  up + halton_mirror(low) * (27 * HALTON_THREE_26));
+                                  scaled_y + halton_mirror(low) * (27 * HALTON_THREE_26));
     }
     return (uint64_t)CHUNK_HALTON_TERMS - misses;
 }
@@ -66,8 +66,9 @@ HOST_DEVICE ivec halton_edge(const struct chunk_job *job, uint64_t unit) {
     double base = halton_base(unit);
     ivec hits = ivec_broadcast(0);
     for (int k = unit == 0; k < count; k++) {
-        double up = base + (27 * halton_mirror(k % 27) + halton_mirror(k / 27)) * HALTON_THREE_26;
-        hits += 1 - halton_miss(ivec_broadcast(first + (uint64_t)k), vec_broadcast(up));
+        double scaled_y =
+            base + (27 * halton_mirror(k % 27) + halton_mirror(k / 27)) * HALTON_THREE_26;
+        hits += 1 - halton_miss(ivec_broadcast(first + (uint64_t)k), vec_broadcast(scaled_y));
     }
     return hits;
 }

@@ -1,11 +1,11 @@
 /* The kernel of every formula. The build joins its headers to it, and the launcher defines FORMULA
  * and BLOCK. Adds the threads' sums to `total`, a little-endian integer of 32-bit words. */
 #pragma OPENCL FP_CONTRACT OFF
-#ifndef THREAD_INTEGERS_ONLY
+#ifndef SUM_INTEGERS_ONLY
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#include "sum/thread.h"
+#include "sum/gpu_thread.h"
 
 /* Every device adds 32-bit words atomically, so a block adds up its sums in pieces of 16 bits. */
 __kernel __attribute__((reqd_work_group_size(BLOCK, 1, 1))) void add(__global uint *total,
@@ -17,7 +17,7 @@ __kernel __attribute__((reqd_work_group_size(BLOCK, 1, 1))) void add(__global ui
     barrier(CLK_LOCAL_MEM_FENCE);
 
     ulong sum[FORMULA == SUM_BELLARD ? LAUNCH_WORDS_MAX : CHUNK_WORDS] = {0};
-    thread_add(sum, (enum sum_formula)FORMULA, &job, get_global_id(0), get_global_size(0));
+    gpu_thread_add(sum, (enum sum_formula)FORMULA, &job, get_global_id(0), get_global_size(0));
     for (uint i = 0; i < 4 * words; i++)
         atomic_add(&pieces[i], (uint)(sum[i / 4] >> 16 * (i % 4)) & 0xffff);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -21,7 +21,8 @@ struct state {
     cl_mem total;
 };
 
-static milu_status run_kernel(struct worker *worker, const struct launch_job *job, size_t grid) {
+static milu_status run_kernel(struct launch_worker *worker, const struct launch_job *job,
+                              size_t grid) {
     struct context *context = &worker->context;
     const struct state *state = worker->state;
     const struct opencl *cl = &state->cl;
@@ -37,7 +38,7 @@ static milu_status run_kernel(struct worker *worker, const struct launch_job *jo
     return opencl_check(context, cl->clFinish(state->queue), doing);
 }
 
-static milu_status choose_shape(struct worker *worker, const struct opencl_device *device) {
+static milu_status choose_shape(struct launch_worker *worker, const struct opencl_device *device) {
     const struct device_choice *asked = &worker->context.device;
     uint64_t most = word_min(device->block_max, BLOCK_MAX);
     worker->seconds.block =
@@ -46,7 +47,7 @@ static milu_status choose_shape(struct worker *worker, const struct opencl_devic
     return launch_check_block(&worker->context, device->name, most);
 }
 
-static milu_status open_device(struct worker *worker, const struct sum_job *job) {
+static milu_status open_device(struct launch_worker *worker, const struct sum_job *job) {
     struct context *context = &worker->context;
     struct state *state = worker->state = calloc(1, sizeof *state);
     if (!state)
@@ -84,7 +85,8 @@ static milu_status open_device(struct worker *worker, const struct sum_job *job)
     return MILU_OK;
 }
 
-static milu_status launch(struct worker *worker, uint64_t *sum, const struct launch_job *job) {
+static milu_status launch(struct launch_worker *worker, uint64_t *sum,
+                          const struct launch_job *job) {
     const struct state *state = worker->state;
     size_t bytes = launch_words(job) * sizeof *sum;
     memset(sum, 0, bytes);
@@ -104,7 +106,7 @@ static milu_status launch(struct worker *worker, uint64_t *sum, const struct lau
     return MILU_OK;
 }
 
-static void close_device(struct worker *worker) {
+static void close_device(struct launch_worker *worker) {
     struct state *state = worker->state;
     if (!state)
         return;

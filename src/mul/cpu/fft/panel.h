@@ -2,13 +2,13 @@
 #ifndef MILU_MUL_CPU_FFT_PANEL_H
 #define MILU_MUL_CPU_FFT_PANEL_H
 
-#include "mul/cpu/fft/across.h"
 #include "mul/cpu/fft/carry.h"
+#include "mul/cpu/fft/odd_radix.h"
 #include "mul/cpu/fft/pass.h"
 #include "mul/cpu/fft/split.h"
 
-static void down_panel(struct point *points, const struct fft *fft, const struct fft_plan *plan,
-                       uint64_t panel, bool forward) {
+static void power_of_two_panel(struct point *points, const struct fft *fft,
+                               const struct fft_plan *plan, uint64_t panel, bool forward) {
     struct strip strip = {fft, plan->panel_blocks * FFT_BLOCK, plan->stride};
     points += panel * strip.width;
     for (uint64_t row = 0; row < plan->rows && plan->row_levels > 0; row++)
@@ -21,15 +21,15 @@ static void panel_forward(void *points, const struct fft *fft, const struct fft_
     struct source source;
     source_init(&source, limbs, operand);
     split_panel(points, fft, plan, panel, &source);
-    across_panel(points, fft, plan, panel, true);
-    down_panel(points, fft, plan, panel, true);
+    odd_radix_panel(points, fft, plan, panel, true);
+    power_of_two_panel(points, fft, plan, panel, true);
 }
 
 static bool panels_inverse(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
                            const struct fft_plan *plan, struct fft_span span, void *points) {
     for (uint64_t panel = span.first; panel < span.last; panel++) {
-        down_panel(points, fft, plan, panel, false);
-        across_panel(points, fft, plan, panel, false);
+        power_of_two_panel(points, fft, plan, panel, false);
+        odd_radix_panel(points, fft, plan, panel, false);
         if (!carry_panel(bytes, seams, fft, *plan, span, panel, points))
             return false;
     }

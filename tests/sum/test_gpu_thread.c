@@ -3,8 +3,8 @@
 
 #include "bbp/bbp.h"
 #include "estimate/estimate.h"
+#include "sum/gpu_thread.h"
 #include "sum/launch.h"
-#include "sum/thread.h"
 #include "support/device_cases.h"
 #include "support/testing.h"
 
@@ -23,9 +23,9 @@ static void expect_launch(const struct sum_job *job, uint64_t first, uint64_t la
         for (uint64_t thread = 0; thread < threads; thread++) {
             uint64_t words[LAUNCH_WORDS_MAX] = {0};
             if (fused)
-                thread_add_fused(words, &launch, thread, threads);
+                gpu_thread_add_fused(words, &launch, thread, threads);
             else
-                thread_add(words, job->formula, &launch, thread, threads);
+                gpu_thread_add(words, job->formula, &launch, thread, threads);
             accumulator_add_words(&sum, words, launch_words(&launch),
                                   ACCUMULATOR_BITS - job->precision);
         }

@@ -3,8 +3,8 @@
  *
  * Good's mapping takes point m as input m mod r of its column, so the order of the rows turns by
  * one from each column to the next. The inverse is the same transform with its inputs reversed. */
-#ifndef MILU_MUL_CPU_FFT_ACROSS_H
-#define MILU_MUL_CPU_FFT_ACROSS_H
+#ifndef MILU_MUL_CPU_FFT_ODD_RADIX_H
+#define MILU_MUL_CPU_FFT_ODD_RADIX_H
 
 #include "mul/cpu/fft/butterfly.h"
 
@@ -24,8 +24,8 @@ VEC_INLINE struct point point_scale_sub(struct point a, double scale, struct poi
                           vec_fnmadd(a.im, vec_broadcast(scale), c.im)};
 }
 
-VEC_INLINE void across_column(struct point *column, const uint64_t *from, const uint64_t *to,
-                              int rows, const struct fft_root *roots) {
+VEC_INLINE void odd_radix_column(struct point *column, const uint64_t *from, const uint64_t *to,
+                                 int rows, const struct fft_root *roots) {
     struct point sums[FFT_ROWS_MAX / 2 + 1];
     struct point differences[FFT_ROWS_MAX / 2 + 1];
     struct point first = point_load(column + from[0]);
@@ -58,8 +58,9 @@ VEC_INLINE void across_column(struct point *column, const uint64_t *from, const 
     }
 }
 
-VEC_INLINE void across_rows(struct point *points, const struct fft *fft,
-                            const struct fft_plan *plan, uint64_t panel, int rows, bool forward) {
+VEC_INLINE void odd_radix_rows(struct point *points, const struct fft *fft,
+                               const struct fft_plan *plan, uint64_t panel, int rows,
+                               bool forward) {
     struct row_order order;
     uint64_t stride = plan->stride << plan->row_levels;
     uint64_t width = plan->panel_blocks * FFT_BLOCK;
@@ -75,25 +76,25 @@ VEC_INLINE void across_rows(struct point *points, const struct fft *fft,
         const uint64_t *turned = order.turning + (rows - first % rows) % rows;
         struct point *column = points + line * plan->stride + panel * width;
         for (const struct point *end = column + width; column < end; column++) {
-            across_column(column, forward ? turned : order.fixed, forward ? order.fixed : turned,
-                          rows, fft->odd[rows / 2]);
+            odd_radix_column(column, forward ? turned : order.fixed, forward ? order.fixed : turned,
+                             rows, fft->odd[rows / 2]);
             turned = (turned == order.turning ? turned + rows : turned) - 1;
         }
     }
 }
 
-static void across_panel(struct point *points, const struct fft *fft, const struct fft_plan *plan,
-                         uint64_t panel, bool forward) {
+static void odd_radix_panel(struct point *points, const struct fft *fft,
+                            const struct fft_plan *plan, uint64_t panel, bool forward) {
     if (plan->rows == 3)
-        across_rows(points, fft, plan, panel, 3, forward);
+        odd_radix_rows(points, fft, plan, panel, 3, forward);
     else if (plan->rows == 5)
-        across_rows(points, fft, plan, panel, 5, forward);
+        odd_radix_rows(points, fft, plan, panel, 5, forward);
     else if (plan->rows == 7)
-        across_rows(points, fft, plan, panel, 7, forward);
+        odd_radix_rows(points, fft, plan, panel, 7, forward);
     else if (plan->rows == 9)
-        across_rows(points, fft, plan, panel, 9, forward);
+        odd_radix_rows(points, fft, plan, panel, 9, forward);
     else if (plan->rows == 11)
-        across_rows(points, fft, plan, panel, 11, forward);
+        odd_radix_rows(points, fft, plan, panel, 11, forward);
 }
 
 #endif
