@@ -13,17 +13,17 @@ struct card {
     int index;
     char name[256];
     int major, minor; /* compute capability */
-    int multiprocessors, multiprocessor_threads;
+    int multiprocessors;
     int block_max, grid_max;
     int double_ratio;      /* how many times slower doubles are than floats */
-    uint64_t shared_bytes; /* most for one block */
+    uint64_t shared_bytes; /* the most shared memory that one block can have */
     uint64_t memory_bytes; /* installed */
     bool integrated;       /* its memory is the host's, as on a Jetson */
     uint64_t free_bytes;   /* set by card_open */
     int driver, runtime;   /* CUDA versions, as 1000 major + 10 minor */
 };
 
-/* Names a card, or a MIG instance of one, whatever its index is in any process. */
+/* Identifies a card, or a MIG instance of one, whatever its index is in any process. */
 struct card_uuid {
     unsigned char bytes[16];
 };
@@ -43,8 +43,8 @@ milu_status card_identify(struct context *context, struct card_uuid *uuid, int i
 /* Makes a card that has been opened the calling thread's current one. */
 milu_status card_select(struct context *context, int index);
 
-/* Restores what the thread had before it first selected a card. Returns the card that was selected,
- * or CARD_NONE. */
+/* Restores the CUDA context that the calling thread had before it first selected a card. Returns
+ * the card that was selected, or CARD_NONE. */
 enum { CARD_NONE = -1 };
 int card_give_back(void);
 

@@ -9,9 +9,9 @@ struct tuning {
     /* The driver */
     uint64_t blocks;           /* most blocks that the series is folded from */
     uint64_t block_terms_min;  /* fewest terms worth a block of their own */
-    uint64_t factor_levels;    /* of merges in a block above its common factors; 0 keeps those */
+    uint64_t factor_levels;    /* top levels of a block that keep common factors; 0 means all */
     uint64_t factor_terms_min; /* fewest terms whose common factor is worth dividing out */
-    uint64_t factor_terms_max; /* more than these are halved, since the division leaves the cache */
+    uint64_t factor_terms_max; /* most terms whose division by that factor fits the cache */
     uint64_t seed_limbs;       /* Newton's iterations start at this precision; 3 to 32 */
     uint64_t guard_bits;       /* bits after the last digit that must not be all 0 or all 1 */
 

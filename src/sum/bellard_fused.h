@@ -10,7 +10,8 @@
 
 #define FUSED_ROUNDER 0x1p-1022 /* makes the bits of a quotient its two's complement */
 
-/* Term 0 has moduli of 1, and the last terms have quotients that are shorter than the limbs. */
+/* Whether term n can be summed in doubles. Term 0 has moduli of 1, and the last terms have
+ * quotients that are shorter than the limbs. */
 HOST_DEVICE int fused_takes(uint64_t top, unsigned limbs, uint64_t n) {
     return n > 0 && 10 * n + limbs * BELLARD_LIMB_BITS <= top;
 }

@@ -11,7 +11,7 @@
 static const struct {
     double cpu[ISA_COUNT]; /* one core of a 2.0 GHz Skylake Xeon, by instruction set */
     double card;           /* an H200 */
-    bool doubles;          /* whether those set the pace on a card */
+    bool doubles;          /* whether a card's speed follows that of its doubles */
 } term_costs[SUM_FORMULAS] = {
     [SUM_BELLARD] = {PER_ISA(1200, 170, 90), 0.055, true},
     [SUM_LEIBNIZ] = {PER_ISA(0.6, 0.5, 0.3), 0.00026, true},
@@ -24,8 +24,8 @@ static const struct {
 
 enum { H200_MULTIPROCESSORS = 132, H200_DOUBLE_RATIO = 2, BELLARD_INTEGER_SLOWDOWN = 4 };
 
-/* How many of the table's terms a unit is worth. Bellard's cost a step for each bit of the exponent
- * and each limb of the quotient. */
+/* How many of the table's terms a unit is worth. A term of Bellard's formula takes a step for each
+ * bit of the exponent and each limb of the quotient, and the table's took 26. */
 static double terms_in_unit(const struct sum_job *job) {
     if (job->formula != SUM_BELLARD)
         return fmin((double)job->terms,
@@ -37,7 +37,8 @@ bool cost_model_fast_doubles(const struct card *card) {
     return card->double_ratio < H200_DOUBLE_RATIO * BELLARD_INTEGER_SLOWDOWN;
 }
 
-/* A recent core is about twice as fast as the table's, and a doubt should favour the CPU. */
+/* Counts each core twice, since a recent one is about twice as fast as the table's, and a close
+ * call should go to the CPU. */
 double cost_model_cpu(const struct context *context, const struct sum_job *job) {
     double cores = 2 * fmin(context->threads, machine_cpus());
     return 1e-9 * term_costs[job->formula].cpu[context->isa] * terms_in_unit(job) / cores;

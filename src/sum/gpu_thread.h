@@ -43,8 +43,8 @@ SPECIALIZED void gpu_thread_add(uint64_t *sum, enum sum_formula formula,
 #ifndef __OPENCL_C_VERSION__
 #include "sum/bellard_fused.h"
 
-/* gpu_thread_add for SUM_BELLARD, in doubles. Each method has a loop of its own, to keep it from
- * the others' registers. */
+/* gpu_thread_add for SUM_BELLARD, in doubles. Each method has a loop of its own, so that only one
+ * needs registers at a time. */
 SPECIALIZED void gpu_thread_add_fused(uint64_t *sum, const struct launch_job *job, uint64_t thread,
                                       uint64_t threads) {
     unsigned limbs = (unsigned)ceil_div(job->precision, BELLARD_LIMB_BITS);

@@ -11,7 +11,8 @@
 
 _Static_assert((int)LAUNCH_WORDS_MAX == (int)ACCUMULATOR_WORDS, "a launch holds any sum");
 
-/* Short for a watchdog and for Ctrl-C, and long beside the 30 microseconds that a launch costs. */
+/* How long a launch should take: too short for a display's watchdog to stop it or for Ctrl-C to
+ * lag, and long beside the 30 microseconds that starting it costs. */
 static const double launch_seconds = 0.04;
 enum { FIRST_ROUNDS = 8, GROWTH_MAX = 64 };
 
@@ -19,16 +20,10 @@ struct slice_queue {
     struct context *context;
     const struct launcher *launcher;
     const struct sum_job *job;
-    struct member *members;
-    uint64_t first, last, workers;
+    struct launch_worker *worker;
+    uint64_t workers, first, last;
     uint64_t next; /* the first unit that no worker has taken */
     bool failed;
-};
-
-struct member {
-    struct launch_worker worker;
-    struct accumulator sum;
-    milu_status status;
 };
 
 struct launch_job launch_job_of(const struct sum_job *job) {
@@ -49,7 +44,8 @@ milu_status launch_check_block(struct context *context, const char *device, uint
                         context->device.block, device, most);
 }
 
-/* Takes up to `wanted` units, but leaves the other workers their share of what remains. */
+/* Takes up to `wanted` units, but leaves the other workers their share of what remains, unless that
+ * share is below `least`. False if none remain. */
 static bool take(struct slice_queue *queue, struct launch_job *launch, uint64_t wanted,
                  uint64_t least) {
     uint64_t left = sub_saturating(queue->last, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
@@ -61,9 +57,9 @@ static bool take(struct slice_queue *queue, struct launch_job *launch, uint64_t 
     return launch->first < launch->last;
 }
 
-/* A round is a unit for each thread, and a slice is whole rounds. */
-static milu_status drain(struct slice_queue *queue, struct member *member, bool reports) {
-    struct launch_worker *worker = &member->worker;
+/* Launches slices until none is left. A slice is whole rounds of one unit for each thread, and is
+ * sized from the time that the last one took. */
+static milu_status drain(struct slice_queue *queue, struct launch_worker *worker, bool reports) {
     struct launch_job launch = launch_job_of(queue->job);
     uint64_t round = word_min(worker->seconds.grid * worker->seconds.block, LAUNCH_UNITS_MAX);
     uint64_t rounds = worker->context.device.grid ? 1 : FIRST_ROUNDS;
@@ -80,38 +76,38 @@ static milu_status drain(struct slice_queue *queue, struct member *member, bool 
         double growth = fmin(launch_seconds / (clock_seconds() - started), GROWTH_MAX);
         rounds = ceil_div(launch.last - launch.first, round);
         rounds = word_max((uint64_t)(growth * (double)rounds), 1);
-        accumulator_add_words(&member->sum, words, launch_words(&launch),
+        accumulator_add_words(&worker->sum, words, launch_words(&launch),
                               ACCUMULATOR_BITS - queue->job->precision);
     }
     return MILU_OK;
 }
 
-static void open_member(const void *work, uint64_t index, void *scratch) {
+static void open_worker(const void *work, uint64_t index, void *scratch) {
     (void)scratch;
     const struct slice_queue *queue = work;
-    struct member *member = &queue->members[index];
-    member->status = queue->launcher->open(&member->worker, queue->job);
+    struct launch_worker *worker = &queue->worker[index];
+    worker->status = queue->launcher->open(worker, queue->job);
 }
 
-static void run_member(void *self, int thread) {
+static void run_worker(void *self, int thread) {
     struct slice_queue *queue = self;
-    struct member *member = &queue->members[thread];
-    if (member->status == MILU_OK)
-        member->status = drain(queue, member, thread == 0 && !queue->job->silent);
-    if (member->status != MILU_OK)
+    struct launch_worker *worker = &queue->worker[thread];
+    if (worker->status == MILU_OK)
+        worker->status = drain(queue, worker, thread == 0 && !queue->job->silent);
+    if (worker->status != MILU_OK)
         __atomic_store_n(&queue->failed, true, __ATOMIC_RELAXED);
 }
 
-/* All start before any launches, so that start-up is no part of the time computed. The first is
- * closed last, which leaves its card the calling thread's current one. */
-static void run_members(struct slice_queue *queue) {
+/* Every worker opens its device before any launches, so that start-up is timed apart. The first
+ * is closed last, which leaves its card the calling thread's current one. */
+static void run_workers(struct slice_queue *queue) {
     int count = (int)queue->workers;
-    tasks_run_all(queue->context, count, queue->workers, open_member, queue);
+    tasks_run_all(queue->context, count, queue->workers, open_worker, queue);
     for (int i = 0; i < count; i++)
-        queue->failed |= queue->members[i].status != MILU_OK;
-    thread_pool_run(queue->context, count, run_member, queue);
+        queue->failed |= queue->worker[i].status != MILU_OK;
+    thread_pool_run(queue->context, count, run_worker, queue);
     while (count > 0)
-        queue->launcher->close(&queue->members[--count].worker);
+        queue->launcher->close(&queue->worker[--count]);
 }
 
 static void keep_longest(struct sum_seconds *seconds, const struct sum_seconds *other) {
@@ -127,27 +123,31 @@ milu_status launch_range(struct context *context, struct accumulator *sum,
                          const struct device_choice *devices, const struct sum_job *job,
                          uint64_t first, uint64_t last) {
     int count = devices->workers;
-    struct member *members = calloc((size_t)count, sizeof *members);
-    if (!members)
+    struct launch_worker *workers = calloc((size_t)count, sizeof *workers);
+    if (!workers)
         return context_fail(context, MILU_NO_MEMORY, "no memory for %d workers", count);
     for (int i = 0; i < count; i++)
-        members[i].worker =
-            (struct launch_worker){.context.device = *devices, .index = devices->index[i]};
-    struct slice_queue queue = {context, launcher,        job,   members, first,
-                                last,    (uint64_t)count, first, false};
-    run_members(&queue);
+        workers[i] = (struct launch_worker){.context.device = *devices, .index = devices->index[i]};
+    struct slice_queue queue = {.context = context,
+                                .launcher = launcher,
+                                .job = job,
+                                .worker = workers,
+                                .workers = (uint64_t)count,
+                                .first = first,
+                                .last = last,
+                                .next = first};
+    run_workers(&queue);
 
     milu_status status = context_poll(context);
     struct accumulator total = {0};
-    *seconds = members[0].worker.seconds;
+    *seconds = workers[0].seconds;
     for (int i = 0; i < count && status == MILU_OK; i++) {
-        if (members[i].status != MILU_OK)
-            status =
-                context_fail(context, members[i].status, "%s", members[i].worker.context.message);
-        accumulator_add(&total, &members[i].sum);
-        keep_longest(seconds, &members[i].worker.seconds);
+        if (workers[i].status != MILU_OK)
+            status = context_fail(context, workers[i].status, "%s", workers[i].context.message);
+        accumulator_add(&total, &workers[i].sum);
+        keep_longest(seconds, &workers[i].seconds);
     }
-    free(members);
+    free(workers);
     if (status == MILU_OK)
         accumulator_add(sum, &total);
     return status;

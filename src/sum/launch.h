@@ -12,8 +12,12 @@
 struct launch_worker {
     struct context context; /* its own copy, for messages */
     int index;              /* of its device, or -1 for any */
-    void *state;            /* the launcher's */
+    void *state;            /* the launcher's own */
     struct sum_seconds seconds;
+
+    /* The runner's own */
+    struct accumulator sum;
+    milu_status status;
 };
 
 struct launcher {
@@ -25,8 +29,6 @@ struct launcher {
     /* Called after a failed `open` too. */
     void (*close)(struct launch_worker *worker);
 };
-
-extern const struct launcher launcher_opencl;
 
 /* sum_range_timed, with a worker for each entry of `devices`. */
 milu_status launch_range(struct context *context, struct accumulator *sum,

@@ -32,6 +32,8 @@ milu_status opencl_choose(struct context *context, struct opencl_device *device,
 }
 
 #ifndef MILU_HAVE_OPENCL
+const struct launcher launcher_opencl = {0};
+
 milu_status opencl_list(struct context *context, struct opencl_devices *devices) {
     devices->count = 0;
     return context_fail(context, MILU_DEVICE,

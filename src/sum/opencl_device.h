@@ -2,7 +2,7 @@
 #ifndef MILU_SUM_OPENCL_DEVICE_H
 #define MILU_SUM_OPENCL_DEVICE_H
 
-#include "sum/sum.h"
+#include "sum/launch.h"
 
 enum { OPENCL_DEVICES_MAX = 64, OPENCL_TEXT_BYTES = 256 };
 
@@ -22,6 +22,9 @@ struct opencl_devices {
 
 /* At least one, or MILU_DEVICE with the reason. */
 milu_status opencl_list(struct context *context, struct opencl_devices *devices);
+
+/* Of use only where opencl_list succeeds. */
+extern const struct launcher launcher_opencl;
 
 bool opencl_needs_doubles(enum sum_formula formula);
 

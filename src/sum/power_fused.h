@@ -14,8 +14,8 @@
  *   narrow   v = 2^s x^2 for s <= 15 and m < 2^32, itself rounded, gives c < 0.508 too. While x
  *            fits 32 bits, doubles need only find q, and v - q m is taken modulo 2^32.
  *
- * The card's registers are the limit, not its multipliers: hence a square, which reads one operand,
- * and a doubling that rides on the change of scale. */
+ * A card is limited here by its registers, not its multipliers. So each step is a square, which
+ * reads one operand, and the doubling is folded into the change of scale. */
 #ifndef MILU_SUM_POWER_FUSED_H
 #define MILU_SUM_POWER_FUSED_H
 

@@ -10,12 +10,6 @@
 #include "sum/cuda/launcher.h"
 #include "sum/opencl_device.h"
 
-#ifdef MILU_HAVE_OPENCL
-#define LAUNCHER_OPENCL (&launcher_opencl)
-#else
-#define LAUNCHER_OPENCL NULL
-#endif
-
 double sum_lap(double *lap) {
     double before = *lap;
     *lap = clock_seconds();
@@ -91,7 +85,7 @@ milu_status sum_range_timed(struct context *context, struct accumulator *sum,
         struct device_choice workers;
         TRY(cuda ? cuda_workers(context, &workers, job) : opencl_workers(context, &workers));
         double loading = sum_lap(&lap);
-        TRY(launch_range(context, sum, seconds, cuda ? &launcher_cuda : LAUNCHER_OPENCL, &workers,
+        TRY(launch_range(context, sum, seconds, cuda ? &launcher_cuda : &launcher_opencl, &workers,
                          job, first, last));
         seconds->start += loading;
     } else {

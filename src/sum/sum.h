@@ -1,5 +1,5 @@
-/* A sum over a range: a job is a row of indivisible units, each worth an exact integer. Any
- * split of the row over threads, devices or machines adds up to the same accumulator. */
+/* A sum over a range: a job is a sequence of indivisible units, each worth an exact integer. Any
+ * split of them over threads, devices or machines adds up to the same accumulator. */
 #ifndef MILU_SUM_SUM_H
 #define MILU_SUM_SUM_H
 
@@ -7,7 +7,7 @@
 #include "sum/accumulator.h"
 #include "sum/formula/chunk.h"
 
-/* Plain data, made by a formula's planning function: bbp_plan, estimate_plan or integral_plan. */
+/* Plain data, which can be sent to another process. The layers above plan one for each formula. */
 struct sum_job {
     enum sum_formula formula;
     uint64_t units;

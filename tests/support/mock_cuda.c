@@ -30,7 +30,6 @@ static cuda_error describe(struct card *card, int index) {
     snprintf(card->name, sizeof card->name, "mock %d", index);
     card->major = 9;
     card->multiprocessors = 132;
-    card->multiprocessor_threads = 2048;
     card->block_max = 1024;
     card->grid_max = INT32_MAX;
     card->double_ratio = 2;

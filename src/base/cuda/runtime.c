@@ -46,7 +46,6 @@ static cuda_error describe(struct card *card, int index) {
     card->major = properties.major;
     card->minor = properties.minor;
     card->multiprocessors = properties.multiProcessorCount;
-    card->multiprocessor_threads = properties.maxThreadsPerMultiProcessor;
     card->block_max = properties.maxThreadsPerBlock;
     card->grid_max = properties.maxGridSize[0];
     card->shared_bytes = properties.major < 7 ? properties.sharedMemPerBlock /* no opting in */

@@ -18,15 +18,15 @@ uint64_t fft_table_bytes(enum isa isa, uint64_t limbs);
 
 struct cost fft_cost(enum isa isa, const struct product_shape *shape, int threads);
 
-/* Operand 1 of a job with one result, transformed once for many jobs of that shape. `image` has
- * fft_pretransformed_bytes bytes and starts on a 64-byte boundary. */
+/* Operand 1 of a job with one result, transformed once for many jobs of that shape.
+ * `pretransformed` has fft_pretransformed_bytes bytes and starts on a 64-byte boundary. */
 uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape);
 void fft_pretransform(const struct fft *fft, void *pretransformed,
                       const struct product_shape *shape, const uint64_t *operand,
                       const struct context *context);
 
-/* `image` is NULL or stands in for operand 1. False if rounding came too near to failing, or the
- * workspace is too small: the caller must then multiply another way. The last result is then
+/* `pretransformed` is NULL or stands in for operand 1. False if rounding came too near to failing,
+ * or the workspace is too small: the caller must then multiply another way. The last result is then
  * as it was. */
 bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call);

@@ -55,7 +55,7 @@ static inline void chunk_add_vectors(struct accumulator *sum, const struct sum_j
         case SUM_HALTON:
             first += chunk_add_some(words, SUM_HALTON, &chunks, first, last);
             break;
-        default: /* a count has no order, so the compiler makes lanes of its samples */
+        default: /* SUM_MONTECARLO, whose loop over samples the compiler vectorizes */
             chunk_add_count(words, montecarlo_chunk(&chunks, first++));
         }
     }

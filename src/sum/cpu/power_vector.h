@@ -38,6 +38,7 @@ struct group {
     vec power[CHAINS];
 };
 
+/* The plan of a square-and-multiply exponentiation. */
 struct ladder {
     int steps;  /* squarings; the exponent's bits above them give the start */
     int window; /* exponent bits multiplied in at a time */

@@ -1,5 +1,5 @@
 /* Counts Halton's points 1 to N, in bases 2 and 3, that fall in the circle inscribed in the unit
- * square. A coordinate is the index's digits mirrored about the point.
+ * square. A coordinate is the radical inverse of the index: its digits mirrored about the point.
  *
  * Indices are below 2^52 and 3^32, so both mirror images are exact in doubles. The indices of a
  * chunk share all their ternary digits but the last six. */
@@ -36,7 +36,7 @@ HOST_DEVICE double halton_base(uint64_t unit) {
     return (double)(int64_t)mirrored - HALTON_THREE_32 / 2;
 }
 
-/* Of three ternary digits. */
+/* Reverses three ternary digits. */
 HOST_DEVICE int halton_mirror(int digits) {
     return digits % 3 * 9 + digits / 3 % 3 * 3 + digits / 9;
 }
@@ -47,6 +47,7 @@ HOST_DEVICE ivec halton_miss(ivec index, vec scaled_y) {
     return vec_to_bits(0.25 - (x * x + y * y)) >> 63;
 }
 
+/* The hits in the whole chunk of each lane. `base` is its halton_base. */
 HOST_DEVICE ivec halton_whole(ivec unit, vec base) {
     ivec index = unit * (uint64_t)CHUNK_HALTON_TERMS, misses = ivec_broadcast(0);
     for (int high = 0; high < 27; high++, index += 27) {
@@ -59,7 +60,7 @@ HOST_DEVICE ivec halton_whole(ivec unit, vec base) {
     return (uint64_t)CHUNK_HALTON_TERMS - misses;
 }
 
-/* Every lane gets the same. */
+/* The hits in a first or last chunk, repeated in every lane. */
 HOST_DEVICE ivec halton_edge(const struct chunk_job *job, uint64_t unit) {
     uint64_t first = unit * CHUNK_HALTON_TERMS;
     int count = (int)(chunk_end(job, unit, CHUNK_HALTON_TERMS) - first);

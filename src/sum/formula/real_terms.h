@@ -101,7 +101,7 @@ SPECIALIZED struct compensated real_whole(enum sum_formula formula, const struct
     return total;
 }
 
-/* Every lane gets the same. */
+/* The sum of a first or last chunk, repeated in every lane. */
 SPECIALIZED struct compensated real_edge(enum sum_formula formula, const struct chunk_job *job,
                                          uint64_t unit) {
     struct compensated total = {vec_broadcast(0), vec_broadcast(0)};

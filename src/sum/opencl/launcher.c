@@ -1,15 +1,25 @@
+/* Sums on an OpenCL device, whose driver compiles the kernel from source. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/os/clock.h"
-#include "sum/launch.h"
-#include "sum/opencl/program.h"
+#include "sum/opencl/library.h"
+#include "sum/opencl_device.h"
 
 enum {
     GPU_BLOCK = 256,
     CPU_BLOCK = 8,
     BLOCKS_PER_UNIT = 8,
     BLOCK_MAX = 1 << 16 /* 16-bit pieces add up in 32 bits */
+};
+
+/* kernel.cl with its headers, from cmake/opencl_source.cmake. */
+static const char source_integers[] = {
+#include "sum/opencl/integers.inc"
+};
+static const char source_doubles[] = {
+#include "sum/opencl/doubles.inc"
 };
 
 struct state {
@@ -20,6 +30,40 @@ struct state {
     cl_kernel kernel;
     cl_mem total;
 };
+
+static milu_status fail_with_log(struct context *context, const struct opencl *cl,
+                                 cl_program program, const struct opencl_device *device) {
+    size_t size = 0;
+    cl->clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log)
+        cl->clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *cause = log && strstr(log, "error") ? strstr(log, "error") : "no reason given";
+    context_fail(context, MILU_DEVICE,
+                 "the driver of %s cannot compile the kernel (%.*s); update it", device->name,
+                 (int)strcspn(cause, "\n"), cause);
+    free(log);
+    return MILU_DEVICE;
+}
+
+static milu_status compile(struct launch_worker *worker, const struct opencl_device *device,
+                           enum sum_formula formula) {
+    struct context *context = &worker->context;
+    struct state *state = worker->state;
+    const struct opencl *cl = &state->cl;
+    const char *source = opencl_needs_doubles(formula) ? source_doubles : source_integers;
+    cl_int error;
+    state->program = cl->clCreateProgramWithSource(state->owner, 1, &source, NULL, &error);
+    TRY(opencl_check(context, error, "loading the kernel"));
+    char options[64];
+    snprintf(options, sizeof options, "-w -DFORMULA=%d -DBLOCK=%d", (int)formula,
+             (int)worker->seconds.block);
+    cl_device_id id = device->id;
+    error = cl->clBuildProgram(state->program, 1, &id, options, NULL, NULL);
+    if (error == CL_BUILD_PROGRAM_FAILURE)
+        return fail_with_log(context, cl, state->program, device);
+    return opencl_check(context, error, "compiling the kernel");
+}
 
 static milu_status run_kernel(struct launch_worker *worker, const struct launch_job *job,
                               size_t grid) {
@@ -67,8 +111,7 @@ static milu_status open_device(struct launch_worker *worker, const struct sum_jo
     TRY(opencl_check(context, error, "starting the device"));
     state->queue = cl->clCreateCommandQueue(state->owner, id, 0, &error);
     TRY(opencl_check(context, error, "starting the device"));
-    TRY(opencl_compile(context, &state->program, cl, state->owner, &device, job->formula,
-                       worker->seconds.block));
+    TRY(compile(worker, &device, job->formula));
     state->kernel = cl->clCreateKernel(state->program, "add", &error);
     TRY(opencl_check(context, error, "loading the kernel"));
 

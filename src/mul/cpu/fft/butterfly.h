@@ -1,5 +1,5 @@
-/* Complex vectors and the butterflies of radix 2, 4 and 8. Like the other parts of the kernel, it
- * is included after one of the vector headers. Every radix is a constant at its call. */
+/* Complex vectors and the butterflies of radix 2, 4 and 8. As for every part of the kernel,
+ * include a vector_ISA.h first. Every radix is a constant where it is passed. */
 #ifndef MILU_MUL_CPU_FFT_BUTTERFLY_H
 #define MILU_MUL_CPU_FFT_BUTTERFLY_H
 
@@ -108,8 +108,8 @@ VEC_INLINE void butterfly_mirror(struct point *to, const struct point *from, int
     }
 }
 
-/* From a polynomial modulo a node to its residues modulo the node's factors. Node 0 need not be
- * `twiddled`. */
+/* From a polynomial modulo a node to its residues modulo the node's factors. The twiddles of
+ * node 0 are all 1, so `twiddled` may be false for it. */
 VEC_INLINE void butterfly_forward(struct point *x, int radix, const struct fft_node *node,
                                   bool twiddled) {
     if (twiddled) {
@@ -120,7 +120,7 @@ VEC_INLINE void butterfly_forward(struct point *x, int radix, const struct fft_n
     butterfly_evaluate(x, radix);
 }
 
-/* The way back, which leaves a factor of `radix`. */
+/* The inverse, which leaves a factor of `radix`. */
 VEC_INLINE void butterfly_inverse(struct point *x, int radix, const struct fft_node *node,
                                   bool twiddled) {
     struct point mirrored[8];

@@ -10,6 +10,8 @@
 #include "mul/cpu/fft/butterfly.h"
 #include "mul/cpu/fft/rounding.h"
 
+_Static_assert(VEC_FUSED || VEC_LANES == 2, "plan.c and rounding.c take wider vectors to be fused");
+
 #define BITS_OF_2_TO_52 UINT64_C(0x4330000000000000)
 
 struct rounder {
@@ -70,7 +72,7 @@ VEC_INLINE void carry_block(ivec words[3], ivec *carry, struct rounder *rounder,
                          ivec_shift_right_each(pairs[3], packer->two_rest), packer->four);
 }
 
-/* The coefficients of one block: the lower stretches in values[0], the upper in values[1].  */
+/* The coefficients of one block: the lower stretches in values[0], the upper in values[1]. */
 VEC_INLINE void gather_block(vec values[2][FFT_BLOCK], const struct point *points,
                              const struct fft_weights *weights, struct point weight,
                              const struct fft_node *right_angle) {
@@ -93,7 +95,8 @@ VEC_INLINE void gather_block(vec values[2][FFT_BLOCK], const struct point *point
     }
 }
 
-/* Carries wait in the seams from one panel of a span to the next. */
+/* Rounds a panel and carries it into bytes. False if the rounding cannot be trusted. Its carries
+ * are left in `seams` for the next panel of the span. */
 static bool carry_panel(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
                         struct fft_plan plan, struct fft_span span, uint64_t panel,
                         const struct point *points) {

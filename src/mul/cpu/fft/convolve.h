@@ -6,6 +6,7 @@
 
 #include "mul/cpu/fft/pass.h"
 
+/* A branch is a subtree. It ends in leaves of LEAF points, which are transformed in registers. */
 enum {
     LEAF_BITS = 3,
     LEAF = 1 << LEAF_BITS,

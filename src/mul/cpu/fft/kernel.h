@@ -40,7 +40,7 @@ struct fft_kernel {
     void (*convolve)(const struct fft_task *task, const struct fft *fft,
                      const struct fft_plan *plan, uint64_t line);
     /* Each line of the span is a run with seams of its own, but a plan of one panel is one run.
-     * Spoils the head of the run after each, and up to FFT_BLOCK_REACH bytes after the last
+     * Overwrites the head of the run after each, and up to FFT_BLOCK_REACH bytes after the last
      * stretch. False if the rounding cannot be trusted. */
     bool (*inverse)(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
                     const struct fft_plan *plan, struct fft_span span, void *points);

@@ -1,4 +1,4 @@
-/* The transform of odd length across the rows. Inputs j and r - j are added and subtracted first,
+/* The DFT of odd length r across the rows. Inputs j and r - j are added and subtracted first,
  * which leaves (r - 1)^2 real multiply-adds a column. Up to 11 that costs about what radix 2 would.
  *
  * Good's mapping takes point m as input m mod r of its column, so the order of the rows turns by

@@ -1,4 +1,5 @@
-/* Between limbs and lines, one panel at a time. */
+/* The outer passes of the transform, one panel at a time: from limbs to lines that are ready to be
+ * convolved, and back to bytes. */
 #ifndef MILU_MUL_CPU_FFT_PANEL_H
 #define MILU_MUL_CPU_FFT_PANEL_H
 
@@ -7,6 +8,7 @@
 #include "mul/cpu/fft/pass.h"
 #include "mul/cpu/fft/split.h"
 
+/* The levels along each row that leave it as separate lines. */
 static void power_of_two_panel(struct point *points, const struct fft *fft,
                                const struct fft_plan *plan, uint64_t panel, bool forward) {
     struct strip strip = {fft, plan->panel_blocks * FFT_BLOCK, plan->stride};

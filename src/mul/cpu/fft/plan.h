@@ -3,7 +3,7 @@
  * Digits. A number is cut into 2N balanced digits of b bits, in [-2^(b-1), 2^(b-1)]. Digits j and
  * N + j form coefficient j of a complex polynomial, and polynomials are multiplied modulo X^N - i
  * (Crandall and Fagin's right-angle convolution). That is arithmetic modulo 2^(2Nb) + 1. An exact
- * job never wraps. A loose one subtracts what lies above 2^(2Nb) from the limbs below its window.
+ * job never wraps. A wrapped one subtracts what lies above 2^(2Nb) from the limbs below its window.
  *
  * Layout. With V lanes and N = V * M, the digits fall into 2V stretches of M. One butterfly across
  * the stretches leaves V polynomials modulo X^M - z, and weights z^(m/M) make each of them cyclic.

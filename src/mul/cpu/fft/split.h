@@ -15,7 +15,7 @@ struct source {
     const unsigned char *bytes;
     uint64_t shift, size;
     uint64_t inner; /* a read at an offset below `inner` lies wholly inside */
-    unsigned char head[2 * FFT_BLOCK_REACH], tail[2 * FFT_BLOCK_REACH];
+    unsigned char first_bytes[2 * FFT_BLOCK_REACH], last_bytes[2 * FFT_BLOCK_REACH];
 };
 
 /* How to find the digits of a block in the bytes that start one before it. */
@@ -34,8 +34,8 @@ static void source_init(struct source *source, const uint64_t *limbs,
                               .size = size,
                               .inner = sub_saturating(size + 1, FFT_BLOCK_REACH)};
     for (uint64_t i = 0; i < word_min(count, FFT_BLOCK_REACH / 8); i++) {
-        memcpy(source->head + FFT_BLOCK_REACH + 8 * i, &limbs[i], 8);
-        memcpy(source->tail + FFT_BLOCK_REACH - 8 * (i + 1), &limbs[count - 1 - i], 8);
+        memcpy(source->first_bytes + FFT_BLOCK_REACH + 8 * i, &limbs[i], 8);
+        memcpy(source->last_bytes + FFT_BLOCK_REACH - 8 * (i + 1), &limbs[count - 1 - i], 8);
     }
 }
 
@@ -66,7 +66,8 @@ VEC_INLINE vec cut_digits(const struct cutter *cutter, int part, const struct so
     else if (__builtin_expect(end >= source->size + FFT_BLOCK_REACH, 1))
         return vec_broadcast(0);
     else
-        from = end < FFT_BLOCK_REACH ? source->head + end : source->tail + (end - source->size);
+        from = end < FFT_BLOCK_REACH ? source->first_bytes + end
+                                     : source->last_bytes + (end - source->size);
     ivec field = ivec_shift_right_each(ivec_pick(from, cutter->pieces[part]), cutter->shifts[part]);
     vec quarters = vec_from_bits(ivec_xor(ivec_and(field, cutter->mask), cutter->flip));
     return vec_sub(vec_add(quarters, vec_broadcast(0x1p52)), cutter->bias);

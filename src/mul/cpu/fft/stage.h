@@ -1,4 +1,4 @@
-/* The threaded stages of a job. */
+/* The threaded stages of a product by the FFT. */
 #ifndef MILU_MUL_CPU_FFT_STAGE_H
 #define MILU_MUL_CPU_FFT_STAGE_H
 
@@ -28,8 +28,8 @@ uint64_t stage_seam_bytes(const struct fft_plan *plan, int threads);
 void stage_convolve(const struct stages *stages, const struct fft_task *task,
                     const struct stage_operands *operands);
 
-/* Turns a convolution into the bytes of all its stretches, and spoils FFT_BLOCK_REACH more. False
- * if the rounding cannot be trusted. */
+/* Turns a convolution into the bytes of all its stretches, and overwrites FFT_BLOCK_REACH more.
+ * False if the rounding cannot be trusted. */
 bool stage_carry(const struct stages *stages, unsigned char *bytes, void *points,
                  struct fft_seams *seams);
 

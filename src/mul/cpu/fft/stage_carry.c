@@ -1,4 +1,5 @@
-/* The way back: threads take spans of panels to bytes, and then mend the seams between them. */
+/* The end of the inverse transform. Threads turn spans of panels into bytes, and then pass the
+ * carries across the seams between spans. */
 #include <string.h>
 
 #include "mul/cpu/fft/stage.h"
@@ -91,7 +92,8 @@ static void join_task(const void *work, uint64_t index, void *scratch) {
     carrying->carries[index] = carry;
 }
 
-/* The carry out of the last stretch is zero in an exact job and does not matter in a loose one. */
+/* The carry out of the last stretch is zero in an exact job and does not matter in a wrapped one.
+ */
 bool stage_carry(const struct stages *stages, unsigned char *bytes, void *points,
                  struct fft_seams *seams) {
     uint64_t stretches = 2 * (uint64_t)isa_lanes(stages->fft->isa);

@@ -40,8 +40,8 @@ static long double node_turns(uint64_t node) {
     return turns;
 }
 
-/* Fills 2^bits nodes, less `less`. `root` belongs to the first of them, and steps[k] to entry 2^k.
- */
+/* Fills 2^bits nodes, and subtracts `less` from every entry. `root` is z^(1/8) of the first node,
+ * and steps[k] turns it into that of node 2^k. */
 static void fill_nodes(struct fft_node *nodes, unsigned bits, struct wide_root root,
                        const struct wide_root *steps, int less) {
     struct wide_root power = {1, 0};

@@ -1,4 +1,4 @@
-/* Levels of the remainder tree (prime.h) on arrays of vectors. It follows a modular header.
+/* Levels of the remainder tree (prime.h) on arrays of vectors. Include a modular_*.h first.
  *
  * Twiddles are in heap order: entry 1 splits the top node, and entries 2t and 2t + 1 split the
  * halves of t. With e = 0.082, a product of a residue below Xp is below (1/2 + eX)p, and each
@@ -96,7 +96,7 @@ static void inverse4(vec *x, uint64_t quarter, uint64_t nodes, const struct tree
     }
 }
 
-/* A node of leaf << levels vectors. */
+/* A node of leaf << levels vectors, and the entry of its twiddle. */
 struct node {
     uint64_t entry, leaf;
     unsigned levels;

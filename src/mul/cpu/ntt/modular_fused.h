@@ -1,5 +1,5 @@
-/* Exact modular arithmetic on vectors of doubles with a fused multiply-add. It follows a vector
- * header. Residues are signed integers, and p < 0.65 * 2^50.
+/* Exact modular arithmetic on vectors of doubles with a fused multiply-add. Include a
+ * vector_ISA.h first. Residues are signed integers, and p < 0.65 * 2^50.
  *
  * Adding 1.5 * 2^52 rounds anything below 2^51 to an integer. A product a * w is exactly
  * high + low, and q = round(high / p) misses a * w / p by at most 1/2 + |a * w / p| * 2^-52: one

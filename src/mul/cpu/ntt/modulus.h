@@ -1,4 +1,4 @@
-/* A prime in every lane. It follows a vector header. */
+/* A prime in every lane. Include a vector_ISA.h first. */
 #ifndef MILU_MUL_CPU_NTT_MODULUS_H
 #define MILU_MUL_CPU_NTT_MODULUS_H
 

@@ -144,7 +144,7 @@ void window_write(const struct ntt_team *team, const struct ntt_layout *layout,
     writer.band_limbs = layout->lanes * layout_row_limbs(layout);
     uint64_t end_band =
         word_min(layout_bands(layout), ceil_div(window->first + window->count, writer.band_limbs));
-    /* The bands that a loose window skips would have carried at most 1 into it. */
+    /* The bands that a wrapped window skips would have carried at most 1 into it. */
     if (window->mode == PRODUCT_WRAPPED)
         writer.first_band =
             word_min(sub_saturating(window->first, CRT_CARRY_LIMBS) / writer.band_limbs, end_band);

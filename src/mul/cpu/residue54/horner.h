@@ -1,4 +1,4 @@
-/* A residue by Horner's rule over blocks of vectors. It is included after a vector header.
+/* A residue by Horner's rule over blocks of vectors. Include a vector_ISA.h first.
  *
  * Row i of a block has the weight B^(i * lanes) mod p in every lane. The 32-bit halves of its limbs
  * are multiplied by the 27-bit halves of that weight, and the products go into four sums, which
@@ -25,7 +25,7 @@ VEC_INLINE void add_row(ivec sums[RESIDUE54_SUMS], ivec row, const uint64_t weig
         sums[i] = ivec_add(sums[i], ivec_mul32(halves[i / 2], ivec_broadcast(weight[i % 2])));
 }
 
-/* Fetches the block at `soon` meanwhile: the hardware does not foresee blocks that go downwards. */
+/* Also prefetches the block at `soon`, since the hardware does not predict descending blocks. */
 VEC_INLINE void add_block(ivec sums[RESIDUE54_SUMS], const struct residue54 *tables,
                           const uint64_t *limbs, const uint64_t *soon) {
     ivec above[RESIDUE54_SUMS];
