@@ -76,7 +76,7 @@ milu_status milu_mul(milu_context *handle, uint64_t *product, const uint64_t *a,
                   in.a_limbs <= MUL_GMP_MAX && handle->context.device.kind <= DEVICE_CPU &&
                   product && a && b && !overlaps(product, limbs, a, a_limbs) &&
                   !overlaps(product, limbs, b, b_limbs) && !context_cancelled(&handle->context) &&
-                  (in.b_limbs <= STACKLESS_LIMBS || stack_has_room());
+                  (in.b_limbs <= STACKLESS_LIMBS || stack_is_large_enough());
     if (!direct)
         return call_library(handle, multiply, &(struct mul_call){product, in});
     return multiply_by_gmp(product, in);

@@ -75,7 +75,7 @@ static milu_status resume(struct state *state, const struct sum_job *planned) {
     struct store *store;
     TRY(store_open(&store, &(struct store_setup){.context = state->context,
                                                  .path = extraction->scratch,
-                                                 .lane_bytes = store_lane_bytes(0)}));
+                                                 .transfer_bytes = store_transfer_bytes(0)}));
     milu_status status =
         checkpoint_open(&state->checkpoint, &extraction->damaged_checkpoints, store, &job);
     if (status != MILU_OK)

@@ -28,7 +28,7 @@ milu_status reader_open(struct context *context, struct reader *reader,
                         const struct reader_request *request) {
     *reader = (struct reader){.context = context, .partial = request->partial};
     struct source *source = &reader->source;
-    reader->digits = calloc(READER_KEEP_MAX + BATCH_DIGITS + TEXT_ROOM + READER_SLACK, 1);
+    reader->digits = calloc(READER_KEEP_MAX + BATCH_DIGITS + TEXT_LINE_MAX + READER_SLACK, 1);
     if (!reader->digits)
         return context_fail(context, MILU_NO_MEMORY, "no memory to read %s", request->paths[0]);
     TRY(source_open(context, source, request->paths[0]));

@@ -2,7 +2,7 @@
 #ifndef MILU_DIGITFILE_READER_H
 #define MILU_DIGITFILE_READER_H
 
-#include "digitfile/text.h"
+#include "digitfile/text/text.h"
 #include "digitfile/ycd_set.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The two fast paths. Each gives what text.c would, and stops short of anything in doubt. */
 #include "base/word.h"
 #include "digitfile/lanes.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 /* The middle of a long line, short of the last digits before any other byte. */
 static size_t take_middle(struct text *text, struct source *source, char *digits, size_t wanted) {
@@ -46,7 +46,7 @@ static size_t take_lines(struct text *text, struct source *source, char *digits,
     size_t width = text->width;
     size_t count = 0;
     const char *at = source->at;
-    while (count < wanted && source->end - at > TEXT_ROOM) {
+    while (count < wanted && source->end - at > TEXT_LINE_MAX) {
         const char *next = take_line(digits + count, at, width, text->base);
         if (!next || text_starts_again(text, digits + count, width) ||
             text->watched - text->count - count - 1 < width)

@@ -3,7 +3,7 @@
  * at round counts, and one that was pasted twice has a seam in the middle. */
 #include "base/word.h"
 #include "digitfile/lanes.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 enum {
     JUMP_MIN = 8 << 20, /* fewer digits are read in a few milliseconds */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 enum { GAP_BYTES_MAX = 256, BARE_DIGITS = 4, SURE_DIGITS = 8, WIDE_DIGITS = 20 };
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct cutting {
+struct doubling {
     uint64_t doublings, bits;
     mpz_t cosine, product, one;
 };
@@ -29,24 +29,24 @@ static char *decimal(const mpz_t number, bool point) {
 }
 
 static milu_status describe(struct context *context, struct polygon *polygon,
-                            const struct cutting *cutting, uint64_t decimals) {
+                            const struct doubling *doubling, uint64_t decimals) {
     mpz_t three, bound;
     mpz_inits(three, bound, NULL);
     mpz_ui_pow_ui(three, 10, decimals);
     mpz_mul_ui(three, three, 3);
 
-    mpz_mul_2exp(three, three, cutting->bits);
-    mpz_add_ui(bound, cutting->product, 3 * cutting->doublings);
+    mpz_mul_2exp(three, three, doubling->bits);
+    mpz_add_ui(bound, doubling->product, 3 * doubling->doublings);
     mpz_fdiv_q(bound, three, bound);
     polygon->lower = decimal(bound, true);
 
-    mpz_mul_2exp(three, three, cutting->bits);
-    mpz_mul(bound, cutting->product, cutting->cosine);
+    mpz_mul_2exp(three, three, doubling->bits);
+    mpz_mul(bound, doubling->product, doubling->cosine);
     mpz_cdiv_q(bound, three, bound);
     polygon->upper = decimal(bound, true);
 
     mpz_set_ui(bound, 6);
-    mpz_mul_2exp(bound, bound, cutting->doublings);
+    mpz_mul_2exp(bound, bound, doubling->doublings);
     polygon->sides = decimal(bound, false);
     mpz_clears(three, bound, NULL);
     if (!polygon->lower || !polygon->upper || !polygon->sides)
@@ -58,24 +58,24 @@ static milu_status describe(struct context *context, struct polygon *polygon,
     return MILU_OK;
 }
 
-static void cut(struct cutting *cutting) {
-    mpz_add(cutting->cosine, cutting->cosine, cutting->one);
-    mpz_mul_2exp(cutting->cosine, cutting->cosine, cutting->bits - 1);
-    mpz_sqrt(cutting->cosine, cutting->cosine);
-    mpz_mul(cutting->product, cutting->product, cutting->cosine);
-    mpz_fdiv_q_2exp(cutting->product, cutting->product, cutting->bits);
-    cutting->doublings++;
+static void double_sides(struct doubling *doubling) {
+    mpz_add(doubling->cosine, doubling->cosine, doubling->one);
+    mpz_mul_2exp(doubling->cosine, doubling->cosine, doubling->bits - 1);
+    mpz_sqrt(doubling->cosine, doubling->cosine);
+    mpz_mul(doubling->product, doubling->product, doubling->cosine);
+    mpz_fdiv_q_2exp(doubling->product, doubling->product, doubling->bits);
+    doubling->doublings++;
 }
 
-static milu_status cut_all(struct context *context, struct polygons *polygons,
-                           struct cutting *cutting, uint64_t doublings, uint64_t decimals) {
-    for (;; cut(cutting)) {
-        if (cutting->doublings <= POLYGON_TABLE_MAX)
-            TRY(describe(context, &polygons->table[polygons->rows++], cutting,
+static milu_status double_all(struct context *context, struct polygons *polygons,
+                              struct doubling *doubling, uint64_t doublings, uint64_t decimals) {
+    for (;; double_sides(doubling)) {
+        if (doubling->doublings <= POLYGON_TABLE_MAX)
+            TRY(describe(context, &polygons->table[polygons->rows++], doubling,
                          POLYGON_TABLE_DECIMALS));
-        if (cutting->doublings == doublings)
-            return describe(context, &polygons->last, cutting, decimals);
-        context_report(context, "polygon", (double)cutting->doublings / (double)doublings);
+        if (doubling->doublings == doublings)
+            return describe(context, &polygons->last, doubling, decimals);
+        context_report(context, "polygon", (double)doubling->doublings / (double)doublings);
         TRY(context_poll(context));
     }
 }
@@ -88,15 +88,15 @@ milu_status polygons_init(struct context *context, struct polygons *polygons, ui
                             POLYGON_DOUBLINGS_MAX);
     /* A doubling quarters the gap, which gains 0.602 decimals. */
     uint64_t decimals = POLYGON_TABLE_DECIMALS + doublings * 60206 / 100000;
-    struct cutting cutting = {.bits = decimals * 3322 / 1000 + 64};
-    mpz_inits(cutting.cosine, cutting.product, cutting.one, NULL);
-    mpz_setbit(cutting.one, cutting.bits);
-    mpz_set(cutting.product, cutting.one);
-    mpz_set_ui(cutting.cosine, 3);
-    mpz_mul_2exp(cutting.cosine, cutting.cosine, 2 * cutting.bits - 2);
-    mpz_sqrt(cutting.cosine, cutting.cosine);
-    milu_status status = cut_all(context, polygons, &cutting, doublings, decimals);
-    mpz_clears(cutting.cosine, cutting.product, cutting.one, NULL);
+    struct doubling doubling = {.bits = decimals * 3322 / 1000 + 64};
+    mpz_inits(doubling.cosine, doubling.product, doubling.one, NULL);
+    mpz_setbit(doubling.one, doubling.bits);
+    mpz_set(doubling.product, doubling.one);
+    mpz_set_ui(doubling.cosine, 3);
+    mpz_mul_2exp(doubling.cosine, doubling.cosine, 2 * doubling.bits - 2);
+    mpz_sqrt(doubling.cosine, doubling.cosine);
+    milu_status status = double_all(context, polygons, &doubling, doublings, decimals);
+    mpz_clears(doubling.cosine, doubling.product, doubling.one, NULL);
     return status;
 }
 

@@ -8,7 +8,7 @@ static uint64_t file_bytes(uint64_t limbs) {
     return ceil_div(limbs, PAGE_LIMBS) * PAGE_BYTES;
 }
 
-static struct blob *vacancy(struct store *store) {
+static struct blob *unused_blob(struct store *store) {
     for (struct blob *blob = store->blobs; blob < store->blobs + STORE_BLOBS_MAX; blob++)
         if (!blob->holders)
             return blob;
@@ -61,7 +61,7 @@ static milu_status place_in_pool(struct store *store, struct blob *blob) {
 }
 
 milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs, bool pooled) {
-    struct blob *blob = vacancy(store);
+    struct blob *blob = unused_blob(store);
     if (!blob)
         return context_fail(store->setup.context, MILU_NO_MEMORY,
                             "more than %d stored numbers are in use", STORE_BLOBS_MAX);
@@ -97,7 +97,7 @@ milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uin
         return error == ENOENT ? MILU_OK : store_check(store, error, "open", store_name(id).text);
     struct file_info info = {0};
     if (file_info(&info, file) == 0 && info.bytes == file_bytes(limbs))
-        *found = vacancy(store);
+        *found = unused_blob(store);
     if (!*found) {
         file_close(file);
         return MILU_OK;

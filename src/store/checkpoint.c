@@ -25,7 +25,7 @@ struct checkpoint {
     struct saved current, previous;
 };
 
-static void let_go(struct checkpoint *checkpoint, struct saved *saved) {
+static void release_files(struct checkpoint *checkpoint, struct saved *saved) {
     for (unsigned i = 0; i < MANIFEST_NUMBERS_MAX; i++)
         blob_release(checkpoint->store, saved->files[i]);
     *saved = (struct saved){0};
@@ -45,7 +45,7 @@ static milu_status find(struct checkpoint *checkpoint, struct saved *saved, cons
 
 /* Reads every file now, while there is still an older checkpoint to fall back on. A failed read
  * may pass, as after a network outage, so it ends the run and costs no checkpoint. */
-static milu_status examine(struct checkpoint *checkpoint, struct saved *saved) {
+static milu_status verify_files(struct checkpoint *checkpoint, struct saved *saved) {
     for (unsigned i = 0; saved->sound && i < saved->manifest.numbers; i++) {
         uint64_t residue = 0;
         milu_status status = stream_residue(checkpoint->store, &residue, view_all(saved->files[i]));
@@ -56,7 +56,7 @@ static milu_status examine(struct checkpoint *checkpoint, struct saved *saved) {
     return MILU_OK;
 }
 
-static void tell_of_damage(const struct checkpoint *checkpoint) {
+static void report_damage(const struct checkpoint *checkpoint) {
     char text[CONTEXT_MESSAGE_BYTES];
     snprintf(text, sizeof text, "the checkpoint in %s is damaged; %s",
              checkpoint->store->setup.path,
@@ -71,14 +71,14 @@ static milu_status recover(struct checkpoint *checkpoint, unsigned *damaged) {
     TRY(find(checkpoint, &checkpoint->previous, SCRATCH_PREVIOUS));
     unsigned before = *damaged;
     while (checkpoint->current.present || checkpoint->previous.present) {
-        TRY(examine(checkpoint, &checkpoint->current));
+        TRY(verify_files(checkpoint, &checkpoint->current));
         if (checkpoint->current.sound)
             break;
         *damaged += checkpoint->current.present;
         checkpoint_retreat(checkpoint);
     }
     if (*damaged > before)
-        tell_of_damage(checkpoint);
+        report_damage(checkpoint);
     scratch_sweep(checkpoint->store);
     return MILU_OK;
 }
@@ -146,12 +146,12 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
     if (status == MILU_OK && !store->setup.dry)
         status = publish(checkpoint, &next.manifest);
     if (status != MILU_OK) {
-        let_go(checkpoint, &next);
+        release_files(checkpoint, &next);
         return status;
     }
     if (!store->setup.dry)
         status = store_check(store, file_sync(store->folder), "write", SCRATCH_CURRENT);
-    let_go(checkpoint, &checkpoint->previous);
+    release_files(checkpoint, &checkpoint->previous);
     checkpoint->previous = checkpoint->current;
     checkpoint->current = next;
     return status;
@@ -163,7 +163,7 @@ void checkpoint_retreat(struct checkpoint *checkpoint) {
     int folder = checkpoint->store->folder;
     if (path_rename(folder, SCRATCH_PREVIOUS, SCRATCH_CURRENT) != 0)
         path_remove(folder, SCRATCH_CURRENT);
-    let_go(checkpoint, &checkpoint->current);
+    release_files(checkpoint, &checkpoint->current);
     checkpoint->current = checkpoint->previous;
     checkpoint->previous = (struct saved){0};
 }

@@ -6,25 +6,25 @@
 enum { STACK_TOUCHED_BYTES = 32 << 10 };
 
 /* Even a serial run has two movers, so that a read and a write can be under way at once. */
-static int lanes_for(const struct context *context) {
-    return (int)word_min(LANES, 1 + word_max(2, (uint64_t)context->threads));
+static int channels_for(const struct context *context) {
+    return (int)word_min(IO_CHANNELS, 1 + word_max(2, (uint64_t)context->threads));
 }
 
-uint64_t io_pool_bytes(const struct context *context, uint64_t lane_bytes) {
-    return (uint64_t)lanes_for(context) * (lane_bytes + STACK_TOUCHED_BYTES);
+uint64_t io_pool_bytes(const struct context *context, uint64_t transfer_bytes) {
+    return (uint64_t)channels_for(context) * (transfer_bytes + STACK_TOUCHED_BYTES);
 }
 
 /* Takes items until none is left. The lock is held on entry and on return. */
-static void serve(struct io_pool *io_pool, struct lane *lane) {
+static void serve(struct io_pool *io_pool, struct io_channel *channel) {
     while (io_pool->next < io_pool->items) {
         const struct pipeline *pipeline = io_pool->pipeline;
         uint64_t turn = io_pool->turn;
         uint64_t item = io_pool->next++;
         mutex_unlock(&io_pool->lock);
         if (turn >= 2 && !context_cancelled(io_pool->context))
-            pipeline->flush(pipeline->self, lane, turn - 2, item);
+            pipeline->flush(pipeline->self, channel, turn - 2, item);
         if (turn < pipeline->steps && !context_cancelled(io_pool->context))
-            pipeline->fetch(pipeline->self, lane, turn, item);
+            pipeline->fetch(pipeline->self, channel, turn, item);
         mutex_lock(&io_pool->lock);
         if (--io_pool->unfinished == 0)
             condition_wake(&io_pool->idle);
@@ -32,26 +32,29 @@ static void serve(struct io_pool *io_pool, struct lane *lane) {
 }
 
 static void *work(void *self) {
-    struct mover *mover = self;
-    struct io_pool *io_pool = mover->io_pool;
+    struct io_thread *io_thread = self;
+    struct io_pool *io_pool = io_thread->io_pool;
     mutex_lock(&io_pool->lock);
-    for (serve(io_pool, mover->lane); !io_pool->stopping; serve(io_pool, mover->lane))
+    for (serve(io_pool, io_thread->channel); !io_pool->stopping; serve(io_pool, io_thread->channel))
         condition_wait(&io_pool->wake, &io_pool->lock);
     mutex_unlock(&io_pool->lock);
     return NULL;
 }
 
-milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint64_t lane_bytes) {
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context,
+                          uint64_t transfer_bytes) {
     *io_pool = (struct io_pool){.context = context};
-    for (struct lane *lane = io_pool->lanes; lane < io_pool->lanes + lanes_for(context); lane++) {
-        TRY(host_map(context, (void **)&lane->buffer, lane_bytes));
-        lane->bytes = lane_bytes;
+    for (struct io_channel *channel = io_pool->channels;
+         channel < io_pool->channels + channels_for(context); channel++) {
+        TRY(host_map(context, (void **)&channel->buffer, transfer_bytes));
+        channel->bytes = transfer_bytes;
     }
     /* The caller serves too, so the transfers get done however few of these start. */
-    for (; io_pool->started < lanes_for(context) - 1; io_pool->started++) {
-        struct mover *mover = &io_pool->threads[io_pool->started];
-        *mover = (struct mover){.io_pool = io_pool, .lane = &io_pool->lanes[1 + io_pool->started]};
-        if (thread_try_start(&mover->thread, THREAD_STACK_SMALL, work, mover) != 0)
+    for (; io_pool->started < channels_for(context) - 1; io_pool->started++) {
+        struct io_thread *io_thread = &io_pool->threads[io_pool->started];
+        *io_thread = (struct io_thread){.io_pool = io_pool,
+                                        .channel = &io_pool->channels[1 + io_pool->started]};
+        if (thread_try_start(&io_thread->thread, THREAD_STACK_SMALL, work, io_thread) != 0)
             break;
     }
     return MILU_OK;
@@ -66,13 +69,13 @@ void io_pool_stop(struct io_pool *io_pool) {
     mutex_unlock(&io_pool->lock);
     for (int i = 0; i < io_pool->started; i++)
         thread_join(&io_pool->threads[i].thread);
-    for (int i = 0; i < LANES; i++)
-        host_unmap(io_pool->lanes[i].buffer, io_pool->lanes[i].bytes);
+    for (int i = 0; i < IO_CHANNELS; i++)
+        host_unmap(io_pool->channels[i].buffer, io_pool->channels[i].bytes);
 }
 
 static bool healthy(const struct io_pool *io_pool) {
-    for (int i = 0; i < LANES; i++)
-        if (io_pool->lanes[i].error)
+    for (int i = 0; i < IO_CHANNELS; i++)
+        if (io_pool->channels[i].error)
             return false;
     return !context_cancelled(io_pool->context);
 }
@@ -93,7 +96,7 @@ milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline
             status = pipeline->compute(pipeline->self, turn - 1);
 
         mutex_lock(&io_pool->lock);
-        serve(io_pool, &io_pool->lanes[0]);
+        serve(io_pool, &io_pool->channels[0]);
         while (io_pool->unfinished)
             condition_wait(&io_pool->idle, &io_pool->lock);
         mutex_unlock(&io_pool->lock);

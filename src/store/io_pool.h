@@ -6,10 +6,10 @@
 #include "base/os/thread.h"
 
 /* Lane 0 is the calling thread's. */
-enum { LANES = 5 };
+enum { IO_CHANNELS = 5 };
 
 /* What one thread needs for its transfers. */
-struct lane {
+struct io_channel {
     uint64_t *buffer;
     uint64_t bytes, moved;
 
@@ -23,24 +23,24 @@ struct lane {
  * `items` independent parts. Each is flushed before it is fetched, so the two may share memory. */
 struct pipeline {
     uint64_t steps, items;
-    void (*fetch)(void *self, struct lane *lane, uint64_t step, uint64_t item);
+    void (*fetch)(void *self, struct io_channel *channel, uint64_t step, uint64_t item);
     milu_status (*compute)(void *self, uint64_t step);
-    void (*flush)(void *self, struct lane *lane, uint64_t step, uint64_t item);
+    void (*flush)(void *self, struct io_channel *channel, uint64_t step, uint64_t item);
     void *self;
 };
 
-struct mover {
+struct io_thread {
     struct io_pool *io_pool;
-    struct lane *lane;
+    struct io_channel *channel;
     struct thread thread;
 };
 
 struct io_pool {
     struct context *context;
-    struct lane lanes[LANES];
-    struct mover threads[LANES - 1];
+    struct io_channel channels[IO_CHANNELS];
+    struct io_thread threads[IO_CHANNELS - 1];
     int started; /* of those */
-    struct mutex lock, patching;
+    struct mutex lock, patch_lock;
     struct condition wake, idle;
 
     const struct pipeline *pipeline;
@@ -48,13 +48,15 @@ struct io_pool {
     bool stopping;
 };
 
-uint64_t io_pool_bytes(const struct context *context, uint64_t lane_bytes);
+uint64_t io_pool_bytes(const struct context *context, uint64_t transfer_bytes);
 
 /* The movers must be zeroed, and need io_pool_stop even after a failure. */
-milu_status io_pool_start(struct io_pool *io_pool, struct context *context, uint64_t lane_bytes);
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context,
+                          uint64_t transfer_bytes);
 void io_pool_stop(struct io_pool *io_pool);
 
-/* Stops early when a lane fails or the context is cancelled, which is the caller's to find out. */
+/* Stops early when a channel fails or the context is cancelled, which is the caller's to find out.
+ */
 milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline);
 
 #endif

@@ -1,8 +1,8 @@
 /* Reading and writing any run of a blob's limbs.
  *
  * A file is a row of pages, each PAGE_LIMBS little-endian limbs and a checksum of them, of the
- * page's place and of the file's id. Only whole pages move, through a lane's aligned buffer, so the
- * same code serves direct I/O. A failure stays in the lane until store_poll. */
+ * page's place and of the file's id. Only whole pages move, through a channel's aligned buffer, so
+ * the same code serves direct I/O. A failure stays in the channel until store_poll. */
 #ifndef MILU_STORE_PAGES_H
 #define MILU_STORE_PAGES_H
 
@@ -21,13 +21,13 @@ static inline struct view view_all(struct blob *blob) {
     return (struct view){.blob = blob, .count = blob->limbs};
 }
 
-void view_read(struct store *store, struct lane *lane, uint64_t *to, struct view view, uint64_t at,
-               uint64_t count);
-void view_write(struct store *store, struct lane *lane, struct view view, uint64_t at,
+void view_read(struct store *store, struct io_channel *channel, uint64_t *to, struct view view,
+               uint64_t at, uint64_t count);
+void view_write(struct store *store, struct io_channel *channel, struct view view, uint64_t at,
                 const uint64_t *from, uint64_t count);
 
 /* Moves bytes of a file as they are. False after a failure. */
-bool pages_transfer(struct lane *lane, const struct blob *blob, void *memory, uint64_t offset,
-                    uint64_t bytes, bool writing);
+bool pages_transfer(struct io_channel *channel, const struct blob *blob, void *memory,
+                    uint64_t offset, uint64_t bytes, bool writing);
 
 #endif

@@ -66,17 +66,17 @@ static void count_number_file(void *self, const char *name) {
     survey->bytes += info.allocated_bytes;
 }
 
-milu_status scratch_probe(struct context *context, struct scratch_room *room, const char *path) {
+milu_status scratch_probe(struct context *context, struct scratch_space *space, const char *path) {
     bool missing = *path && path_writable(path) == ENOENT;
     struct path nearest = missing ? path_parent(path) : path_format("%s", path);
     struct survey survey = {path, 0};
-    *room = (struct scratch_room){0};
+    *space = (struct scratch_space){0};
     int error = path_writable(nearest.text);
     if (!error)
-        error = file_system_of_path(&room->disk, nearest.text);
+        error = file_system_of_path(&space->disk, nearest.text);
     if (!error && !missing)
         error = folder_list(path, count_number_file, &survey);
-    room->held_bytes = survey.bytes;
+    space->held_bytes = survey.bytes;
     return error ? unusable(context, path, error) : MILU_OK;
 }
 

@@ -13,13 +13,13 @@
 /* What the manifests take of a disk. */
 enum { SCRATCH_MANIFEST_BYTES = 3 * MANIFEST_BYTES_MAX };
 
-struct scratch_room {
+struct scratch_space {
     struct file_system disk;
     uint64_t held_bytes; /* by the number files of an earlier run, whose room a new one can use */
 };
 
 /* Touches nothing. */
-milu_status scratch_probe(struct context *context, struct scratch_room *room, const char *path);
+milu_status scratch_probe(struct context *context, struct scratch_space *space, const char *path);
 
 /* Refuses an output file that would be removed with the checkpoints. */
 milu_status scratch_admit_output(struct context *context, const char *path, const char *output);

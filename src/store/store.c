@@ -13,20 +13,20 @@
 
 #define NAME_FORMAT "milu-%016" PRIx64 ".limbs"
 
-uint64_t store_lane_bytes(uint64_t memory) {
+uint64_t store_transfer_bytes(uint64_t memory) {
     return word_min(word_max(memory / 512 / PAGE_BYTES, 8), 1024) * PAGE_BYTES;
 }
 
 static uint64_t chunks_bytes(const struct store_setup *setup) {
-    return setup->lane_bytes * STREAM_BUFFERS * STREAM_PARTS;
+    return setup->transfer_bytes * STREAM_BUFFERS * STREAM_PARTS;
 }
 
 uint64_t store_host_bytes(const struct store_setup *setup) {
     return sizeof(struct store) + chunks_bytes(setup) +
-           io_pool_bytes(setup->context, setup->lane_bytes);
+           io_pool_bytes(setup->context, setup->transfer_bytes);
 }
 
-static milu_status equip(struct store *store) {
+static milu_status allocate_buffers(struct store *store) {
     const struct store_setup *setup = &store->setup;
     /* Random, so that no page left over from another run can pass as one of this run's. */
     int error = machine_random(&store->next_id);
@@ -36,7 +36,7 @@ static milu_status equip(struct store *store) {
     if (setup->pool_bytes)
         TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
     TRY(host_map(setup->context, (void **)&store->chunks, chunks_bytes(setup)));
-    return io_pool_start(&store->io_pool, setup->context, setup->lane_bytes);
+    return io_pool_start(&store->io_pool, setup->context, setup->transfer_bytes);
 }
 
 milu_status store_open(struct store **opened, const struct store_setup *setup) {
@@ -46,7 +46,7 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
     store->setup = *setup;
     store->folder = FILE_NONE;
     store->hash = digest_for(setup->context->isa);
-    milu_status status = setup->dry ? MILU_OK : equip(store);
+    milu_status status = setup->dry ? MILU_OK : allocate_buffers(store);
     if (status != MILU_OK) {
         store_close(store);
         *opened = NULL;
@@ -81,19 +81,20 @@ milu_status store_check(const struct store *store, int error, const char *doing,
                         full ? "make room" : "check the disk");
 }
 
-milu_status store_poll_lane(struct store *store, struct lane *lane) {
-    int error = lane->error;
-    store->moved += lane->moved;
+milu_status store_poll_channel(struct store *store, struct io_channel *channel) {
+    int error = channel->error;
+    store->moved += channel->moved;
     store->unreadable |= error && error != EBADMSG;
-    lane->error = 0;
-    lane->moved = 0;
-    return error ? store_check(store, error, lane->doing, store_name(lane->file).text) : MILU_OK;
+    channel->error = 0;
+    channel->moved = 0;
+    return error ? store_check(store, error, channel->doing, store_name(channel->file).text)
+                 : MILU_OK;
 }
 
 milu_status store_poll(struct store *store) {
     milu_status status = context_poll(store->setup.context);
-    for (int i = 0; i < LANES; i++) {
-        milu_status found = store_poll_lane(store, &store->io_pool.lanes[i]);
+    for (int i = 0; i < IO_CHANNELS; i++) {
+        milu_status found = store_poll_channel(store, &store->io_pool.channels[i]);
         status = found == MILU_OK ? status : found;
     }
     return status;

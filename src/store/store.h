@@ -22,10 +22,10 @@ struct blob {
 
 struct store_setup {
     struct context *context;
-    const char *path;    /* of the folder, for messages; NULL if there are to be no files */
-    uint64_t pool_bytes; /* 0 if there is to be no pool */
-    uint64_t lane_bytes; /* the size of one read or write, from store_lane_bytes */
-    bool direct;         /* bypass the page cache */
+    const char *path;        /* of the folder, for messages; NULL if there are to be no files */
+    uint64_t pool_bytes;     /* 0 if there is to be no pool */
+    uint64_t transfer_bytes; /* the size of one read or write, from store_transfer_bytes */
+    bool direct;             /* bypass the page cache */
     bool dry;
 };
 
@@ -52,7 +52,7 @@ struct store_name {
 };
 
 /* A size of transfers that suits a process with so much memory. */
-uint64_t store_lane_bytes(uint64_t memory);
+uint64_t store_transfer_bytes(uint64_t memory);
 
 /* What a store takes of host memory besides its pool. */
 uint64_t store_host_bytes(const struct store_setup *setup);
@@ -65,8 +65,8 @@ void store_close(struct store *store);
 /* A transfer that failed since the last poll, or a cancellation. None may be under way. */
 milu_status store_poll(struct store *store);
 
-/* The same for one lane, whatever the others are doing. */
-milu_status store_poll_lane(struct store *store, struct lane *lane);
+/* The same for one channel, whatever the others are doing. */
+milu_status store_poll_channel(struct store *store, struct io_channel *channel);
 
 /* The status and message for an errno, which may be 0, from a file of the folder. `doing` completes
  * "cannot ...". */

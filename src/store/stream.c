@@ -32,7 +32,7 @@ struct stream {
 
 /* Whole pages. The room that their checksums leave in a buffer holds the carry. */
 static uint64_t part_limbs(const struct store *store) {
-    return store->setup.lane_bytes / PAGE_BYTES * PAGE_LIMBS;
+    return store->setup.transfer_bytes / PAGE_BYTES * PAGE_LIMBS;
 }
 
 static struct chunk chunk_at(const struct stream *stream, uint64_t step) {
@@ -41,30 +41,31 @@ static struct chunk chunk_at(const struct stream *stream, uint64_t step) {
     struct chunk chunk = {.at = step * most, .count = word_min(most, stream->limbs - step * most)};
     for (uint64_t role = 0; role < ROLES; role++)
         chunk.limbs[role] = store->chunks + (step % 2 * ROLES + role) * STREAM_PARTS *
-                                                store->setup.lane_bytes / sizeof(uint64_t);
+                                                store->setup.transfer_bytes / sizeof(uint64_t);
     return chunk;
 }
 
-static void move_part(struct stream *stream, struct lane *lane, uint64_t step, uint64_t part,
-                      unsigned role) {
+static void move_part(struct stream *stream, struct io_channel *channel, uint64_t step,
+                      uint64_t part, unsigned role) {
     struct chunk chunk = chunk_at(stream, step);
     uint64_t first = part * part_limbs(stream->store);
     uint64_t count = word_min(part_limbs(stream->store), sub_saturating(chunk.count, first));
     struct view view = stream->view[role];
     if (view.blob && role == OUTPUT)
-        view_write(stream->store, lane, view, chunk.at + first, chunk.limbs[role] + first, count);
+        view_write(stream->store, channel, view, chunk.at + first, chunk.limbs[role] + first,
+                   count);
     else if (view.blob)
-        view_read(stream->store, lane, chunk.limbs[role] + first, view, chunk.at + first, count);
+        view_read(stream->store, channel, chunk.limbs[role] + first, view, chunk.at + first, count);
 }
 
-static void fetch(void *self, struct lane *lane, uint64_t step, uint64_t item) {
+static void fetch(void *self, struct io_channel *channel, uint64_t step, uint64_t item) {
     if (item / STREAM_PARTS != OUTPUT)
-        move_part(self, lane, step, item % STREAM_PARTS, (unsigned)(item / STREAM_PARTS));
+        move_part(self, channel, step, item % STREAM_PARTS, (unsigned)(item / STREAM_PARTS));
 }
 
-static void flush(void *self, struct lane *lane, uint64_t step, uint64_t item) {
+static void flush(void *self, struct io_channel *channel, uint64_t step, uint64_t item) {
     if (item / STREAM_PARTS == OUTPUT)
-        move_part(self, lane, step, item % STREAM_PARTS, OUTPUT);
+        move_part(self, channel, step, item % STREAM_PARTS, OUTPUT);
 }
 
 static milu_status compute(void *self, uint64_t step) {

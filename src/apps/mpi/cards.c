@@ -50,7 +50,7 @@ static milu_status receive_list(struct world *world, struct member *member, int 
                         rank, member->host, LISTING_SECONDS);
 }
 
-static milu_status work_queue_to_all(struct cluster *cluster, enum card_policy policy) {
+static milu_status assign_to_all(struct cluster *cluster, enum card_policy policy) {
     struct world *world = &cluster->world;
     struct member *members = cluster->members;
     members[0].cards = cluster->cards;
@@ -77,12 +77,12 @@ static void narrow_device(struct device_choice *device, const struct card_list *
         device->index[i] = cards->entries[i].index;
 }
 
-milu_status cards_deal(struct cluster *cluster, enum card_policy policy, bool useful) {
+milu_status cards_assign(struct cluster *cluster, enum card_policy policy, bool useful) {
     struct world *world = &cluster->world;
     struct card_list *own = &cluster->cards;
     TRY(list_usable(world->context, own, useful));
     if (world->rank == 0) {
-        TRY(work_queue_to_all(cluster, policy));
+        TRY(assign_to_all(cluster, policy));
     } else {
         world_send(world, 0, TAG_REPLY, own, sizeof *own);
         TRY(world_receive(world, 0, TAG_ORDER, own, sizeof *own));

@@ -9,7 +9,7 @@ struct tally cluster_tally(const struct context *context) {
     struct tally tally = {0};
     char *text = tally.device.text;
     if (device->kind == DEVICE_CPU || device->kind == DEVICE_AUTO) {
-        tally.lanes = context->threads;
+        tally.threads = context->threads;
         snprintf(text, sizeof tally.device, "cpu (%d thread%s, %s)", context->threads,
                  context->threads == 1 ? "" : "s", isa_name(context->isa));
         return tally;
@@ -28,7 +28,7 @@ static void warn_of_binding(const struct cluster *cluster) {
         const struct member *member = &cluster->members[rank];
         const struct node *node = &member->node;
         bool wants_more = !member->threads_given || member->threads > node->share;
-        if (member->tally.lanes && wants_more && node->bound_cpus < node->usable_cpus) {
+        if (member->tally.threads && wants_more && node->bound_cpus < node->usable_cpus) {
             fprintf(stderr,
                     "milu-mpi: warning: the ranks on %s are bound to %d of its %d CPUs; to use the "
                     "rest, give mpirun --bind-to none, or srun --cpus-per-task\n",
@@ -52,7 +52,7 @@ static void warn_of_ignored_options(const struct cluster *cluster) {
     }
 }
 
-static milu_status meet_members(struct cluster *cluster, const struct member *own) {
+static milu_status gather_members(struct cluster *cluster, const struct member *own) {
     struct world *world = &cluster->world;
     cluster->members = calloc((size_t)world->size, sizeof *own);
     if (!cluster->members)
@@ -72,14 +72,14 @@ static milu_status meet_members(struct cluster *cluster, const struct member *ow
     return MILU_OK;
 }
 
-milu_status cluster_join(struct cluster *cluster, const struct spread_command *spread) {
+milu_status cluster_join(struct cluster *cluster, const struct mpi_command *mpi) {
     const struct arguments *arguments = &cluster->session.arguments;
     struct world *world = &cluster->world;
     struct context *context = world->context;
     TRY(node_check_launch(world, arguments->options.expect_ranks));
 
     struct member own = {.node = cluster->node};
-    TRY(job_init(&cluster->session, &own.job, spread->describe));
+    TRY(job_init(&cluster->session, &own.job, mpi->describe));
     own.threads_given = arguments->options.compute.threads || getenv("OMP_NUM_THREADS");
     if (!own.threads_given)
         context->threads = cluster->node.share;
@@ -87,7 +87,7 @@ milu_status cluster_join(struct cluster *cluster, const struct spread_command *s
     own.tally = cluster_tally(context);
     memcpy(own.host, world->host, sizeof own.host);
     if (world->rank == 0)
-        return meet_members(cluster, &own);
+        return gather_members(cluster, &own);
     world_send(world, 0, TAG_REPLY, &own, sizeof own);
     return MILU_OK;
 }

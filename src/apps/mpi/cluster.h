@@ -10,7 +10,7 @@
 /* What a rank did for the command. */
 struct tally {
     struct device_text device;
-    int lanes; /* CPU threads; 0 on any other device */
+    int threads; /* CPU threads; 0 on any other device */
     double work, seconds;
 };
 
@@ -21,7 +21,7 @@ struct member {
     struct node node;
     int threads;
     bool threads_given;     /* by --threads or OMP_NUM_THREADS */
-    struct card_list cards; /* after cards_deal */
+    struct card_list cards; /* after cards_assign */
     struct tally tally;
 };
 
@@ -29,12 +29,12 @@ struct cluster {
     struct session session;
     struct world world;
     struct node node;
-    struct card_list cards; /* this rank's, after cards_deal */
+    struct card_list cards; /* this rank's, after cards_assign */
     struct member *members; /* on rank 0, after cluster_join */
 };
 
 /* A command of milu, with its `run` replaced. */
-struct spread_command {
+struct mpi_command {
     const struct command *base;
     const char *operands, *summary, *description; /* NULL keeps that of the base */
     struct example examples[COMMAND_EXAMPLES_MAX + 1];
@@ -45,12 +45,12 @@ struct spread_command {
     bool prints_table;                             /* so the summary does not */
 };
 
-extern const struct spread_command digits_spread, at_spread, estimate_spread, kernel_spread,
-    stress_spread, devices_spread;
+extern const struct mpi_command digits_mpi, at_mpi, estimate_mpi, kernel_mpi, stress_mpi,
+    devices_mpi;
 
 /* Checks the launch, gives the context this rank's threads, and tells rank 0, which fails
  * unless all ranks have the same job. */
-milu_status cluster_join(struct cluster *cluster, const struct spread_command *spread);
+milu_status cluster_join(struct cluster *cluster, const struct mpi_command *mpi);
 
 /* No work yet, on the context's device. */
 struct tally cluster_tally(const struct context *context);

@@ -17,7 +17,7 @@ static milu_status describe(struct cluster *cluster, json_t **description) {
 static milu_status serve(struct cluster *cluster) {
     struct world *world = &cluster->world;
     json_t *description;
-    TRY(cards_deal(cluster, CARDS_ALL_USED, true));
+    TRY(cards_assign(cluster, CARDS_ALL_USED, true));
     milu_status status = describe(cluster, &description);
     size_t bytes = json_dumpb(description, NULL, 0, 0);
     char *text = malloc(bytes + 1);
@@ -64,7 +64,7 @@ static json_t *ranks_of(const struct cluster *cluster, int leader) {
 
 static milu_status lead(struct cluster *cluster) {
     struct record *record = &cluster->session.record;
-    TRY(cards_deal(cluster, CARDS_ALL_USED, true));
+    TRY(cards_assign(cluster, CARDS_ALL_USED, true));
     record_set(record, "nodes", json_array());
     for (int rank = 0; rank < cluster->world.size; rank++) {
         json_t *node;
@@ -105,7 +105,7 @@ static void print(const struct session *session) {
     }
 }
 
-const struct spread_command devices_spread = {
+const struct mpi_command devices_mpi = {
     .base = &devices_command,
     .summary = "List the machines of the job, with their ranks and devices",
     .description =

@@ -22,7 +22,7 @@ struct coordinator {
     struct cluster *cluster;
     struct spread_share *shares;
     double *speeds;
-    struct deal tail;
+    struct work_queue tail;
     bool summed, extracting;
 };
 
@@ -114,7 +114,7 @@ static milu_status direct(struct coordinator *coordinator) {
     TRY(digits_command_request(session, &request));
     TRY(shares_choose_device(cluster, &request));
     for (int rank = 0; rank < cluster->world.size; rank++) {
-        int threads = cluster->members[rank].tally.lanes;
+        int threads = cluster->members[rank].tally.threads;
         coordinator->speeds[rank] = threads ? threads : CARD_THREADS;
     }
     request.steps = (struct pi_steps){sum_series, extract_tail, coordinator};
@@ -156,7 +156,7 @@ static void print(const struct session *session) {
         shares_print_plan(&session->record);
 }
 
-const struct spread_command digits_spread = {
+const struct mpi_command digits_mpi = {
     .base = &digits_command,
     .description = "Computes and checks the first N digits. The ranks share the series and the\n"
                    "extraction that checks it. Rank 0 alone divides, converts and writes, so it\n"

@@ -6,26 +6,26 @@
 #include "base/os/process.h"
 #include "base/os/signals.h"
 
-static const struct spread_command *const spreads[] = {
-    &digits_spread, &at_spread, &estimate_spread, &kernel_spread, &stress_spread, &devices_spread};
-enum { COMMANDS = sizeof spreads / sizeof spreads[0] };
+static const struct mpi_command *const mpi_commands[] = {&digits_mpi, &at_mpi,     &estimate_mpi,
+                                                         &kernel_mpi, &stress_mpi, &devices_mpi};
+enum { COMMANDS = sizeof mpi_commands / sizeof mpi_commands[0] };
 
 static struct command commands[COMMANDS];
 
-static const struct spread_command *spread_of(const struct session *session) {
-    return spreads[session->arguments.command - commands];
+static const struct mpi_command *mpi_command_of(const struct session *session) {
+    return mpi_commands[session->arguments.command - commands];
 }
 
 static milu_status run(struct session *session) {
     struct cluster *cluster = (struct cluster *)session;
-    const struct spread_command *spread = spread_of(session);
-    TRY(cluster_join(cluster, spread));
-    return cluster->world.rank == 0 ? spread->lead(cluster) : spread->serve(cluster);
+    const struct mpi_command *mpi = mpi_command_of(session);
+    TRY(cluster_join(cluster, mpi));
+    return cluster->world.rank == 0 ? mpi->lead(cluster) : mpi->serve(cluster);
 }
 
 /* The usual summary would name the device of rank 0 alone. */
 static void summarize_with_table(const struct session *session) {
-    const struct command *base = spread_of(session)->base;
+    const struct command *base = mpi_command_of(session)->base;
     struct session whole = *session;
     int ranks = (int)record_count(&session->record, "ranks");
     whole.record.object = json_copy(session->record.object);
@@ -36,19 +36,19 @@ static void summarize_with_table(const struct session *session) {
     table_print(stderr, session);
 }
 
-static struct command adapt(const struct spread_command *spread) {
-    struct command command = *spread->base;
+static struct command adapt(const struct mpi_command *mpi) {
+    struct command command = *mpi->base;
     int options = 0;
     while (options < COMMAND_OPTIONS_MAX - 1 && command.options[options])
         options++;
     command.options[options] = OPTION_EXPECT_RANKS;
-    memcpy(command.examples, spread->examples, sizeof command.examples);
-    command.operands = spread->operands ? spread->operands : command.operands;
-    command.summary = spread->summary ? spread->summary : command.summary;
-    command.description = spread->description ? spread->description : command.description;
+    memcpy(command.examples, mpi->examples, sizeof command.examples);
+    command.operands = mpi->operands ? mpi->operands : command.operands;
+    command.summary = mpi->summary ? mpi->summary : command.summary;
+    command.description = mpi->description ? mpi->description : command.description;
     command.run = run;
-    command.print = spread->print ? spread->print : command.print;
-    command.summarize = spread->prints_table ? NULL : summarize_with_table;
+    command.print = mpi->print ? mpi->print : command.print;
+    command.summarize = mpi->prints_table ? NULL : summarize_with_table;
     return command;
 }
 
@@ -56,7 +56,7 @@ static int run_rank(int argc, char **argv) {
     static struct context context; /* a signal may arrive after this function returns */
     const struct command *listed[COMMANDS + 1] = {0};
     for (int i = 0; i < COMMANDS; i++) {
-        commands[i] = adapt(spreads[i]);
+        commands[i] = adapt(mpi_commands[i]);
         listed[i] = &commands[i];
     }
     const struct program program = {.name = "milu-mpi",
@@ -82,7 +82,7 @@ static int run_rank(int argc, char **argv) {
         status = session_run(session);
     }
     if (world->rank == 0)
-        status = session_print(session, world_blame(world, status));
+        status = session_print(session, world_adopt_failure(world, status));
     else if (status == MILU_OK) /* only after --help or --version */
         status = context_fail(&context, MILU_INVALID, "no command was given");
     session_clear(session);

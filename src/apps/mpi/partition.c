@@ -49,7 +49,7 @@ struct spread_worker shares_worker(struct world *world, const struct spread_shar
 milu_status shares_choose_device(struct cluster *cluster, const struct digits_request *request) {
     struct world *world = &cluster->world;
     struct context *context = world->context;
-    TRY(cards_deal(cluster, CARDS_ONE_EACH, plan_gpu_could_pay(context, run_limbs(request, 0))));
+    TRY(cards_assign(cluster, CARDS_ONE_EACH, plan_gpu_could_pay(context, run_limbs(request, 0))));
     if (context->device.kind == DEVICE_AUTO) {
         struct plan_needs plan = {.device = DEVICE_CPU};
         digits_plan(context, &plan, request); /* if it fails, so will the plan that counts */

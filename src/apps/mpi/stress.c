@@ -21,11 +21,11 @@ static bool is_failure(milu_status status) {
 /* Gives this rank its share of the machine's cores, memory and cards. */
 static milu_status make_request(struct cluster *cluster, struct stress_request *request) {
     TRY(stress_request(&cluster->session, request));
-    request->seat = cluster->node.rank;
-    request->seats = cluster->node.ranks;
+    request->local_rank = cluster->node.rank;
+    request->local_ranks = cluster->node.ranks;
     if (cluster->world.rank < cluster->world.size - 1)
         request->fault = FAULT_NONE;
-    TRY(cards_deal(cluster, CARDS_ALL_USED, true));
+    TRY(cards_assign(cluster, CARDS_ALL_USED, true));
     for (int i = 0; i < cluster->cards.count; i++)
         request->card_users[i] = cluster->cards.entries[i].users;
     /* The ranks' own CPUs do not overlap, and between them leave no core out. */
@@ -55,7 +55,7 @@ static milu_status take_part(struct cluster *cluster, struct stress_monitor *mon
     struct stress_request request;
     TRY(make_request(cluster, &request));
     TRY(stress_monitor_init(monitor, cluster, &request));
-    cluster->world.patient = true;
+    cluster->world.outlives_signal = true;
     milu_status status = stress_perform(&cluster->session, &request);
     fill_verdict(&monitor->own, &cluster->session, status);
     return stress_monitor_finish(monitor);
@@ -135,7 +135,7 @@ static void print(const struct session *session) {
            count_duration(record_real(record, "seconds.compute")).text);
 }
 
-const struct spread_command stress_spread = {
+const struct mpi_command stress_mpi = {
     .base = &stress_command,
     .description =
         "Runs the test of 'milu stress' on every rank, and prints one table. A rank that\n"

@@ -95,7 +95,7 @@ static milu_status lead_kernel(struct cluster *cluster) {
     return kernel_integral_record(&cluster->session, &job, &sum);
 }
 
-const struct spread_command at_spread = {
+const struct mpi_command at_mpi = {
     .base = &at_command,
     .examples = {{"mpirun -n 64 milu-mpi at 10b", "hex digits from the ten billionth"},
                  {"srun milu-mpi at 1t --device gpu", "one card for each rank"}},
@@ -104,7 +104,7 @@ const struct spread_command at_spread = {
     .serve = work_queue_serve,
 };
 
-const struct spread_command estimate_spread = {
+const struct mpi_command estimate_mpi = {
     .base = &estimate_command,
     .description = "METHOD is leibniz, midpoint, trapezoid, montecarlo or halton. The sum that is\n"
                    "printed has the same bits for any number of ranks.",
@@ -115,7 +115,7 @@ const struct spread_command estimate_spread = {
     .serve = work_queue_serve,
 };
 
-const struct spread_command kernel_spread = {
+const struct mpi_command kernel_mpi = {
     .base = &kernel_command,
     .operands = "integral",
     .summary = "Integrate x^2 by the trapezoid rule, and check the result",

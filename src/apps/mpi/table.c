@@ -7,7 +7,7 @@
 
 /* A rank is slow below this share of the median rate, once it has worked for this many seconds. */
 #define SLOW_SHARE 0.6
-#define TELLING_SECONDS 0.2
+#define MEASURED_SECONDS_MIN 0.2
 
 /* Past this many rows, only the marked ones are printed. */
 enum { ROWS_SHOWN = 64 };
@@ -17,33 +17,33 @@ static double rate(const struct tally *tally) {
 }
 
 /* CPU ranks are compared by the thread, and the others by the device. */
-static double pace(const struct tally *tally) {
-    return rate(tally) / (tally->lanes ? tally->lanes : 1);
+static double unit_rate(const struct tally *tally) {
+    return rate(tally) / (tally->threads ? tally->threads : 1);
 }
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median_pace(const struct cluster *cluster, bool on_cpu) {
-    double *paces = calloc((size_t)cluster->world.size, sizeof *paces);
-    if (!paces)
+static double median_rate(const struct cluster *cluster, bool on_cpu) {
+    double *rates = calloc((size_t)cluster->world.size, sizeof *rates);
+    if (!rates)
         return 0;
     size_t count = 0;
     for (int rank = 0; rank < cluster->world.size; rank++) {
         const struct tally *tally = &cluster->members[rank].tally;
-        if ((tally->lanes > 0) == on_cpu && tally->work > 0)
-            paces[count++] = pace(tally);
+        if ((tally->threads > 0) == on_cpu && tally->work > 0)
+            rates[count++] = unit_rate(tally);
     }
-    qsort(paces, count, sizeof *paces, ascending);
-    double median = paces[count / 2];
-    free(paces);
+    qsort(rates, count, sizeof *rates, ascending);
+    double median = rates[count / 2];
+    free(rates);
     return median;
 }
 
 void table_record(struct cluster *cluster, const char *unit) {
     struct record *record = &cluster->session.record;
-    const double medians[] = {median_pace(cluster, false), median_pace(cluster, true)};
+    const double medians[] = {median_rate(cluster, false), median_rate(cluster, true)};
     double total = 0;
     for (int rank = 0; rank < cluster->world.size; rank++)
         total += cluster->members[rank].tally.work;
@@ -54,13 +54,13 @@ void table_record(struct cluster *cluster, const char *unit) {
         record_set_count(&row, "rank", (uint64_t)rank);
         record_set_text(&row, "host", cluster->members[rank].host);
         record_set_text(&row, "device", tally->device.text);
-        cards_record(&row, tally->lanes ? &(struct card_list){0} : &cluster->members[rank].cards);
+        cards_record(&row, tally->threads ? &(struct card_list){0} : &cluster->members[rank].cards);
         record_set_real(&row, "share", total > 0 ? tally->work / total : 0);
         record_set_real(&row, "seconds", tally->seconds);
         record_set_real(&row, "rate", rate(tally));
         record_set_flag(&row, "slow",
-                        tally->seconds >= TELLING_SECONDS &&
-                            pace(tally) < SLOW_SHARE * medians[tally->lanes > 0]);
+                        tally->seconds >= MEASURED_SECONDS_MIN &&
+                            unit_rate(tally) < SLOW_SHARE * medians[tally->threads > 0]);
         record->incomplete |= json_array_append_new(rows, row.object) != 0 || row.incomplete;
     }
     record_set_text(record, "rate_unit", unit);

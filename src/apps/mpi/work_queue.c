@@ -24,20 +24,20 @@ struct outcome {
 };
 
 /* Ranges shrink towards the end, so that the ranks finish together. */
-static struct range grant(struct deal *deal, uint64_t wanted) {
-    uint64_t first = __atomic_load_n(&deal->next, __ATOMIC_RELAXED), count;
+static struct range grant(struct work_queue *queue, uint64_t wanted) {
+    uint64_t first = __atomic_load_n(&queue->next, __ATOMIC_RELAXED), count;
     do {
-        uint64_t left = deal->order.whole.last - first;
-        uint64_t fair = left / (3 * (uint64_t)deal->cluster->world.size);
+        uint64_t left = queue->order.whole.last - first;
+        uint64_t fair = left / (3 * (uint64_t)queue->cluster->world.size);
         count = word_min(word_min(wanted, left), word_max(fair, ceil_div(wanted, SHRINKAGE_MAX)));
-    } while (!__atomic_compare_exchange_n(&deal->next, &first, first + count, true,
+    } while (!__atomic_compare_exchange_n(&queue->next, &first, first + count, true,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     return (struct range){first, first + count};
 }
 
 static void *answer_requests(void *self) {
-    struct deal *deal = self;
-    struct world *world = &deal->cluster->world;
+    struct work_queue *queue = self;
+    struct world *world = &queue->cluster->world;
     for (int working = world->size - 1; working > 0 && !context_cancelled(world->context);) {
         int from = WORLD_ANY;
         uint64_t wanted;
@@ -45,25 +45,25 @@ static void *answer_requests(void *self) {
             clock_sleep(IDLE_SECONDS);
             continue;
         }
-        struct range range = grant(deal, wanted);
+        struct range range = grant(queue, wanted);
         world_send(world, from, TAG_GRANT, &range, sizeof range);
         working -= range.first == range.last;
     }
     return NULL;
 }
 
-static milu_status take(struct deal *deal, struct range *range, uint64_t wanted) {
-    struct world *world = &deal->cluster->world;
+static milu_status take(struct work_queue *queue, struct range *range, uint64_t wanted) {
+    struct world *world = &queue->cluster->world;
     if (world->rank > 0) {
         TRY(world_receive(world, 0, TAG_GRANT, range, sizeof *range));
         if (range->first < range->last)
             world_send(world, 0, TAG_ASK, &wanted, sizeof wanted);
         return MILU_OK;
     }
-    struct range whole = deal->order.whole;
-    *range = grant(deal, wanted);
-    if (!deal->order.job.silent && whole.first < whole.last)
-        context_report(world->context, sum_phase(&deal->order.job),
+    struct range whole = queue->order.whole;
+    *range = grant(queue, wanted);
+    if (!queue->order.job.silent && whole.first < whole.last)
+        context_report(world->context, sum_phase(&queue->order.job),
                        (double)(range->first - whole.first) / (double)(whole.last - whole.first));
     return MILU_OK;
 }
@@ -76,7 +76,7 @@ static uint64_t next_request(uint64_t units, double seconds, double seconds_so_f
 static milu_status choose_device(struct cluster *cluster, struct sum_job share) {
     struct context *context = cluster->world.context;
     share.units /= (uint64_t)cluster->world.size;
-    TRY(cards_deal(cluster, CARDS_ONE_EACH, cost_model_card_could_pay(context, &share)));
+    TRY(cards_assign(cluster, CARDS_ONE_EACH, cost_model_card_could_pay(context, &share)));
     context->device.kind = sum_device(context, &share);
     return MILU_OK;
 }
@@ -86,17 +86,17 @@ milu_status work_queue_choose_devices(struct cluster *cluster, const struct sum_
     return choose_device(cluster, *job);
 }
 
-static milu_status work(struct deal *deal, struct outcome *outcome) {
-    struct context *context = deal->cluster->world.context;
-    struct sum_job job = deal->order.job;
+static milu_status work(struct work_queue *queue, struct outcome *outcome) {
+    struct context *context = queue->cluster->world.context;
+    struct sum_job job = queue->order.job;
     job.silent = true;
     *outcome = (struct outcome){.tally = cluster_tally(context)};
     uint64_t wanted = FIRST_REQUEST;
-    if (deal->cluster->world.rank > 0)
-        world_send(&deal->cluster->world, 0, TAG_ASK, &wanted, sizeof wanted);
+    if (queue->cluster->world.rank > 0)
+        world_send(&queue->cluster->world, 0, TAG_ASK, &wanted, sizeof wanted);
     for (;;) {
         struct range range;
-        TRY(take(deal, &range, wanted));
+        TRY(take(queue, &range, wanted));
         if (range.first == range.last)
             return MILU_OK;
         struct sum_seconds parts;
@@ -109,34 +109,34 @@ static milu_status work(struct deal *deal, struct outcome *outcome) {
     }
 }
 
-milu_status work_queue_open(struct deal *deal, struct cluster *cluster, const struct sum_job *job,
-                            struct range whole) {
-    *deal = (struct deal){.cluster = cluster, .order = {*job, whole}, .next = whole.first};
-    world_broadcast(&cluster->world, TAG_ORDER, &deal->order, sizeof deal->order);
-    return thread_start(cluster->world.context, &deal->dealer, THREAD_STACK_LARGE, answer_requests,
-                        deal);
+milu_status work_queue_open(struct work_queue *queue, struct cluster *cluster,
+                            const struct sum_job *job, struct range whole) {
+    *queue = (struct work_queue){.cluster = cluster, .order = {*job, whole}, .next = whole.first};
+    world_broadcast(&cluster->world, TAG_ORDER, &queue->order, sizeof queue->order);
+    return thread_start(cluster->world.context, &queue->server, THREAD_STACK_LARGE, answer_requests,
+                        queue);
 }
 
-void work_queue_abandon(struct deal *deal) {
-    world_stop(&deal->cluster->world);
-    thread_join(&deal->dealer);
+void work_queue_abandon(struct work_queue *queue) {
+    world_stop(&queue->cluster->world);
+    thread_join(&queue->server);
 }
 
-milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool tallied) {
-    struct world *world = &deal->cluster->world;
+milu_status work_queue_close(struct work_queue *queue, struct accumulator *sum, bool tallied) {
+    struct world *world = &queue->cluster->world;
     struct outcome outcome;
     struct accumulator total = {0};
-    milu_status status = work(deal, &outcome);
+    milu_status status = work(queue, &outcome);
     if (status != MILU_OK) {
-        work_queue_abandon(deal);
+        work_queue_abandon(queue);
         return status;
     }
-    thread_join(&deal->dealer);
+    thread_join(&queue->server);
     for (int rank = 0; rank < world->size; rank++) {
         if (rank > 0)
             TRY(world_receive(world, rank, TAG_REPLY, &outcome, sizeof outcome));
         accumulator_add(&total, &outcome.sum);
-        struct tally *tally = &deal->cluster->members[rank].tally;
+        struct tally *tally = &queue->cluster->members[rank].tally;
         outcome.tally.work += tally->work;
         outcome.tally.seconds += tally->seconds;
         if (tallied)
@@ -148,16 +148,16 @@ milu_status work_queue_close(struct deal *deal, struct accumulator *sum, bool ta
 
 milu_status work_queue_range(struct cluster *cluster, struct accumulator *sum,
                              const struct sum_job *job, uint64_t first, uint64_t last) {
-    struct deal deal;
-    TRY(work_queue_open(&deal, cluster, job, (struct range){first, last}));
-    return work_queue_close(&deal, sum, true);
+    struct work_queue queue;
+    TRY(work_queue_open(&queue, cluster, job, (struct range){first, last}));
+    return work_queue_close(&queue, sum, true);
 }
 
 milu_status work_queue_help(struct cluster *cluster) {
-    struct deal deal = {.cluster = cluster};
+    struct work_queue queue = {.cluster = cluster};
     struct outcome outcome;
-    TRY(world_receive(&cluster->world, 0, TAG_ORDER, &deal.order, sizeof deal.order));
-    TRY(work(&deal, &outcome));
+    TRY(world_receive(&cluster->world, 0, TAG_ORDER, &queue.order, sizeof queue.order));
+    TRY(work(&queue, &outcome));
     world_send(&cluster->world, 0, TAG_REPLY, &outcome, sizeof outcome);
     return MILU_OK;
 }

@@ -11,7 +11,7 @@
 
 /* Seconds: the longest sleep of a wait, the watcher's period, and how long a stopped job waits for
  * a rank that does not answer. */
-#define NAP_MAX 0.002
+#define SLEEP_MAX 0.002
 #define WATCH_PERIOD 0.05
 #define GRACE 10.0
 
@@ -36,15 +36,15 @@ void world_init(struct world *world, struct context *context, int *argc, char **
 
 /* Sleeps for a sixteenth of the time waited so far. Short waits only yield, because a message
  * moves only while both of its ends poll. */
-static void nap(double since) {
-    double seconds = fmin((clock_seconds() - since) / 16, NAP_MAX);
+static void back_off(double since) {
+    double seconds = fmin((clock_seconds() - since) / 16, SLEEP_MAX);
     if (seconds < 1e-4)
         thread_yield();
     else
         clock_sleep(seconds);
 }
 
-/* The functions from here to `attend` need the lock. */
+/* The functions from here to `poll_control` need the lock. */
 
 static void stop(struct world *world) {
     world->stopped = true;
@@ -86,9 +86,9 @@ static void handle(struct world *world, const MPI_Status *status) {
     }
 }
 
-static void attend(struct world *world) {
+static void poll_control(struct world *world) {
     MPI_Status status;
-    if (context_cancelled(world->context) && !world->patient)
+    if (context_cancelled(world->context) && !world->outlives_signal)
         stop(world);
     for (int tag = TAG_FAILURE; tag <= TAG_END; tag++)
         if (arrived(MPI_ANY_SOURCE, tag, &status))
@@ -100,7 +100,7 @@ static void attend(struct world *world) {
 static void watch(void *self) {
     struct world *world = self;
     mutex_lock(&world->lock);
-    attend(world);
+    poll_control(world);
     mutex_unlock(&world->lock);
 }
 
@@ -116,7 +116,7 @@ static void complete(struct world *world, MPI_Request *request) {
     for (int done;; mutex_lock(&world->lock)) {
         MPI_Test(request, &done, MPI_STATUS_IGNORE);
         if (!done)
-            attend(world);
+            poll_control(world);
         if (world->stopped)
             deadline = fmin(deadline, run_clock_seconds() + GRACE);
         if (!done && run_clock_seconds() > deadline)
@@ -124,7 +124,7 @@ static void complete(struct world *world, MPI_Request *request) {
         mutex_unlock(&world->lock);
         if (done)
             return;
-        nap(since);
+        back_off(since);
     }
 }
 
@@ -139,10 +139,10 @@ void world_send(struct world *world, int to, enum world_tag tag, const void *dat
 
 bool world_wait(struct world *world, int *from, enum world_tag tag, void *data, size_t bytes,
                 double deadline) {
-    for (double since = clock_seconds();; nap(since)) {
+    for (double since = clock_seconds();; back_off(since)) {
         MPI_Status status;
         mutex_lock(&world->lock);
-        attend(world);
+        poll_control(world);
         bool stopped = world->stopped;
         bool found = !stopped && arrived(*from < 0 ? MPI_ANY_SOURCE : *from, (int)tag, &status);
         if (found) {
@@ -180,7 +180,7 @@ bool world_stopped(struct world *world) {
     return stopped;
 }
 
-milu_status world_blame(struct world *world, milu_status status) {
+milu_status world_adopt_failure(struct world *world, milu_status status) {
     mutex_lock(&world->lock);
     if (status == MILU_CANCELLED && world->failure.status) {
         status = context_fail(world->context, world->failure.status, "%s", world->failure.message);
@@ -192,7 +192,7 @@ milu_status world_blame(struct world *world, milu_status status) {
 
 static bool has_ended(struct world *world) {
     mutex_lock(&world->lock);
-    attend(world);
+    poll_control(world);
     bool ended = world->ended;
     mutex_unlock(&world->lock);
     return ended;
@@ -206,7 +206,7 @@ static void report_and_wait(struct world *world, milu_status status, int exit_co
         world_send(world, 0, TAG_FAILURE, &failure, sizeof failure);
     }
     for (double since = clock_seconds(); !has_ended(world);)
-        nap(since);
+        back_off(since);
 }
 
 int world_end(struct world *world, milu_status status, int exit_code) {

@@ -39,7 +39,7 @@ struct world {
     struct context *context;
 
     /* A signal cancels the computation but not the messages, so that results still come in. */
-    atomic_bool patient;
+    atomic_bool outlives_signal;
 
     struct ticker watcher;
 
@@ -75,7 +75,7 @@ void world_stop(struct world *world);
 bool world_stopped(struct world *world);
 
 /* On rank 0: if the command stopped because another rank failed, that rank's status and message. */
-milu_status world_blame(struct world *world, milu_status status);
+milu_status world_adopt_failure(struct world *world, milu_status status);
 
 /* Ends the job and returns its exit code. Rank 0 calls it after printing, with the code. The others
  * call it with their own outcome, and wait for rank 0. */

@@ -16,13 +16,13 @@ static milu_status list_cpus(struct context *context, int *list, int *count,
     return *count ? MILU_OK : context_fail(context, MILU_DEVICE, "no CPU is allowed");
 }
 
-static void enlist(struct worker *worker, const struct context *context, enum device_kind device,
-                   int index) {
+static void worker_init(struct worker *worker, const struct context *context,
+                        enum device_kind device, int index) {
     context_init(&worker->context);
     worker->context.isa = context->isa;
     worker->context.device =
         (struct device_choice){.kind = device, .workers = device == DEVICE_GPU, .index = {index}};
-    worker->bench.seed = (uint64_t)index << 48;
+    worker->state.seed = (uint64_t)index << 48;
     worker->tally = (struct stress_tally){.device = device, .index = index};
 }
 
@@ -47,7 +47,7 @@ static milu_status plan_cards(struct context *context, struct worker *workers,
             bytes = word_min(bytes, request->gpu_memory);
         for (int other = 0; other < cards->workers; other++)
             sharers += other != i && cards->index[other] == cards->index[i];
-        enlist(&workers[i], context, DEVICE_GPU, cards->index[i]);
+        worker_init(&workers[i], context, DEVICE_GPU, cards->index[i]);
         workers[i].integrated_bytes = card.integrated ? bytes / sharers : 0;
         TRY(plan_load(context, &workers[i], request, bytes / sharers));
     }
@@ -55,22 +55,23 @@ static milu_status plan_cards(struct context *context, struct worker *workers,
 }
 
 /* What the cores may take between them, beside the `card_bytes` of integrated cards. */
-static struct memory_limit host_room(const struct stress_request *request, uint64_t card_bytes) {
+static struct memory_limit host_budget(const struct stress_request *request, uint64_t card_bytes) {
     struct memory_limit physical = memory_limit_less(memory_limit_physical(0), card_bytes);
     struct memory_limit mappable = memory_limit_mappable();
-    physical.bytes /= word_max(1, (uint64_t)request->seats);
+    physical.bytes /= word_max(1, (uint64_t)request->local_ranks);
     mappable.bytes /= 2;
-    struct memory_limit room = memory_limit_tighter(physical, mappable);
-    room.bytes = request->memory ? room.bytes / 10 * 9 : room.bytes / 2;
-    return memory_limit_less(memory_limit_capped(room, request->memory), machine_resident_bytes());
+    struct memory_limit budget = memory_limit_tighter(physical, mappable);
+    budget.bytes = request->memory ? budget.bytes / 10 * 9 : budget.bytes / 2;
+    return memory_limit_less(memory_limit_capped(budget, request->memory),
+                             machine_resident_bytes());
 }
 
 /* Adds the limit that binds to a refusal for want of memory. */
-static milu_status blame(struct context *context, struct memory_limit room) {
+static milu_status name_limit(struct context *context, struct memory_limit budget) {
     struct context refusal = *context;
     return context_fail(context, MILU_NO_MEMORY,
                         "%.200s, since for all threads %s, or lower --threads", refusal.message,
-                        memory_limit_text(room).text);
+                        memory_limit_text(budget).text);
 }
 
 static milu_status plan_cores(struct context *context, struct worker *workers, int cores, int cards,
@@ -80,22 +81,23 @@ static milu_status plan_cores(struct context *context, struct worker *workers, i
     uint64_t card_bytes = 0;
     for (int i = 0; i < cards; i++)
         card_bytes += workers[cores + i].integrated_bytes;
-    struct memory_limit room = host_room(request, card_bytes);
+    struct memory_limit budget = host_budget(request, card_bytes);
     bool touring = cards > 0 && cores + cards > allowed && cores >= 2 * cards;
     for (int i = 0; i < cards; i++) {
         struct worker *feeder = &workers[cores + i];
-        room = memory_limit_less(room, feeder->load.host_bytes);
+        budget = memory_limit_less(budget, feeder->load.host_bytes);
         feeder->tour = touring ? workers : NULL;
         feeder->tour_length = cores;
         feeder->tour_offset = i * cores / cards;
         feeder->visiting = -1;
     }
     for (int i = 0; i < cores; i++) {
-        enlist(&workers[i], context, DEVICE_CPU, cpus[(request->seat * cores + i) % allowed]);
+        worker_init(&workers[i], context, DEVICE_CPU,
+                    cpus[(request->local_rank * cores + i) % allowed]);
         workers[i].yields = touring;
         milu_status status =
-            i ? MILU_OK : plan_load(context, workers, request, room.bytes / (uint64_t)cores);
-        TRY(status == MILU_NO_MEMORY ? blame(context, room) : status);
+            i ? MILU_OK : plan_load(context, workers, request, budget.bytes / (uint64_t)cores);
+        TRY(status == MILU_NO_MEMORY ? name_limit(context, budget) : status);
         workers[i].load = workers->load;
     }
     return MILU_OK;

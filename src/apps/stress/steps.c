@@ -9,28 +9,29 @@
 enum { SEED_LIMBS = 1024, POSITIONS = 1024 };
 
 /* SplitMix64, by Steele, Lea and Flood. */
-static uint64_t next_word(struct bench *bench) {
-    uint64_t word = bench->seed += UINT64_C(0x9e3779b97f4a7c15);
+static uint64_t next_word(struct step_state *state) {
+    uint64_t word = state->seed += UINT64_C(0x9e3779b97f4a7c15);
     word = (word ^ word >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     word = (word ^ word >> 27) * UINT64_C(0x94d049bb133111eb);
     return word ^ word >> 31;
 }
 
 /* Grows a random piece by doubling, so that a card does not wait for the host. */
-static struct number *random_number(struct bench *bench, struct engine *engine, uint64_t limbs) {
+static struct number *random_number(struct step_state *state, struct engine *engine,
+                                    uint64_t limbs) {
     uint64_t piece[SEED_LIMBS], length = limbs;
     unsigned doublings = 0;
     for (; length > SEED_LIMBS; doublings++)
         length = ceil_div(length, 2);
     for (uint64_t i = 0; i < length; i++)
-        piece[i] = next_word(bench);
+        piece[i] = next_word(state);
     struct number *number = number_create(engine, length);
     number_store(engine, slice_all(number), piece);
     while (doublings--) {
         struct number *half = number;
-        struct addend upper = {slice_all(half), next_word(bench), half->limbs};
+        struct addend upper = {slice_all(half), next_word(state), half->limbs};
         number = number_sum(engine, ceil_div(limbs, UINT64_C(1) << doublings),
-                            addend_times(half, next_word(bench)), upper);
+                            addend_times(half, next_word(state)), upper);
         number_release(engine, half);
     }
     return number;
@@ -55,21 +56,21 @@ static milu_status compute_pi(struct worker *worker) {
                      result.failed_check ? result.failed_check : "own");
     if (status != MILU_OK)
         return status == MILU_WRONG && result.faults ? MILU_OK : status;
-    if (worker->bench.pi_hash && worker->bench.pi_hash != result.hash61)
+    if (worker->state.pi_hash && worker->state.pi_hash != result.hash61)
         worker_fault(worker, "two runs of pi gave different digits");
-    worker->bench.pi_hash = result.hash61;
+    worker->state.pi_hash = result.hash61;
     return MILU_OK;
 }
 
 /* The middle of each product replaces an operand, so that no two products are alike. */
 static milu_status multiply(struct worker *worker) {
-    struct bench *bench = &worker->bench;
-    struct engine *engine = bench->products;
+    struct step_state *state = &worker->state;
+    struct engine *engine = state->products;
     uint64_t limbs = worker->load.operand_limbs;
     for (int i = 0; i < 2; i++)
-        if (!bench->operands[i])
-            bench->operands[i] = random_number(bench, engine, limbs);
-    struct number *a = bench->operands[0], *b = bench->operands[1];
+        if (!state->operands[i])
+            state->operands[i] = random_number(state, engine, limbs);
+    struct number *a = state->operands[0], *b = state->operands[1];
     uint64_t expected = hash61_multiply(number_residue(engine, a), number_residue(engine, b));
     struct number *product =
         number_product(engine, PRODUCT_EXACT, slice_all(a), slice_all(b), 0, 2 * limbs);
@@ -78,61 +79,61 @@ static milu_status multiply(struct worker *worker) {
     if (number_residue(engine, product) != expected && engine_live(engine))
         worker_fault(worker, "a product of %" PRIu64 " limbs has the wrong residue", 2 * limbs);
     number_release(engine, a);
-    bench->operands[0] = b;
-    bench->operands[1] = number_from(engine, limbs, addend_shifted(product, -(int64_t)limbs / 2));
+    state->operands[0] = b;
+    state->operands[1] = number_from(engine, limbs, addend_shifted(product, -(int64_t)limbs / 2));
     number_release(engine, product);
     return engine->status;
 }
 
 /* Neighbouring positions sum different terms, and share all their digits but one. */
 static milu_status extract(struct worker *worker) {
-    struct bench *bench = &worker->bench;
-    for (bool compared = false; !compared; bench->extractions++) {
-        uint64_t position = worker->load.position + bench->extractions % POSITIONS;
+    struct step_state *state = &worker->state;
+    for (bool compared = false; !compared; state->extractions++) {
+        uint64_t position = worker->load.position + state->extractions % POSITIONS;
         char hex[EXTRACTED_DIGITS + 1];
         TRY(bbp_digits(&worker->context, hex, position, EXTRACTED_DIGITS));
-        compared = bench->hex[0] && position != worker->load.position;
+        compared = state->hex[0] && position != worker->load.position;
         if (compared && injects(worker, STRESS_EXTRACTION))
             hex[EXTRACTED_DIGITS / 2] ^= 1;
-        if (compared && memcmp(hex, bench->hex + 1, EXTRACTED_DIGITS - 1) != 0) {
+        if (compared && memcmp(hex, state->hex + 1, EXTRACTED_DIGITS - 1) != 0) {
             worker_fault(worker, "two extractions disagree at hex position %" PRIu64, position);
             hex[0] = '\0';
         }
-        memcpy(bench->hex, hex, sizeof hex);
+        memcpy(state->hex, hex, sizeof hex);
     }
     return MILU_OK;
 }
 
 static void check_slab(struct worker *worker, uint64_t index, const char *when) {
-    struct bench *bench = &worker->bench;
-    uint64_t found = number_residue(bench->memory, bench->slabs[index]);
-    if (found == bench->slab_residues[index] || !engine_live(bench->memory))
+    struct step_state *state = &worker->state;
+    uint64_t found = number_residue(state->memory, state->slabs[index]);
+    if (found == state->slab_residues[index] || !engine_live(state->memory))
         return;
     worker_fault(worker, "memory read back wrong %s", when);
-    bench->slab_residues[index] = found;
-    bench->source_residue = number_residue(bench->memory, bench->source);
+    state->slab_residues[index] = found;
+    state->source_residue = number_residue(state->memory, state->source);
 }
 
 /* A slab is the source times a new word, so its residue is known beforehand. It is read when it is
  * written, and again after all the other slabs have been. */
 static milu_status rewrite_slab(struct worker *worker) {
-    struct bench *bench = &worker->bench;
-    struct engine *engine = bench->memory;
-    uint64_t limbs = worker->load.slab_limbs, index = bench->slabs_written % worker->load.slabs;
-    if (!bench->source) {
-        bench->source = random_number(bench, engine, limbs - 1);
-        bench->source_residue = number_residue(engine, bench->source);
+    struct step_state *state = &worker->state;
+    struct engine *engine = state->memory;
+    uint64_t limbs = worker->load.slab_limbs, index = state->slabs_written % worker->load.slabs;
+    if (!state->source) {
+        state->source = random_number(state, engine, limbs - 1);
+        state->source_residue = number_residue(engine, state->source);
     }
-    if (bench->slabs[index])
+    if (state->slabs[index])
         check_slab(worker, index, "after it was left alone");
-    number_release(engine, bench->slabs[index]);
-    uint64_t word = next_word(bench);
-    bench->slabs[index] = number_from(engine, limbs, addend_times(bench->source, word));
-    bench->slab_residues[index] = hash61_multiply(bench->source_residue, hash61_reduce(word));
+    number_release(engine, state->slabs[index]);
+    uint64_t word = next_word(state);
+    state->slabs[index] = number_from(engine, limbs, addend_times(state->source, word));
+    state->slab_residues[index] = hash61_multiply(state->source_residue, hash61_reduce(word));
     if (injects(worker, STRESS_MEMORY))
-        number_flip_bit(engine, bench->slabs[index], 32 * limbs);
+        number_flip_bit(engine, state->slabs[index], 32 * limbs);
     check_slab(worker, index, "just after it was written");
-    bench->slabs_written += engine_live(engine);
+    state->slabs_written += engine_live(engine);
     return engine->status;
 }
 

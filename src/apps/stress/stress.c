@@ -89,7 +89,7 @@ static milu_status blame(struct context *context, milu_status status,
                         tally->problem, advice);
 }
 
-static milu_status judge(struct context *context, struct stress_result *result) {
+static milu_status give_verdict(struct context *context, struct stress_result *result) {
     const struct stress_tally *faulty = NULL, *broken = NULL, *idle = NULL;
     for (int i = result->workers - 1; i >= 0; i--) {
         struct stress_tally *tally = &result->tallies[i];
@@ -120,9 +120,9 @@ static milu_status start(struct context *context, struct worker *workers, int co
 }
 
 /* Frees the workers, unless one has hung. */
-static milu_status conduct(struct context *context, struct stress_result *result,
-                           struct worker *workers, int count,
-                           const struct stress_request *request) {
+static milu_status run_workers(struct context *context, struct stress_result *result,
+                               struct worker *workers, int count,
+                               const struct stress_request *request) {
     int started = 0;
     milu_status status = start(context, workers, count, &started);
     result->workers = status == MILU_OK ? count : 0;
@@ -131,18 +131,18 @@ static milu_status conduct(struct context *context, struct stress_result *result
     collect(result, workers);
     if (all_stopped)
         free(workers);
-    return status == MILU_OK ? judge(context, result) : status;
+    return status == MILU_OK ? give_verdict(context, result) : status;
 }
 
-static milu_status plan_and_conduct(struct context *context, struct stress_result *result,
-                                    const struct stress_request *request) {
+static milu_status plan_and_run(struct context *context, struct stress_result *result,
+                                const struct stress_request *request) {
     struct worker *workers;
     int count = 0;
     milu_status status = workers_plan(context, &workers, &count, request);
     if (status == MILU_OK)
         result->tallies = calloc((size_t)count, sizeof *result->tallies);
     if (result->tallies)
-        return conduct(context, result, workers, count, request);
+        return run_workers(context, result, workers, count, request);
     free(workers);
     return status == MILU_OK ? context_fail(context, MILU_NO_MEMORY, "no memory for the tallies")
                              : status;
@@ -155,7 +155,7 @@ milu_status stress_run(struct context *context, struct stress_result *result,
         .cpu_celsius = NAN, .gpu_celsius = NAN, .cpu_celsius_max = NAN, .gpu_celsius_max = NAN};
     struct ticker heartbeat = run_clock_heartbeat();
     TRY(ticker_start(context, &heartbeat));
-    milu_status status = plan_and_conduct(context, result, request);
+    milu_status status = plan_and_run(context, result, request);
     ticker_stop(&heartbeat);
     return status;
 }

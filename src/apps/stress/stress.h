@@ -35,9 +35,9 @@ struct stress_request {
     uint64_t memory;     /* cap on the resident size; 0 for half of what is available */
     uint64_t gpu_memory; /* cap on each card; 0 for most of what is free */
 
-    /* This process is number `seat` of `seats` on the machine. They divide its memory, and take
-     * different cores if they are allowed the same ones. 0 seats means 1. */
-    int seat, seats;
+    /* This process is number `local_rank` of `local_ranks` on the machine. They divide its memory,
+     * and take different cores if they are allowed the same ones. 0 local_ranks means 1. */
+    int local_rank, local_ranks;
     const struct cpu_mask
         *cpus; /* those to choose from; NULL for all that the process is allowed */
 

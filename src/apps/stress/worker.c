@@ -35,14 +35,14 @@ static int pin(int cpu) {
     return machine_bind(&mask);
 }
 
-static void move_on(struct worker *worker) {
+static void continue_tour(struct worker *worker) {
     uint64_t visit = (uint64_t)(clock_seconds() * VISITS_A_SECOND) + (uint64_t)worker->tour_offset;
     int cpu = worker->tour[visit % (uint64_t)worker->tour_length].tally.index;
     if (cpu != worker->visiting && pin(cpu) == 0)
         worker->visiting = cpu;
 }
 
-static milu_status take_place(struct worker *worker) {
+static milu_status bind_to_device(struct worker *worker) {
     int index = worker->tally.index;
     if (worker->tally.device == DEVICE_GPU)
         return card_open(&worker->context, &(struct card){0}, index);
@@ -55,43 +55,43 @@ static milu_status take_place(struct worker *worker) {
     return MILU_OK;
 }
 
-struct spell {
+struct timing {
     double calls, seconds;
 };
 
-static milu_status repeat(struct worker *worker, struct spell *spell, enum stress_step step,
+static milu_status repeat(struct worker *worker, struct timing *timing, enum stress_step step,
                           double seconds) {
     double started = run_clock_seconds();
-    *spell = (struct spell){0};
+    *timing = (struct timing){0};
     do {
         TRY(context_poll(&worker->context));
         if (worker->tour)
-            move_on(worker);
+            continue_tour(worker);
         TRY(worker_step(worker, step));
-        spell->calls++;
-        spell->seconds = run_clock_seconds() - started;
-    } while (spell->seconds < seconds);
+        timing->calls++;
+        timing->seconds = run_clock_seconds() - started;
+    } while (timing->seconds < seconds);
     return MILU_OK;
 }
 
-static milu_status run_round(struct worker *worker, struct spell *all_products) {
+static milu_status run_round(struct worker *worker, struct timing *all_products) {
     const struct load *load = &worker->load;
     struct stress_tally *tally = &worker->tally;
-    struct spell spells[STRESS_STEPS];
-    TRY(repeat(worker, &spells[STRESS_PI], STRESS_PI, 0));
+    struct timing timings[STRESS_STEPS];
+    TRY(repeat(worker, &timings[STRESS_PI], STRESS_PI, 0));
     double stretch = tally->device == DEVICE_GPU ? card_stretch : core_stretch;
-    double seconds = fmin(stretch * spells[STRESS_PI].seconds, load->step_seconds);
+    double seconds = fmin(stretch * timings[STRESS_PI].seconds, load->step_seconds);
     for (enum stress_step step = STRESS_PI + 1; step < STRESS_STEPS; step++)
-        TRY(repeat(worker, &spells[step], step, seconds));
+        TRY(repeat(worker, &timings[step], step, seconds));
 
     double digits = 2 * digits_per_limb * (double)load->operand_limbs;
-    all_products->calls += spells[STRESS_PRODUCT].calls;
-    all_products->seconds += spells[STRESS_PRODUCT].seconds;
+    all_products->calls += timings[STRESS_PRODUCT].calls;
+    all_products->seconds += timings[STRESS_PRODUCT].seconds;
     mutex_lock(&worker->lock);
     tally->rounds++;
-    tally->rate = digits * spells[STRESS_PRODUCT].calls / spells[STRESS_PRODUCT].seconds;
+    tally->rate = digits * timings[STRESS_PRODUCT].calls / timings[STRESS_PRODUCT].seconds;
     tally->mean_rate = digits * all_products->calls / all_products->seconds;
-    tally->memory_bytes = word_min(worker->bench.slabs_written, load->slabs) * load->slab_limbs * 8;
+    tally->memory_bytes = word_min(worker->state.slabs_written, load->slabs) * load->slab_limbs * 8;
     mutex_unlock(&worker->lock);
     return MILU_OK;
 }
@@ -99,19 +99,19 @@ static milu_status run_round(struct worker *worker, struct spell *all_products) 
 milu_status worker_open(struct worker *worker) {
     struct load *load = &worker->load;
     load->product_setup.context = load->memory_setup.context = &worker->context;
-    TRY(load->open(&worker->bench.products, &load->product_setup));
-    return load->open(&worker->bench.memory, &load->memory_setup);
+    TRY(load->open(&worker->state.products, &load->product_setup));
+    return load->open(&worker->state.memory, &load->memory_setup);
 }
 
 void worker_close(struct worker *worker) {
-    engine_close(worker->bench.products);
-    engine_close(worker->bench.memory);
+    engine_close(worker->state.products);
+    engine_close(worker->state.memory);
 }
 
 static milu_status work(struct worker *worker) {
-    TRY(take_place(worker));
+    TRY(bind_to_device(worker));
     TRY(worker_open(worker));
-    struct spell all_products = {0};
+    struct timing all_products = {0};
     /* The first product also makes the operands, so it is kept out of the rate. */
     TRY(worker_step(worker, STRESS_PRODUCT));
     for (;;)

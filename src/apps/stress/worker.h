@@ -23,7 +23,7 @@ struct load {
 };
 
 /* Everything that the steps carry from one call to the next. */
-struct bench {
+struct step_state {
     struct engine *products, *memory;
     uint64_t seed;
     uint64_t pi_hash;
@@ -42,7 +42,7 @@ struct worker {
     struct context context;
     struct load load;
     uint64_t integrated_bytes; /* what its card takes of the host's memory, if it has none itself */
-    struct bench bench;
+    struct step_state state;
     enum fault fault; /* still to be injected */
     enum stress_step faulty_step;
 

@@ -34,8 +34,8 @@ struct usage_names {
     const char *file, *active_cache, *inactive_cache, *tmpfs;
 };
 
-static uint64_t room_under(uint64_t limit, const char *folder, const struct usage_names *names,
-                           uint64_t own_files) {
+static uint64_t available_under(uint64_t limit, const char *folder, const struct usage_names *names,
+                                uint64_t own_files) {
     if (limit >= UINT64_C(1) << 62) /* version 1 writes "no limit" as a huge number */
         return UINT64_MAX;
     uint64_t removable =
@@ -46,23 +46,23 @@ static uint64_t room_under(uint64_t limit, const char *folder, const struct usag
         limit, sub_saturating(kernel_file_number(folder, names->file, "", 0), removable));
 }
 
-static uint64_t room_v1(const char *folder, uint64_t own_files) {
+static uint64_t available_v1(const char *folder, uint64_t own_files) {
     static const struct usage_names names = {"memory.usage_in_bytes", "total_active_file",
                                              "total_inactive_file", "total_shmem"};
     /* The hierarchical limit also covers ancestors that a container cannot see. */
     uint64_t limit = word_min(
         kernel_file_number(folder, "memory.limit_in_bytes", "", UINT64_MAX),
         kernel_file_number(folder, "memory.stat", "hierarchical_memory_limit", UINT64_MAX));
-    return room_under(limit, folder, &names, own_files);
+    return available_under(limit, folder, &names, own_files);
 }
 
-static uint64_t room_v2(const char *folder, uint64_t own_files) {
+static uint64_t available_v2(const char *folder, uint64_t own_files) {
     static const struct usage_names names = {"memory.current", "active_file", "inactive_file",
                                              "shmem"};
     /* Past memory.high the process lives, but is throttled to a crawl. */
     uint64_t limit = word_min(kernel_file_number(folder, "memory.max", "", UINT64_MAX),
                               kernel_file_number(folder, "memory.high", "", UINT64_MAX));
-    return room_under(limit, folder, &names, own_files);
+    return available_under(limit, folder, &names, own_files);
 }
 
 /* Visits a group and its ancestors. In a container only the last of them may exist. */
@@ -108,6 +108,6 @@ uint64_t cgroup_cpus(const char *root) {
     return tightest_limit(root, "cpu", cpus_v1, cpus_v2, 0);
 }
 
-uint64_t cgroup_memory_room(const char *root, uint64_t own_files) {
-    return tightest_limit(root, "memory", room_v1, room_v2, own_files);
+uint64_t cgroup_memory_available(const char *root, uint64_t own_files) {
+    return tightest_limit(root, "memory", available_v1, available_v2, own_files);
 }

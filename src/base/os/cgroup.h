@@ -10,6 +10,6 @@ uint64_t cgroup_cpus(const char *root);
 
 /* The bytes that can still be charged, counting the page cache as free. So do `own_files` bytes
  * of tmpfs, as far as a group is charged for any: an earlier job may have paid for them. */
-uint64_t cgroup_memory_room(const char *root, uint64_t own_files);
+uint64_t cgroup_memory_available(const char *root, uint64_t own_files);
 
 #endif

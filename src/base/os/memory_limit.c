@@ -26,12 +26,12 @@ struct memory_limit memory_limit_physical(uint64_t own_files) {
         kernel_file_number("/proc", "meminfo", "MemAvailable", machine_memory_installed());
     struct memory_limit limit = memory_limit_tighter(
         (struct memory_limit){available + own_files, LIMIT_MACHINE},
-        (struct memory_limit){cgroup_memory_room("", own_files), LIMIT_CGROUP});
+        (struct memory_limit){cgroup_memory_available("", own_files), LIMIT_CGROUP});
     limit.bytes += machine_resident_bytes();
     return limit;
 }
 
-static uint64_t room_under_ulimit(int resource, const char *used) {
+static uint64_t available_under_ulimit(int resource, const char *used) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return UINT64_MAX;
@@ -40,8 +40,8 @@ static uint64_t room_under_ulimit(int resource, const char *used) {
 
 struct memory_limit memory_limit_mappable(void) {
     return memory_limit_tighter(
-        (struct memory_limit){room_under_ulimit(RLIMIT_AS, "VmSize"), LIMIT_ULIMIT_V},
-        (struct memory_limit){room_under_ulimit(RLIMIT_DATA, "VmData"), LIMIT_ULIMIT_D});
+        (struct memory_limit){available_under_ulimit(RLIMIT_AS, "VmSize"), LIMIT_ULIMIT_V},
+        (struct memory_limit){available_under_ulimit(RLIMIT_DATA, "VmData"), LIMIT_ULIMIT_D});
 }
 
 struct limit_text memory_limit_text(struct memory_limit limit) {

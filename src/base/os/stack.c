@@ -5,7 +5,7 @@
 #include "base/os/thread.h"
 
 /* Several times what the deepest computation takes, GMP's temporaries included. */
-enum { ROOM_BYTES = THREAD_STACK_SMALL / 4 * 3 };
+enum { NEEDED_BYTES = THREAD_STACK_SMALL / 4 * 3 };
 
 enum { SPARE_BYTES = THREAD_STACK_LARGE };
 
@@ -27,12 +27,12 @@ static struct bounds thread_bounds(void) {
 }
 
 /* A frame outside the bounds is on a coroutine's stack, whose size is unknown. */
-bool stack_has_room(void) {
+bool stack_is_large_enough(void) {
     static _Thread_local struct bounds bounds;
     if (!bounds.known)
         bounds = thread_bounds();
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    return frame >= bounds.low + ROOM_BYTES && frame < bounds.high;
+    return frame >= bounds.low + NEEDED_BYTES && frame < bounds.high;
 }
 
 static bool map_spare(struct spare_stack *stack) {
@@ -59,7 +59,7 @@ static void prepare_inside(struct spare_stack *stack) {
 }
 
 bool stack_run(struct spare_stack *stack, stack_function *function, void *self) {
-    if (stack_has_room()) {
+    if (stack_is_large_enough()) {
         function(self);
         return true;
     }

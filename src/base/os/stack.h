@@ -21,7 +21,7 @@ struct spare_stack {
 
 /* Whether the calling thread's own stack has enough room left. A coroutine whose stack is an array
  * within that stack cannot be told from the thread itself. */
-bool stack_has_room(void);
+bool stack_is_large_enough(void);
 
 /* Calls the function, on the spare stack if need be. False if that could not be mapped. */
 bool stack_run(struct spare_stack *stack, stack_function *function, void *self);

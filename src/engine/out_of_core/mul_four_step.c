@@ -32,15 +32,15 @@ static milu_status multiply_modulo(struct four_step_run *run, unsigned first, un
 /* Adds a row's carry at the start of the next row. What falls below the view is dropped. */
 static void add_carry(struct four_step_run *run, struct four_step_carry carry, uint64_t at) {
     struct store *store = run->job->store;
-    struct lane *lane = &store->io_pool.lanes[0];
+    struct io_channel *channel = &store->io_pool.channels[0];
     uint64_t limbs[PAGE_LIMBS];
-    for (; at < run->number.shift + run->number.count && !lane->error &&
+    for (; at < run->number.shift + run->number.count && !channel->error &&
            !mpn_zero_p(carry.limb, FOUR_STEP_CARRY_LIMBS);
          at += PAGE_LIMBS) {
-        view_read(store, lane, limbs, run->number, at, PAGE_LIMBS);
+        view_read(store, channel, limbs, run->number, at, PAGE_LIMBS);
         carry = (struct four_step_carry){
             {mpn_add(limbs, limbs, PAGE_LIMBS, carry.limb, FOUR_STEP_CARRY_LIMBS)}};
-        view_write(store, lane, run->number, at, limbs, PAGE_LIMBS);
+        view_write(store, channel, run->number, at, limbs, PAGE_LIMBS);
     }
 }
 

@@ -45,8 +45,8 @@ static milu_status ooc_store(struct engine *engine, struct slice to, const uint6
         TRY(stream_copy(store, where->blob, view_all(shared)));
     }
     if (!engine->setup.dry)
-        view_write(store, store->io_pool.lanes, stored(where, to), 0, limbs, to.count);
-    return store_poll_lane(store, store->io_pool.lanes);
+        view_write(store, store->io_pool.channels, stored(where, to), 0, limbs, to.count);
+    return store_poll_channel(store, store->io_pool.channels);
 }
 
 static milu_status ooc_load(struct engine *engine, uint64_t *limbs, struct slice from) {
@@ -57,8 +57,8 @@ static milu_status ooc_load(struct engine *engine, uint64_t *limbs, struct slice
         number_load(ooc->inner, limbs, (struct slice){where->inner, from.first, from.count});
         return ooc->inner->status;
     }
-    view_read(ooc->store, ooc->store->io_pool.lanes, limbs, stored(where, from), 0, from.count);
-    return store_poll_lane(ooc->store, ooc->store->io_pool.lanes);
+    view_read(ooc->store, ooc->store->io_pool.channels, limbs, stored(where, from), 0, from.count);
+    return store_poll_channel(ooc->store, ooc->store->io_pool.channels);
 }
 
 static milu_status combine_outside(struct out_of_core *ooc, struct number *result, struct addend a,

@@ -24,23 +24,23 @@ static uint64_t *panel_of(const struct four_step_run *run, uint64_t step, unsign
 }
 
 /* Moves a panel's share of a row. */
-static void move_share(struct four_step_run *run, struct lane *lane, struct plane *plane,
+static void move_share(struct four_step_run *run, struct io_channel *channel, struct plane *plane,
                        uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
     const struct four_step_layout *layout = run->layout;
     struct four_step_panel panel = panel_at(layout, step);
-    plane_move(run->job->store, lane, plane, memory,
+    plane_move(run->job->store, channel, plane, memory,
                (row * layout->columns + panel.column) * layout->element_bytes,
                panel.width * layout->element_bytes, writing);
 }
 
-static void move_elements(struct four_step_run *run, struct lane *lane, uint64_t panel,
+static void move_elements(struct four_step_run *run, struct io_channel *channel, uint64_t panel,
                           uint64_t row, bool writing) {
     uint64_t offset = row * plane_limbs(run->layout, panel_at(run->layout, panel).width);
     unsigned primes = run->last_prime - run->first_prime;
     for (unsigned i = 0; i < primes; i++) {
         unsigned prime = run->first_prime + (unsigned)((row + i) % primes);
-        move_share(run, lane, &run->plane[prime][run->index], panel_of(run, panel, prime) + offset,
-                   row, panel, writing);
+        move_share(run, channel, &run->plane[prime][run->index],
+                   panel_of(run, panel, prime) + offset, row, panel, writing);
     }
 }
 
@@ -49,33 +49,33 @@ static uint64_t rows_filled(const struct four_step_run *run) {
                     four_step_limbs(run->layout, run->layout->columns));
 }
 
-static void move_limbs(struct four_step_run *run, struct lane *lane, uint64_t step, uint64_t row,
-                       bool writing) {
+static void move_limbs(struct four_step_run *run, struct io_channel *channel, uint64_t step,
+                       uint64_t row, bool writing) {
     const struct four_step_layout *layout = run->layout;
     struct four_step_panel panel = panel_at(layout, step);
     uint64_t count = four_step_limbs(layout, panel.width);
     uint64_t at = four_step_limbs(layout, row * layout->columns + panel.column);
     uint64_t *limbs = panel_of(run, step, layout->primes) + row * count;
     if (writing)
-        view_write(run->job->store, lane, run->number, at, limbs, count);
+        view_write(run->job->store, channel, run->number, at, limbs, count);
     else if (row < rows_filled(run))
-        view_read(run->job->store, lane, limbs, run->number, at, count);
+        view_read(run->job->store, channel, limbs, run->number, at, count);
 }
 
-static void fetch_limbs(void *self, struct lane *lane, uint64_t panel, uint64_t row) {
-    move_limbs(self, lane, panel, row, false);
+static void fetch_limbs(void *self, struct io_channel *channel, uint64_t panel, uint64_t row) {
+    move_limbs(self, channel, panel, row, false);
 }
 
-static void flush_limbs(void *self, struct lane *lane, uint64_t panel, uint64_t row) {
-    move_limbs(self, lane, panel, row, true);
+static void flush_limbs(void *self, struct io_channel *channel, uint64_t panel, uint64_t row) {
+    move_limbs(self, channel, panel, row, true);
 }
 
-static void fetch_elements(void *self, struct lane *lane, uint64_t panel, uint64_t row) {
-    move_elements(self, lane, panel, row, false);
+static void fetch_elements(void *self, struct io_channel *channel, uint64_t panel, uint64_t row) {
+    move_elements(self, channel, panel, row, false);
 }
 
-static void flush_elements(void *self, struct lane *lane, uint64_t panel, uint64_t row) {
-    move_elements(self, lane, panel, row, true);
+static void flush_elements(void *self, struct io_channel *channel, uint64_t panel, uint64_t row) {
+    move_elements(self, channel, panel, row, true);
 }
 
 static milu_status forward(void *self, uint64_t panel) {
@@ -104,24 +104,24 @@ static uint64_t *row_of(const struct four_step_run *run, uint64_t row, uint64_t 
     return buffer_of(run, row) + index * plane_limbs(run->layout, run->layout->columns);
 }
 
-static void move_row(struct four_step_run *run, struct lane *lane, uint64_t row, uint64_t item,
-                     bool writing) {
+static void move_row(struct four_step_run *run, struct io_channel *channel, uint64_t row,
+                     uint64_t item, bool writing) {
     const struct four_step_layout *layout = run->layout;
     /* Writes to one file wait for each other, so neighbouring items are of different planes. */
     uint64_t index = item % four_step_planes(layout);
     uint64_t panel = item / four_step_planes(layout);
     if (index < (writing ? layout->shape.results : layout->shape.operands))
-        move_share(run, lane, &run->plane[run->index][index],
+        move_share(run, channel, &run->plane[run->index][index],
                    row_of(run, row, index) + plane_limbs(layout, panel * layout->width), row, panel,
                    writing);
 }
 
-static void fetch_row(void *self, struct lane *lane, uint64_t row, uint64_t item) {
-    move_row(self, lane, row, item, false);
+static void fetch_row(void *self, struct io_channel *channel, uint64_t row, uint64_t item) {
+    move_row(self, channel, row, item, false);
 }
 
-static void flush_row(void *self, struct lane *lane, uint64_t row, uint64_t item) {
-    move_row(self, lane, row, item, true);
+static void flush_row(void *self, struct io_channel *channel, uint64_t row, uint64_t item) {
+    move_row(self, channel, row, item, true);
 }
 
 static milu_status convolve(void *self, uint64_t row) {

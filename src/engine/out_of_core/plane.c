@@ -6,7 +6,7 @@
 /* A piece is hashed while it is in cache, unless it never passes through there. */
 enum { CACHED_PIECE_BYTES = 256 << 10, DIRECT_PIECE_BYTES = 8 << 20 };
 
-void plane_move(struct store *store, struct lane *lane, struct plane *plane, void *memory,
+void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,
                 uint64_t offset, uint64_t bytes, bool writing) {
     if (plane->blob->pooled) {
         char *stored = (char *)blob_memory(store, plane->blob) + offset;
@@ -14,10 +14,10 @@ void plane_move(struct store *store, struct lane *lane, struct plane *plane, voi
         return;
     }
     uint64_t most = store->setup.direct ? DIRECT_PIECE_BYTES : CACHED_PIECE_BYTES;
-    for (uint64_t done = 0; done < bytes && !lane->error; done += most) {
+    for (uint64_t done = 0; done < bytes && !channel->error; done += most) {
         char *piece = (char *)memory + done;
         uint64_t length = word_min(most, bytes - done);
-        pages_transfer(lane, plane->blob, piece, offset + done, length, writing);
+        pages_transfer(channel, plane->blob, piece, offset + done, length, writing);
         uint64_t parts[] = {store->hash(piece, length), offset + done};
         __atomic_fetch_add(writing ? &plane->written : &plane->read, digest(parts, sizeof parts),
                            __ATOMIC_RELAXED);

@@ -13,7 +13,7 @@ struct plane {
 };
 
 /* The memory, the offset and the length are multiples of PAGE_BYTES. */
-void plane_move(struct store *store, struct lane *lane, struct plane *plane, void *memory,
+void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,
                 uint64_t offset, uint64_t bytes, bool writing);
 
 /* Ends a pass. Takes a plane that had no part in it. */

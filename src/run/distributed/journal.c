@@ -62,8 +62,10 @@ milu_status spread_journal_init(struct context *context, struct spread_journal *
 milu_status spread_journal_open(struct context *context, struct spread_journal *journal, bool dry) {
     if (!dry) /* on a disk of its own, this may be the first worker to come */
         folder_create(path_parent(journal->path).text);
-    struct store_setup setup = {
-        .context = context, .path = journal->path, .lane_bytes = store_lane_bytes(0), .dry = dry};
+    struct store_setup setup = {.context = context,
+                                .path = journal->path,
+                                .transfer_bytes = store_transfer_bytes(0),
+                                .dry = dry};
     TRY(store_open(&journal->store, &setup));
     return checkpoint_open(&journal->checkpoint, &(unsigned){0}, journal->store, &journal->job);
 }

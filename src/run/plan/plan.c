@@ -24,7 +24,7 @@ enum { STEADY_BYTES = 4 << 20, FRESH_BYTES_MAX = 5 << 20 };
 static struct plan_memory memory_for(struct run run, uint64_t own_files) {
     const struct digits_request *request = run.request;
     uint64_t resident = request->resident ? request->resident : machine_resident_bytes();
-    int threads = run.context->threads + (request->scratch ? LANES - 1 : 0);
+    int threads = run.context->threads + (request->scratch ? IO_CHANNELS - 1 : 0);
     struct memory_limit physical = memory_limit_physical(own_files);
     struct memory_limit mappable =
         memory_limit_less(memory_limit_mappable(), thread_address_space(threads - 1));
@@ -83,7 +83,7 @@ milu_status plan_engine(struct plan *plan, struct run run) {
 /* Plans within what the machine and the disks offer at this moment. */
 static milu_status plan_within_limits(struct plan *plan, struct run run) {
     const struct digits_request *request = run.request;
-    struct scratch_room room = {0};
+    struct scratch_space room = {0};
     struct output_claim output = {0};
     if (request->scratch)
         TRY(scratch_probe(run.context, &room, request->scratch));
@@ -93,7 +93,7 @@ static milu_status plan_within_limits(struct plan *plan, struct run run) {
     plan->memory = memory_for(run, own_files);
     plan_memory_claim(&plan->memory, output.disk.in_memory ? output.bytes : 0, 0);
     plan->store = (struct store_setup){.context = run.context,
-                                       .lane_bytes = store_lane_bytes(word_min(
+                                       .transfer_bytes = store_transfer_bytes(word_min(
                                            plan->memory.limit.bytes, BYTES_PER_LIMB * run.limbs))};
     milu_status status =
         request->scratch ? plan_with_scratch(plan, run, &room, &output) : plan_engine(plan, run);

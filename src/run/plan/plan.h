@@ -28,7 +28,7 @@ milu_status plan_make(struct context *context, struct plan *plan,
 
 /* Two steps of plan_make. The second takes a plan with `memory` set, and calls the first. */
 milu_status plan_engine(struct plan *plan, struct run run);
-milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_room *room,
+milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_space *room,
                               const struct output_claim *output);
 
 /* Makes the run on a dry engine, and shrinks the capacity to the peak that it counted. Also sets

@@ -35,7 +35,7 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank,
     return plan_refuse(plan, run, "");
 }
 
-milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_room *room,
+milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_space *room,
                               const struct output_claim *output) {
     const struct digits_request *request = run.request;
     const char *direct = getenv("MILU_DIRECT_IO");

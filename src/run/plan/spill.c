@@ -33,7 +33,7 @@ static milu_status fit_cpu(struct plan *plan, struct run run, uint64_t limit) {
                                             .four_step = &four_step_cpu,
                                             .shares_memory = true,
                                             .four_step_slowdown = CPU_FOUR_STEP_SLOWDOWN};
-    plan->store.lane_bytes = store_lane_bytes(limit);
+    plan->store.transfer_bytes = store_transfer_bytes(limit);
     plan->setup.capacity = limit;
     plan->needs.memory_bytes = limit;
     uint64_t outside;
@@ -71,7 +71,7 @@ milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_b
         CARD_FOUR_STEP_SLOWDOWN / (double)word_min((uint64_t)run.context->threads, 32);
     plan->disk = (struct out_of_core_setup){
         .open = plan->open, .four_step = &four_step_cpu, .four_step_slowdown = slowdown};
-    plan->store.lane_bytes = store_lane_bytes(plan->setup.capacity);
+    plan->store.transfer_bytes = store_transfer_bytes(plan->setup.capacity);
     uint64_t outside, ignored;
     TRY(plan_host_bytes(plan, &outside, run));
     outside += plan->memory.own + driver_bytes;

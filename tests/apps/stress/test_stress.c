@@ -50,7 +50,7 @@ static void a_bit_that_flips_in_idle_memory_is_found(void **state) {
     struct worker *worker = *state;
     take(worker, STRESS_MEMORY, 2 * worker->load.slabs);
     assert_int_equal(worker->tally.faults, 0);
-    number_flip_bit(worker->bench.memory, worker->bench.slabs[worker->load.slabs - 1], 12345);
+    number_flip_bit(worker->state.memory, worker->state.slabs[worker->load.slabs - 1], 12345);
     take(worker, STRESS_MEMORY, worker->load.slabs);
     assert_int_equal(worker->tally.faults, 1);
     assert_non_null(strstr(worker->tally.problem, "left alone"));
@@ -62,8 +62,10 @@ static void a_worker_takes_a_cpu_that_was_chosen(void **state) {
     context_init(&context);
     struct cpu_mask chosen = {0};
     cpu_mask_add(&chosen, 777);
-    struct stress_request request = {
-        .seconds = 1, .memory = machine_resident_bytes() + (24 << 20), .seat = 1, .cpus = &chosen};
+    struct stress_request request = {.seconds = 1,
+                                     .memory = machine_resident_bytes() + (24 << 20),
+                                     .local_rank = 1,
+                                     .cpus = &chosen};
     struct worker *worker;
     assert_int_equal(workers_plan(&context, &worker, &(int){0}, &request), MILU_OK);
     assert_int_equal(worker->tally.index, 777);

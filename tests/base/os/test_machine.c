@@ -16,7 +16,7 @@ static void no_control_groups_mean_no_limits(void **state) {
     folder_write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
     folder_write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
     assert_int_equal(cgroup_cpus("."), UINT64_MAX);
-    assert_int_equal(cgroup_memory_room(".", 0), UINT64_MAX);
+    assert_int_equal(cgroup_memory_available(".", 0), UINT64_MAX);
 }
 
 static void version_2_takes_the_tightest_ancestor(void **state) {
@@ -31,11 +31,11 @@ static void version_2_takes_the_tightest_ancestor(void **state) {
     folder_write("sys/fs/cgroup/job/memory.current", "7000\n");
     folder_write("sys/fs/cgroup/job/memory.stat",
                  "file 5000\ninactive_file 1000\nactive_file 500\nshmem 300\n");
-    assert_int_equal(cgroup_memory_room(".", 0), 4500);
-    assert_int_equal(cgroup_memory_room(".", 200), 4700);
-    assert_int_equal(cgroup_memory_room(".", 2000), 4800);
+    assert_int_equal(cgroup_memory_available(".", 0), 4500);
+    assert_int_equal(cgroup_memory_available(".", 200), 4700);
+    assert_int_equal(cgroup_memory_available(".", 2000), 4800);
     folder_write("sys/fs/cgroup/job/memory.high", "5000\n");
-    assert_int_equal(cgroup_memory_room(".", 0), 0);
+    assert_int_equal(cgroup_memory_available(".", 0), 0);
 }
 
 static void version_1_in_a_container_sees_only_the_top(void **state) {
@@ -51,7 +51,7 @@ static void version_1_in_a_container_sees_only_the_top(void **state) {
     folder_write("sys/fs/cgroup/memory/memory.limit_in_bytes", "10000\n");
     folder_write("sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n");
     folder_write("sys/fs/cgroup/memory/memory.stat", "total_inactive_file 2000\n");
-    assert_int_equal(cgroup_memory_room(".", 0), 9000);
+    assert_int_equal(cgroup_memory_available(".", 0), 9000);
 }
 
 static void the_resident_size_follows_touched_pages(void **state) {

@@ -20,7 +20,7 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
                    &(struct store_setup){.context = setup->context,
                                          .path = ".",
                                          .pool_bytes = pooled ? 64 << 20 : 0,
-                                         .lane_bytes = 4096 * random_between(&seed, 1, 9)}));
+                                         .transfer_bytes = 4096 * random_between(&seed, 1, 9)}));
     store->folder = folder;
     struct engine_setup small = *setup;
     small.capacity = 4096 * random_size(&seed, 128, 256) + (random_word(&seed) % 4 ? 0 : 1 << 20);

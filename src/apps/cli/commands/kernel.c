@@ -66,20 +66,20 @@ static milu_status run_integral(struct session *session) {
     return kernel_integral_record(session, &job, &sum);
 }
 
-static milu_status record_arrays(struct session *session, const struct stage *stage,
+static milu_status record_arrays(struct session *session, const struct harness *harness,
                                  const struct kernel_result *result) {
     struct record *record = &session->record;
-    const struct sum_seconds *seconds = &stage->seconds;
+    const struct sum_seconds *seconds = &harness->seconds;
     record_run(session, seconds, result->flops);
-    kernel_record_rate(record, "gb_per_second.copy_in", stage->bytes_in, seconds->copy_in);
+    kernel_record_rate(record, "gb_per_second.copy_in", harness->bytes_in, seconds->copy_in);
     kernel_record_rate(record, "gb_per_second.kernel", result->bytes, seconds->kernel);
-    kernel_record_rate(record, "gb_per_second.copy_out", stage->bytes_out, seconds->copy_out);
-    if (stage->kernel == KERNEL_REDUCE)
+    kernel_record_rate(record, "gb_per_second.copy_out", harness->bytes_out, seconds->copy_out);
+    if (harness->kernel == KERNEL_REDUCE)
         record_set_real(record, "maximum", result->maximum);
-    if (stage->kernel == KERNEL_NBODY)
+    if (harness->kernel == KERNEL_NBODY)
         record_set_real(record, "energy_drift", result->energy_drift);
     record_set_text(record, "reference",
-                    stage->kernel == KERNEL_NBODY && !result->checked_every_step
+                    harness->kernel == KERNEL_NBODY && !result->checked_every_step
                         ? "a serial repeat of the last step"
                         : "a serial run");
     return kernel_record_result(session, result);
@@ -95,15 +95,15 @@ static milu_status run_arrays(struct session *session, enum kernel_id kernel,
                                    ? DEVICE_GPU
                                    : DEVICE_CPU;
     TRY(openmp_start(context));
-    struct stage stage;
+    struct harness harness;
     struct kernel_result result;
-    milu_status status = stage_init(context, &stage, kernel);
-    stage.seconds.start = sum_lap(&lap);
+    milu_status status = harness_init(context, &harness, kernel);
+    harness.seconds.start = sum_lap(&lap);
     if (status == MILU_OK)
-        status = runs[kernel](&stage, &result, request);
+        status = runs[kernel](&harness, &result, request);
     if (status == MILU_OK)
-        status = record_arrays(session, &stage, &result);
-    stage_clear(&stage);
+        status = record_arrays(session, &harness, &result);
+    harness_clear(&harness);
     return status;
 }
 

@@ -18,21 +18,21 @@ static uint64_t input_b(uint64_t i) {
     return i % 10009 + 1;
 }
 
-milu_status cubes_run(struct stage *stage, struct kernel_result *result,
+milu_status cubes_run(struct harness *harness, struct kernel_result *result,
                       const struct kernel_request *request) {
     uint64_t size = request->size;
-    TRY(stage_allocate(stage, size, size, size));
-    const struct array *a = &stage->arrays[0], *b = &stage->arrays[1], *c = &stage->arrays[2];
+    TRY(harness_allocate(harness, size, size, size));
+    const struct array *a = &harness->arrays[0], *b = &harness->arrays[1], *c = &harness->arrays[2];
     for (uint64_t i = 0; i < size; i++) {
         a->host[i] = (double)input_a(i);
         b->host[i] = (double)input_b(i);
     }
 
-    TRY(stage_copy_in(stage, a));
-    TRY(stage_copy_in(stage, b));
+    TRY(harness_copy_in(harness, a));
+    TRY(harness_copy_in(harness, b));
     struct kernel_arguments arguments = {c->device, a->device, b->device, .size = size};
-    TRY(stage_run(stage, cubes_loop, arguments, 1));
-    TRY(stage_copy_out(stage, c));
+    TRY(harness_run(harness, cubes_loop, arguments, 1));
+    TRY(harness_copy_out(harness, c));
 
     *result = (struct kernel_result){.ok = true,
                                      .bytes = 24.0 * (double)size,

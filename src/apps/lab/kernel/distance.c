@@ -9,19 +9,19 @@ static void distance_loop(const struct kernel_arguments *arguments, int threads)
         distances[i] = fabs(points[i] - ref);
 }
 
-milu_status distance_run(struct stage *stage, struct kernel_result *result,
+milu_status distance_run(struct harness *harness, struct kernel_result *result,
                          const struct kernel_request *request) {
     uint64_t size = request->size;
     double ref = request->ref;
-    TRY(stage_allocate(stage, size, size, 0));
-    const struct array *in = &stage->arrays[0], *out = &stage->arrays[1];
+    TRY(harness_allocate(harness, size, size, 0));
+    const struct array *in = &harness->arrays[0], *out = &harness->arrays[1];
     for (uint64_t i = 1; i < size; i++)
         in->host[i] = (double)i / (double)(size - 1);
 
-    TRY(stage_copy_in(stage, in));
+    TRY(harness_copy_in(harness, in));
     struct kernel_arguments arguments = {out->device, in->device, .size = size, .ref = ref};
-    TRY(stage_run(stage, distance_loop, arguments, 1));
-    TRY(stage_copy_out(stage, out));
+    TRY(harness_run(harness, distance_loop, arguments, 1));
+    TRY(harness_copy_out(harness, out));
 
     *result = (struct kernel_result){
         .ok = true, .bytes = 16.0 * (double)size, .output = out->host, .rows = size, .columns = 1};

@@ -4,7 +4,7 @@
 #ifndef MILU_APPS_LAB_KERNEL_KERNEL_H
 #define MILU_APPS_LAB_KERNEL_KERNEL_H
 
-#include "apps/lab/kernel/stage.h"
+#include "apps/lab/kernel/harness.h"
 
 #define KERNEL_SIZE_MAX UINT64_C(10000000000)
 enum { NBODY_SIZE_MAX = 1 << 20, NBODY_STEPS_MAX = 1000000000 };
@@ -23,7 +23,7 @@ struct kernel_result {
     double value;
     double bytes, flops; /* that the kernel had to move and to do; 0 if that is not its measure */
 
-    const double *output; /* lives as long as the stage */
+    const double *output; /* lives as long as the harness */
     uint64_t rows, columns;
 
     double maximum;          /* reduce */
@@ -32,17 +32,17 @@ struct kernel_result {
 };
 
 /* The value is the sum of pseudo-random whole numbers. */
-milu_status reduce_run(struct stage *stage, struct kernel_result *result,
+milu_status reduce_run(struct harness *harness, struct kernel_result *result,
                        const struct kernel_request *request);
 
 /* The value is the sum of the output, in these two. */
-milu_status cubes_run(struct stage *stage, struct kernel_result *result,
+milu_status cubes_run(struct harness *harness, struct kernel_result *result,
                       const struct kernel_request *request);
-milu_status distance_run(struct stage *stage, struct kernel_result *result,
+milu_status distance_run(struct harness *harness, struct kernel_result *result,
                          const struct kernel_request *request);
 
 /* The value is the energy at the end. */
-milu_status nbody_run(struct stage *stage, struct kernel_result *result,
+milu_status nbody_run(struct harness *harness, struct kernel_result *result,
                       const struct kernel_request *request);
 
 /* Whether a card that can be used would finish before the CPU, start-up included. For the other

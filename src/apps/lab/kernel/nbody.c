@@ -85,34 +85,35 @@ static void check(struct kernel_result *result, const struct kernel_request *req
             same_body(result->output + (left - 1) * BODY_DOUBLES, nbody_step(&pass, left - 1));
 }
 
-milu_status nbody_run(struct stage *stage, struct kernel_result *result,
+milu_status nbody_run(struct harness *harness, struct kernel_result *result,
                       const struct kernel_request *request) {
     uint64_t size = request->size, steps = request->steps, count = size * BODY_DOUBLES;
-    TRY(stage_allocate(stage, count, count, count));
-    const struct array *in = &stage->arrays[0], *out = &stage->arrays[1];
+    TRY(harness_allocate(harness, count, count, count));
+    const struct array *in = &harness->arrays[0], *out = &harness->arrays[1];
     place_bodies((struct body *)in->host, size);
-    TRY(stage_copy_in(stage, in));
+    TRY(harness_copy_in(harness, in));
 
     *result = (struct kernel_result){
         .flops = INTERACTION_FLOPS * interactions(request), .rows = size, .columns = BODY_DOUBLES};
-    stage->reports = false;
+    harness->reports = false;
     double initial = 0;
     for (uint64_t step = 0; step <= steps; step++) {
-        in = &stage->arrays[step % 2], out = &stage->arrays[1 - step % 2];
-        TRY(stage_run(stage, nbody_loop, pass_of(request, step, out->device, in->device), size));
-        context_report(stage->context, "nbody", (double)(step + 1) / (double)(steps + 1));
+        in = &harness->arrays[step % 2], out = &harness->arrays[1 - step % 2];
+        TRY(harness_run(harness, nbody_loop, pass_of(request, step, out->device, in->device),
+                        size));
+        context_report(harness->context, "nbody", (double)(step + 1) / (double)(steps + 1));
         if (step != 0 && step != steps && !(request->orbits && orbits_due(step, steps)))
             continue;
-        TRY(stage_copy_out(stage, out));
+        TRY(harness_copy_out(harness, out));
         result->value = total_energy(out);
         initial = step == 0 ? result->value : initial;
         result->energy_drift = initial != 0 ? (result->value - initial) / fabs(initial) : 0;
         if (request->orbits)
             orbits_add(request->orbits, (struct body *)out->host, size, step, result->energy_drift);
     }
-    TRY(stage_copy_out(stage, in));
+    TRY(harness_copy_out(harness, in));
     result->output = out->host;
-    check(result, request, in->host, stage->arrays[2].host);
+    check(result, request, in->host, harness->arrays[2].host);
     return MILU_OK;
 }
 

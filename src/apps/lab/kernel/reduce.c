@@ -17,11 +17,11 @@ static void reduce_loop(const struct kernel_arguments *arguments, int threads) {
     arguments->out[1] = maximum;
 }
 
-milu_status reduce_run(struct stage *stage, struct kernel_result *result,
+milu_status reduce_run(struct harness *harness, struct kernel_result *result,
                        const struct kernel_request *request) {
     uint64_t size = request->size;
-    TRY(stage_allocate(stage, size, 2, 0));
-    const struct array *in = &stage->arrays[0], *out = &stage->arrays[1];
+    TRY(harness_allocate(harness, size, 2, 0));
+    const struct array *in = &harness->arrays[0], *out = &harness->arrays[1];
 
     /* Fibonacci hashing, and one element above all the others. */
     uint64_t sum = 0, maximum = 0;
@@ -33,11 +33,11 @@ milu_status reduce_run(struct stage *stage, struct kernel_result *result,
         maximum = word_max(maximum, value);
     }
 
-    TRY(stage_copy_in(stage, in));
-    TRY(stage_copy_in(stage, out));
+    TRY(harness_copy_in(harness, in));
+    TRY(harness_copy_in(harness, out));
     struct kernel_arguments arguments = {.out = out->device, .a = in->device, .size = size};
-    TRY(stage_run(stage, reduce_loop, arguments, 1));
-    TRY(stage_copy_out(stage, out));
+    TRY(harness_run(harness, reduce_loop, arguments, 1));
+    TRY(harness_copy_out(harness, out));
 
     *result =
         (struct kernel_result){.ok = out->host[0] == (double)sum && out->host[1] == (double)maximum,

@@ -4,7 +4,7 @@
 
 #include "base/count.h"
 #include "base/word.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 enum {
     SURE_DIGITS = 20,    /* more than a year, a count or a phone number at the start of prose */
@@ -59,7 +59,7 @@ static bool repeats(struct text *text, const char *from, const char *end) {
         point++;
     if (point + 1 >= end || scan_census(text, point + 2, end).letters)
         return false;
-    char digits[TEXT_ROOM];
+    char digits[TEXT_LINE_MAX];
     size_t count = scan_body(text, digits, point + 2, end).count;
     size_t known = word_min(TEXT_HEAD, word_max(text->count, 2) - 1);
     if (memcmp(digits, text->head, word_min(count, known)) != 0)
@@ -112,7 +112,7 @@ bool footer_follows_digits(const struct body *body, const struct line *line) {
     return true;
 }
 
-milu_status footer_take_tail(struct text *text, const struct source *source,
+milu_status footer_take_rest(struct text *text, const struct source *source,
                              const struct line *line, const char *stop) {
     bool attached = stop > line->start && scan_kind(text, stop - 1) == BYTE_DIGIT;
     begin(text, source, line, stop);
@@ -123,7 +123,7 @@ milu_status footer_take_tail(struct text *text, const struct source *source,
     const char *next = stop + 1;
     while (next < line->end && (*next & 0xc0) == 0x80)
         next++;
-    char digits[TEXT_ROOM];
+    char digits[TEXT_LINE_MAX];
     if (scan_body(text, digits, next, line->end).count >= SURE_DIGITS / 2 ||
         (attached && (is_letter(*stop) || scan_kind(text, next) == BYTE_DIGIT)) ||
         (census.digits && census.others <= 1))

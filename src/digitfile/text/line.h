@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "digitfile/digit.h"
-#include "digitfile/text.h"
+#include "digitfile/text/text.h"
 
 /* A line without its line end, or a piece of a long one. */
 struct line {
@@ -67,7 +67,7 @@ bool label_heading(struct label *heading, const struct line *line, uint64_t coun
 
 /* text_footer.c. `stop` is the first byte that is no digit or blank. */
 bool footer_follows_digits(const struct body *body, const struct line *line);
-milu_status footer_take_tail(struct text *text, const struct source *source,
+milu_status footer_take_rest(struct text *text, const struct source *source,
                              const struct line *line, const char *stop);
 milu_status footer_take_line(struct text *text, const struct source *source,
                              const struct line *line, const char *stop);

@@ -9,15 +9,15 @@
  *   text.c         reads a line at a time     text_fast.c    reads what is plainly digits
  *   text_scan.c    the loops over bytes       text_jump.c    seeks within one long line
  */
-#ifndef MILU_DIGITFILE_TEXT_H
-#define MILU_DIGITFILE_TEXT_H
+#ifndef MILU_DIGITFILE_TEXT_TEXT_H
+#define MILU_DIGITFILE_TEXT_TEXT_H
 
 #include "digitfile/source.h"
 
 enum {
     TEXT_PIECE = 4096, /* a longer line is read in pieces */
     TEXT_MARGIN = 256, /* the last piece is at least about this long, so it holds a whole label */
-    TEXT_ROOM = TEXT_PIECE + TEXT_MARGIN,
+    TEXT_LINE_MAX = TEXT_PIECE + TEXT_MARGIN,
     TEXT_HEAD = 30
 };
 
@@ -75,7 +75,7 @@ struct text {
 milu_status text_start(struct text *text, struct source *source, unsigned base);
 
 /* Adds digits in lower case at digits[*length] until *length reaches `wanted` or the text ends.
- * There must be room for `wanted` + TEXT_ROOM. */
+ * There must be room for `wanted` + TEXT_LINE_MAX. */
 milu_status text_read(struct text *text, struct source *source, char *digits, size_t *length,
                       size_t wanted);
 

@@ -7,7 +7,7 @@
 #include "base/count.h"
 #include "base/word.h"
 #include "digitfile/opening.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 #include "digitfile/text_number.h"
 
 enum { ENOUGH_DIGITS = 1000, FEW_DIGITS = 10, TRIALS_MAX = 2000 };
@@ -31,7 +31,7 @@ static void begin_at(struct text *text, const struct number_start *number, const
 /* How good a start the number is, from 0 to ENOUGH_DIGITS. */
 static uint64_t try_number(const struct number_start *number, struct source source) {
     struct text text;
-    char digits[ENOUGH_DIGITS + TEXT_ROOM];
+    char digits[ENOUGH_DIGITS + TEXT_LINE_MAX];
     size_t length = 0;
     begin_at(&text, number, source.at);
     text.trial = source.ended = true;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/word.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2, SLIPPED_MIN = 5 };
 

@@ -1,19 +1,19 @@
-#include "digitfile/text.h"
+#include "digitfile/text/text.h"
 
 #include <string.h>
 
 #include "base/word.h"
-#include "digitfile/text_line.h"
+#include "digitfile/text/line.h"
 
 enum { RESUME_DIGITS = 10 };
 
 static struct line next_line(const struct text *text, const struct source *source) {
-    size_t length = word_min(source_available(source), TEXT_ROOM);
+    size_t length = word_min(source_available(source), TEXT_LINE_MAX);
     const char *feed = memchr(source->at, '\n', length);
     const char *end = memchr(source->at, '\r', feed ? (size_t)(feed - source->at) : length);
     end = end ? end : feed;
     return (struct line){source->at, end ? end : source->at + length, !text->mid_line,
-                         end || length < TEXT_ROOM};
+                         end || length < TEXT_LINE_MAX};
 }
 
 static void move_to(struct text *text, struct source *source, const struct line *line,
@@ -95,7 +95,7 @@ static milu_status take_line(struct text *text, const struct source *source,
     *count = body.count;
     if (has_after)
         label_record(text, &text->after, &after);
-    return complete ? MILU_OK : footer_take_tail(text, source, line, body.stop);
+    return complete ? MILU_OK : footer_take_rest(text, source, line, body.stop);
 }
 
 milu_status text_read(struct text *text, struct source *source, char *digits, size_t *length,
@@ -104,7 +104,7 @@ milu_status text_read(struct text *text, struct source *source, char *digits, si
     while (!text->ended && (*length < wanted || text->footer.closed)) {
         if (text->trial && text->footer.closed)
             break;
-        TRY(source_need(source, 2 * TEXT_ROOM));
+        TRY(source_need(source, 2 * TEXT_LINE_MAX));
         if (source->at == source->end) {
             text->ended = true;
             text->footer.bytes = text->footer.open ? source->end_offset - text->footer.offset : 0;

@@ -1,5 +1,5 @@
+#include "digitfile/text/line.h"
 #include "digitfile/lanes.h"
-#include "digitfile/text_line.h"
 
 void scan_set_kinds(struct text *text, const char *separators) {
     for (int byte = 0; byte < 256; byte++)

@@ -1,0 +1,50 @@
+/* Where a teaching kernel runs: arrays on the CPU or on one card, and a clock on each stage. */
+#ifndef MILU_APPS_LAB_KERNEL_HARNESS_H
+#define MILU_APPS_LAB_KERNEL_HARNESS_H
+
+#include "apps/lab/kernel/element.h"
+#include "base/card.h"
+#include "sum/sum.h"
+
+enum { HARNESS_ARRAYS_MAX = 3 };
+
+/* On the CPU the two are the same memory, and nothing is copied. */
+struct array {
+    double *host, *device;
+    uint64_t count;
+};
+
+struct harness {
+    struct context *context;
+    enum kernel_id kernel;
+    bool on_card;
+    const void *card_kernel;
+    struct card card;
+    struct array arrays[HARNESS_ARRAYS_MAX];
+    struct sum_seconds seconds;
+    double bytes_in, bytes_out;
+    bool reports; /* whether harness_run reports its progress */
+};
+
+/* The CPU's version of a kernel. */
+typedef void harness_loop(const struct kernel_arguments *arguments, int threads);
+
+/* On the context's device, where DEVICE_AUTO means the CPU. Needs harness_clear even if it fails.
+ */
+milu_status harness_init(struct context *context, struct harness *harness, enum kernel_id kernel);
+
+/* Makes harness->arrays, of these many doubles each, filled with zeros on the host. */
+milu_status harness_allocate(struct harness *harness, uint64_t count0, uint64_t count1,
+                             uint64_t count2);
+
+milu_status harness_copy_in(struct harness *harness, const struct array *array);
+milu_status harness_copy_out(struct harness *harness, const struct array *array);
+
+/* Runs the kernel over all elements, in pieces that are short enough to interrupt. An element costs
+ * `cost` times a simple one. */
+milu_status harness_run(struct harness *harness, harness_loop *loop,
+                        struct kernel_arguments arguments, uint64_t cost);
+
+void harness_clear(struct harness *harness);
+
+#endif
