@@ -74,7 +74,7 @@ struct product_shape job_random_shape(enum job_kind kind, uint64_t limbs, uint64
     } else if (kind == JOB_SHIFTED) {
         choose_shift(&shape.operand[0], seed);
         choose_shift(&shape.operand[1], seed);
-    } else if (kind == JOB_LOOSE) {
+    } else if (kind == JOB_WRAPPED) {
         shape = loose_shape(limbs, seed);
         shape.mode = PRODUCT_WRAPPED;
     } else if (kind == JOB_WINDOW || kind == JOB_CHECKED) {

@@ -11,7 +11,7 @@ enum job_kind {
     JOB_UNBALANCED,
     JOB_WINDOW,
     JOB_SHIFTED,
-    JOB_LOOSE,
+    JOB_WRAPPED,
     JOB_MERGE,   /* six operands, three results */
     JOB_FOLD,    /* five operands, two results */
     JOB_CHECKED, /* last, so that a multiplier without this mode can stop before it */

@@ -79,7 +79,7 @@ static void both_sides_of_every_length_are_right(void **state) {
                 continue;
             expect_success(isa, JOB_PLAIN, limbs, FILL_RANDOM, &seed);
             expect_success(isa, JOB_PLAIN, limbs + 1, FILL_RUNS, &seed);
-            expect_success(isa, JOB_LOOSE, limbs, FILL_RANDOM, &seed);
+            expect_success(isa, JOB_WRAPPED, limbs, FILL_RANDOM, &seed);
         }
     }
 }

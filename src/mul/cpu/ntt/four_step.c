@@ -43,9 +43,9 @@ static struct ntt_layout panel_matrix(const struct four_step_layout *outer, uint
 static struct ntt_layout row_matrix(const struct four_step_layout *outer, const struct ntt *ntt) {
     struct ntt_layout layout = {.primes = outer->primes, .bits = outer->bits};
     unsigned levels = (unsigned)__builtin_ctzll(outer->columns);
-    while (outer->columns >> levels < LEAF_MIN)
+    while (outer->columns >> levels < DEGREE_MIN)
         levels--;
-    layout.leaf = (unsigned)(outer->columns >> levels);
+    layout.degree = (unsigned)(outer->columns >> levels);
     layout_arrange(&layout, levels, ntt->kernels->lanes, outer->threads);
     widen(&layout);
     return layout;
@@ -78,11 +78,11 @@ static bool fits(struct four_step_layout *outer, const struct ntt *ntt, uint64_t
 }
 
 /* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
-static bool arrange(struct four_step_layout *outer, const struct ntt *ntt, unsigned leaf,
+static bool arrange(struct four_step_layout *outer, const struct ntt *ntt, unsigned degree,
                     unsigned levels, uint64_t memory) {
     for (unsigned top = COLUMN_LEVELS_MIN; top + MATRIX_LEVELS_MIN <= levels; top++) {
         outer->rows = UINT64_C(1) << top;
-        outer->columns = (uint64_t)leaf << (levels - top);
+        outer->columns = (uint64_t)degree << (levels - top);
         outer->width = GRAIN;
         if (!fits(outer, ntt, memory))
             continue;
@@ -112,10 +112,10 @@ static bool plan(struct four_step_layout *chosen, void *state, const struct prod
                                          .element_bytes = sizeof(double),
                                          .threads = threads,
                                          .buffers = buffers};
-        double elements = (double)((uint64_t)whole.leaf << levels) * whole.primes *
+        double elements = (double)((uint64_t)whole.degree << levels) * whole.primes *
                           (shape->operands + shape->results);
         double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
-        if ((best == 0 || cost < best) && arrange(&outer, state, whole.leaf, levels, memory)) {
+        if ((best == 0 || cost < best) && arrange(&outer, state, whole.degree, levels, memory)) {
             best = cost;
             *chosen = outer;
         }

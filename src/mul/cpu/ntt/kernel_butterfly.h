@@ -96,14 +96,14 @@ static void inverse4(vec *x, uint64_t quarter, uint64_t nodes, const struct tree
     }
 }
 
-/* A node of leaf << levels vectors, and the entry of its twiddle. */
+/* A node of degree << levels vectors, and the entry of its twiddle. */
 struct node {
-    uint64_t entry, leaf;
+    uint64_t entry, degree;
     unsigned levels;
 };
 
 VEC_INLINE uint64_t node_size(struct node node) {
-    return node.leaf << node.levels;
+    return node.degree << node.levels;
 }
 
 /* The levels that a node takes in its first pass. An odd one goes first. */
@@ -112,7 +112,7 @@ VEC_INLINE unsigned node_step(struct node node) {
 }
 
 VEC_INLINE struct node node_child(struct node node, unsigned step, uint64_t index) {
-    return (struct node){(node.entry << step) + index, node.leaf, node.levels - step};
+    return (struct node){(node.entry << step) + index, node.degree, node.levels - step};
 }
 
 static void forward_step(vec *x, const struct tree *tree, struct node node) {
@@ -139,7 +139,7 @@ static void forward_block(vec *x, const struct tree *tree, struct node node) {
 static void inverse_block(vec *x, const struct tree *tree, struct node node) {
     for (unsigned below = 0; below + 2 <= node.levels; below += 2) {
         unsigned above = node.levels - below - 2;
-        inverse4(x, node.leaf << below, UINT64_C(1) << above, tree, node.entry << above);
+        inverse4(x, node.degree << below, UINT64_C(1) << above, tree, node.entry << above);
     }
     if (node.levels % 2)
         inverse_step(x, tree, node);

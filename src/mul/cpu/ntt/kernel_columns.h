@@ -65,9 +65,9 @@ static void panel_load(const struct panel *panel, struct ntt_plane from, uint64_
  * node whose upper half is zero is a copy. */
 static void panel_forward(const struct panel *panel, struct node node, uint64_t row,
                           unsigned filled) {
-    vec *x = panel->data + row * node.leaf;
+    vec *x = panel->data + row * node.degree;
     if (filled < node.levels) {
-        memcpy(x + node_size(node) / 2, x, (node.leaf << filled) * sizeof(vec));
+        memcpy(x + node_size(node) / 2, x, (node.degree << filled) * sizeof(vec));
         for (uint64_t i = 0; i < 2; i++)
             panel_forward(panel, node_child(node, 1, i), row + (i << (node.levels - 1)), filled);
     } else if (node_size(node) * sizeof(vec) <= BLOCK_BYTES) {
@@ -83,7 +83,7 @@ static void panel_forward(const struct panel *panel, struct node node, uint64_t 
 }
 
 static void panel_inverse(const struct panel *panel, struct node node, uint64_t row) {
-    vec *x = panel->data + row * node.leaf;
+    vec *x = panel->data + row * node.degree;
     if (node_size(node) * sizeof(vec) <= BLOCK_BYTES) {
         panel_load(panel, panel->plane, row, UINT64_C(1) << node.levels);
         inverse_block(x, &panel->tree, node);

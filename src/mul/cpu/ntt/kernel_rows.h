@@ -1,16 +1,16 @@
 /* Convolution of the rows of a band: forward transforms, products and inverse transforms in one
  * descent of the tree, so that each block is multiplied while it is in the first-level cache.
  *
- * The tree stops at leaves of m coefficients, which are multiplied modulo x^m - w by the schoolbook
- * rule. With wide sums that costs no more than the levels it replaces, and gives lengths m * 2^k
- * with no further roots of unity. Factors are reduced to p/2 and wrapped ones to 0.55p, so a sum of
- * m <= 9 products is below 2.5p^2, which is below both 2^101 and 2^51 p. */
+ * The tree stops at polynomials of m coefficients, which are multiplied modulo x^m - w by the
+ * schoolbook rule. With wide sums that costs no more than the levels it replaces, and gives lengths
+ * m * 2^k with no further roots of unity. Factors are reduced to p/2 and wrapped ones to 0.55p, so
+ * a sum of m <= 9 products is below 2.5p^2, which is below both 2^101 and 2^51 p. */
 #ifndef MILU_MUL_CPU_NTT_KERNEL_ROWS_H
 #define MILU_MUL_CPU_NTT_KERNEL_ROWS_H
 
 #include <string.h>
 
-enum { LEAF_UNIT = 50, LEAF_BATCH = 4 };
+enum { POLY_UNIT = 50, POLY_BATCH = 4 };
 
 struct rows {
     const struct product_shape *shape;
@@ -43,10 +43,10 @@ static void twiddles_fill(vec *twiddles, const double *root, double p, uint64_t 
     }
 }
 
-VEC_INLINE void leaf_multiply(vec *product, const vec *a, const vec *b, vec w,
+VEC_INLINE void poly_multiply(vec *product, const vec *a, const vec *b, vec w,
                               struct modulus modulus, unsigned m) {
-    vec left[LEAF_MAX];
-    vec right[2 * LEAF_MAX]; /* right[m + i] multiplies x^i, for -m < i < m */
+    vec left[DEGREE_MAX];
+    vec right[2 * DEGREE_MAX]; /* right[m + i] multiplies x^i, for -m < i < m */
 #pragma GCC unroll 9
     for (unsigned i = 0; i < m; i++) {
         left[i] = mod_reduce(a[i], modulus);
@@ -55,7 +55,7 @@ VEC_INLINE void leaf_multiply(vec *product, const vec *a, const vec *b, vec w,
     }
 #pragma GCC unroll 9
     for (unsigned k = 0; k < m; k++) {
-        struct wide sum = wide_start(LEAF_UNIT, left[0], right[m + k]);
+        struct wide sum = wide_start(POLY_UNIT, left[0], right[m + k]);
 #pragma GCC unroll 9
         for (unsigned i = 1; i < m; i++)
             sum = wide_add(sum, left[i], right[m + k - i]);
@@ -63,64 +63,64 @@ VEC_INLINE void leaf_multiply(vec *product, const vec *a, const vec *b, vec w,
     }
 }
 
-VEC_INLINE void leaves_of_size(vec *product, const vec *a, const vec *b, const struct tree *tree,
-                               uint64_t first, uint64_t count, unsigned m) {
+VEC_INLINE void polys_of_degree(vec *product, const vec *a, const vec *b, const struct tree *tree,
+                                uint64_t first, uint64_t count, unsigned m) {
     struct modulus modulus = modulus_of(tree->p);
     for (uint64_t i = 0; i < count; i++) {
         vec w = vec_mul(tree_twiddle(tree, (first + i) / 2), vec_broadcast(i % 2 ? -1 : 1));
-        leaf_multiply(product + i * m, a + i * m, b + i * m, w, modulus, m);
+        poly_multiply(product + i * m, a + i * m, b + i * m, w, modulus, m);
     }
 }
 
-/* Products of `count` leaves from the even entry `first`. They may replace either factor. */
-static void leaves_multiply(vec *product, const vec *a, const vec *b, const struct tree *tree,
-                            uint64_t first, uint64_t count, uint64_t m) {
+/* Products of `count` polynomials from the even entry `first`. They may replace either factor. */
+static void polys_multiply(vec *product, const vec *a, const vec *b, const struct tree *tree,
+                           uint64_t first, uint64_t count, uint64_t m) {
     if (m == 4)
-        leaves_of_size(product, a, b, tree, first, count, 4);
+        polys_of_degree(product, a, b, tree, first, count, 4);
     else if (m == 5)
-        leaves_of_size(product, a, b, tree, first, count, 5);
+        polys_of_degree(product, a, b, tree, first, count, 5);
     else if (m == 6)
-        leaves_of_size(product, a, b, tree, first, count, 6);
+        polys_of_degree(product, a, b, tree, first, count, 6);
     else if (m == 7)
-        leaves_of_size(product, a, b, tree, first, count, 7);
+        polys_of_degree(product, a, b, tree, first, count, 7);
     else
-        leaves_of_size(product, a, b, tree, first, count, LEAF_MAX);
+        polys_of_degree(product, a, b, tree, first, count, DEGREE_MAX);
 }
 
-/* Every result of LEAF_BATCH leaves, set aside until all have read their operands. */
-static void leaves_combine(const struct rows *rows, uint64_t at, uint64_t first, uint64_t m) {
+/* Every result of POLY_BATCH polynomials, set aside until all have read their operands. */
+static void polys_combine(const struct rows *rows, uint64_t at, uint64_t first, uint64_t m) {
     struct modulus modulus = modulus_of(rows->forward.p);
-    vec products[PRODUCT_RESULTS_MAX][2][LEAF_BATCH * LEAF_MAX];
+    vec products[PRODUCT_RESULTS_MAX][2][POLY_BATCH * DEGREE_MAX];
     for (unsigned r = 0; r < rows->shape->results; r++) {
         const struct product_window *window = &rows->shape->result[r];
         for (unsigned t = 0; t < window->terms; t++)
-            leaves_multiply(products[r][t], rows->band[window->term[t].a] + at,
-                            rows->band[window->term[t].b] + at, &rows->forward, first, LEAF_BATCH,
-                            m);
+            polys_multiply(products[r][t], rows->band[window->term[t].a] + at,
+                           rows->band[window->term[t].b] + at, &rows->forward, first, POLY_BATCH,
+                           m);
     }
     for (unsigned r = 0; r < rows->shape->results; r++) {
         vec *to = rows->band[r] + at;
         if (rows->shape->result[r].terms == 1)
-            memcpy(to, products[r][0], LEAF_BATCH * m * sizeof(vec));
+            memcpy(to, products[r][0], POLY_BATCH * m * sizeof(vec));
         else
-            for (uint64_t i = 0; i < LEAF_BATCH * m; i++)
+            for (uint64_t i = 0; i < POLY_BATCH * m; i++)
                 to[i] = mod_reduce(vec_add(products[r][0][i], products[r][1][i]), modulus);
     }
 }
 
 static void convolve_block(const struct rows *rows, struct node node, uint64_t at) {
     const struct product_shape *shape = rows->shape;
-    uint64_t leaves = UINT64_C(1) << node.levels;
+    uint64_t polys = UINT64_C(1) << node.levels;
     uint64_t first = node.entry << node.levels;
     for (unsigned i = 0; i < shape->operands; i++)
         forward_block(rows->band[i] + at, &rows->forward, node);
     if (shape->results == 1 && shape->result[0].terms == 1) {
         struct product_term term = shape->result[0].term[0];
-        leaves_multiply(rows->band[0] + at, rows->band[term.a] + at, rows->band[term.b] + at,
-                        &rows->forward, first, leaves, node.leaf);
+        polys_multiply(rows->band[0] + at, rows->band[term.a] + at, rows->band[term.b] + at,
+                       &rows->forward, first, polys, node.degree);
     } else {
-        for (uint64_t i = 0; i < leaves; i += LEAF_BATCH)
-            leaves_combine(rows, at + i * node.leaf, first + i, node.leaf);
+        for (uint64_t i = 0; i < polys; i += POLY_BATCH)
+            polys_combine(rows, at + i * node.degree, first + i, node.degree);
     }
     for (unsigned r = 0; r < shape->results; r++)
         inverse_block(rows->band[r] + at, &rows->inverse, node);
@@ -153,7 +153,7 @@ static void rows_convolve(const struct ntt_transform *transform, const struct pr
         rows.band[i] = (vec *)bands[i];
     twiddles_fill((vec *)scratch, prime->root, p, node, layout->row_levels);
     twiddles_fill((vec *)inverse, prime->inverse_root, p, node, layout->row_levels);
-    convolve_node(&rows, (struct node){1, layout->leaf, layout->row_levels}, 0);
+    convolve_node(&rows, (struct node){1, layout->degree, layout->row_levels}, 0);
 }
 
 #endif

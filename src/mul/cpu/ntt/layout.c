@@ -37,11 +37,11 @@ static bool coefficients_fit(unsigned primes, double modulus, uint64_t bits, uin
 
 unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct ntt_demand demand,
                           unsigned least) {
-    static const unsigned leaves[] = {LEAF_MIN, 5, 6, 7, LEAF_MAX};
-    enum { LEAVES = sizeof leaves / sizeof *leaves };
-    unsigned primes = PRIMES_MIN + candidate / LEAVES;
-    *layout = (struct ntt_layout){.primes = primes, .leaf = leaves[candidate % LEAVES]};
-    uint64_t total = ceil_div(64 * demand.cycle, layout->leaf);
+    static const unsigned degrees[] = {DEGREE_MIN, 5, 6, 7, DEGREE_MAX};
+    enum { DEGREES = sizeof degrees / sizeof *degrees };
+    unsigned primes = PRIMES_MIN + candidate / DEGREES;
+    *layout = (struct ntt_layout){.primes = primes, .degree = degrees[candidate % DEGREES]};
+    uint64_t total = ceil_div(64 * demand.cycle, layout->degree);
     double modulus = 1;
     for (unsigned i = 0; i < primes; i++)
         modulus *= (double)prime_value(i);
@@ -69,13 +69,13 @@ unsigned layout_width(const struct ntt_layout *layout) {
 }
 
 void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads) {
-    uint64_t length = (uint64_t)layout->leaf << levels;
+    uint64_t length = (uint64_t)layout->degree << levels;
     layout->lanes = lanes;
     layout->threads = (int)word_min((uint64_t)threads, length / THREAD_COEFFICIENTS + 1);
     uint64_t rows_wanted = (uint64_t)layout->threads * TASKS_PER_THREAD * lanes;
     unsigned row_levels = ROW_LEVELS_MIN;
     while (levels - row_levels > COLUMN_LEVELS_MIN) {
-        uint64_t columns = (uint64_t)layout->leaf << (row_levels + 1);
+        uint64_t columns = (uint64_t)layout->degree << (row_levels + 1);
         uint64_t rows = length / columns;
         bool square = columns * lanes <= 2 * rows * PANEL_WIDTH_MIN;
         if (!square && (columns * lanes * sizeof(double) > BAND_BYTES || rows < rows_wanted))
@@ -84,7 +84,7 @@ void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, 
     }
     layout->row_levels = row_levels;
     layout->column_levels = levels - row_levels;
-    layout->columns = (uint64_t)layout->leaf << row_levels;
+    layout->columns = (uint64_t)layout->degree << row_levels;
     layout->width = layout_width(layout);
 }
 
@@ -94,6 +94,7 @@ double layout_cost(const struct ntt_layout *layout, unsigned levels,
     double transform = 1.4 * levels + 8;
     double cycles = shape->operands * (transform + 2.0 * fields);
     for (unsigned r = 0; r < shape->results; r++)
-        cycles += transform + 2.0 * layout->primes + shape->result[r].terms * (layout->leaf + 5.0);
-    return cycles * layout->primes * (double)((uint64_t)layout->leaf << levels);
+        cycles +=
+            transform + 2.0 * layout->primes + shape->result[r].terms * (layout->degree + 5.0);
+    return cycles * layout->primes * (double)((uint64_t)layout->degree << levels);
 }

@@ -9,8 +9,8 @@
 enum {
     FIELD_BITS = 48,
     COEFFICIENT_BITS_MAX = 135,
-    LEAF_MIN = 4,
-    LEAF_MAX = 9,
+    DEGREE_MIN = 4,
+    DEGREE_MAX = 9,
     LANES_MAX = 8,
     COLUMN_LEVELS_MIN = 3, /* a whole band */
     ROW_LEVELS_MIN = 6,    /* whole limbs and whole panels in a row */
@@ -20,9 +20,9 @@ enum {
 
 struct ntt_layout {
     unsigned primes, bits;
-    unsigned leaf;                      /* 4, 5, 6, 7 or 9 */
+    unsigned degree;                    /* 4, 5, 6, 7 or 9 */
     unsigned column_levels, row_levels; /* of the transforms down a column and along a row */
-    uint64_t columns;                   /* leaf << row_levels, in a whole matrix */
+    uint64_t columns;                   /* degree << row_levels, in a whole matrix */
     unsigned width;                     /* columns in a panel */
     unsigned lanes;
     int threads;
@@ -67,7 +67,7 @@ static inline unsigned layout_planes(const struct product_shape *shape) {
 
 struct ntt_demand layout_demand(const struct product_shape *shape);
 
-/* Sets primes, bits and leaf for one of the LAYOUT_CANDIDATES choices, and returns the fewest
+/* Sets primes, bits and degree for one of the LAYOUT_CANDIDATES choices, and returns the fewest
  * levels, `least` or more, that meet the demand. Returns 0 if the primes run out of roots. */
 unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct ntt_demand demand,
                           unsigned least);

@@ -54,7 +54,7 @@ static struct cost choose_layout(struct ntt_layout *chosen, const struct product
     for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
         struct ntt_layout layout;
         unsigned levels = layout_candidate(&layout, i, demand, COLUMN_LEVELS_MIN + ROW_LEVELS_MIN);
-        uint64_t least_bytes = planes_of(&layout, shape) * layout.leaf * sizeof(double) << levels;
+        uint64_t least_bytes = planes_of(&layout, shape) * layout.degree * sizeof(double) << levels;
         struct cost cost = {layout_cost(&layout, levels, shape), least_bytes};
         if (!levels || !cost_better(cost, best, bytes_available))
             continue;

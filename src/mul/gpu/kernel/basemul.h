@@ -8,10 +8,10 @@
 enum { SPAN_MIN = 4, SPAN_MAX = 7, BASEMUL_THREADS = 256 };
 
 /* The w of a poly, counted through the plane. */
-KERNEL_PART struct factor poly_twist(const struct transform_arguments *a, struct share share,
+KERNEL_PART struct factor poly_twist(const struct transform_arguments *a, struct block_task task,
                                      uint32_t poly) {
-    struct factor w = share.table[(poly & ((1U << a->order) - 1)) / 2];
-    struct factor negated = {share.field.p - w.value, ~w.quotient};
+    struct factor w = task.table[(poly & ((1U << a->order) - 1)) / 2];
+    struct factor negated = {task.field.p - w.value, ~w.quotient};
     return poly % 2 ? negated : w;
 }
 
@@ -68,37 +68,37 @@ HOST_DEVICE uint32_t basemul_shared_bytes(unsigned operands, unsigned span) {
  */
 KERNEL_PART void basemul_kernel(const struct transform_arguments *a, struct block block,
                                 unsigned span) {
-    struct share share = share_of(a, block);
+    struct block_task task = block_task_of(a, block);
     uint32_t *shared = (uint32_t *)block.shared;
     uint32_t pitch = BASEMUL_THREADS * span;
     uint32_t spans = a->degree / span;
     uint32_t most = basemul_polys_per_block(a->degree, span);
-    uint32_t first = share.index * most;
+    uint32_t first = task.index * most;
     uint32_t polys = (uint32_t)word_min(most, (a->batch << a->order) - first);
     for (unsigned operand = 0; operand < a->operands; operand++) {
-        const uint32_t *words = plane_of(&a->planes[operand], share.prime) + first * a->degree;
+        const uint32_t *words = plane_of(&a->planes[operand], task.prime) + first * a->degree;
         EACH (item, block, polys * spans) {
             UNROLLED (i, span) {
                 uint32_t at = item + i * polys * spans;
-                shared[operand * pitch + at] = field_least(words[at], share.field);
+                shared[operand * pitch + at] = field_least(words[at], task.field);
             }
         }
     }
     BARRIER();
     EACH (item, block, polys * spans) {
         uint32_t poly = item / spans;
-        struct factor w = poly_twist(a, share, first + poly);
+        struct factor w = poly_twist(a, task, first + poly);
         for (unsigned result = 0; result < a->results; result++) {
             uint64_t sum[SPAN_MAX] = {0};
             for (unsigned t = 0; t < a->window[result].terms; t++) {
                 struct product_term term = a->window[result].term[t];
                 long_poly_accumulate(sum, shared + term.a * pitch + poly * a->degree,
                                      shared + term.b * pitch + poly * a->degree, spans,
-                                     item % spans, w, share.field, span);
+                                     item % spans, w, task.field, span);
             }
-            uint32_t *words = plane_of(&a->planes[result], share.prime) + first * a->degree;
+            uint32_t *words = plane_of(&a->planes[result], task.prime) + first * a->degree;
             UNROLLED (i, span)
-                words[item * span + i] = span_result(sum[i], share.field);
+                words[item * span + i] = span_result(sum[i], task.field);
         }
     }
 }

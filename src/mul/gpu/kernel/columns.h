@@ -27,7 +27,7 @@ HOST_DEVICE uint32_t columns_count(const struct transform_arguments *a, unsigned
 
 struct column_tile {
     const struct transform_arguments *a;
-    struct share share;
+    struct block_task task;
     uint32_t array, first; /* column */
     uint32_t *shared;
 };
@@ -70,7 +70,7 @@ KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass 
     uint32_t group = divide(column, a->stride);
     uint32_t offset = column + (row - group) * a->stride.value;
     uint32_t step = a->stride.value << below;
-    char *words = (char *)(plane_of(&a->planes[tile->array], tile->share.prime) +
+    char *words = (char *)(plane_of(&a->planes[tile->array], tile->task.prime) +
                            ((group * a->stride.value << levels) + offset));
     uint64_t step_bytes = a->stride_bytes << below;
     uint32_t cell = row * WARP + lane;
@@ -80,8 +80,8 @@ KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass 
                           pass == COLUMNS_FROM_LIMBS && reads,
                           1U << radix,
                           (node << skipped) + (skipped ? row >> radix : 0),
-                          tile->share.table,
-                          tile->share.field};
+                          tile->task.table,
+                          tile->task.field};
     uint32_t x[1 << BUTTERFLY_LEVELS_MAX];
     if (round.top) {
         columns_start(x, &round, &a->source[tile->array], group, offset, step);
@@ -121,9 +121,9 @@ KERNEL_PART void columns_lower(const struct column_tile *tile, struct block bloc
 /* Constant pass and levels. */
 KERNEL_PART void columns_kernel(const struct transform_arguments *a, struct block block,
                                 enum column_pass pass, unsigned levels) {
-    struct column_tile tile = {a, share_of(a, block), 0, 0, (uint32_t *)block.shared};
-    uint32_t index = divide(tile.share.index, a->arrays);
-    tile.array = tile.share.index - index * a->arrays.value;
+    struct column_tile tile = {a, block_task_of(a, block), 0, 0, (uint32_t *)block.shared};
+    uint32_t index = divide(tile.task.index, a->arrays);
+    tile.array = tile.task.index - index * a->arrays.value;
     tile.first = index * columns_width(levels);
     if (a->planes[tile.array].common && tile.first >= a->degree << (a->order - levels))
         return;

@@ -42,19 +42,20 @@ struct transform_arguments {
 
 /* One block's prime, and its place among the blocks of that prime. Neighbouring blocks differ in
  * the prime, so that they find the limbs that they share in the cache. */
-struct share {
+struct block_task {
     uint32_t index, prime;
     struct field field;
     const struct factor *table;
 };
 
-KERNEL_PART struct share share_of(const struct transform_arguments *a, struct block block) {
-    struct share share;
-    share.index = divide(block.index, a->primes);
-    share.prime = a->first_prime + block.index - share.index * a->primes.value;
-    share.field = a->field[share.prime];
-    share.table = a->table + (uint64_t)share.prime * a->table_stride;
-    return share;
+KERNEL_PART struct block_task block_task_of(const struct transform_arguments *a,
+                                            struct block block) {
+    struct block_task task;
+    task.index = divide(block.index, a->primes);
+    task.prime = a->first_prime + block.index - task.index * a->primes.value;
+    task.field = a->field[task.prime];
+    task.table = a->table + (uint64_t)task.prime * a->table_stride;
+    return task;
 }
 
 KERNEL_PART uint32_t *plane_of(const struct planes *planes, uint32_t prime) {

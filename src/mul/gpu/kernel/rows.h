@@ -23,7 +23,7 @@ HOST_DEVICE uint32_t rows_shared_bytes(unsigned arrays, unsigned degree) {
 
 struct row {
     const struct transform_arguments *a;
-    struct share share;
+    struct block_task task;
     uint32_t *shared;
     unsigned degree; /* constant */
     bool whole;      /* constant: there are no passes over columns */
@@ -36,25 +36,25 @@ KERNEL_PART uint32_t *row_group(const struct row *row, uint32_t array, uint32_t 
 
 KERNEL_PART uint32_t row_from_limb(const struct row *row, struct source source, uint32_t group,
                                    uint32_t column) {
-    uint32_t item = (row->share.index * ROUND_SIZE + group) >> (row->a->order - ROUND_LEVELS);
+    uint32_t item = (row->task.index * ROUND_SIZE + group) >> (row->a->order - ROUND_LEVELS);
     uint32_t at = (group & (row->period - 1)) * ROUND_SIZE * row->degree + column - source.shift;
     bool inside = at < source.count && item < row->a->batch;
-    return field_reduce(inside ? source_item(&source, item)[at] : 0, row->share.field);
+    return field_reduce(inside ? source_item(&source, item)[at] : 0, row->task.field);
 }
 
 /* Constant direction. */
 KERNEL_PART void row_outer(const struct row *row, struct block block, bool forward) {
     const struct transform_arguments *a = row->a;
     uint32_t width = ROUND_SIZE * row->degree;
-    uint32_t node = row->whole ? 0 : row->share.index & ((1U << (a->order - ROW_LEVELS)) - 1);
-    struct round round = {ROUND_LEVELS, row->whole,       row->period,
-                          node,         row->share.table, row->share.field};
+    uint32_t node = row->whole ? 0 : row->task.index & ((1U << (a->order - ROW_LEVELS)) - 1);
+    struct round round = {ROUND_LEVELS, row->whole,      row->period,
+                          node,         row->task.table, row->task.field};
     EACH (item, block, (forward ? a->operands : a->results) * width) {
         uint32_t array = item / width;
         uint32_t column = item % width;
-        uint32_t index = forward && a->planes[array].common ? node : row->share.index;
+        uint32_t index = forward && a->planes[array].common ? node : row->task.index;
         uint32_t *words =
-            plane_of(&a->planes[array], row->share.prime) + (index * ROUND_SIZE * width + column);
+            plane_of(&a->planes[array], row->task.prime) + (index * ROUND_SIZE * width + column);
         uint32_t x[ROUND_SIZE];
         UNROLLED (i, ROUND_SIZE)
             x[i] = !forward     ? row_group(row, array, i)[column]
@@ -76,13 +76,13 @@ KERNEL_PART void row_outer(const struct row *row, struct block block, bool forwa
 /* Going forward it leaves the words below p. Constant direction. */
 KERNEL_PART void row_inner(const struct row *row, struct block block, bool forward) {
     const struct transform_arguments *a = row->a;
-    struct field field = row->share.field;
+    struct field field = row->task.field;
     EACH (item, block, (forward ? a->operands : a->results) * ROUND_SIZE * row->degree) {
         uint32_t group = item / row->degree;
         uint32_t *words = row_group(row, 0, group) + item % row->degree;
-        uint32_t node = (row->share.index * ROUND_SIZE + group % ROUND_SIZE) &
+        uint32_t node = (row->task.index * ROUND_SIZE + group % ROUND_SIZE) &
                         ((1U << (a->order - ROUND_LEVELS)) - 1);
-        struct round round = {ROUND_LEVELS, false, ROUND_SIZE, node, row->share.table, field};
+        struct round round = {ROUND_LEVELS, false, ROUND_SIZE, node, row->task.table, field};
         uint32_t x[ROUND_SIZE];
         UNROLLED (i, ROUND_SIZE)
             x[i] = words[i * row->degree];
@@ -106,7 +106,7 @@ KERNEL_PART uint32_t *row_poly(const struct row *row, uint32_t array, uint32_t p
 /* Two terms make at most 14 products of words below p, which fit 64 bits. */
 KERNEL_PART void row_product(uint32_t *product, const struct row *row,
                              const struct product_window *window, uint32_t poly, struct factor w) {
-    struct field field = row->share.field;
+    struct field field = row->task.field;
     uint64_t sum[SPAN_MAX] = {0};
     ROLLED (t, window->terms) {
         const uint32_t *left = row_poly(row, window->term[t].a, poly);
@@ -123,7 +123,7 @@ KERNEL_PART void row_product(uint32_t *product, const struct row *row,
 KERNEL_PART void row_multiply(const struct row *row, struct block block) {
     const struct transform_arguments *a = row->a;
     EACH (poly, block, ROW_POLYS) {
-        struct factor w = poly_twist(a, row->share, row->share.index * ROW_POLYS + poly);
+        struct factor w = poly_twist(a, row->task, row->task.index * ROW_POLYS + poly);
         uint32_t products[PRODUCT_RESULTS_MAX][SPAN_MAX] = {{0}};
         UNROLLED (result, PRODUCT_RESULTS_MAX)
             if (result < a->results)
@@ -142,7 +142,7 @@ KERNEL_PART void row_multiply(const struct row *row, struct block block) {
 KERNEL_PART void rows_kernel(const struct transform_arguments *a, struct block block,
                              unsigned degree, bool whole) {
     uint32_t period = 1U << (a->order - a->above - ROUND_LEVELS);
-    struct row row = {a, share_of(a, block), (uint32_t *)block.shared, degree, whole, period};
+    struct row row = {a, block_task_of(a, block), (uint32_t *)block.shared, degree, whole, period};
     row_outer(&row, block, true);
     BARRIER();
     row_inner(&row, block, true);
