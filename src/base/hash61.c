@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
-
 uint64_t hash61_power(uint64_t base, uint64_t exponent) {
     uint64_t power = 1;
     for (; exponent; exponent >>= 1) {

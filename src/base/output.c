@@ -97,7 +97,7 @@ static milu_status check_space(struct context *context, const struct output *out
         return context_fail(
             context, MILU_NO_MEMORY,
             "%s needs inodes for %s more file%s and its disk has %s; make room or write elsewhere",
-            output->name, count_grouped(set.files).text, set.files == 1 ? "" : "s",
+            output->name, count_grouped(set.files).text, count_plural(set.files),
             count_grouped(disk.free_inodes).text);
     uint64_t limit = file_system_size_limit();
     if (!output->in_place && bytes > limit)

@@ -17,7 +17,7 @@ typedef void task_function(const void *work, uint64_t index, void *scratch);
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work);
 
-/* Work that only the calling thread can do, such as a call to a card. */
+/* An errand is work that only the calling thread can do, such as a CUDA call. */
 struct errand {
     void (*run)(void *self);
     void *self;

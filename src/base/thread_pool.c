@@ -6,9 +6,9 @@
 
 enum { GATE_OPEN = 1 << 30 };
 
-/* How a thread waits. Waking from sleep takes as long as a small region, so a thread with a core to
- * itself polls first, offering the core to others between looks. If a look comes late, somebody has
- * taken the core. Polling would then steal their time, so for a while the thread sleeps at once. */
+/* Waking from sleep takes as long as a small region, so a waiting thread first polls, and yields
+ * its core between polls. A yield that returns late means that another thread wants the core.
+ * Polling would then steal its time, so for shared_seconds the waiter sleeps at once. */
 static const double poll_seconds = 2e-3, late_seconds = 5e-4, shared_seconds = 0.1;
 
 struct helper {

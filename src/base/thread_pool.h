@@ -20,7 +20,7 @@
  * which no plan counts. */
 typedef void region_function(void *work, int thread);
 
-/* What one thread has seen of its core. */
+/* Whether a thread has lately had to share its core, which decides how it waits. */
 struct waiter {
     double shared_until; /* on clock_seconds; until then it sleeps as soon as it has to wait */
 };

@@ -12,6 +12,9 @@
 
 typedef unsigned __int128 uint128;
 
+/* A word with `value` in all eight bytes. */
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
 HOST_DEVICE uint64_t word_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }

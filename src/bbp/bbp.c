@@ -17,17 +17,17 @@ static void set_precision(struct sum_job *job, unsigned precision) {
     job->units = bellard_terms(bellard_top(job->bit, precision));
 }
 
-/* The error is below 2^error_bits units in the last place. */
-static unsigned error_bits(const struct sum_job *job) {
+unsigned bbp_error_bits(const struct sum_job *job) {
     return 64 - (unsigned)__builtin_clzll(bellard_error(job->units));
 }
 
-/* The narrowest job whose error is below 2^-bits. Bits that fill the last limb come free. */
+/* The narrowest job whose error is below 2^-bits. The precision is a whole number of limbs, since
+ * part of one costs as much. */
 static struct sum_job job_within(uint64_t bit, unsigned bits) {
     struct sum_job job = {.formula = SUM_BELLARD, .bit = bit};
     do
         set_precision(&job, job.precision + BELLARD_LIMB_BITS);
-    while (job.precision < bits + error_bits(&job));
+    while (job.precision < bits + bbp_error_bits(&job));
     return job;
 }
 
@@ -54,8 +54,8 @@ static void digits_of_bound(char *hex, struct accumulator sum, const struct sum_
 }
 
 bool bbp_finish(char *hex, const struct accumulator *sum, const struct sum_job *job) {
-    /* Bounds that lie a whole digit apart might wrap around and agree by chance. */
-    if (job->precision <= 4 * job->digits + error_bits(job))
+    /* The sum is taken modulo 1, so bounds a whole digit apart could wrap round and agree. */
+    if (job->precision <= 4 * job->digits + bbp_error_bits(job))
         return false;
     char lower[BBP_COUNT_MAX + 1], upper[BBP_COUNT_MAX + 1];
     digits_of_bound(lower, *sum, job, -1);
@@ -72,6 +72,12 @@ milu_status bbp_widen(struct context *context, struct sum_job *job) {
                             "the digits are still in doubt at %u bits; test the hardware",
                             job->precision);
     set_precision(job, job->precision + BELLARD_LIMB_BITS);
+    return MILU_OK;
+}
+
+milu_status bbp_widen_to(struct context *context, struct sum_job *job, uint64_t precision) {
+    while (job->precision < precision)
+        TRY(bbp_widen(context, job));
     return MILU_OK;
 }
 

@@ -33,4 +33,10 @@ bool bbp_finish(char *hex, const struct accumulator *sum, const struct sum_job *
 /* Raises the precision, which also adds units. MILU_WRONG once the accumulator is full. */
 milu_status bbp_widen(struct context *context, struct sum_job *job);
 
+/* Widens until the job has at least that many bits. */
+milu_status bbp_widen_to(struct context *context, struct sum_job *job, uint64_t precision);
+
+/* The error of the sum is below 2^bbp_error_bits units in the last place. */
+unsigned bbp_error_bits(const struct sum_job *job);
+
 #endif

@@ -47,9 +47,8 @@ static milu_status save(struct checkpoint *checkpoint, const struct bbp_prefix *
 /* The prefix comes with the planned job. False if the manifest does not fit that. */
 static bool load(struct bbp_prefix *prefix, const struct manifest *manifest) {
     struct context ignored;
-    while (prefix->job.precision < manifest_get(manifest, "precision"))
-        if (bbp_widen(&ignored, &prefix->job) != MILU_OK)
-            return false;
+    if (bbp_widen_to(&ignored, &prefix->job, manifest_get(manifest, "precision")) != MILU_OK)
+        return false;
     prefix->done = manifest_get(manifest, "done");
     for (unsigned i = 0; i < ACCUMULATOR_WORDS; i++)
         prefix->sum.word[i] = manifest_get(manifest, word_name(i).text);

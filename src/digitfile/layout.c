@@ -46,7 +46,7 @@ static void describe_text(struct layout *layout, const struct text *text) {
         append(layout->text, ", long lines");
     if (text->group)
         append(layout->text, " in groups of %s", count_grouped(text->group).text);
-    if (text->before.seen > 1 || text->after.seen || text->headings)
+    if (text_has_labels(text) || text->headings)
         append(layout->text, ", with labels");
     if (text->lines_above)
         append(layout->text, ", below %s line%s of other text",

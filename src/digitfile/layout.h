@@ -1,4 +1,4 @@
-/* How a reader took its file, in words, as far as it has read. */
+/* Describes the layout that a reader has found in its file so far, for the user. */
 #ifndef MILU_DIGITFILE_LAYOUT_H
 #define MILU_DIGITFILE_LAYOUT_H
 
@@ -12,8 +12,8 @@ struct layout_note {
 };
 
 struct layout {
-    char
-        text[LAYOUT_TEXT_BYTES]; /* "decimal text after '3.', lines of 50 digits in groups of 10" */
+    /* Such as "decimal text after '3.', lines of 50 digits in groups of 10". */
+    char text[LAYOUT_TEXT_BYTES];
     int note_count;
     struct layout_note notes[LAYOUT_NOTES_MAX];
 };

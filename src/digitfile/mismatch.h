@@ -24,9 +24,8 @@ struct mismatch {
     enum mismatch_kind kind;
 };
 
-/* Compares the file with the `count` digits of pi from `position`, as far as it has any. Records
- * the first difference, and the digits of pi after it from this call and the ones that follow on.
- */
+/* Compares the file, as far as it goes, with `count` digits of pi from `position`. Records the
+ * first difference, and fills `expected` from this call and the next ones. */
 milu_status mismatch_compare(struct mismatch *mismatch, struct reader *reader, const char *digits,
                              uint64_t position, uint64_t count);
 

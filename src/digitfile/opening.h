@@ -1,9 +1,8 @@
-/* What the first bytes and digits of a file look like. This finds where digits start and names what
- * a file is; whether digits are right is never decided here. */
+/* The opening of a number is the first dozen digits of its fraction. It is compared with pi's to
+ * find where the digits of a file start and in which base; never to decide whether they are right.
+ */
 #ifndef MILU_DIGITFILE_OPENING_H
 #define MILU_DIGITFILE_OPENING_H
-
-#include "digitfile/source.h"
 
 enum { OPENING_DIGITS = 12 }; /* what a double holds of pi's fraction in hex */
 
@@ -20,8 +19,5 @@ enum likeness opening_likeness(const struct opening *found, const struct opening
 
 /* The base other than 10 and 16 in which pi, or its fraction, starts with these digits; or 0. */
 unsigned opening_other_base(const struct opening *found);
-
-/* Fails, naming the kind of file, if the unread bytes start as an archive or UTF-16 does. */
-milu_status opening_refuse_packed(const struct source *source);
 
 #endif

@@ -6,13 +6,35 @@
 #include "base/os/libc.h"
 #include "base/word.h"
 #include "digitfile/digit.h"
-#include "digitfile/opening.h"
 
 enum { BATCH_DIGITS = 128 << 10 };
 
 static bool is_named_ycd(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, ".ycd") == 0;
+}
+
+/* Fails, naming the kind of file, if the unread bytes start as an archive or UTF-16 does. */
+static milu_status refuse_other_formats(const struct source *source) {
+    static const struct {
+        const char *signature, *kind, *remedy;
+    } kinds[] = {
+        {"\xff\xfe", "UTF-16 text", "save it as UTF-8, or pipe it through 'iconv -f UTF-16'"},
+        {"\xfe\xff", "UTF-16 text", "save it as UTF-8, or pipe it through 'iconv -f UTF-16'"},
+        {"\x1f\x8b", "compressed with gzip", "unpack it, or pipe it through 'gzip -dc'"},
+        {"BZh", "compressed with bzip2", "unpack it, or pipe it through 'bzip2 -dc'"},
+        {"\3757zXZ", "compressed with xz", "unpack it, or pipe it through 'xz -dc'"},
+        {"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it, or pipe it through 'zstd -dc'"},
+        {"PK\3\4", "a compressed zip archive", "unpack it, or pipe it from 'unzip -p'"},
+        {"7z\xbc\xaf", "a compressed 7z archive", "unpack it"},
+        {"Rar!\x1a", "a compressed rar archive", "unpack it"},
+        {"%PDF-", "a PDF document", "extract its text, as 'pdftotext' does"},
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strncmp(source->at, kinds[i].signature, strlen(kinds[i].signature)) == 0)
+            return context_fail(source->context, MILU_INVALID, "%s is %s; %s", source->name,
+                                kinds[i].kind, kinds[i].remedy);
+    return MILU_OK;
 }
 
 static milu_status open_set(struct reader *reader, const struct reader_request *request) {
@@ -35,7 +57,7 @@ milu_status reader_open(struct context *context, struct reader *reader,
     if (request->spool && !source->seekable && request->count == 1)
         TRY(source_spool(source, request->spool));
     TRY(source_need(source, YCD_HEADER_MAX));
-    TRY(opening_refuse_packed(source));
+    TRY(refuse_other_formats(source));
     reader->is_ycd = request->count > 1 || ycd_has_header(source) || is_named_ycd(source->name);
     if (reader->is_ycd)
         return open_set(reader, request);

@@ -63,7 +63,7 @@ struct location {
     uint64_t offset;    /* of the word, in a .ycd block */
 };
 
-/* Where a digit that exists stands. */
+/* Where in its file the digit at `position` stands. There must be such a digit. */
 milu_status reader_locate(struct reader *reader, struct location *location, uint64_t position);
 
 #endif

@@ -3,8 +3,8 @@
 #include "base/word.h"
 #include "digitfile/lanes.h"
 
-/* With ten symbols, skipping as text searches do gains little. Comparing four digits of the pattern
- * at 64 starts at once leaves one block in 150 to look at closely. */
+/* With only ten symbols, skipping ahead as Boyer-Moore does gains little. Comparing four digits of
+ * the pattern at 64 starts at once leaves one block in 150 to look at closely. */
 enum { PROBES = 4 };
 
 _Static_assert(SEARCH_PATTERN_MAX + 2 * SEARCH_CONTEXT <= READER_KEEP_MAX, "a match spans windows");

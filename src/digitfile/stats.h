@@ -1,4 +1,5 @@
-/* Counts, pairs, runs and self-locating strings, in one pass. */
+/* Statistics of a file of digits, in one pass: counts, pairs, longest runs and self-locating
+ * strings, and chi-square tests of the counts. */
 #ifndef MILU_DIGITFILE_STATS_H
 #define MILU_DIGITFILE_STATS_H
 

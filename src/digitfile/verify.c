@@ -12,8 +12,8 @@ struct comparer {
     uint64_t count, limit;
 };
 
-/* The run goes on after a difference, since only its last check proves that the file is at fault.
- */
+/* The computation goes on after a difference: until its final check has passed, the wrong digit
+ * could be its own and not the file's. */
 static milu_status put(void *self, const char *digits, uint64_t count, uint64_t hash) {
     (void)hash;
     struct comparer *comparer = self;
@@ -70,7 +70,8 @@ milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
     return compare_first(mismatch, result, reader, digits, *limits);
 }
 
-/* An extraction costs in proportion to its position, so all of these cost about two of the last. */
+/* Positions that double up to the end. An extraction costs in proportion to its position, so all
+ * of them together cost about twice the last. */
 static void choose_spots(struct verify_spots *spots, uint64_t digits) {
     uint64_t last = sub_saturating(digits, VERIFY_SPOT_DIGITS) + 1;
     *spots = (struct verify_spots){.count = 1, .positions = {1}};

@@ -38,7 +38,7 @@ static long double integral_exact(const struct sum_job *job) {
     return (to - from) * (from * from + from * to + to * to) / 3;
 }
 
-/* The rule is exact for a parabola, but for a sixth of the squared interval. */
+/* For x^2, the trapezoid rule's error is exactly width * step^2 / 6. */
 bool integral_is_right(const struct sum_job *job, double value) {
     long double width = (long double)job->to - job->from, step = width / job->terms;
     long double expected = integral_exact(job) + width * step * step / 6;

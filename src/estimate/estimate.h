@@ -20,8 +20,7 @@ struct estimate {
     char sum[ESTIMATE_HEX_DIGITS + 1];
 };
 
-/* For SUM_LEIBNIZ to SUM_HALTON. Only SUM_MONTECARLO keeps the seed. MILU_INVALID past the limit.
- */
+/* For SUM_LEIBNIZ to SUM_HALTON; only SUM_MONTECARLO uses the seed. MILU_INVALID if too long. */
 milu_status estimate_plan(struct context *context, struct sum_job *job, enum sum_formula formula,
                           uint64_t terms, uint64_t seed);
 

@@ -11,8 +11,8 @@
 struct checkpoint;
 
 struct checkpoint_job {
-    char
-        name[MANIFEST_JOB_BYTES]; /* all that decides the result; never threads, memory or device */
+    /* All that decides the result; never the threads, memory or device. */
+    char name[MANIFEST_JOB_BYTES];
     /* Whether an intact manifest of this job makes sense, so that its sizes can be trusted. */
     bool (*usable)(const void *self, const struct manifest *manifest);
     const void *self;
@@ -21,7 +21,7 @@ struct checkpoint_job {
 };
 
 /* Claims the store's folder and finds the latest checkpoint whose every byte is sound. Adds those
- * that are not to *damaged. With a dry store it touches nothing, and saves only count room. */
+ * that are not to *damaged. With a dry store it touches nothing, and saves only count bytes. */
 milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
                             const struct checkpoint_job *job);
 

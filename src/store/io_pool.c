@@ -5,7 +5,7 @@
 
 enum { STACK_TOUCHED_BYTES = 32 << 10 };
 
-/* Even a serial run has two movers, so that a read and a write can be under way at once. */
+/* Even a serial run has two I/O threads, so that a read and a write can be under way at once. */
 static int channels_for(const struct context *context) {
     return (int)word_min(IO_CHANNELS, 1 + word_max(2, (uint64_t)context->threads));
 }

@@ -1,14 +1,14 @@
-/* Threads that move data while the caller computes. */
+/* Threads that read and write files while the caller computes. */
 #ifndef MILU_STORE_IO_POOL_H
 #define MILU_STORE_IO_POOL_H
 
 #include "base/context.h"
 #include "base/os/thread.h"
 
-/* Lane 0 is the calling thread's. */
+/* One channel for each thread that transfers. Channel 0 is the caller's. */
 enum { IO_CHANNELS = 5 };
 
-/* What one thread needs for its transfers. */
+/* A thread's aligned buffer, its count of bytes moved, and its latest failure. */
 struct io_channel {
     uint64_t *buffer;
     uint64_t bytes, moved;
@@ -40,7 +40,8 @@ struct io_pool {
     struct io_channel channels[IO_CHANNELS];
     struct io_thread threads[IO_CHANNELS - 1];
     int started; /* of those */
-    struct mutex lock, patch_lock;
+    struct mutex lock;
+    struct mutex patch_lock; /* held while part of a page is read, changed and written back */
     struct condition wake, idle;
 
     const struct pipeline *pipeline;
@@ -50,13 +51,12 @@ struct io_pool {
 
 uint64_t io_pool_bytes(const struct context *context, uint64_t transfer_bytes);
 
-/* The movers must be zeroed, and need io_pool_stop even after a failure. */
+/* Needs io_pool_stop even after a failure. That also takes a zeroed pool that never started. */
 milu_status io_pool_start(struct io_pool *io_pool, struct context *context,
                           uint64_t transfer_bytes);
 void io_pool_stop(struct io_pool *io_pool);
 
-/* Stops early when a channel fails or the context is cancelled, which is the caller's to find out.
- */
+/* Stops early, with MILU_OK, if a channel fails or the context is cancelled: see store_poll. */
 milu_status io_pool_run(struct io_pool *io_pool, const struct pipeline *pipeline);
 
 #endif

@@ -103,8 +103,8 @@ static void write_file(struct store *store, struct io_channel *channel, struct v
         }
 }
 
-/* The part of a run that the view covers: after `skipped` limbs, `count` from the blob's `first`.
- */
+/* The part of a range of positions that a view covers: after `skipped` positions, `count` limbs
+ * from the blob's `first`. */
 struct overlap {
     uint64_t skipped, first, count;
 };

@@ -1,4 +1,4 @@
-/* The scratch folder: whose it is, how much room it has, and the small files in it. */
+/* The scratch folder: its lock, its free space, and the manifests in it. */
 #ifndef MILU_STORE_SCRATCH_H
 #define MILU_STORE_SCRATCH_H
 
@@ -15,7 +15,7 @@ enum { SCRATCH_MANIFEST_BYTES = 3 * MANIFEST_BYTES_MAX };
 
 struct scratch_space {
     struct file_system disk;
-    uint64_t held_bytes; /* by the number files of an earlier run, whose room a new one can use */
+    uint64_t held_bytes; /* by the number files of an earlier run, whose space a new one can use */
 };
 
 /* Touches nothing. */

@@ -1,5 +1,5 @@
-/* Arrays of limbs outside an engine: in checksummed files of one folder, or in a pool of host
- * memory. A dry store only counts. */
+/* A store holds blobs: arrays of limbs outside an engine, either in checksummed files of one folder
+ * or in a pool of host memory. In a dry run it touches neither, and only counts their bytes. */
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
@@ -14,10 +14,10 @@ struct blob {
     uint64_t limbs;
     uint64_t id; /* names the file, and goes into each of its checksums */
     int file;
-    bool pooled;     /* in the pool, and not in a file */
-    uint64_t offset; /* in the pool */
-    unsigned holders;
-    bool spare; /* held only by the store, for blob_reuse */
+    bool pooled;      /* in the pool, and not in a file */
+    uint64_t offset;  /* in the pool */
+    unsigned holders; /* a reference count */
+    bool spare;       /* held only by the store, for blob_reuse */
 };
 
 struct store_setup {
@@ -77,7 +77,7 @@ struct store_name store_name(uint64_t id);
 /* False if the name is not that of a number file. */
 bool store_parse_name(uint64_t *id, const char *name);
 
-/* A new blob with one holder. A file takes its room at once. This may move pooled blobs. */
+/* A new blob with one holder. A file takes its disk space at once. This may move pooled blobs. */
 milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs, bool pooled);
 
 /* Holds a file of an earlier run. Gives NULL if it is missing or has the wrong size. */
@@ -91,8 +91,8 @@ milu_status blob_sync(struct store *store, const struct blob *blob);
 /* The last holder removes the file. Takes NULL. */
 void blob_release(struct store *store, struct blob *blob);
 
-/* As blob_create and blob_release, for a blob that may start with anything in it. Overwriting a
- * file spares the kernel new blocks and new pages of cache. */
+/* As blob_create and blob_release, but the file is kept for the next blob_reuse, whose blob starts
+ * with old contents. Overwriting a file saves the kernel allocating blocks and pages of cache. */
 milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs, bool pooled);
 void blob_spare(struct store *store, struct blob *blob);
 

@@ -30,7 +30,8 @@ struct stream {
     uint64_t residue;
 };
 
-/* Whole pages. The room that their checksums leave in a buffer holds the carry. */
+/* A part is whole pages. A buffer has their size with checksums but holds only their limbs, which
+ * leaves space for a sum's carry. */
 static uint64_t part_limbs(const struct store *store) {
     return store->setup.transfer_bytes / PAGE_BYTES * PAGE_LIMBS;
 }

@@ -3,10 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "base/word.h"
+#include "store/digest.h"
 
 enum { RUNS_NAMED = 4 };
 
@@ -18,15 +17,14 @@ milu_status task_ledger_add(void *self, const struct task *task) {
             return context_fail(ledger->context, MILU_NO_MEMORY, "no memory for the list of tasks");
         ledger->job = task->job;
     }
-    const struct accumulator sum = task->sum;
-    uint64_t digest = word_max(XXH64(&sum, sizeof sum, 0), TASK_COUNTED);
+    uint64_t found = word_max(digest(&task->sum, sizeof task->sum), TASK_COUNTED);
     uint64_t *mark = &ledger->marks[task->index];
     if (*mark == TASK_MISSING) {
-        accumulator_add(&ledger->sum, &sum);
-        *mark = digest;
+        accumulator_add(&ledger->sum, &task->sum);
+        *mark = found;
     } else {
         ledger->repeats++;
-        *mark = *mark == digest ? digest : TASK_DISPUTED;
+        *mark = *mark == found ? found : TASK_DISPUTED;
     }
     return MILU_OK;
 }

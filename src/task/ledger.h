@@ -4,6 +4,7 @@
 
 #include "task/task.h"
 
+/* A task is disputed if two of its sums differ. */
 enum task_state { TASK_MISSING, TASK_DISPUTED, TASK_COUNTED };
 
 /* Starts as {.context = context}. */

@@ -10,15 +10,13 @@
 #include "base/word.h"
 #include "bbp/bbp.h"
 #include "estimate/estimate.h"
-#include "sum/bellard.h"
 
 enum { CHECKSUM_DIGITS = 16, JOB_BYTES = 80 };
 
 static const char *const kind_names[] = {[TASK_TO_DO] = "task", [TASK_DONE] = "sum"};
 
 milu_status task_prepare(struct context *context, struct sum_job *job, unsigned spare_bits) {
-    while (job->precision <
-           4 * job->digits + spare_bits + 64 - (unsigned)__builtin_clzll(bellard_error(job->units)))
+    while (job->precision < 4 * job->digits + spare_bits + bbp_error_bits(job))
         TRY(bbp_widen(context, job));
     return MILU_OK;
 }
@@ -90,10 +88,8 @@ static uint64_t next_number(const char **at) {
 static bool parse_job(struct context *context, struct sum_job *job, const char **at) {
     if (skip(at, "at")) {
         uint64_t position = next_number(at), count = next_number(at), precision = next_number(at);
-        milu_status status = bbp_plan(context, job, position, (unsigned)count);
-        while (status == MILU_OK && job->precision < precision)
-            status = bbp_widen(context, job);
-        return status == MILU_OK;
+        return bbp_plan(context, job, position, (unsigned)count) == MILU_OK &&
+               bbp_widen_to(context, job, precision) == MILU_OK;
     }
     for (enum sum_formula formula = SUM_LEIBNIZ; formula <= SUM_HALTON; formula++) {
         if (skip(at, sum_formula_name(formula))) {

@@ -3,7 +3,7 @@
  *     milu1 task JOB INDEX/TASKS FIRST LAST CHECKSUM
  *     milu1 sum JOB INDEX/TASKS FIRST LAST SUM CHECKSUM
  *
- * A line has one spelling only, so it is read by writing it again and comparing. */
+ * A line has one valid spelling, so the parser reads loosely, formats the result, and compares. */
 #ifndef MILU_TASK_TASK_H
 #define MILU_TASK_TASK_H
 
@@ -30,8 +30,9 @@ struct task_text {
     char text[TASK_LINE_BYTES];
 };
 
-/* Widens an extraction until its error lies `spare_bits` below its last digit, for work that cannot
- * be asked for again. With TASK_SPARE_BITS, at most one job in 10^12 ends in doubt. */
+/* Widens an extraction until its error lies `spare_bits` below its last digit. Tasks that were
+ * handed out cannot be asked for again at a higher precision, so the digits must not end in doubt;
+ * with TASK_SPARE_BITS, at most one job in 10^12 does. */
 enum { TASK_SPARE_BITS = 41 };
 milu_status task_prepare(struct context *context, struct sum_job *job, unsigned spare_bits);
 

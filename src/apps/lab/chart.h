@@ -1,9 +1,8 @@
-/* Charts, drawn by gnuplot as SVG. Any string may be a user's text: it is drawn, never obeyed. */
+/* Charts, drawn by gnuplot as SVG. Strings are quoted, so any may be a user's text. */
 #ifndef MILU_APPS_LAB_CHART_H
 #define MILU_APPS_LAB_CHART_H
 
 #include <stddef.h>
-#include <stdio.h>
 
 #include "base/context.h"
 
@@ -21,7 +20,7 @@ enum chart_style {
 struct chart_series {
     const char *name; /* for the key; NULL to stay out of it */
     enum chart_style style;
-    int colour; /* 1 and up from the palette, -1 for grey, 0 for the series' own turn */
+    int colour; /* 1 and up from the palette, -1 for grey, 0 for the next in order */
     size_t count;
     const double *x; /* NULL for 0, 1, 2, ... */
     const double *y;
@@ -48,12 +47,9 @@ struct chart {
     const struct chart_series *series;
 };
 
-/* Writes gnuplot's input. `number` keeps the ids of one page's charts apart. False if there is no
- * point to draw. */
-bool chart_script(FILE *script, const struct chart *chart, int number);
-
 /* Sets *svg to an <svg> element for the caller to free, or to NULL if there is no point to draw.
- * MILU_DEVICE if gnuplot is not installed, MILU_IO if it fails. */
+ * MILU_DEVICE if gnuplot is not installed, MILU_IO if it fails. `number` keeps the ids of one
+ * page's charts apart. */
 milu_status chart_draw(struct context *context, char **svg, const struct chart *chart, int number);
 
 #endif

@@ -23,7 +23,8 @@ static void *wait_for_lock(void *lock) {
     return NULL;
 }
 
-/* OpenMP ends the process if it cannot start a thread, so that many are tried out beforehand. */
+/* OpenMP ends the process if it cannot start a thread, so as many of milu's own are started first,
+ * as a trial. */
 static milu_status try_threads(struct context *context, int count) {
     struct thread *threads = calloc((size_t)count, sizeof *threads);
     if (!threads)

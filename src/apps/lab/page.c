@@ -9,7 +9,7 @@
 
 static const char table_closing[] = "</tbody></table></div>\n";
 
-static void run_out(struct page *page) {
+static void fail_no_memory(struct page *page) {
     if (page->status == MILU_OK)
         page->status = context_fail(page->context, MILU_NO_MEMORY, "no memory for the page");
 }
@@ -36,7 +36,7 @@ __attribute__((format(printf, 3, 0))) static void formatted(struct page *page, c
     char *text;
     int length = vasprintf(&text, format, arguments);
     if (length < 0) {
-        run_out(page);
+        fail_no_memory(page);
         return;
     }
     element(page, opening, text, (size_t)length);
@@ -51,7 +51,7 @@ __attribute__((format(printf, 3, 0))) static void formatted(struct page *page, c
         va_end(arguments);                                                                         \
     } while (0)
 
-/* Stays in a block of this kind if one is open. */
+/* Opens a list, a table or a row of charts, unless one with that closing tag is already open. */
 static void enter(struct page *page, const char *opening, const char *closing) {
     if (strcmp(page->closing, closing) != 0)
         fprintf(page->stream, "%s\n%s", page->closing, opening);
@@ -66,7 +66,7 @@ milu_status page_init(struct context *context, struct page *page, const char *pa
     page->stream = open_memstream(&page->html, &page->bytes);
     if (!page->stream) {
         output_clear(&page->output);
-        run_out(page);
+        fail_no_memory(page);
         return page->status;
     }
     fprintf(page->stream,
@@ -167,7 +167,7 @@ milu_status page_commit(struct page *page) {
     enter(page, "", "");
     fputs("</body>\n</html>\n", page->stream);
     if (fflush(page->stream) != 0 || ferror(page->stream))
-        run_out(page);
+        fail_no_memory(page);
     TRY(page->status);
     TRY(output_write(page->context, &page->output, page->html, page->bytes));
     return output_commit(page->context, &page->output);

@@ -14,6 +14,8 @@
 #ifndef MILU_APPS_LAB_PAGE_H
 #define MILU_APPS_LAB_PAGE_H
 
+#include <stdio.h>
+
 #include "apps/lab/chart.h"
 #include "base/output.h"
 

@@ -1,4 +1,4 @@
-/* Deals each machine's cards to its ranks. */
+/* Assigns each machine's cards to its ranks. */
 #ifndef MILU_APPS_MPI_CARDS_H
 #define MILU_APPS_MPI_CARDS_H
 

@@ -11,7 +11,7 @@ struct tally cluster_tally(const struct context *context) {
     if (device->kind == DEVICE_CPU || device->kind == DEVICE_AUTO) {
         tally.threads = context->threads;
         snprintf(text, sizeof tally.device, "cpu (%d thread%s, %s)", context->threads,
-                 context->threads == 1 ? "" : "s", isa_name(context->isa));
+                 count_plural((uint64_t)context->threads), isa_name(context->isa));
         return tally;
     }
     size_t length =

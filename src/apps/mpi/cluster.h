@@ -1,4 +1,4 @@
-/* One rank's state, and the form of a command that is spread over ranks. */
+/* One rank's state, and the form of a command that runs on all ranks. */
 #ifndef MILU_APPS_MPI_CLUSTER_H
 #define MILU_APPS_MPI_CLUSTER_H
 
@@ -10,7 +10,7 @@
 /* What a rank did for the command. */
 struct tally {
     struct device_text device;
-    int threads; /* CPU threads; 0 on any other device */
+    int threads; /* of the CPU; 0 on any other device */
     double work, seconds;
 };
 
@@ -52,7 +52,7 @@ extern const struct mpi_command digits_mpi, at_mpi, estimate_mpi, kernel_mpi, st
  * unless all ranks have the same job. */
 milu_status cluster_join(struct cluster *cluster, const struct mpi_command *mpi);
 
-/* No work yet, on the context's device. */
+/* An empty tally for the context's device. */
 struct tally cluster_tally(const struct context *context);
 
 #endif

@@ -9,13 +9,13 @@
 #include "apps/mpi/stress_monitor.h"
 #include "apps/mpi/table.h"
 
-/* A wrong result outweighs any other trouble, and that an interruption. */
-static int weight(milu_status status) {
+/* Orders statuses by severity: a wrong result, any other failure, an interruption, success. */
+static int severity(milu_status status) {
     return status == MILU_WRONG ? 3 : status == MILU_CANCELLED ? 1 : status == MILU_OK ? 0 : 2;
 }
 
 static bool is_failure(milu_status status) {
-    return weight(status) > weight(MILU_CANCELLED);
+    return severity(status) > severity(MILU_CANCELLED);
 }
 
 /* Gives this rank its share of the machine's cores, memory and cards. */
@@ -93,7 +93,7 @@ static milu_status record_verdicts(struct cluster *cluster, const struct stress_
         failed += !ok;
         slow += record_flag(&row, "slow");
         rate += record_real(&row, "rate");
-        worst = weight(verdict->status) > weight(verdicts[worst].status) ? rank : worst;
+        worst = severity(verdict->status) > severity(verdicts[worst].status) ? rank : worst;
     }
     static const char *const own_keys[] = {"workers", "memory_bytes", "cpu_celsius", "gpu_celsius"};
     for (size_t i = 0; i < sizeof own_keys / sizeof *own_keys; i++)

@@ -95,7 +95,7 @@ void stress_monitor_clear(struct stress_monitor *monitor) {
     free(monitor->reports);
 }
 
-/* Rank 0 may have given up early, and then the others still deserve their time. A rank that was
+/* Waits for the test's whole duration even if rank 0's own part ended early. A rank that was
  * stopped for a while ends late, and is waited for as long as it reports. */
 static milu_status await_verdicts(struct stress_monitor *monitor) {
     struct world *world = &monitor->cluster->world;

@@ -1,4 +1,4 @@
-/* at, estimate and kernel integral. */
+/* The commands that are one sum over a range: `at`, `estimate` and `kernel integral`. */
 #include <inttypes.h>
 #include <stdio.h>
 

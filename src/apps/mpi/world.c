@@ -66,6 +66,7 @@ static void take(struct world *world, const MPI_Status *status, void *data, size
              MPI_STATUS_IGNORE);
 }
 
+/* Takes a control message, or discards any other after a stop. */
 static void handle(struct world *world, const MPI_Status *status) {
     if (status->MPI_TAG == TAG_END) {
         take(world, status, &world->exit_code, sizeof world->exit_code);
@@ -110,7 +111,7 @@ milu_status world_watch(struct world *world) {
     return ticker_start(world->context, &world->watcher);
 }
 
-/* Takes the lock held, and releases it. */
+/* Waits for a request. The lock is held on entry, and released on return. */
 static void complete(struct world *world, MPI_Request *request) {
     double since = clock_seconds(), deadline = INFINITY;
     for (int done;; mutex_lock(&world->lock)) {

@@ -38,7 +38,7 @@ struct world {
     char host[WORLD_HOST_BYTES];
     struct context *context;
 
-    /* A signal cancels the computation but not the messages, so that results still come in. */
+    /* If set, a signal cancels the computation but not the messages, so results still come in. */
     atomic_bool outlives_signal;
 
     struct ticker watcher;

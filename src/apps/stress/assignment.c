@@ -1,4 +1,4 @@
-/* Deals cores, cards and memory out to workers. */
+/* Assigns cores, cards and memory to workers. */
 #include <stdlib.h>
 
 #include "apps/stress/worker.h"
@@ -66,7 +66,7 @@ static struct memory_limit host_budget(const struct stress_request *request, uin
                              machine_resident_bytes());
 }
 
-/* Adds the limit that binds to a refusal for want of memory. */
+/* Adds the tightest limit to the message of a MILU_NO_MEMORY. */
 static milu_status name_limit(struct context *context, struct memory_limit budget) {
     struct context refusal = *context;
     return context_fail(context, MILU_NO_MEMORY,

@@ -37,6 +37,7 @@ static struct number *random_number(struct step_state *state, struct engine *eng
     return number;
 }
 
+/* Whether a test has asked for a fault in this step. True only once. */
 static bool injects(struct worker *worker, enum stress_step step) {
     if (worker->fault == FAULT_NONE || worker->faulty_step != step)
         return false;
@@ -114,8 +115,9 @@ static void check_slab(struct worker *worker, uint64_t index, const char *when) 
     state->source_residue = number_residue(state->memory, state->source);
 }
 
-/* A slab is the source times a new word, so its residue is known beforehand. It is read when it is
- * written, and again after all the other slabs have been. */
+/* The memory test fills slabs, which are large numbers. Each is the source times a new word, so its
+ * residue is known beforehand. It is read when it is written, and again after all the other slabs
+ * have been. */
 static milu_status rewrite_slab(struct worker *worker) {
     struct step_state *state = &worker->state;
     struct engine *engine = state->memory;

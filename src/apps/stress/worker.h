@@ -9,7 +9,7 @@
 enum { SLABS_MAX = 200, EXTRACTED_DIGITS = 16 };
 
 /* The sizes of a worker's steps. They follow from the duration and, if it is short, the memory. So
- * like machines do like work, and their rates compare. */
+ * equal machines do equal work, and their rates can be compared. */
 struct load {
     struct digits_request pi;
     uint64_t position;
@@ -46,8 +46,9 @@ struct worker {
     enum fault fault; /* still to be injected */
     enum stress_step faulty_step;
 
-    /* Where no CPU is spare, the cores' threads yield to those that feed the cards, and each of
-     * those tours the cores so that none is starved. `tour` is the first core's worker. */
+    /* If no CPU is spare, the cores' threads run at low priority (`yields`), so that those which
+     * feed the cards are not held up. Each of those moves from core to core in a tour, so that no
+     * one core's test is starved. `tour` is the first core's worker. */
     bool yields;
     const struct worker *tour;
     int tour_length, tour_offset, visiting;

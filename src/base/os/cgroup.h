@@ -8,8 +8,8 @@
 /* The CPU quota, rounded up to whole CPUs. */
 uint64_t cgroup_cpus(const char *root);
 
-/* The bytes that can still be charged, counting the page cache as free. So do `own_files` bytes
- * of tmpfs, as far as a group is charged for any: an earlier job may have paid for them. */
+/* The bytes that can still be charged, where the page cache counts as free. So do `own_files` bytes
+ * of tmpfs, but only up to the group's own tmpfs usage: another group may be charged for them. */
 uint64_t cgroup_memory_available(const char *root, uint64_t own_files);
 
 #endif

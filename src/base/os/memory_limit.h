@@ -1,5 +1,5 @@
-/* The limits on this process's memory. Each carries its source, so that a refusal can name the one
- * that binds. */
+/* The limits on this process's memory. Each carries its source, so that a message can name the
+ * tightest. */
 #ifndef MILU_BASE_OS_MEMORY_LIMIT_H
 #define MILU_BASE_OS_MEMORY_LIMIT_H
 

@@ -19,7 +19,7 @@ struct spare_stack {
     void *self;
 };
 
-/* Whether the calling thread's own stack has enough room left. A coroutine whose stack is an array
+/* Whether the calling thread's own stack has enough left. A coroutine whose stack is an array
  * within that stack cannot be told from the thread itself. */
 bool stack_is_large_enough(void);
 

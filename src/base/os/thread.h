@@ -1,7 +1,7 @@
 /* Threads, and the locks between them.
  *
- * Every thread of milu's own starts here, so that none inherits the accidents of its creator: a
- * small stack limit, a single CPU, or the duty to handle the process's signals. */
+ * Every thread of milu's own starts here, so that none inherits a small stack limit or a binding
+ * to one CPU from its creator, and none receives the process's signals. */
 #ifndef MILU_BASE_OS_THREAD_H
 #define MILU_BASE_OS_THREAD_H
 

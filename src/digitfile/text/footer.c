@@ -1,4 +1,5 @@
-/* Text after the digits is a footer only if the digits do not go on in it. */
+/* Tells a footer from damage. Text after a digit is a footer only if no more digits follow it, so
+ * it is read to the end of the file, and watched for lines that look like digits again. */
 #include <stdio.h>
 #include <string.h>
 
@@ -81,11 +82,12 @@ static void begin(struct text *text, const struct source *source, const struct l
     footer->quote[length] = '\0';
 }
 
+/* Reads more of a footer after which no digits may come. */
 static milu_status take_closed(struct text *text, const struct source *source,
                                const struct line *line, const char *from) {
     struct footer *footer = &text->footer;
     struct census census = scan_census(text, from, line->end);
-    bool labelled = text->before.seen > 1 || text->after.seen;
+    bool labelled = text_has_labels(text);
     footer->digits += census.digits;
     footer->others += census.others;
     if (memchr(from, '\0', (size_t)(line->end - from)) &&
@@ -131,6 +133,7 @@ milu_status footer_take_rest(struct text *text, const struct source *source,
     return take_closed(text, source, line, stop);
 }
 
+/* A horizontal rule, such as "-----". */
 static bool is_rule(const struct line *line, struct census census) {
     size_t length = (size_t)(line->end - line->start);
     for (const char *at = line->start; at < line->end; at++)

@@ -6,6 +6,7 @@
 #include "base/word.h"
 #include "digitfile/text/line.h"
 
+/* A label may be SLIP off the count, as after a lost digit, once that is SLIPPED_MIN or more. */
 enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2, SLIPPED_MIN = 5 };
 
 static const char *skip_spaces(const char *at, const char *end) {
@@ -78,6 +79,7 @@ static bool near(uint64_t a, uint64_t b, uint64_t slip) {
     return word_max(a, b) - word_min(a, b) <= slip;
 }
 
+/* Whether a number can be the next of these labels, `count` digits into the file. */
 static bool fits(const struct text *text, const struct labels *labels, const struct label *label,
                  uint64_t count) {
     uint64_t value = label->value;

@@ -4,10 +4,9 @@
  * digits is [label] digits and blanks [label]. Whatever else stands among such lines is damage,
  * never skipped, since every later position would be wrong. The bytes are taken as UTF-8.
  *
- *   text_start.c   finds the first digit      text_label.c   tells labels from digits
- *   text_number.c  offers it candidates       text_footer.c  tells a footer from damage
- *   text.c         reads a line at a time     text_fast.c    reads what is plainly digits
- *   text_scan.c    the loops over bytes       text_jump.c    seeks within one long line
+ *   start.c   finds the first digit              label.c   tells labels from digits
+ *   read.c    reads from there on, and seeks     footer.c  tells a footer from damage
+ *   line.c    the loops over a line's bytes
  */
 #ifndef MILU_DIGITFILE_TEXT_TEXT_H
 #define MILU_DIGITFILE_TEXT_TEXT_H
@@ -27,7 +26,7 @@ struct place {
     uint64_t line, column; /* from 1, in characters */
 };
 
-/* The labels on one side of the lines. */
+/* What is known of the labels that stand before the lines of digits, or after them. */
 struct labels {
     uint64_t seen;
     uint64_t value, count; /* the last one, and the digits before it */
@@ -51,7 +50,7 @@ struct text {
     uint64_t count;     /* digits so far */
     struct place place; /* of the next byte */
     bool mid_line, after_blank_line, ended;
-    bool trial;           /* stop at the footer */
+    bool trial;           /* a candidate start is being tried, so stop at a footer */
     char head[TEXT_HEAD]; /* the first digits */
     struct labels before, after;
     uint64_t headings; /* labels on lines of their own */
@@ -70,8 +69,12 @@ struct text {
     struct place watched_place;
 };
 
-/* Moves the source to the first digit after the point. `base` is 10, 16, or 0 to tell by the file.
- */
+/* One label before the lines proves nothing: it may be prose before the first digit. */
+static inline bool text_has_labels(const struct text *text) {
+    return text->before.seen > 1 || text->after.seen;
+}
+
+/* Moves the source to the first digit after the point. `base` is 10, 16, or 0 to detect it. */
 milu_status text_start(struct text *text, struct source *source, unsigned base);
 
 /* Adds digits in lower case at digits[*length] until *length reaches `wanted` or the text ends.

@@ -17,7 +17,7 @@ struct kernel_arguments {
     double kick_in, kick_out; /* nbody: half a step, or 0 at the start and at the end */
 };
 
-/* Between steps, its velocity is half a step behind. */
+/* In leapfrog integration, a stored velocity is half a time step behind the position. */
 struct body {
     double x, y, z, vx, vy, vz, mass, energy;
 };

@@ -10,7 +10,7 @@
 #include "base/os/memory_limit.h"
 #include "sum/cuda/launcher.h"
 
-/* Simple elements in one piece of a run: each is a small fraction of a second. */
+/* A kernel runs in pieces of this many simple elements, each a small fraction of a second. */
 #define PIECE_OF_CPU_THREAD (UINT64_C(1) << 24)
 #define PIECE_OF_CARD_THREAD (UINT64_C(1) << 16)
 #define PIECE_OF_CARD (UINT64_C(1) << 34)
@@ -59,7 +59,7 @@ static int threads_for(const struct harness *harness, uint64_t work) {
     return work < 1 << 12 ? 1 : harness->context->threads;
 }
 
-/* The threads that will use the pages touch them first, so that the kernel pays for no faults. */
+/* The threads that will use the pages touch them first, so that no page fault is timed. */
 static milu_status allocate_one(struct harness *harness, struct array *array, uint64_t count) {
     double *host = malloc(count * sizeof *host);
     *array = (struct array){host, harness->on_card ? NULL : host, count};

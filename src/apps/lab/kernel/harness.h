@@ -1,4 +1,5 @@
-/* Where a teaching kernel runs: arrays on the CPU or on one card, and a clock on each stage. */
+/* Runs a teaching kernel on the CPU or on one card. It holds the arrays, and times each stage:
+ * allocating, copying in, the kernel, and copying out. */
 #ifndef MILU_APPS_LAB_KERNEL_HARNESS_H
 #define MILU_APPS_LAB_KERNEL_HARNESS_H
 
@@ -29,8 +30,7 @@ struct harness {
 /* The CPU's version of a kernel. */
 typedef void harness_loop(const struct kernel_arguments *arguments, int threads);
 
-/* On the context's device, where DEVICE_AUTO means the CPU. Needs harness_clear even if it fails.
- */
+/* DEVICE_AUTO means the CPU. Needs harness_clear even after a failure. */
 milu_status harness_init(struct context *context, struct harness *harness, enum kernel_id kernel);
 
 /* Makes harness->arrays, of these many doubles each, filled with zeros on the host. */

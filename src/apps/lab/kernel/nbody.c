@@ -64,8 +64,9 @@ static bool same_body(const double *found, struct body expected) {
     return same;
 }
 
-/* Repeats the last pass for bodies at even spacing, or for all if that is within the budget. Before
- * that, if the whole run is within it too, `before` is found afresh from the start. */
+/* The serial reference, within a budget of REFERENCE_INTERACTIONS. `before` is the state before the
+ * last pass, and is recomputed from the start if the whole run fits the budget. The last pass is
+ * then repeated for all bodies, or for an evenly spaced sample. */
 static void check(struct kernel_result *result, const struct kernel_request *request,
                   double *before, double *spare) {
     result->checked_every_step = interactions(request) <= REFERENCE_INTERACTIONS;
@@ -117,8 +118,8 @@ milu_status nbody_run(struct harness *harness, struct kernel_result *result,
     return MILU_OK;
 }
 
-/* Nanoseconds an interaction: about 5 on a core, and for a body on a card at least 300, however
- * many bodies run beside it. */
+/* An interaction takes a core about 5 ns. On a card, a body's interactions are a serial chain of
+ * about 300 ns each, however many bodies run beside it. */
 bool nbody_prefers_card(const struct context *context, const struct kernel_request *request) {
     double size = (double)request->size;
     double cpu = 5e-9 * interactions(request) / fmin(context->threads, machine_cpus());

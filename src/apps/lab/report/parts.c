@@ -23,10 +23,10 @@ struct label label_setup(const struct page *page, const struct point *point) {
     struct label label = label_of("%s", point->device);
     if (point->mpi)
         label = label_of(SAY("%s, %s rank%s", "%s，%s 进程%.0s"), label.text,
-                         count_grouped(point->ranks).text, point->ranks == 1 ? "" : "s");
+                         count_grouped(point->ranks).text, count_plural(point->ranks));
     if (point->threads)
         return label_of(SAY("%s, %s thread%s", "%s，%s 线程%.0s"), label.text,
-                        count_grouped(point->threads).text, point->threads == 1 ? "" : "s");
+                        count_grouped(point->threads).text, count_plural(point->threads));
     if (point->grid && point->block)
         return label_of(SAY("%s, %s × %s", "%s，%s × %s"), label.text,
                         count_grouped(point->grid).text, count_grouped(point->block).text);

@@ -7,10 +7,6 @@
 /* Both languages stand side by side, so that the compiler checks both formats. */
 #define SAY(english, chinese) (page->language == LANGUAGE_CHINESE ? (chinese) : (english))
 
-#define EACH_POINT(point, sweep)                                                                   \
-    for (const struct point *(point) = (sweep)->points;                                            \
-         (point) < (sweep)->points + (sweep)->count; (point)++)
-
 enum { CURVES_MAX = 6, CURVE_POINTS_MAX = 128 };
 
 struct label {

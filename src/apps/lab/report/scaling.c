@@ -21,7 +21,8 @@ static bool threads_vary(const struct sweep *sweep) {
     return false;
 }
 
-/* Ranks of 0 stands for any. Returns the next larger count of ranks, or 0. */
+/* Gathers the points of one size and count of ranks, or of any count if `ranks` is 0. Returns the
+ * next larger count, or 0. */
 static uint64_t gather(struct family *family, const struct sweep *sweep, uint64_t size,
                        uint64_t ranks) {
     uint64_t next = 0;

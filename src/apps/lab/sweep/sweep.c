@@ -49,9 +49,10 @@ double sweep_median(double *values, size_t count) {
 }
 
 static const struct point *first_timed(const struct sweep *sweep, uint64_t size, bool on_cpu) {
-    for (const struct point *point = sweep->points; point < sweep->points + sweep->count; point++)
+    EACH_POINT(point, sweep) {
         if (point->size == size && point_is_timed(point) && (!on_cpu || point_is_on_cpu(point)))
             return point;
+    }
     return NULL;
 }
 
@@ -65,17 +66,19 @@ const struct point *sweep_cpu_baseline(const struct sweep *sweep, uint64_t size)
 
 const struct point *sweep_fastest(const struct sweep *sweep, uint64_t size) {
     const struct point *best = NULL;
-    for (const struct point *point = sweep->points; point < sweep->points + sweep->count; point++)
+    EACH_POINT(point, sweep) {
         if (point->size == size && point_is_timed(point) && (!best || point->median < best->median))
             best = point;
+    }
     return best;
 }
 
 uint64_t sweep_size_up_to(const struct sweep *sweep, uint64_t most) {
     uint64_t size = 0;
-    for (const struct point *point = sweep->points; point < sweep->points + sweep->count; point++)
+    EACH_POINT(point, sweep) {
         if (point->size > size && point->size <= most && point_is_timed(point))
             size = point->size;
+    }
     return size;
 }
 

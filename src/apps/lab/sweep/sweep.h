@@ -1,5 +1,6 @@
-/* The measurements of one workload on one machine, and what follows from them. Strings are
- * borrowed, and never NULL. A real that is not known is NaN, and such a count is 0. */
+/* A sweep times one workload on one machine at many points, each a choice of size, device, threads
+ * or launch shape. Strings are borrowed, and never NULL. An unknown real is NaN, and an unknown
+ * count 0. */
 #ifndef MILU_APPS_LAB_SWEEP_SWEEP_H
 #define MILU_APPS_LAB_SWEEP_SWEEP_H
 
@@ -54,7 +55,11 @@ struct sweep {
     struct point *points;
 };
 
-/* Nothing known, and POINT_OK. */
+#define EACH_POINT(point, sweep)                                                                   \
+    for (const struct point *(point) = (sweep)->points;                                            \
+         (point) < (sweep)->points + (sweep)->count; (point)++)
+
+/* A point with POINT_OK and nothing measured yet. */
 struct point point_blank(void);
 
 const char *point_status_name(enum point_status status);
@@ -79,8 +84,7 @@ double point_spread(const struct point *point);
 /* Sorts the values. */
 double sweep_median(double *values, size_t count);
 
-/* The first timed point of that size, the first on the CPU, or the fastest. NULL if there is none.
- */
+/* Of the timed points of that size: the first, the first on the CPU, the fastest; or NULL. */
 const struct point *sweep_baseline(const struct sweep *sweep, uint64_t size);
 const struct point *sweep_cpu_baseline(const struct sweep *sweep, uint64_t size);
 const struct point *sweep_fastest(const struct sweep *sweep, uint64_t size);
