@@ -1,5 +1,6 @@
 /* The functions beyond ISO C11 that code outside this folder may call. They only work on memory
- * and streams, and a port to a C library that lacks one defines it here. */
+ * and streams, and a port to a C library that lacks one defines it here. The same goes for the "e"
+ * in the mode of fopen, which keeps a file from child processes. */
 #ifndef MILU_BASE_OS_LIBC_H
 #define MILU_BASE_OS_LIBC_H
 
