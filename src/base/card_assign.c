@@ -1,6 +1,6 @@
 /* Bipartite matching by augmenting paths, with a limit on the users of a card. Each process in turn
  * is placed under the lowest limit that has a path, which keeps the busiest card as idle as it can
- * be. Where all processes see the same cards, that deals them round-robin. */
+ * be. Where all processes see the same cards, that assigns them round-robin. */
 #include "base/card_assign.h"
 
 #include <stdlib.h>

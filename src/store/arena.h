@@ -1,4 +1,4 @@
-/* A compacting allocator for one block of memory, on the host or on a card. It deals in byte
+/* A compacting allocator for one block of memory, on the host or on a card. It works in byte
  * offsets, and never touches the memory itself.
  *
  * When no gap is large enough, the allocations slide down to close the gaps. A move costs far less
