@@ -84,13 +84,9 @@ static inline uint64_t four_step_limbs(const struct four_step_layout *layout, ui
     return columns / 64 * layout->bits;
 }
 
-static inline unsigned four_step_planes(const struct four_step_layout *layout) {
-    return (unsigned)word_max(layout->shape.operands, layout->shape.results);
-}
-
 /* The caller's buffers for step 2: a row for each operand or result. */
 static inline uint64_t four_step_row_buffer_bytes(const struct four_step_layout *layout) {
-    return four_step_planes(layout) * layout->columns * layout->element_bytes;
+    return product_arrays(&layout->shape) * layout->columns * layout->element_bytes;
 }
 
 /* Those for step 3, which cover step 1: a panel for each prime, its limbs and its carries. */

@@ -1,5 +1,18 @@
 #include "mul/shape.h"
 
+uint64_t product_depth(const struct product_shape *shape) {
+    uint64_t most = 0;
+    for (unsigned i = 0; i < shape->results; i++) {
+        uint64_t depth = 0;
+        for (unsigned j = 0; j < shape->result[i].terms; j++) {
+            struct product_term term = shape->result[i].term[j];
+            depth += word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs);
+        }
+        most = word_max(most, depth);
+    }
+    return most;
+}
+
 struct product_shape product_plain(uint64_t a_limbs, uint64_t b_limbs) {
     return (struct product_shape){
         .mode = PRODUCT_EXACT,

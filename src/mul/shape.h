@@ -84,6 +84,15 @@ HOST_DEVICE uint64_t cyclic_length_max(const struct product_shape *shape) {
     return length;
 }
 
+/* The most products of two limbs that are added into one limb of a result. It bounds the
+ * coefficients of a convolution. */
+uint64_t product_depth(const struct product_shape *shape);
+
+/* The arrays that a convolution needs when result i takes the place of operand i. */
+static inline unsigned product_arrays(const struct product_shape *shape) {
+    return shape->operands > shape->results ? shape->operands : shape->results;
+}
+
 /* The exact and whole product of two operands. */
 struct product_shape product_plain(uint64_t a_limbs, uint64_t b_limbs);
 bool product_is_plain(const struct product_shape *shape);

@@ -65,7 +65,7 @@ void assert_hard_product(milu_context *context, enum hard_family family, enum is
     uint64_t kind = random_between(seed, 0, 3);
     struct product_shape shape =
         kind == 0 ? job_random_shape(JOB_SQUARE, 2 * limbs, seed)
-                  : job_plain_shape(limbs, kind == 1 ? random_size(seed, least, most) : limbs);
+                  : product_plain(limbs, kind == 1 ? random_size(seed, least, most) : limbs);
     struct job job;
     job_init(&job, &shape, FILL_ONES, seed);
     hard_fill(&job, family, isa, seed);

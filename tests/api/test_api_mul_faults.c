@@ -65,7 +65,7 @@ static milu_status multiply(milu_context *context, const struct job *job) {
 }
 
 static void job_init_plain(struct job *job, uint64_t a_limbs, uint64_t b_limbs) {
-    struct product_shape shape = job_plain_shape(a_limbs, b_limbs);
+    struct product_shape shape = product_plain(a_limbs, b_limbs);
     job_init(job, &shape, FILL_RANDOM, &a_limbs);
 }
 

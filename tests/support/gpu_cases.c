@@ -64,13 +64,6 @@ static uint64_t assert_product(const struct product_shape *shape, enum fill fill
     return setup.capacity;
 }
 
-static struct product_shape plain_shape(uint64_t a, uint64_t b) {
-    return (struct product_shape){.operands = 2,
-                                  .results = 1,
-                                  .operand = {{a, 0}, {b, 0}},
-                                  .result = {{1, {{0, 1}}, 0, a + b}}};
-}
-
 static void every_pass_over_columns(void **state) {
     (void)state;
     for (unsigned levels = 1; levels <= COLUMN_LEVELS_MAX; levels++) {
@@ -84,7 +77,7 @@ static void every_pass_over_columns(void **state) {
             tuning.mul.order_max = levels;
             limbs >>= levels;
         }
-        struct product_shape shape = plain_shape(limbs - 100, 101);
+        struct product_shape shape = product_plain(limbs - 100, 101);
         assert_product(&shape, FILL_RANDOM, UINT32_MAX);
     }
 }
@@ -115,7 +108,7 @@ static void both_sides_of_every_length(void **state) {
         for (uint64_t degree = SPAN_MIN; degree <= SPAN_MAX; degree++)
             for (uint64_t past = 0; past < 2; past++) {
                 uint64_t half = degree << (order - 1);
-                struct product_shape shape = plain_shape(half, half + 1 + past);
+                struct product_shape shape = product_plain(half, half + 1 + past);
                 assert_product(&shape, past ? FILL_RANDOM : FILL_ONES, UINT32_MAX);
             }
 }
@@ -129,13 +122,13 @@ static void five_primes_at_their_limit(void **state) {
     if (getenv("MILU_TEST_SMALL"))
         skip_for("sanitizers", "too slow under compute-sanitizer");
     tuning = gpu_tuning_default();
-    struct product_shape last = plain_shape(1130999, 1130999);
-    struct product_shape next = plain_shape(1131000, 1131000);
+    struct product_shape last = product_plain(1130999, 1130999);
+    struct product_shape next = product_plain(1131000, 1131000);
     uint64_t five_planes = assert_product(&last, FILL_ONES, UINT32_MAX);
     uint64_t six_planes = assert_product(&next, FILL_ONES, UINT32_MAX);
     assert_true(six_planes > five_planes + five_planes / 10);
     for (uint64_t limbs = 1131001; effort > 1 && limbs <= 1131002; limbs++) {
-        struct product_shape past = plain_shape(limbs, limbs);
+        struct product_shape past = product_plain(limbs, limbs);
         assert_product(&past, FILL_ONES, UINT32_MAX);
     }
 }

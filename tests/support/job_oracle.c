@@ -6,13 +6,6 @@
 
 #include "base/hash61.h"
 
-struct product_shape job_plain_shape(uint64_t a, uint64_t b) {
-    return (struct product_shape){.operands = 2,
-                                  .results = 1,
-                                  .operand = {{a, 0}, {b, 0}},
-                                  .result = {{.terms = 1, .term = {{0, 1}}, .count = a + b}}};
-}
-
 static void choose_window(struct product_shape *shape, uint64_t *seed) {
     uint64_t span = product_span(shape, 0);
     shape->result[0].first = random_between(seed, 0, span);
@@ -28,12 +21,12 @@ static void choose_shift(struct product_operand *operand, uint64_t *seed) {
 static struct product_shape loose_shape(uint64_t limbs, uint64_t *seed) {
     if (random_word(seed) & 1) {
         uint64_t a = random_between(seed, 1, limbs - 1);
-        struct product_shape shape = job_plain_shape(a, limbs - a);
+        struct product_shape shape = product_plain(a, limbs - a);
         choose_window(&shape, seed);
         return shape;
     }
     uint64_t b = random_between(seed, 1, limbs - 1);
-    struct product_shape shape = job_plain_shape(limbs, b);
+    struct product_shape shape = product_plain(limbs, b);
     shape.result[0].first = b;
     shape.result[0].count = limbs - b;
     if (random_word(seed) % 4 == 0)
@@ -66,9 +59,9 @@ struct product_shape job_random_shape(enum job_kind kind, uint64_t limbs, uint64
         kind == JOB_PLAIN || kind == JOB_SQUARE ? limbs / 2 : random_size(seed, 1, limbs - 1);
     if (random_word(seed) & 1)
         a = limbs - a;
-    struct product_shape shape = job_plain_shape(a, limbs - a);
+    struct product_shape shape = product_plain(a, limbs - a);
     if (kind == JOB_SQUARE) {
-        shape = job_plain_shape(limbs / 2, limbs / 2);
+        shape = product_plain(limbs / 2, limbs / 2);
         shape.operands = 1;
         shape.result[0].term[0].b = 0;
     } else if (kind == JOB_SHIFTED) {

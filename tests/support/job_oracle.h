@@ -18,9 +18,6 @@ enum job_kind {
     JOB_KINDS
 };
 
-/* The whole product of operands of `a` and `b` limbs. */
-struct product_shape job_plain_shape(uint64_t a, uint64_t b);
-
 /* A shape in which no cyclic_length exceeds `limbs`, which is 8 or more. */
 struct product_shape job_random_shape(enum job_kind kind, uint64_t limbs, uint64_t *seed);
 

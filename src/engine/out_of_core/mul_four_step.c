@@ -16,7 +16,7 @@ static milu_status multiply_modulo(struct four_step_run *run, unsigned first, un
     const struct product_shape *shape = &layout->shape;
 
     for (unsigned prime = first; prime < last; prime++)
-        for (unsigned i = 0; i < four_step_planes(layout); i++)
+        for (unsigned i = 0; i < product_arrays(&layout->shape); i++)
             TRY(blob_reuse(run->job->store, &run->plane[prime][i].blob,
                            run->plane_bytes / sizeof(uint64_t), run->job->pooled));
     for (unsigned i = 0; i < shape->operands; i++)
@@ -92,7 +92,7 @@ static milu_status multiply(struct four_step_run *run) {
     uint64_t planes_max = run->job->transform_bytes / run->plane_bytes;
     for (unsigned first = 0, last; first < layout->primes; first = last) {
         uint64_t primes = sub_saturating(planes_max, (uint64_t)first * layout->shape.results) /
-                          four_step_planes(layout);
+                          product_arrays(&layout->shape);
         last = (unsigned)word_min(layout->primes, first + word_max(1, primes));
         TRY(multiply_modulo(run, first, last));
     }

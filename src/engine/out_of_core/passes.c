@@ -108,8 +108,8 @@ static void move_row(struct four_step_run *run, struct io_channel *channel, uint
                      uint64_t item, bool writing) {
     const struct four_step_layout *layout = run->layout;
     /* Writes to one file wait for each other, so neighbouring items are of different planes. */
-    uint64_t index = item % four_step_planes(layout);
-    uint64_t panel = item / four_step_planes(layout);
+    uint64_t index = item % product_arrays(&layout->shape);
+    uint64_t panel = item / product_arrays(&layout->shape);
     if (index < (writing ? layout->shape.results : layout->shape.operands))
         move_share(run, channel, &run->plane[run->index][index],
                    row_of(run, row, index) + plane_limbs(layout, panel * layout->width), row, panel,
@@ -127,7 +127,7 @@ static void flush_row(void *self, struct io_channel *channel, uint64_t row, uint
 static milu_status convolve(void *self, uint64_t row) {
     struct four_step_run *run = self;
     void *rows[PRODUCT_OPERANDS_MAX] = {0};
-    for (unsigned i = 0; i < four_step_planes(run->layout); i++)
+    for (unsigned i = 0; i < product_arrays(&run->layout->shape); i++)
         rows[i] = row_of(run, row, i);
     return run->job->table->convolve(&run->job->call, rows, row, run->index);
 }
@@ -164,7 +164,7 @@ milu_status pass_convolve(struct four_step_run *run, unsigned prime) {
     run->index = prime;
     run->number = (struct view){0};
     return run_pass(run, layout->shape.operands + layout->shape.results,
-                    (struct pipeline){layout->rows, four_step_planes(layout) * run->panels,
+                    (struct pipeline){layout->rows, product_arrays(&layout->shape) * run->panels,
                                       fetch_row, convolve, flush_row, run});
 }
 

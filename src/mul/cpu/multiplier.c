@@ -35,7 +35,7 @@ void multiplier_init(struct multiplier *multiplier, struct context *context,
 
 milu_status multiplier_load(struct multiplier *multiplier) {
     multiplier->fft = fft_create(multiplier->context->isa, fft_limbs(multiplier));
-    multiplier->ntt = ntt_create(multiplier->context->isa, multiplier->limbs);
+    multiplier->ntt = ntt_create(multiplier->context->isa);
     if (!multiplier->fft || !multiplier->ntt)
         return context_fail(multiplier->context, MILU_NO_MEMORY,
                             "no memory for the transform tables; close other programs");
@@ -45,13 +45,11 @@ milu_status multiplier_load(struct multiplier *multiplier) {
 void multiplier_clear(struct multiplier *multiplier) {
     if (multiplier->fft)
         fft_destroy(multiplier->fft);
-    if (multiplier->ntt)
-        ntt_destroy(multiplier->ntt);
+    ntt_destroy(multiplier->ntt);
 }
 
 uint64_t multiplier_table_bytes(const struct multiplier *multiplier) {
-    enum isa isa = multiplier->context->isa;
-    return fft_table_bytes(isa, fft_limbs(multiplier)) + ntt_table_bytes(isa, multiplier->limbs);
+    return fft_table_bytes(multiplier->context->isa, fft_limbs(multiplier)) + ntt_table_bytes();
 }
 
 int multiplier_threads(const struct multiplier *multiplier, const struct product_shape *shape,

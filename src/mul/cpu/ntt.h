@@ -7,10 +7,10 @@
 
 struct ntt;
 
-/* Tables for jobs whose cyclic_length is at most `limbs`. NULL when memory is short. */
-struct ntt *ntt_create(enum isa isa, uint64_t limbs);
+/* One set of tables serves every length. NULL when memory is short. */
+struct ntt *ntt_create(enum isa isa);
 void ntt_destroy(struct ntt *ntt);
-uint64_t ntt_table_bytes(enum isa isa, uint64_t limbs);
+uint64_t ntt_table_bytes(void);
 
 /* The fastest layout that fits in `bytes_available` bytes, or the leanest if none does. */
 struct cost ntt_cost(enum isa isa, const struct product_shape *shape, int threads,

@@ -25,19 +25,6 @@ struct layout layout_for_length(const struct gpu_mul_tuning *tuning, uint64_t li
         .order = order, .degree = degree, .span = best, .length = degree << order};
 }
 
-uint64_t layout_depth(const struct product_shape *shape) {
-    uint64_t most = 0;
-    for (unsigned i = 0; i < shape->results; i++) {
-        uint64_t depth = 0;
-        for (unsigned j = 0; j < shape->result[i].terms; j++) {
-            struct product_term term = shape->result[i].term[j];
-            depth += word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs);
-        }
-        most = word_max(most, depth);
-    }
-    return most;
-}
-
 /* A whole product has one coefficient fewer than limbs. */
 struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
                                const struct product_shape *shape) {
@@ -45,7 +32,7 @@ struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
     for (unsigned i = 0; i < shape->results; i++)
         limbs = word_max(limbs, word_min(cyclic_length(shape, i), product_span(shape, i) - 1));
     struct layout layout = layout_for_length(tuning, limbs);
-    layout.primes = layout_depth(shape) <= tuning->five_prime_max ? PRIMES_MIN : PRIMES_MAX;
+    layout.primes = product_depth(shape) <= tuning->five_prime_max ? PRIMES_MIN : PRIMES_MAX;
     return layout;
 }
 

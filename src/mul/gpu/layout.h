@@ -43,7 +43,4 @@ unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning, st
 /* Whether the kernels' indices reach that far. */
 bool layout_possible(struct layout layout);
 
-/* The most products of two limbs that meet in one coefficient. */
-uint64_t layout_depth(const struct product_shape *shape);
-
 #endif

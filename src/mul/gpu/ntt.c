@@ -8,10 +8,6 @@ static uint64_t plane_bytes(const struct gpu_ntt_plan *plan) {
     return area_bytes(words * sizeof(uint32_t));
 }
 
-static unsigned arrays_of(const struct product_shape *shape) {
-    return (unsigned)word_max(shape->operands, shape->results);
-}
-
 static unsigned planes_for(const struct product_shape *shape, const struct gpu_ntt_plan *plan,
                            unsigned array) {
     if (array < shape->results)
@@ -23,7 +19,7 @@ static unsigned planes_for(const struct product_shape *shape, const struct gpu_n
 
 uint64_t gpu_ntt_bytes(const struct product_shape *shape, const struct gpu_ntt_plan *plan) {
     uint64_t planes = 0;
-    for (unsigned array = 0; array < arrays_of(shape); array++)
+    for (unsigned array = 0; array < product_arrays(shape); array++)
         planes += planes_for(shape, plan, array);
     return planes * plane_bytes(plan);
 }
@@ -117,7 +113,7 @@ milu_status gpu_ntt_multiply(const struct gpu_multiplier *multiplier, const stru
     gpu_job_sources(a->source, job);
     for (unsigned i = 0; i < PRIMES_MAX; i++)
         a->field[i] = carrying.carry.from.planes.crt.field[i];
-    for (unsigned i = 0; i < arrays_of(shape); i++) {
+    for (unsigned i = 0; i < product_arrays(shape); i++) {
         unsigned planes = planes_for(shape, plan, i);
         a->planes[i] = (struct planes){area_take(&area, planes * plane_bytes(plan)),
                                        planes > 1 ? plane_bytes(plan) / sizeof(uint32_t) : 0,

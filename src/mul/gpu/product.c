@@ -58,7 +58,7 @@ static struct method choose(const struct gpu_multiplier *multiplier,
         terms = (unsigned)word_max(terms, shape->result[i].terms);
     struct method method = {.plan = {layout_for_shape(&multiplier->tuning, shape), batch, false}};
     struct gpu_ntt_plan *plan = &method.plan;
-    if (layout_depth(shape) <= terms * multiplier->tuning.direct_max) {
+    if (product_depth(shape) <= terms * multiplier->tuning.direct_max) {
         method.direct = true;
         method.bytes = crt_carry_bytes(shape, batch);
         return method;

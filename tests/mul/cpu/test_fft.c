@@ -172,7 +172,7 @@ static void a_lone_large_coefficient_is_refused(void **state) {
  * looks like one of 3/8. */
 static void one_bit_in_19_is_right_or_refused(void **state) {
     (void)state;
-    struct product_shape shape = job_plain_shape(1562, 1561);
+    struct product_shape shape = product_plain(1562, 1561);
     struct job job;
     job_init(&job, &shape, FILL_ONES, &(uint64_t){1});
     for (int i = 0; i < 2; i++)

@@ -95,13 +95,13 @@ static void test_smallest_products(void **state) {
     (void)state;
     uint64_t seed = 2;
     for (uint64_t limbs = 0; limbs < 36; limbs++) {
-        struct product_shape shape = job_plain_shape(limbs / 6 + 1, limbs % 6 + 1);
+        struct product_shape shape = product_plain(limbs / 6 + 1, limbs % 6 + 1);
         check_shape(&shape, FILL_ONES, random_isa(&seed), 1, 0, &seed);
     }
 }
 
 static uint64_t plain_workspace(uint64_t limbs) {
-    struct product_shape shape = job_plain_shape(limbs, limbs);
+    struct product_shape shape = product_plain(limbs, limbs);
     return workspace_for(isa_best(), &shape, 1, UINT64_MAX);
 }
 
@@ -115,8 +115,8 @@ static void test_both_sides_of_each_layout(void **state) {
         uint64_t bytes = plain_workspace(limbs);
         for (uint64_t step = 2048; step > 0; step /= 2)
             limbs += plain_workspace(limbs + step) == bytes ? step : 0;
-        struct product_shape full = job_plain_shape(limbs, limbs);
-        struct product_shape next = job_plain_shape(limbs + 1, limbs + 1);
+        struct product_shape full = product_plain(limbs, limbs);
+        struct product_shape next = product_plain(limbs + 1, limbs + 1);
         changes++;
         check_shape(&full, FILL_ONES, isa_best(), 1, UINT64_MAX, &seed);
         check_shape(&full, FILL_ONES, random_isa(&seed), 1, 0, &seed);
@@ -130,7 +130,7 @@ static void test_windows_at_band_edges(void **state) {
     (void)state;
     uint64_t seed = 4;
     for (uint64_t first = 1; first < 1000; first++) {
-        struct product_shape shape = job_plain_shape(500, 450);
+        struct product_shape shape = product_plain(500, 450);
         shape.mode = first % 3 ? PRODUCT_CHECKED : PRODUCT_WRAPPED;
         shape.result[0].first = first;
         shape.result[0].count = random_size(&seed, 1, 600);
@@ -142,7 +142,7 @@ static void test_large_jobs(void **state) {
     (void)state;
     uint64_t seed = 5;
     uint64_t scale = getenv("MILU_TEST_FULL") ? 400000 : 50000;
-    struct product_shape shape = job_plain_shape(3 * scale, 2 * scale);
+    struct product_shape shape = product_plain(3 * scale, 2 * scale);
     check_shape(&shape, FILL_RANDOM, isa_best(), 2, UINT64_MAX, &seed);
     for (enum job_kind kind = JOB_UNBALANCED; kind < JOB_KINDS; kind++) {
         shape = job_random_shape(kind, scale, &seed);
@@ -154,7 +154,7 @@ static void test_large_jobs(void **state) {
 static void test_workspace_at_any_size(void **state) {
     (void)state;
     for (uint64_t limbs = 1000000; limbs < UINT64_C(700000000000); limbs += limbs / 7) {
-        struct product_shape shape = job_plain_shape(limbs, limbs);
+        struct product_shape shape = product_plain(limbs, limbs);
         shape.mode = PRODUCT_CHECKED;
         shape.result[0].first = shape.result[0].count = limbs;
         uint64_t cycle_bytes = 2 * limbs * sizeof(uint64_t);
@@ -168,7 +168,7 @@ static void test_cancelled_job_writes_nothing(void **state) {
     uint64_t seed = 6;
     struct context context;
     struct job job;
-    struct product_shape shape = job_plain_shape(30000, 30000);
+    struct product_shape shape = product_plain(30000, 30000);
     context_init(&context);
     context_cancel(&context);
     job_init(&job, &shape, FILL_RANDOM, &seed);

@@ -66,7 +66,7 @@ static uint64_t workspace_bytes(const struct four_step_layout *outer, const stru
     struct ntt_layout row = row_matrix(outer, ntt);
     uint64_t for_columns = threads * passes_column_scratch(&panel) + passes_twiddle_bytes(&panel);
     uint64_t for_rows = (uint64_t)row.threads * row_scratch(&row) + passes_twiddle_bytes(&row) +
-                        layout_planes(&outer->shape) * layout_plane_size(&row) * sizeof(double);
+                        product_arrays(&outer->shape) * layout_plane_size(&row) * sizeof(double);
     uint64_t for_limbs = threads * chunk_scratch(outer) +
                          outer->rows * ceil_div(outer->width, CHUNK) * sizeof(struct crt_carry);
     return word_round_up(word_max(word_max(for_columns, for_rows), for_limbs), 64);
@@ -127,7 +127,7 @@ static bool plan(struct four_step_layout *chosen, void *state, const struct prod
 struct step {
     struct ntt_team team;
     struct ntt_transform transform;
-    char *rest;
+    struct workspace rest;
 };
 
 static struct step step_init(const struct four_step_call *call, const struct ntt_layout *layout,
@@ -135,9 +135,9 @@ static struct step step_init(const struct four_step_call *call, const struct ntt
     const struct ntt *ntt = call->state;
     struct step step = {{ntt, call->context, threads, NULL, scratch},
                         {layout, &ntt->prime[prime], node, NULL},
-                        call->workspace};
-    step.team.scratch = memory_take(&step.rest, (uint64_t)threads * scratch);
-    step.transform.twiddles = memory_take(&step.rest, passes_twiddle_bytes(layout));
+                        {call->workspace, call->layout->workspace_bytes}};
+    step.team.scratch = workspace_take(&step.rest, (uint64_t)threads * scratch);
+    step.transform.twiddles = workspace_take(&step.rest, passes_twiddle_bytes(layout));
     ntt->kernels->prepare(&step.transform);
     return step;
 }
@@ -171,8 +171,8 @@ static milu_status convolve(const struct four_step_call *call, void *const rows[
     struct step step = step_init(call, &layout, layout.threads, row_scratch(&layout), prime, row);
     struct ntt_plane plain[PRODUCT_OPERANDS_MAX];
     struct ntt_plane banded[PRODUCT_OPERANDS_MAX];
-    for (unsigned i = 0; i < layout_planes(shape); i++) {
-        double *plane = memory_take(&step.rest, layout_plane_size(&layout) * sizeof(double));
+    for (unsigned i = 0; i < product_arrays(shape); i++) {
+        double *plane = workspace_take(&step.rest, layout_plane_size(&layout) * sizeof(double));
         plain[i] = (struct ntt_plane){rows[i], layout.columns, false};
         banded[i] = (struct ntt_plane){plane, layout_band_stride(&layout), true};
     }
@@ -230,9 +230,9 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
     const struct four_step_layout *outer = call->layout;
     const struct ntt *ntt = call->state;
     struct ntt_layout row = row_matrix(outer, ntt);
-    char *memory = call->workspace;
+    struct workspace memory = {call->workspace, outer->workspace_bytes};
     struct ntt_team team = {ntt, call->context, outer->threads, NULL, chunk_scratch(outer)};
-    team.scratch = memory_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
+    team.scratch = workspace_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
     struct runs runs = {.kernels = ntt->kernels,
                         .outer = outer,
                         .limbs = limbs,
@@ -240,7 +240,7 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
                         .elements = elements,
                         .width = panel.width,
                         .chunks = ceil_div(panel.width, CHUNK),
-                        .spills = (struct crt_carry *)memory};
+                        .spills = (struct crt_carry *)(void *)memory.start};
     crt_init(&runs.crt, outer->primes, outer->bits,
              (unsigned)__builtin_ctzll(outer->rows) + row.column_levels + row.row_levels);
     team_run(&team, outer->rows * runs.chunks, chunk_task, &runs);
@@ -248,10 +248,10 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
     return context_poll(call->context);
 }
 
-/* The state is a `struct ntt`. Each step makes its own twiddles, so the smallest tables serve. */
+/* The state is a `struct ntt`. */
 static milu_status open_state(void **state, uint64_t *host_bytes, struct context *context) {
-    *host_bytes = ntt_table_bytes(context->isa, 1);
-    *state = ntt_create(context->isa, 1);
+    *host_bytes = ntt_table_bytes();
+    *state = ntt_create(context->isa);
     return *state ? MILU_OK : memory_limit_refused(context, *host_bytes);
 }
 

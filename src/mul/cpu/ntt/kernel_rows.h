@@ -149,7 +149,7 @@ static void rows_convolve(const struct ntt_transform *transform, const struct pr
     double *inverse = scratch + ((uint64_t)VEC_LANES << layout->row_levels);
     uint64_t node = (transform->node << layout->column_levels) + band * VEC_LANES;
     struct rows rows = {shape, {0}, {p, scratch, true}, {p, inverse, true}};
-    for (unsigned i = 0; i < layout_planes(shape); i++)
+    for (unsigned i = 0; i < product_arrays(shape); i++)
         rows.band[i] = (vec *)bands[i];
     twiddles_fill((vec *)scratch, prime->root, p, node, layout->row_levels);
     twiddles_fill((vec *)inverse, prime->inverse_root, p, node, layout->row_levels);

@@ -11,28 +11,14 @@ enum {
     TASKS_PER_THREAD = 8
 };
 
-struct ntt_demand layout_demand(const struct product_shape *shape) {
-    struct ntt_demand demand = {0};
-    for (unsigned r = 0; r < shape->results; r++) {
-        const struct product_window *window = &shape->result[r];
-        uint64_t overlap = 0;
-        for (unsigned t = 0; t < window->terms; t++)
-            overlap += word_min(shape->operand[window->term[t].a].limbs,
-                                shape->operand[window->term[t].b].limbs);
-        demand.cycle = word_max(demand.cycle, cyclic_length(shape, r));
-        demand.overlap = word_max(demand.overlap, overlap);
-    }
-    return demand;
-}
-
 /* A factor of n limbs touches at most 64n / bits + 2 coefficients, and each adds less than
  * 2^(2 bits) to a coefficient of the result. The total must stay below 0.99M (crt.h). */
-static bool coefficients_fit(unsigned primes, double modulus, uint64_t bits, uint64_t overlap) {
+static bool coefficients_fit(unsigned primes, double modulus, uint64_t bits, uint64_t depth) {
     if (bits > COEFFICIENT_BITS_MAX || bits > (uint64_t)layout_fields(primes) * FIELD_BITS)
         return false;
     double field = (double)(UINT64_C(1) << bits / layout_fields(primes));
     double coefficient = layout_fields(primes) == 2 ? field * field : field * field * field;
-    return (64 * (double)overlap / (double)bits + 4) * coefficient * coefficient < 0.99 * modulus;
+    return (64 * (double)depth / (double)bits + 4) * coefficient * coefficient < 0.99 * modulus;
 }
 
 unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct ntt_demand demand,
@@ -53,7 +39,7 @@ unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct 
             continue;
         /* The floor fills every field and bounds the digits of M. */
         bits = word_round_up(word_max(bits, UINT64_C(20) * primes), layout_fields(primes));
-        if (coefficients_fit(primes, modulus, bits, demand.overlap)) {
+        if (coefficients_fit(primes, modulus, bits, demand.depth)) {
             layout->bits = (unsigned)bits;
             return levels;
         }

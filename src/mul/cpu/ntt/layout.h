@@ -30,8 +30,7 @@ struct ntt_layout {
 
 /* What a transform must hold. */
 struct ntt_demand {
-    uint64_t cycle;   /* limbs */
-    uint64_t overlap; /* the most limbs of shorter factors that one result sums over */
+    uint64_t cycle, depth; /* cyclic_length and product_depth */
 };
 
 /* The pieces in which a coefficient is read and written. Its width is a multiple of this. */
@@ -60,12 +59,9 @@ static inline uint64_t layout_plane_size(const struct ntt_layout *layout) {
     return layout_bands(layout) * layout_band_stride(layout);
 }
 
-/* Planes in use while one prime is at work. */
-static inline unsigned layout_planes(const struct product_shape *shape) {
-    return shape->operands > shape->results ? shape->operands : shape->results;
+static inline struct ntt_demand layout_demand(const struct product_shape *shape) {
+    return (struct ntt_demand){cyclic_length_max(shape), product_depth(shape)};
 }
-
-struct ntt_demand layout_demand(const struct product_shape *shape);
 
 /* Sets primes, bits and degree for one of the LAYOUT_CANDIDATES choices, and returns the fewest
  * levels, `least` or more, that meet the demand. Returns 0 if the primes run out of roots. */

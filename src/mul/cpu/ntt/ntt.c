@@ -8,8 +8,8 @@
 #include "mul/cpu/ntt/passes.h"
 #include "mul/cpu/ntt/window.h"
 
-struct ntt *ntt_create(enum isa isa, uint64_t limbs) {
-    struct ntt *ntt = malloc(ntt_table_bytes(isa, limbs));
+struct ntt *ntt_create(enum isa isa) {
+    struct ntt *ntt = malloc(sizeof *ntt);
     if (!ntt)
         return NULL;
     ntt->kernels = ntt_kernels_for(isa);
@@ -22,9 +22,7 @@ void ntt_destroy(struct ntt *ntt) {
     free(ntt);
 }
 
-uint64_t ntt_table_bytes(enum isa isa, uint64_t limbs) {
-    (void)isa;
-    (void)limbs;
+uint64_t ntt_table_bytes(void) {
     return sizeof(struct ntt);
 }
 
@@ -39,7 +37,7 @@ static uint64_t shared_bytes(const struct ntt_layout *layout) {
 }
 
 static uint64_t planes_of(const struct ntt_layout *layout, const struct product_shape *shape) {
-    return (uint64_t)(layout->primes - 1) * shape->results + layout_planes(shape);
+    return (uint64_t)(layout->primes - 1) * shape->results + product_arrays(shape);
 }
 
 static uint64_t total_bytes(const struct ntt_layout *layout, const struct product_shape *shape) {
@@ -80,7 +78,7 @@ static void multiply_modulo(const struct ntt_team *team, const struct ntt_transf
     const struct ntt_layout *layout = transform->layout;
     struct ntt_plane planes[PRODUCT_OPERANDS_MAX];
     struct ntt_number numbers[PRODUCT_OPERANDS_MAX];
-    for (unsigned i = 0; i < layout_planes(shape); i++, memory += layout_plane_size(layout))
+    for (unsigned i = 0; i < product_arrays(shape); i++, memory += layout_plane_size(layout))
         planes[i] = (struct ntt_plane){memory, layout_band_stride(layout), true};
     for (unsigned i = 0; i < shape->operands; i++)
         numbers[i] =
@@ -95,11 +93,11 @@ void ntt_multiply(const struct ntt *ntt, const struct job *job, const struct job
     const struct product_shape *shape = &job->shape;
     struct ntt_layout layout = {0};
     choose_layout(&layout, shape, ntt->kernels->lanes, call->threads, call->workspace.bytes);
-    char *memory = call->workspace.start;
+    struct workspace memory = call->workspace;
     struct ntt_team team = {ntt, call->context, layout.threads, NULL, thread_bytes(&layout)};
-    team.scratch = memory_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
-    void *shared = memory_take(&memory, shared_bytes(&layout));
-    double *planes = (double *)memory;
+    team.scratch = workspace_take(&memory, (uint64_t)team.threads * team.scratch_bytes);
+    void *shared = workspace_take(&memory, shared_bytes(&layout));
+    double *planes = (double *)(void *)memory.start;
     uint64_t plane_size = layout_plane_size(&layout);
 
     for (uint64_t i = 0; i < layout.primes; i++) {

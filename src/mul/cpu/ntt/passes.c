@@ -42,7 +42,7 @@ static void inverse_task(const void *work, uint64_t index, void *scratch) {
 static void convolve_task(const void *work, uint64_t band, void *scratch) {
     const struct pass *pass = work;
     double *bands[PRODUCT_OPERANDS_MAX];
-    for (unsigned i = 0; i < layout_planes(pass->shape); i++)
+    for (unsigned i = 0; i < product_arrays(pass->shape); i++)
         bands[i] = pass->to[i].data + band * pass->to[i].stride;
     pass->kernels->convolve(pass->transform, pass->shape, bands, band, scratch);
 }

@@ -24,11 +24,4 @@ const struct ntt_kernels *ntt_kernels_for(enum isa isa);
 
 void team_run(const struct ntt_team *team, uint64_t count, task_function *task, const void *work);
 
-/* Takes `bytes` from the front of *memory, which stays on a 64-byte boundary. */
-static inline void *memory_take(char **memory, uint64_t bytes) {
-    char *start = *memory;
-    *memory += word_round_up(bytes, 64);
-    return start;
-}
-
 #endif
