@@ -1,4 +1,5 @@
-/* The steps of a product too large for memory, on host buffers that the caller owns.
+/* Bailey's four-step transform, for a product too large for memory. These are its steps, on host
+ * buffers that the caller owns and fills.
  *
  * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
  * row. So a row stands for four_step_limbs(layout, columns) adjacent limbs. A *panel* is some
@@ -13,7 +14,7 @@
  *   3. takes the panel of every prime through `inverse`, and all of them through `recombine`.
  *
  * What is carried out of a row's last panel is still to be added at the start of the next row. The
- * last row's is dropped: it is zero unless the shape is loose. Windows are the caller's to cut.
+ * last row's is dropped: it is zero unless the shape is wrapped. The caller cuts out the windows.
  *
  * Elements are opaque, and the caller only moves them between the steps. Buffers start on 64-byte
  * boundaries. A step fails with its message in the context, for instance when that is cancelled. */
@@ -80,6 +81,7 @@ struct four_step_table {
                              struct four_step_panel panel);
 };
 
+/* The limbs that `columns` coefficients stand for. `columns` is a multiple of 64. */
 static inline uint64_t four_step_limbs(const struct four_step_layout *layout, uint64_t columns) {
     return columns / 64 * layout->bits;
 }

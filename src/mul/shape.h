@@ -6,9 +6,9 @@
  *     floor((x[a0] * x[b0] + x[a1] * x[b1]) / B^first) mod B^count
  *
  * A plain product has one result. A square names one operand twice. A merge of the series has
- * three results over six operands, so that an engine with room transforms each operand once and
- * adds two products before the inverse transform. Operands may have leading zero limbs, a window
- * may reach past the top of its sum, and results never overlap operands. */
+ * three results over six operands, so that an engine with memory to spare transforms each operand
+ * once and adds two products before the inverse transform. Operands may have leading zero limbs, a
+ * window may reach past the top of its sum, and results never overlap operands. */
 #ifndef MILU_MUL_SHAPE_H
 #define MILU_MUL_SHAPE_H
 

@@ -12,7 +12,8 @@
 /* What a thread touches of its stack, with GMP's temporaries. */
 enum { THREAD_BYTES = 192 << 10 };
 
-/* Bulk calls grow with a huge run, so that planning it takes only some hundreds of them. */
+/* One call of sum_terms or convert takes at least this fraction of a run, so that the dry run of a
+ * huge one makes only some hundreds of them. */
 enum { BULK_SHARES = 1024 };
 
 struct cpu_engine {
@@ -44,7 +45,7 @@ static milu_status cpu_move(void *owner, uint64_t to, uint64_t from, uint64_t by
     return MILU_OK;
 }
 
-/* Leaves workspace->start NULL on a dry engine. */
+/* Finds workspace in the arena. Leaves workspace->start NULL on a dry engine. */
 static milu_status reserve(struct engine *engine, struct workspace *workspace, uint64_t bytes) {
     uint64_t offset;
     TRY(arena_find(engine, &offset, bytes, cpu_move));

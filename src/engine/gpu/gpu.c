@@ -6,7 +6,8 @@
 #include "engine/gpu/bulk.h"
 #include "mul/gpu/crt_carry.h"
 
-/* The host waits for the queue before a product this long, so that a stop is prompt. */
+/* The host waits for the queue before a product this long, so that a cancellation finds little work
+ * queued. */
 enum { SLOW_PRODUCT_LIMBS = 1 << 24 };
 
 /* No product has less workspace for each coefficient: a word for each of five primes. */
@@ -28,7 +29,8 @@ struct gpu_tuning gpu_tuning_default(void) {
     };
 }
 
-/* Small runs take less of everything. */
+/* Scales the batches and buffers down for a small run. The spare buffer still holds the workspace
+ * of the longest sum. */
 static struct gpu_tuning fitted(const struct engine_setup *setup, struct gpu_tuning tuning) {
     uint64_t limbs = word_max(setup->product_limbs, 1 << 16);
     tuning.bulk_terms = word_min(tuning.bulk_terms, limbs / 12);
@@ -70,8 +72,8 @@ static struct source source_of(const struct gpu *gpu, struct addend addend, uint
                            (uint32_t)addend.shift};
 }
 
-/* A dry engine is not told of this call, so its workspace is the spare buffer: 8 MiB suffice for
- * 2^31 limbs. */
+/* A dry run does not see sums and reserves nothing for them, so their workspace is the spare
+ * buffer. */
 static milu_status gpu_combine_addends(struct engine *engine, struct number *result,
                                        struct addend a, struct addend b, bool subtract) {
     struct gpu *gpu = gpu_of(engine);

@@ -1,6 +1,4 @@
-/* The engine that keeps its numbers on a card, over any queue. engine/gpu/cuda/cuda.h opens it on
- * CUDA.
- */
+/* The engine that keeps its numbers on a card, over any queue. cuda/cuda.h opens it on CUDA. */
 #ifndef MILU_ENGINE_GPU_GPU_H
 #define MILU_ENGINE_GPU_GPU_H
 

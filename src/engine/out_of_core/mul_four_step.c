@@ -10,7 +10,8 @@ static void release_plane(struct four_step_run *run, unsigned prime, unsigned in
     run->plane[prime][index] = (struct plane){0};
 }
 
-/* Leaves only the results' planes for these primes. */
+/* The forward and convolve passes for primes `first` to `last` - 1. Only the results' planes are
+ * kept. */
 static milu_status multiply_modulo(struct four_step_run *run, unsigned first, unsigned last) {
     const struct four_step_layout *layout = run->layout;
     const struct product_shape *shape = &layout->shape;
@@ -87,6 +88,8 @@ static milu_status finish_result(struct four_step_run *run, unsigned result) {
     return status;
 }
 
+/* Takes as many primes at a time as transform_bytes allows, beside the results of the earlier
+ * ones. */
 static milu_status multiply(struct four_step_run *run) {
     const struct four_step_layout *layout = run->layout;
     uint64_t planes_max = run->job->transform_bytes / run->plane_bytes;

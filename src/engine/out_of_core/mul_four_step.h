@@ -1,4 +1,5 @@
-/* A multiplication job on stored numbers, in three passes through a tile table. */
+/* A multiplication job on stored numbers, by the four-step transform of mul/four_step.h, in three
+ * passes over the store. */
 #ifndef MILU_ENGINE_OUT_OF_CORE_MUL_FOUR_STEP_H
 #define MILU_ENGINE_OUT_OF_CORE_MUL_FOUR_STEP_H
 
@@ -15,13 +16,13 @@ struct four_step_job {
     struct store *store;
     const struct four_step_table *table;
     struct four_step_call call; /* the workspace is followed by the buffers */
-    bool pooled;                /* where new blobs go */
+    bool pooled;                /* new blobs go to the store's pool, not to files */
     /* The transforms of as many primes as fit in this are made from one reading of the operands. */
     uint64_t transform_bytes;
 
     struct view operand[PRODUCT_OPERANDS_MAX];
-    struct blob *
-        *result[PRODUCT_RESULTS_MAX]; /* made late, once the operands' transforms are gone */
+    /* Each is created late, once the operands' transforms have been released. */
+    struct blob **result[PRODUCT_RESULTS_MAX];
     uint64_t *below;
 };
 

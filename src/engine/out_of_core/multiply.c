@@ -1,13 +1,14 @@
-/* A job runs whole in the inner engine if it can. If not, it goes there a result or a piece at a
- * time, or through the tile table, whichever transforms less. */
+/* Chooses how to multiply. A job runs whole in the inner engine if it fits. If not, it goes there
+ * one result at a time, as a blocked product where need be, or else through the four-step
+ * transform, whichever costs less. */
 #include <math.h>
 #include <stddef.h>
 
 #include "engine/out_of_core/mul_four_step.h"
 #include "engine/out_of_core/state.h"
 
-/* Limbs of workspace for each limb of cycle. With less, an inner engine cuts the job into slow
- * pieces of its own, and results that share a job do better one by one. */
+/* Limbs of workspace for each limb of cyclic_length, for a job with one result or several. With
+ * less, the inner engine falls back on methods that are slower than cutting the job here. */
 enum { WORKSPACE_FOR_ONE = 2, WORKSPACE_FOR_SEVERAL = 4 };
 
 static double transformed_limbs(const struct product_shape *shape) {

@@ -26,7 +26,7 @@ static void ooc_release(struct engine *engine, struct number *number) {
     *where = (struct residency){0};
 }
 
-/* A file that a checkpoint holds too is left as it is. */
+/* A file that a checkpoint shares is copied before it is written to. */
 static milu_status ooc_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
     struct out_of_core *ooc = ooc_of(engine);
     struct store *store = ooc->store;
@@ -125,7 +125,8 @@ static milu_status ooc_sum_terms(struct engine *engine, struct number *const *su
     return residency_leave(ooc, &visit);
 }
 
-/* A dry engine takes nodes of any size, and lets the high half of each stand for both. */
+/* So that planning stays fast, a dry engine converts nodes of any size. It counts one split and the
+ * high half, and doubles that half's traffic to stand for the low one. */
 static milu_status dry_run_split(struct engine *engine, const struct digit_stream *stream,
                                  struct number *node, const struct radix_tree *tree,
                                  unsigned level) {

@@ -1,5 +1,6 @@
-/* An engine for more than another one can hold. Numbers stay in that inner engine while there is
- * room, and otherwise in a store: in files, or in host memory when the inner engine is a card. */
+/* The out-of-core engine, for more numbers than another engine can hold. They stay in that *inner*
+ * engine while it has space, and otherwise go to a store: to files, or to host memory when the
+ * inner engine is a card. */
 #ifndef MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 #define MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 
@@ -12,10 +13,10 @@ struct out_of_core_setup {
     engine_opener *open;
 
     const struct four_step_table *four_step; /* for products far too large for the inner engine */
-    uint64_t four_step_bytes;                /* host memory for multi-pass products */
+    uint64_t four_step_bytes;                /* host memory for those products */
     bool shares_memory; /* they take it from the inner engine, which is closed meanwhile */
-    /* How many times slower they are than the inner engine would be. A product is cut into pieces
-     * for the inner engine only while that costs less. */
+    /* How many times slower they are than the inner engine would be. A blocked product in the inner
+     * engine is taken instead while it costs less. */
     double four_step_slowdown;
     uint64_t transform_bytes; /* stored transforms stay below this where they can */
 };
@@ -24,11 +25,11 @@ struct out_of_core_setup {
 milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
                              const struct out_of_core_setup *config, struct store *store);
 
-/* Whether a disk engine has made a multi-pass product. */
+/* Whether an out-of-core engine has made a four-step product. */
 bool out_of_core_used_four_step(const struct engine *engine);
 
-/* Both take any engine, and leave a failure in its status. A disk engine with files shares the very
- * file and never changes it; with any other engine the limbs are copied. */
+/* The next two take any engine, and leave a failure in its status. An out-of-core engine on the
+ * same store shares the file itself and never changes it; any other copies the limbs. */
 
 /* A hold on a file with the number's limbs; NULL after a failure. */
 struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number);

@@ -23,9 +23,9 @@ static uint64_t *panel_of(const struct four_step_run *run, uint64_t step, unsign
     return buffer_of(run, step) + prime * plane_limbs(layout, layout->rows * layout->width);
 }
 
-/* Moves a panel's share of a row. */
-static void move_share(struct four_step_run *run, struct io_channel *channel, struct plane *plane,
-                       uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
+/* Reads or writes the part of one row of a plane that lies in a panel. */
+static void move_segment(struct four_step_run *run, struct io_channel *channel, struct plane *plane,
+                         uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
     const struct four_step_layout *layout = run->layout;
     struct four_step_panel panel = panel_at(layout, step);
     plane_move(run->job->store, channel, plane, memory,
@@ -39,8 +39,8 @@ static void move_elements(struct four_step_run *run, struct io_channel *channel,
     unsigned primes = run->last_prime - run->first_prime;
     for (unsigned i = 0; i < primes; i++) {
         unsigned prime = run->first_prime + (unsigned)((row + i) % primes);
-        move_share(run, channel, &run->plane[prime][run->index],
-                   panel_of(run, panel, prime) + offset, row, panel, writing);
+        move_segment(run, channel, &run->plane[prime][run->index],
+                     panel_of(run, panel, prime) + offset, row, panel, writing);
     }
 }
 
@@ -111,9 +111,9 @@ static void move_row(struct four_step_run *run, struct io_channel *channel, uint
     uint64_t index = item % product_arrays(&layout->shape);
     uint64_t panel = item / product_arrays(&layout->shape);
     if (index < (writing ? layout->shape.results : layout->shape.operands))
-        move_share(run, channel, &run->plane[run->index][index],
-                   row_of(run, row, index) + plane_limbs(layout, panel * layout->width), row, panel,
-                   writing);
+        move_segment(run, channel, &run->plane[run->index][index],
+                     row_of(run, row, index) + plane_limbs(layout, panel * layout->width), row,
+                     panel, writing);
 }
 
 static void fetch_row(void *self, struct io_channel *channel, uint64_t row, uint64_t item) {
@@ -132,7 +132,8 @@ static milu_status convolve(void *self, uint64_t row) {
     return run->job->table->convolve(&run->job->call, rows, row, run->index);
 }
 
-/* `planes` are read or written whole, and so is the pass's number if it has one. */
+/* Runs a pass, or in a dry run only counts its traffic: `planes` whole planes, and run->number if
+ * the pass has one. */
 static milu_status run_pass(struct four_step_run *run, uint64_t planes, struct pipeline pipeline) {
     struct store *store = run->job->store;
     blob_count(store, run->number.blob, run->number.count);

@@ -20,8 +20,9 @@ struct four_step_run {
     struct plane plane[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
 
     /* The present pass */
-    unsigned index, first_prime, last_prime;
-    struct view number;
+    unsigned index; /* of its operand or result, or of its prime when it convolves */
+    unsigned first_prime, last_prime;
+    struct view number;              /* the limbs that it reads or writes */
     struct four_step_carry *carries; /* out of each row, after pass_inverse */
 };
 

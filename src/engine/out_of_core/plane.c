@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-/* A piece is hashed while it is in cache, unless it never passes through there. */
+/* Transfers are short enough to be hashed while they are in the cache. Direct I/O bypasses that,
+ * and gains from longer ones. */
 enum { CACHED_PIECE_BYTES = 256 << 10, DIRECT_PIECE_BYTES = 8 << 20 };
 
 void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,

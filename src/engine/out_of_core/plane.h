@@ -1,6 +1,7 @@
-/* A transform in the store. Each pass writes all of it and the next reads all of it, in the same
- * shares. So it needs no pages: shares move straight between file and buffer, and one sum of their
- * hashes for each direction shows at the end of a pass whether it got back what was written. */
+/* The transform of one operand modulo one prime, in the store. Each pass writes all of it and the
+ * next reads all of it, in the same segments. So it needs no checksummed pages: segments move
+ * straight between file and buffer, and the sum of their hashes shows at the end of a pass whether
+ * it read what the pass before wrote. */
 #ifndef MILU_ENGINE_OUT_OF_CORE_PLANE_H
 #define MILU_ENGINE_OUT_OF_CORE_PLANE_H
 
@@ -8,7 +9,7 @@
 
 struct plane {
     struct blob *blob;
-    uint64_t written, read; /* in the present pass */
+    uint64_t written, read; /* sums of hashes in the present pass */
     uint64_t expected;      /* written in the one before */
 };
 
@@ -16,7 +17,8 @@ struct plane {
 void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,
                 uint64_t offset, uint64_t bytes, bool writing);
 
-/* Ends a pass. Takes a plane that had no part in it. */
+/* Fails if the pass read other data than was written. The plane need not have had a part in the
+ * pass. */
 milu_status plane_end_pass(struct store *store, struct plane *plane);
 
 #endif

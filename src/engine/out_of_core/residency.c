@@ -1,5 +1,5 @@
-/* Which numbers the inner engine holds. Those that have waited longest leave first, and one that
- * the store already has leaves for free. */
+/* Which numbers the inner engine holds. The least recently used is evicted first, and is written
+ * only if the store has no copy of it. */
 #include "base/count.h"
 #include "base/os/mapping.h"
 #include "engine/arena.h"
@@ -12,7 +12,7 @@ static milu_status copy_out(struct out_of_core *ooc, struct residency *where) {
     return stream_export(ooc->store, view_all(where->blob), ooc->inner, slice_all(where->inner));
 }
 
-static struct residency *longest_idle(struct out_of_core *ooc) {
+static struct residency *least_recently_used(struct out_of_core *ooc) {
     struct residency *oldest = NULL;
     for (struct residency *where = ooc->residency; where < ooc->residency + ENGINE_NUMBERS_MAX;
          where++)
@@ -39,7 +39,7 @@ static milu_status open_inner(struct out_of_core *ooc) {
 milu_status residency_map_four_step(struct out_of_core *ooc) {
     ooc->used_four_step = true;
     if (ooc->config.shares_memory && ooc->inner) {
-        for (struct residency *where; (where = longest_idle(ooc));)
+        for (struct residency *where; (where = least_recently_used(ooc));)
             TRY(evict(ooc, where));
         TRY(engine_wait(ooc->inner));
         engine_close(ooc->inner);
@@ -50,7 +50,8 @@ milu_status residency_map_four_step(struct out_of_core *ooc) {
     return host_map(ooc->engine.setup.context, &ooc->four_step_memory, ooc->config.four_step_bytes);
 }
 
-/* Operands that are inside already need no new room. They are the last to leave. */
+/* Operands that are inside already count towards `bytes`. As the most recently used, they are the
+ * last to be evicted. */
 static milu_status evict_for(struct out_of_core *ooc, const struct slice *operands, unsigned count,
                              uint64_t bytes) {
     for (;;) {
@@ -60,9 +61,9 @@ static milu_status evict_for(struct out_of_core *ooc, const struct slice *operan
                 present += arena_footprint(operands[i].count);
         if (sub_saturating(bytes, present) <= arena_bytes_available(ooc->inner))
             return MILU_OK;
-        struct residency *where = longest_idle(ooc);
+        struct residency *where = least_recently_used(ooc);
         uint64_t bytes_available = arena_bytes_available(ooc->inner);
-        /* Digits that a card has yet to stream take room too. */
+        /* With no number left to evict, waiting frees the digits that a card has yet to stream. */
         TRY(where ? evict(ooc, where) : engine_wait(ooc->inner));
         if (!where && arena_bytes_available(ooc->inner) == bytes_available)
             return context_fail(ooc->engine.setup.context, MILU_NO_MEMORY,
@@ -71,7 +72,8 @@ static milu_status evict_for(struct out_of_core *ooc, const struct slice *operan
     }
 }
 
-/* A whole number stays inside afterwards, for as long as there is room. */
+/* A whole number stays inside after the call, until it is evicted. A part of one is a temporary
+ * copy. */
 static milu_status bring_in(struct out_of_core *ooc, struct visit *visit, struct slice slice) {
     struct slice *inside = &visit->slices[visit->count];
     struct number **copy = &visit->copies[visit->count++];

@@ -1,4 +1,5 @@
-/* The inside of the disk engine. A dry one makes every decision that a live one does. */
+/* What the parts of the out-of-core engine share. A dry engine makes every decision that a live one
+ * does, so it counts the same traffic and disk space. */
 #ifndef MILU_ENGINE_OUT_OF_CORE_STATE_H
 #define MILU_ENGINE_OUT_OF_CORE_STATE_H
 
@@ -6,11 +7,12 @@
 #include "engine/out_of_core/out_of_core.h"
 #include "engine/stream_numbers.h"
 
-/* Where a number is: nowhere until it is written, and then in either place or in both. */
+/* Where a number is: nowhere until it is written, and then in the inner engine, in the store, or in
+ * both. */
 struct residency {
     struct number *inner;
     struct blob *blob;
-    uint64_t used; /* the call that last named it */
+    uint64_t used; /* the value of `calls` at its last use */
 };
 
 enum { PROBE_ANSWERS = 256 };
@@ -39,6 +41,7 @@ static inline struct residency *residency_of(struct out_of_core *ooc, const stru
     return &ooc->residency[number - ooc->engine.numbers];
 }
 
+/* Whether numbers spill to the store's pool of host memory, and not to files. */
 static inline bool ooc_pooled(const struct out_of_core *ooc) {
     return ooc->store->setup.pool_bytes > 0;
 }
@@ -62,24 +65,24 @@ struct visit {
     unsigned count;
 };
 
-/* Makes room for a call that takes `bytes` in all, and brings in its operands. Slices of no number
- * pass through. The engine is of no more use after a failure, so only a success needs
- * residency_leave.
- */
+/* Evicts numbers until a call that takes `bytes` in all fits the inner engine, and brings its
+ * operands in. Slices of no number pass through. The engine is of no more use after a failure, so
+ * only a success needs residency_leave. */
 milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
                             const struct slice *operands, unsigned count, uint64_t bytes);
 
-/* Returns the inner engine's status. */
+/* Releases the visit's copies, and returns the inner engine's status. */
 milu_status residency_leave(struct out_of_core *ooc, struct visit *visit);
 
-/* Gives a number its first place, with undefined limbs. */
+/* Gives a number that is nowhere yet a place, with undefined limbs. */
 milu_status residency_place(struct out_of_core *ooc, struct number *number);
 
 /* The slice in the store, to which its number is copied if need be. */
 milu_status residency_view(struct out_of_core *ooc, struct view *view, struct slice slice,
                            uint64_t shift);
 
-/* Provides ooc->four_step_memory. */
+/* Maps ooc->four_step_memory. If the inner engine shares that memory, it is emptied and closed
+ * first. */
 milu_status residency_map_four_step(struct out_of_core *ooc);
 
 /* multiply.c */
@@ -87,12 +90,12 @@ milu_status residency_map_four_step(struct out_of_core *ooc);
 milu_status ooc_multiply(struct engine *engine, struct number *const *results, uint64_t *below,
                          const struct slice *operands, const struct product_shape *shape);
 
-/* For a job that probe_multiply admits. */
+/* Runs a job that fits, by probe_multiply, in the inner engine. */
 milu_status ooc_multiply_inside(struct out_of_core *ooc, struct number *const *results,
                                 uint64_t *below, const struct slice *operands,
                                 const struct product_shape *shape);
 
-/* grid.c: a job with one result, cut into products that the inner engine holds. */
+/* mul_blocked.c: a job with one result, cut into products that the inner engine holds. */
 
 /* The limbs of all the transforms that it takes; infinite if there would be too many pieces. */
 double ooc_blocked_cost(struct out_of_core *ooc, const struct product_shape *shape);

@@ -13,7 +13,7 @@ void basecase_product(uint64_t *product, const uint64_t *a, uint64_t a_limbs, co
         mpn_mul(product, b, (mp_size_t)b_limbs, a, (mp_size_t)a_limbs);
 }
 
-/* A sum and one product. */
+/* Holds the sum of a result and one of its products. */
 uint64_t basecase_workspace(const struct product_shape *shape) {
     uint64_t span = 0;
     for (unsigned i = 0; i < shape->results; i++)

@@ -10,7 +10,7 @@ struct job {
     const uint64_t *operand[PRODUCT_OPERANDS_MAX];
     uint64_t *result[PRODUCT_RESULTS_MAX];
     uint64_t *below; /* PRODUCT_CHECKED: receives the residue of the limbs below the window */
-    bool add;        /* the last window to what its result holds, modulo B^count */
+    bool add;        /* the last window is added to what its result holds, modulo B^count */
 };
 
 /* Memory that a call may overwrite. It starts on a 64-byte boundary. */
@@ -19,7 +19,8 @@ struct workspace {
     uint64_t bytes;
 };
 
-/* Makes `job` a part of `whole`. Its results and `add` are the caller's to set. */
+/* Gives `job` the part's shape, with the operands of `whole` that it uses. The caller sets the
+ * results and `add`. */
 void job_set_part(struct job *job, const struct job *whole, const struct product_part *part);
 
 static inline bool job_adds(const struct job *job, unsigned result) {
@@ -33,12 +34,12 @@ struct job_call {
     struct workspace workspace;
 };
 
-/* Gives a result its window on the whole sum, which is zero above its `limbs`. One thread needs
- * no context. */
+/* Copies or adds the window of a result out of its whole sum, which is zero above its `limbs`. With
+ * one thread the context may be NULL. */
 void job_deliver(const struct context *context, const struct job *job, unsigned result,
                  const uint64_t *sum, uint64_t limbs, int threads);
 
-/* What a way to do a job takes: time, in rough cycles of a CPU with one lane, and workspace. */
+/* What a method takes for a job: time, in rough cycles of a CPU without SIMD, and workspace. */
 struct cost {
     double cycles;
     uint64_t bytes;
@@ -47,13 +48,14 @@ struct cost {
 /* The cost of a method that cannot do the job. */
 #define COST_NONE ((struct cost){0, UINT64_MAX})
 
-/* Whether `a` is the faster of two that fit, or else the leaner. */
+/* Whether `a` is the better method: the faster if both fit, and otherwise the one with less
+ * workspace. */
 static inline bool cost_better(struct cost a, struct cost b, uint64_t bytes_available) {
     return a.bytes <= bytes_available && b.bytes <= bytes_available ? a.cycles < b.cycles
                                                                     : a.bytes < b.bytes;
 }
 
-/* One step after another. */
+/* The cost of two steps that use the same workspace in turn. */
 static inline struct cost cost_add(struct cost a, struct cost b) {
     return (struct cost){a.cycles + b.cycles, word_max(a.bytes, b.bytes)};
 }

@@ -7,8 +7,8 @@ enum { SETS = 1 << PRODUCT_RESULTS_MAX };
 
 struct method {
     struct cost cost;
-    unsigned set; /* done first, after which the method of the other results follows */
-    bool in_pieces;
+    unsigned set; /* the group that is done first; the best method for the rest follows */
+    bool blocked;
 };
 
 static struct job job_subset(const struct job *job, unsigned set) {
@@ -64,7 +64,7 @@ void mul_grouped(const struct multiplier *multiplier, const struct job *job,
     struct method best[SETS];
     for (unsigned set = choose_methods(best, job, budget); set; set ^= best[set].set) {
         struct job part = job_subset(job, best[set].set);
-        if (best[set].in_pieces)
+        if (best[set].blocked)
             mul_blocked(multiplier, &part, call);
         else
             mul_single(multiplier, &part, call);

@@ -1,4 +1,5 @@
-/* Chooses how to run a job: which results share one convolution, and which are cut into pieces. */
+/* A job that is short of memory. Finds the cheapest way to put its results into groups, each of
+ * which shares one convolution. A result on its own may also be a blocked product. */
 #ifndef MILU_MUL_CPU_MUL_GROUPED_H
 #define MILU_MUL_CPU_MUL_GROUPED_H
 

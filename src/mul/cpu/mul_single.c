@@ -5,8 +5,9 @@
 #include "mul/cpu/fft.h"
 #include "mul/cpu/ntt.h"
 
-/* A job that the FFT gives up on goes to the NTT in the same workspace. */
-static struct cost fft_offer(const struct product_shape *shape, struct budget budget) {
+/* The cost by the FFT. The workspace also covers the NTT, which takes over if the rounding test
+ * fails. */
+static struct cost cost_by_fft(const struct product_shape *shape, struct budget budget) {
     enum isa isa = budget.multiplier->context->isa;
     if (!multiplier_suits_fft(budget.multiplier, shape))
         return COST_NONE;
@@ -17,11 +18,11 @@ static struct cost fft_offer(const struct product_shape *shape, struct budget bu
 }
 
 bool mul_single_takes_fft(const struct product_shape *shape, struct budget budget) {
-    return fft_offer(shape, budget).bytes <= budget.bytes_available;
+    return cost_by_fft(shape, budget).bytes <= budget.bytes_available;
 }
 
 struct cost mul_single_cost(const struct product_shape *shape, struct budget budget) {
-    struct cost cost = fft_offer(shape, budget);
+    struct cost cost = cost_by_fft(shape, budget);
     if (cost.bytes <= budget.bytes_available)
         return cost;
     return ntt_cost(budget.multiplier->context->isa, shape, budget.threads, budget.bytes_available);

@@ -5,7 +5,7 @@
 
 #include "mul/cpu/multiplier.h"
 
-/* What a method may use. */
+/* The tables, threads and workspace that a method may use. */
 struct budget {
     const struct multiplier *multiplier;
     int threads;

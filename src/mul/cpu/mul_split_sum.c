@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+/* A bit for each operand of the term. */
 static unsigned factors_of(struct product_term term) {
     return 1U << term.a | 1U << term.b;
 }
@@ -32,7 +33,8 @@ void mul_split_sum_half(struct job *half, const struct job *job, unsigned index)
     window.terms = 1;
     window.term[0] = window.term[!index];
 
-    /* The shift of a merge need not pass through the transform. */
+    /* A factor's shift, as in a merge of the series, moves to the result's address, so that its
+     * zeros are not transformed. */
     struct product_term term = window.term[0];
     bool movable = index == 1 && window.first == 0 && term.a != term.b && !(shared >> term.a & 1);
     uint64_t moved = movable ? word_min(shape->operand[term.a].shift, window.count - 1) : 0;

@@ -9,7 +9,8 @@
 /* Whether only result 0 is a sum, and its window is the sum of its products' windows. */
 bool mul_split_sum_applies(const struct product_shape *shape);
 
-/* Half 1 adds to what half 0 wrote. A job without pointers gives halves without. */
+/* Makes job 0 or 1 of the two. The second adds to what the first wrote. For sizing, `job` may have
+ * a shape and no pointers. */
 void mul_split_sum_half(struct job *half, const struct job *job, unsigned index);
 
 #endif

@@ -60,7 +60,7 @@ int multiplier_threads(const struct multiplier *multiplier, const struct product
     return (int)word_max(1, word_min(useful, (uint64_t)threads));
 }
 
-/* The halves of a fold are hardly shorter than the whole, so they only save memory. */
+/* Splitting a wrapped sum hardly shortens its transforms, so that is done only to save memory. */
 static bool suits_split_sum(const struct product_shape *shape, struct budget budget) {
     return mul_split_sum_applies(shape) &&
            product_span(shape, 0) >= budget.multiplier->tuning.split_sum_min &&
@@ -118,7 +118,8 @@ void multiplier_run(const struct multiplier *multiplier, const struct job *job,
         }
     } else if (!multiplier_suits_fft(multiplier, shape) ||
                !fft_multiply(multiplier->fft, job, pretransformed, &call)) {
-        /* With room enough, it was the rounding test that refused, and it would again. */
+        /* If the FFT had its workspace, its rounding test refused the job, and would do so
+         * again. */
         if (mul_single_takes_fft(shape, budget))
             ntt_multiply(multiplier->ntt, job, &call);
         else

@@ -1,4 +1,13 @@
-/* Any multiplication job on host memory, by the method that suits its size and its room. */
+/* Any multiplication job on host memory, by the method that suits its size and its workspace:
+ *
+ *   basecase       GMP, if every product has a short operand
+ *   mul_split_sum  a long sum of two products, as two jobs
+ *   mul_single     one convolution, by the FFT if that fits and otherwise by the NTT
+ *   mul_grouped    the results in groups, when memory is short
+ *   mul_blocked    one result as a sum of smaller products, when it is shorter still
+ *
+ * Sizing a job and running it make the same choice, so a job runs in exactly the workspace that was
+ * found for it. */
 #ifndef MILU_MUL_CPU_MULTIPLIER_H
 #define MILU_MUL_CPU_MULTIPLIER_H
 
@@ -34,14 +43,14 @@ uint64_t multiplier_workspace(const struct multiplier *multiplier,
                               const struct product_shape *shape, int threads,
                               uint64_t bytes_available);
 
-/* Bytes of an image of operand 1 that speeds up many one-thread jobs of this shape; 0 if none does.
- */
+/* Many one-thread jobs that share their shape and operand 1 can share its transform. This is the
+ * size of that, or 0 if the method keeps none. multiplier_pretransform makes it. */
 uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
                                          const struct product_shape *shape);
 void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,
                              const struct product_shape *shape, const uint64_t *operand);
 
-/* `image` may be NULL. The results mean nothing once the context is cancelled. */
+/* `pretransformed` may be NULL. The results mean nothing once the context is cancelled. */
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,
                     const void *pretransformed, struct workspace workspace, int threads);
 

@@ -1,12 +1,13 @@
-/* Queues the kernels of kernel/carry.h. */
+/* Queues the kernels of kernel/crt_carry.h, which end every product and every sum. */
 #ifndef MILU_MUL_GPU_CRT_CARRY_H
 #define MILU_MUL_GPU_CRT_CARRY_H
 
 #include "mul/gpu/product.h"
 
+/* The workspace of crt_carry. */
 uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch);
 
-/* The caller has filled a->carry.from. */
+/* Writes the job's results from the coefficients that the caller has described in a->carry.from. */
 milu_status crt_carry(const struct gpu_multiplier *multiplier, union product_arguments *a,
                       enum carry_source from, const struct gpu_job *job, struct area area);
 

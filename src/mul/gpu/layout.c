@@ -2,10 +2,11 @@
 
 #include "mul/gpu/kernel/rows.h"
 
-/* What the passes over one coefficient cost, counted in multiplications within a degree. */
+/* What the passes cost for each coefficient, in multiplications of the schoolbook product. */
 enum { PASSES_COST = 200 };
 
-/* A degree of `spans` spans costs each coefficient `degree` products, and two for each twist. */
+/* The cost of one long polynomial. Each coefficient takes `degree` schoolbook products, and two
+ * more for each span that wraps around. */
 static uint64_t long_poly_cost(uint64_t spans, unsigned span) {
     return spans * span * (PASSES_COST + spans * (span + 2));
 }
@@ -44,9 +45,9 @@ bool layout_is_one_row(struct layout layout) {
     return layout.order <= ROW_LEVELS && !layout_has_long_polys(layout);
 }
 
-/* Passes over columns wait for memory and rows for the multipliers, so the columns take as many
- * levels as they can without another pass. The first pass also reduces the limbs, and is slow with
- * six or seven levels, where a thread has only eight words. */
+/* Passes over columns are bound by memory traffic and the pass over rows by arithmetic, so the
+ * columns take as many levels as they can without another pass. The first pass also reduces the
+ * limbs, and is slow with six or seven levels, where a thread has only eight words. */
 unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
                        struct layout layout) {
     bool rows = !layout_has_long_polys(layout);

@@ -1,4 +1,5 @@
-/* The size of a transform, as kernel/transform.h describes it. */
+/* The length of an NTT on a card, and its division into passes. kernel/ntt.h has the
+ * mathematics. */
 #ifndef MILU_MUL_GPU_LAYOUT_H
 #define MILU_MUL_GPU_LAYOUT_H
 
@@ -15,10 +16,10 @@ struct gpu_mul_tuning {
 };
 
 struct layout {
-    unsigned order, primes;
-    uint64_t degree;
-    unsigned span; /* divides the degree; less than it if the leaves are long */
-    uint64_t length;
+    unsigned order, primes; /* the levels of the transform, and 5 or 6 */
+    uint64_t degree;        /* coefficients of the polynomials at which it stops */
+    unsigned span;          /* those that one thread holds; a *long* polynomial has several spans */
+    uint64_t length;        /* degree * 2^order */
 };
 
 /* The cheapest layout of at least `limbs` coefficients. Leaves `primes` unset. */
@@ -27,7 +28,8 @@ struct layout layout_for_length(const struct gpu_mul_tuning *tuning, uint64_t li
 struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
                                const struct product_shape *shape);
 
-/* Whether a product's own three transforms beat the two that it would add to a longer job. */
+/* Whether one product of a longer job is cheaper apart. It then takes three transforms of its own
+ * length, and otherwise adds two of the job's. */
 bool layout_is_better_apart(struct layout product, struct layout job);
 
 static inline bool layout_has_long_polys(struct layout layout) {

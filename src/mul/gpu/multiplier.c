@@ -18,12 +18,13 @@ static uint32_t power(uint32_t base, uint32_t exponent, uint32_t p) {
     return result;
 }
 
-/* (1 + k 2^23)(1 - k 2^23) = 1 modulo 2^32. */
+/* The inverse of p = 1 + k 2^23 modulo 2^32 is 1 - k 2^23 = 2 - p. */
 static struct field field_of(uint32_t p) {
     return (struct field){p, 2 * p, 0 - p, 2 - p};
 }
 
-/* The product of the first `primes` moduli but one, in digits. */
+/* The product of the first `primes` moduli without number `skipped`, in digits of CRT_DIGIT_BITS.
+ * `digits` starts as zeros. */
 static void product_without(uint32_t digits[PRIMES_MAX], unsigned primes, unsigned skipped) {
     digits[0] = 1;
     for (unsigned i = 0; i < primes; i++) {
@@ -35,8 +36,8 @@ static void product_without(uint32_t digits[PRIMES_MAX], unsigned primes, unsign
     }
 }
 
-/* Takes zeros. Each operand and their product lose 2^32 to field_reduce. M is odd, so negating it
- * carries nothing. */
+/* `crt` starts as zeros. The scale has 2^96 because field_reduce divides both operands and their
+ * product by 2^32. M is odd, so negating it carries nothing. */
 static void crt_init(struct crt *crt, unsigned primes) {
     product_without(crt->negated, primes, primes);
     for (unsigned i = 0; i < primes; i++) {
@@ -66,7 +67,7 @@ void gpu_multiplier_init(struct gpu_multiplier *multiplier, struct context *cont
         .context = context, .tuning = *tuning, .twiddle_count = twiddle_count(tuning, limbs)};
     for (unsigned primes = PRIMES_MIN; primes <= PRIMES_MAX; primes++)
         crt_init(&multiplier->crt[primes - PRIMES_MIN], primes);
-    /* A product of two limbs is below B^2. Six primes hold 2^49 of them. */
+    /* Five primes hold M / B^2 products of two limbs, and six hold more than any job has. */
     uint32_t digits[PRIMES_MAX] = {0};
     product_without(digits, PRIMES_MIN, PRIMES_MIN);
     uint64_t most = digits[4] >> (128 - 4 * CRT_DIGIT_BITS);

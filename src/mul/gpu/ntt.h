@@ -11,7 +11,7 @@ struct gpu_ntt_plan {
     bool lean;      /* one prime at a time, so that only the results need a plane for each */
 };
 
-/* The planes. Settling takes crt_carry_bytes more. */
+/* The workspace for the planes. The carries take crt_carry_bytes more. */
 uint64_t gpu_ntt_bytes(const struct product_shape *shape, const struct gpu_ntt_plan *plan);
 
 /* Whether the card's shared memory holds the job's operands at once. It holds any five. */

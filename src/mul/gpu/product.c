@@ -10,7 +10,8 @@
 enum { BATCH_LIMBS = 1 << 25 };
 
 struct method {
-    bool direct, apart;
+    bool direct; /* by the schoolbook method */
+    bool apart;  /* one result at a time */
     struct gpu_ntt_plan plan;
     uint64_t bytes;
 };
@@ -26,9 +27,9 @@ static struct gpu_job job_of_result(const struct gpu_job *job, unsigned result) 
     return single;
 }
 
-/* Takes the last result out of a job if that pays, with the last operand, which only it may use. In
- * a merge of the series that is P, which can be under half as long as T. */
-static bool part_with_last(struct gpu_job parts[2], const struct gpu_multiplier *multiplier,
+/* Splits the last result and the last operand off a job, if that is faster and no other result uses
+ * that operand. In a merge of the series the result is P, which can be under half as long as T. */
+static bool split_off_last(struct gpu_job parts[2], const struct gpu_multiplier *multiplier,
                            const struct gpu_job *job) {
     const struct product_shape *shape = &job->shape;
     if (shape->results < PRODUCT_RESULTS_MAX)
@@ -76,7 +77,7 @@ uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
                                const struct product_shape *shape, uint64_t batch,
                                uint64_t bytes_available) {
     struct gpu_job parts[2];
-    if (part_with_last(parts, multiplier, &(struct gpu_job){.shape = *shape}))
+    if (split_off_last(parts, multiplier, &(struct gpu_job){.shape = *shape}))
         return word_max(gpu_product_workspace(multiplier, &parts[0].shape, batch, bytes_available),
                         gpu_product_workspace(multiplier, &parts[1].shape, batch, bytes_available));
     struct method method = choose(multiplier, shape, batch, bytes_available);
@@ -112,15 +113,15 @@ static milu_status multiply_directly(const struct gpu_multiplier *multiplier,
 milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
                         struct area area) {
     struct gpu_job parts[2];
-    if (part_with_last(parts, multiplier, job)) {
+    if (split_off_last(parts, multiplier, job)) {
         TRY(gpu_product(multiplier, &parts[0], area));
         return gpu_product(multiplier, &parts[1], area);
     }
     struct method method = choose(multiplier, &job->shape, job->batch, area.bytes);
     if (method.direct)
         return multiply_directly(multiplier, job, area);
-    /* A plan is made without the card, so the workspace is that of the whole job. No result alone
-     * needs more. */
+    /* A dry run cannot know the card's shared memory, so it reserved the workspace of the whole
+     * job. No single result needs more. */
     method.apart |= !gpu_ntt_fits(multiplier, &job->shape, method.plan.layout);
     for (unsigned i = 0; method.apart && i < job->shape.results; i++) {
         struct gpu_job part = job_of_result(job, i);

@@ -31,7 +31,7 @@ struct strided {
     uint64_t stride;
 };
 
-/* With more than one item, exact results must start at limb 0 and fit their windows. A loose
+/* With more than one item, exact results must start at limb 0 and fit their windows. A wrapped
  * window that starts there need not fit, and is still exact. */
 struct gpu_job {
     struct product_shape shape;
@@ -41,7 +41,8 @@ struct gpu_job {
     uint64_t *below; /* for PRODUCT_CHECKED: receives the gpu_window_first limbs below the window */
 };
 
-/* Where a window starts, or an earlier place if the result is all zero from there on. */
+/* The first limb of a result's window. One that lies wholly above the sum is moved down to its top,
+ * where the limbs are zero too. */
 static inline uint64_t gpu_window_first(const struct product_shape *shape, unsigned result) {
     return word_min(shape->result[result].first, product_span(shape, result) + 1);
 }

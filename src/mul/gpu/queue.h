@@ -7,8 +7,7 @@
 
 enum { QUEUE_SLOTS = 3 };
 
-/* The shared memory that every card gives a block, and all that Pascal gives. Turing gives 64 KiB.
- */
+/* The shared memory that every card gives a block. Pascal gives no more; Turing gives 64 KiB. */
 enum { QUEUE_SHARED_BYTES_MIN = 48 << 10 };
 
 /* The engine that owns the queue defines this, with union product_arguments as one member. */

@@ -7,8 +7,8 @@
 #include "support/hard_operands.h"
 #include "support/job_oracle.h"
 
-/* Runs a job with tables, workspace and image of exactly the sizes asked for. A result that is
- * not refused must be right. */
+/* Runs a job with tables, workspace and pretransformed operand of exactly the sizes asked for. A
+ * result that is not refused must be right. */
 static bool multiply_and_check(enum isa isa, const struct job *job, bool prepared) {
     const struct product_shape *shape = &job->shape;
     uint64_t cycle = 0;
@@ -32,7 +32,7 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
         assert_non_null(pretransformed);
         fft_pretransform(fft, pretransformed, shape, job->operand[1], &context);
         given.operand[1] = NULL;
-        (void)fft_multiply(fft, &given, pretransformed, &call); /* an image must survive its use */
+        (void)fft_multiply(fft, &given, pretransformed, &call); /* it survives its use */
     }
     bool done = fft_multiply(fft, &given, pretransformed, &call);
     if (done)
@@ -129,8 +129,8 @@ static void results_may_share_every_operand(void **state) {
     job_clear(&job);
 }
 
-/* Every family meets every kind of job, with and without an image. No residue check stands behind
- * the transform here. */
+/* Every family meets every kind of job, with and without a pretransformed operand. No residue check
+ * stands behind the transform here. */
 static void hard_operands_are_right_or_refused(void **state) {
     (void)state;
     uint64_t seed = 5;

@@ -1,4 +1,4 @@
-/* Products of numbers in files, through the tile table and within a small memory budget. */
+/* Products of numbers in files, through the four-step table and in a small memory budget. */
 #include <gmp.h>
 #include <stdio.h>
 #include <stdlib.h>

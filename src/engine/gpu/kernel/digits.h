@@ -8,7 +8,7 @@ enum { NUDGE_THREADS = 256, NUDGE_LIMBS = 1024 };
 
 struct nudge_arguments {
     const uint64_t *parents;
-    uint64_t *children; /* high and low halves in turn, of which the low are there */
+    uint64_t *children; /* high and low halves in turn; a product has written the low ones */
     uint32_t parent_limbs, nodes;
     struct divisor child_limbs;
     uint32_t bit;
@@ -49,7 +49,8 @@ struct digits_arguments {
     uint32_t count, limbs, digits; /* leaves, and the size of each */
 };
 
-/* Lifts nine digits at a time out of each fraction, one leaf to a thread. */
+/* Multiplies each fraction by 10^9 again and again, and takes the integer part as its next nine
+ * digits. One thread has one leaf of the radix tree. */
 KERNEL_PART void digits_kernel(const struct digits_arguments *a, struct block block) {
     char *shared = (char *)block.shared;
     uint64_t first = (uint64_t)block.index * DIGITS_THREADS;

@@ -1,13 +1,14 @@
-/* Products of the polys of a transform: polynomials modulo x^degree - w. */
+/* The base multiplication of the NTT: schoolbook products of the polynomials modulo x^degree - w at
+ * which the transform stops. */
 #ifndef MILU_MUL_GPU_KERNEL_BASEMUL_H
 #define MILU_MUL_GPU_KERNEL_BASEMUL_H
 
 #include "mul/gpu/kernel/ntt.h"
 
-/* A thread holds a span of this many coefficients. A long poly is a whole number of spans. */
+/* A thread holds a *span* of 4 to 7 coefficients. A *long* polynomial has several whole spans. */
 enum { SPAN_MIN = 4, SPAN_MAX = 7, BASEMUL_THREADS = 256 };
 
-/* The w of a poly, counted through the plane. */
+/* The w in the modulus of polynomial number `poly` of the plane. */
 KERNEL_PART struct factor poly_twist(const struct transform_arguments *a, struct block_task task,
                                      uint32_t poly) {
     struct factor w = task.table[(poly & ((1U << a->order) - 1)) / 2];
@@ -25,12 +26,13 @@ KERNEL_PART void span_accumulate(uint64_t *sum, const uint32_t *x, const uint32_
     }
 }
 
-/* Below 2p. */
+/* sum / 2^32 modulo p, below 2p. */
 KERNEL_PART uint32_t span_result(uint64_t sum, struct field field) {
     return field_fold(field_reduce(sum, field), field.twice);
 }
 
-/* Adds to one span of the product of two long polys. Each sum stays below 2p 2^32. */
+/* Adds span number `wanted` of the product of two long polynomials to `sum`. Each sum stays below
+ * 2p 2^32. */
 KERNEL_PART void long_poly_accumulate(uint64_t *sum, const uint32_t *left, const uint32_t *right,
                                       uint32_t spans, uint32_t wanted, struct factor w,
                                       struct field field, unsigned span) {
@@ -64,8 +66,8 @@ HOST_DEVICE uint32_t basemul_shared_bytes(unsigned operands, unsigned span) {
     return (uint32_t)sizeof(uint32_t) * operands * BASEMUL_THREADS * span;
 }
 
-/* Multiplies long polys in place, once passes over columns have done every level. Constant span.
- */
+/* Multiplies long polynomials in place, once passes over columns have done every level. Constant
+ * span. */
 KERNEL_PART void basemul_kernel(const struct transform_arguments *a, struct block block,
                                 unsigned span) {
     struct block_task task = block_task_of(a, block);

@@ -1,8 +1,9 @@
 /* Kernels that compile both as CUDA and as plain C.
  *
- * A kernel is a row of EACH loops with a BARRIER between them, and keeps nothing in a thread from
- * one loop to the next. So one thread can play a whole block, which is how tests run every kernel
- * without a card. Parameters called constant are known when the CUDA compiler inlines the call. */
+ * A kernel is a sequence of EACH loops with a BARRIER between them, and keeps nothing in a thread
+ * from one loop to the next. So one thread can play a whole block, which is how tests run every
+ * kernel without a card. Parameters called constant are known when the CUDA compiler inlines the
+ * call. */
 #ifndef MILU_MUL_GPU_KERNEL_BLOCK_H
 #define MILU_MUL_GPU_KERNEL_BLOCK_H
 

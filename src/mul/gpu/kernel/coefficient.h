@@ -1,4 +1,5 @@
-/* Three ways to a number whose coefficients, one for each limb, are up to three limbs long. */
+/* The sources of a number before its carries: an NTT, a schoolbook product or a sum. Each gives one
+ * coefficient of up to three limbs for each limb of the number. */
 #ifndef MILU_MUL_GPU_KERNEL_COEFFICIENT_H
 #define MILU_MUL_GPU_KERNEL_COEFFICIENT_H
 
@@ -118,8 +119,8 @@ KERNEL_PART uint64_t addend_limb(struct source source, uint32_t at) {
     return source.limbs ? source.limbs[at - source.shift] : 1;
 }
 
-/* To subtract, every coefficient gains B^2 - 1. That adds -(B + 1) in all, which the first one puts
- * back. */
+/* To subtract, the second multiple is complemented, which adds B^2 - 1 to every coefficient. That
+ * sums to -(B + 1) modulo the length, so the first coefficient gains B + 1 more. */
 KERNEL_PART struct coefficient coefficient_from_addends(const struct from_addends *from,
                                                         uint32_t at) {
     uint128 second = (uint128)addend_limb(from->source[1], at) * from->word[1];

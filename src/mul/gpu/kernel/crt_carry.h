@@ -1,13 +1,15 @@
-/* From coefficients to limbs, with all carries in parallel.
+/* From the coefficients of coefficient.h to limbs, with all carries in parallel.
  *
- * The items of a batch are laid end to end and settled as one long number. Each has `lead` places
- * that are not kept, then its window. So an item must either fit its window, or lead the next by
- * three places and be allowed an error of a unit.
+ * The items of a batch are laid end to end and carried as one long number. Each has `lead` places
+ * that only feed the carry into its window, and then the window. So an item must either fit its
+ * window, or be wrapped: a lead of three places then keeps the item below from costing it more than
+ * a unit.
  *
- * A limb is the sum of three pieces of coefficients, plus what the same sum one place lower
- * overflows. That leaves carries of one bit, which hardly ever occur. Each limb notes whether it
- * makes a carry or would pass one on, and looks back over those notes for its own. A second kernel
- * does the same between the segments that the blocks took. */
+ * A coefficient has three limb-sized pieces. A limb is the sum of the three pieces that land on it,
+ * plus the overflow of that sum one place lower. That leaves carries of one bit, which hardly ever
+ * occur. They are resolved as in a carry-lookahead adder: each limb notes whether it starts a
+ * carry, passes one on or stops it, and looks back over those notes. A block does that within its
+ * *segment* of limbs, and a second kernel between the segments. */
 #ifndef MILU_MUL_GPU_KERNEL_CRT_CARRY_H
 #define MILU_MUL_GPU_KERNEL_CRT_CARRY_H
 
@@ -52,6 +54,7 @@ struct carry_shared {
     uint8_t note[SEGMENT_LIMBS];
 };
 
+/* The result to which a segment belongs. */
 KERNEL_PART unsigned carry_result(const struct carry_arguments *a, uint32_t segment) {
     unsigned result = 0;
     while (result + 1 < a->results && segment >= a->target[result + 1].first_segment)
@@ -59,7 +62,7 @@ KERNEL_PART unsigned carry_result(const struct carry_arguments *a, uint32_t segm
     return result;
 }
 
-/* NULL for a place that is not kept. */
+/* Where the limb of a place is stored, or NULL if it is dropped. */
 KERNEL_PART uint64_t *carry_limb(const struct carry_target *target, uint32_t place) {
     if (place >= target->places)
         return NULL;
@@ -94,7 +97,7 @@ KERNEL_PART uint128 carry_pieces(const struct carry_shared *shared, uint32_t cel
            shared->piece[2][cell - 2];
 }
 
-/* What the limbs below `end` do together. */
+/* The note of the limbs below `end`, taken together. */
 KERNEL_PART enum carry_note carry_look_back(const uint8_t *notes, uint32_t end) {
     while (end && notes[end - 1] == CARRY_PASSES)
         end--;

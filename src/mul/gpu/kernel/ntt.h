@@ -1,12 +1,12 @@
-/* What the passes of a batch of products share.
+/* The NTT on a card: its mathematics, and the data that the passes of a batch of products share.
  *
- * Each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six primes.
- * N = degree * 2^order: the transform stops after `order` levels, at short polynomials, which are
- * multiplied directly. Leaves of 4 to 7 coefficients give four lengths to an octave. Longer ones
- * carry N past the 2^23 roots of unity that these primes have.
+ * Each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six primes. N
+ * = degree * 2^order: the transform stops after `order` levels, at polynomials modulo x^degree - w,
+ * which basemul.h multiplies directly. Degrees of 4 to 7 give four lengths to an octave. Higher
+ * ones carry N past the 2^23 roots of unity that these primes have.
  *
- * A plane holds the N words of each item of the batch, one item after another, for one operand and
- * one prime. Result i takes the place of operand i. Indices within a plane are below 2^32. */
+ * A *plane* holds the N words of each item of the batch, one item after another, for one operand
+ * and one prime. Result i takes the place of operand i. Indices within a plane are below 2^32. */
 #ifndef MILU_MUL_GPU_KERNEL_NTT_H
 #define MILU_MUL_GPU_KERNEL_NTT_H
 
@@ -40,8 +40,8 @@ struct transform_arguments {
     uint64_t stride_bytes; /* the same, so that addresses take no multiplier */
 };
 
-/* One block's prime, and its place among the blocks of that prime. Neighbouring blocks differ in
- * the prime, so that they find the limbs that they share in the cache. */
+/* The work of one thread block: a prime, and an index among the blocks of that prime. Neighbouring
+ * blocks differ in the prime, so that they find the limbs that they share in the cache. */
 struct block_task {
     uint32_t index, prime;
     struct field field;

@@ -32,7 +32,7 @@ union product_arguments {
          ? 2U * ROUND_SIZE * (SPAN_MIN + ((kernel)-KERNEL_ROWS) % SPAN_KINDS)                      \
          : 256U)
 
-/* Constant kernel. */
+/* Runs one block of a kernel. Constant kernel. */
 KERNEL_PART void product_kernel_run(unsigned kernel, const union product_arguments *a,
                                     struct block block) {
     if (kernel >= KERNEL_COLUMNS)

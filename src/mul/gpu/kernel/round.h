@@ -1,8 +1,10 @@
-/* The butterflies are Harvey's. They follow the tree of factors of x^N - 1: at every level, block j
- * is a residue modulo x^(2h) - w[j]^2, and splits into blocks 2j and 2j + 1 modulo x^h -+ w[j]. So
+/* A *round*: up to five levels of butterflies on words that one thread holds in registers.
+ *
+ * The butterflies are Harvey's, and follow the tree of factors of x^N - 1. At every level, node j
+ * is a residue modulo x^(2h) - w[j]^2, and splits into nodes 2j and 2j + 1 modulo x^h -+ w[j]. So
  * one table in bit-reversed order serves every level and every length, and no pass needs twiddles
- * of its own. The way back uses w as well, not its inverse, and so gives the leaves in the order
- * 0, -1, -2, .... */
+ * of its own. The inverse transform uses w as well, not 1 / w, and so gives each run of `degree`
+ * coefficients in the order 0, -1, -2, .... */
 #ifndef MILU_MUL_GPU_KERNEL_ROUND_H
 #define MILU_MUL_GPU_KERNEL_ROUND_H
 
@@ -12,17 +14,17 @@ struct factor_pair {
     struct factor even, odd;
 } __attribute__((aligned(16)));
 
-/* Some levels of one block, whose 2^levels words a thread holds. */
+/* Some levels below one node, whose 2^levels words a thread holds. */
 struct round {
     unsigned levels; /* constant */
     bool top;        /* constant: each period is a whole transform, so a level starts with w = 1 */
     uint32_t period; /* 2^levels, or less to leave out the first levels */
-    uint32_t node;   /* the block's j */
+    uint32_t node;   /* the node's j */
     const struct factor *table;
     struct field field;
 };
 
-/* x w for one of the blocks that lie `level` levels down. Neighbouring twiddles are read together.
+/* x w for one of the nodes that lie `level` levels down. Neighbouring twiddles are read together.
  * Constant level and part; below 4p in, below 2p out. */
 KERNEL_PART uint32_t round_times(const struct round *round, uint32_t x, unsigned level,
                                  uint32_t part) {
@@ -52,7 +54,7 @@ KERNEL_PART void round_forward(const struct round *round, uint32_t *x, unsigned 
     }
 }
 
-/* The way back, which doubles the values at each level. Below 2p in and out. */
+/* The inverse, which doubles the values at each level. Below 2p in and out. */
 KERNEL_PART void round_backward(const struct round *round, uint32_t *x) {
     UNROLLED (step, round->levels) {
         uint32_t half = 1U << step;
@@ -76,6 +78,7 @@ struct table_arguments {
     struct factor root[ORDER_MAX - 1]; /* root[b] has order 2^(b + 2), and squares to root[b - 1] */
 };
 
+/* Fills the table of twiddles: w[j] is the product of root[b] over the set bits b of j. */
 KERNEL_PART void table_kernel(const struct table_arguments *a, struct block block) {
     EACH (i, block, TABLE_THREADS) {
         uint32_t j = block.index * TABLE_THREADS + i;

@@ -1,9 +1,9 @@
 /* The middle of a product in one kernel: the last four to eight levels of every operand, the
- * products of the leaves, and the same levels of every result on the way back.
+ * products of the short polynomials, and the same levels of every result's inverse transform.
  *
- * A block takes a row of 256 leaves as 16 groups of 16. The outer round joins the groups, and the
- * inner round works within one. A transform of eight levels or fewer is read straight from the
- * limbs, and a row may then hold several items of the batch. */
+ * A block takes a *row* of 256 polynomials as 16 groups of 16. The outer round joins the groups,
+ * and the inner round works within one. A transform of eight levels or fewer is read straight from
+ * the limbs, and a row may then hold several items of the batch. */
 #ifndef MILU_MUL_GPU_KERNEL_ROWS_H
 #define MILU_MUL_GPU_KERNEL_ROWS_H
 
@@ -95,7 +95,7 @@ KERNEL_PART void row_inner(const struct row *row, struct block block, bool forwa
     }
 }
 
-/* The alignment lets even leaves move in wider words, which spares the banks. */
+/* The alignment lets polynomials of even degree move in wider words, with fewer bank conflicts. */
 KERNEL_PART uint32_t *row_poly(const struct row *row, uint32_t array, uint32_t poly) {
     uint32_t *words = row_group(row, array, poly / ROUND_SIZE) + poly % ROUND_SIZE * row->degree;
     if (row->degree % 4 == 0)
