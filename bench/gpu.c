@@ -9,12 +9,11 @@
 #include "base/count.h"
 #include "base/os/clock.h"
 #include "base/os/machine.h"
+#include "constants/constants.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/kernel/kernel.h"
-#include "run/plan/plan.h"
-#include "series/sum.h"
+#include "run/run.h"
 
-#ifdef MILU_HAVE_CUDA
 static struct tally {
     uint64_t launches;
     double seconds, bytes, butterflies;
@@ -68,7 +67,8 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
 static void print_name(unsigned kernel) {
     static const char *const singles[] = {"table",         "carry",      "CRT, 5 primes",
                                           "CRT, 6 primes", "schoolbook", "add"};
-    static const char *const others[] = {"series leaves", "nudge", "digits", "residue"};
+    static const char *const others[] = {"series leaves", "wide series leaves", "nudge", "digits",
+                                         "residue"};
     static const char *const middles[] = {"long polynomials", "rows", "whole rows"};
     static const char *const passes[] = {"columns in", "columns", "columns back"};
     unsigned middle = kernel - KERNEL_BASEMUL;
@@ -101,26 +101,25 @@ static milu_status open_tuned(struct engine **engine, const struct engine_setup 
 }
 
 static milu_status run_once(struct context *context, const struct digits_request *request) {
-    struct tuning usual = tuning_default(context->isa);
     struct digits_result result = {0};
-    struct run run = {.context = context, .request = request, .result = &result};
-    run.guard_bits = usual.guard_bits;
-    run.limbs = run_limbs(request, run.guard_bits);
+    struct run run;
     struct plan plan;
-    uint64_t host_bytes;
-    TRY(plan_make(context, &plan, request, &usual, run.guard_bits));
-    plan.open = open_tuned;
+    run_init(&run, context, request, NULL, &result);
+    TRY(run_plan(&plan, &run));
+    struct backend tuned = *plan.backend;
+    tuned.open = open_tuned;
+    plan.backend = &tuned;
     plan.setup.capacity += plan.setup.capacity / 4;
     if (blocks)
-        plan.setup.tuning.blocks = word_min(blocks, SERIES_BLOCKS_MAX);
+        plan.setup.tuning.blocks = word_min(blocks, TAIL_FOLDS_MAX);
     if (factor_levels < 64)
         plan.setup.tuning.factor_levels = factor_levels;
-    TRY(plan_dry_run(&plan, &host_bytes, run));
+    TRY(plan_dry_run(&plan, &(uint64_t){0}));
     double start = clock_seconds();
-    TRY(open_tuned(&run.engine, &plan.setup));
+    TRY(plan_open(&plan, &run.workplace, NULL, NULL));
     double opened = clock_seconds();
     milu_status status = run_attempt(&run);
-    engine_close(run.engine);
+    workplace_close(&run.workplace);
     struct digits_seconds s = result.seconds;
     printf("open %.3f, series %.3f, divide %.3f, convert %.3f, check %.3f, compute %.3f s; %d "
            "blocks, %d levels above the factors, %s\n",
@@ -131,7 +130,7 @@ static milu_status run_once(struct context *context, const struct digits_request
 }
 
 static milu_status bench(struct context *context, int count, char **arguments) {
-    struct digits_request request = {.base = 10};
+    struct digits_request request = {.constant = &constant_pi, .base = 10};
     tuning = gpu_tuning_default();
     uint64_t *values[] = {&request.digits, &tuning.mul.direct_max, &tuning.leaf_pairs, &blocks,
                           &factor_levels};
@@ -156,9 +155,3 @@ int main(int count, char **arguments) {
     fprintf(stderr, "bench_gpu: %s\n", context.message);
     return 1;
 }
-#else
-int main(void) {
-    fputs("bench_gpu: this build has no CUDA\n", stderr);
-    return 1;
-}
-#endif

@@ -1,4 +1,4 @@
-/* libmilu: checked digits of pi, and the multiplication behind them.
+/* libmilu: checked digits of pi and other constants, and the multiplication behind them.
  *
  * Every call that can fail returns a status, and leaves one line about it in milu_message. The
  * library never prints or exits, and installs no signal handler.
@@ -53,7 +53,8 @@ MILU_API void milu_destroy(milu_context *context);
  *     memory      6GB                  gpu-memory  512MiB
  *     grid        1024                 block       256
  *     base        10 or 16             scratch     a folder for spilling and checkpoints
- *     seed        7                    inject-fault  series, divide, convert or write
+ *     seed        7                    constant    pi, sqrt2 or zeta3
+ *     inject-fault  block, series, divide, convert or write
  *
  * The value is copied; NULL restores the default. After a failure the options are as they were. */
 MILU_API milu_status milu_set(milu_context *context, const char *name, const char *value);
@@ -82,7 +83,8 @@ MILU_API void milu_resume(milu_context *context);
 
 /* ---- Digits ---- */
 
-/* Each of the next three makes "3." and `count` digits, 1 or more, and checks them. */
+/* Each of the next three makes the integer part of the constant, a point and `count` digits, 1 or
+ * more, and checks them. For pi that starts "3.". */
 
 /* `text` has room for `size` bytes, at least count + 3. It gets a NUL at the end, and is the empty
  * string after a failure. */

@@ -28,7 +28,7 @@ func Version() string {
 	return C.GoString(C.milu_version())
 }
 
-// Digits returns "3." and count digits.
+// Digits returns the integer part, a point and count digits.
 func (w *Worker) Digits(ctx context.Context, count uint64) (string, error) {
 	// Go ends the program when its own allocation fails, so C makes this one.
 	var text unsafe.Pointer
@@ -48,7 +48,7 @@ func (w *Worker) Digits(ctx context.Context, count uint64) (string, error) {
 	return C.GoString((*C.char)(text)), nil
 }
 
-// WriteFile writes "3." and count digits to a file, which appears only when it is whole.
+// WriteFile writes the text of Digits to a file, which appears only when it is whole.
 func (w *Worker) WriteFile(ctx context.Context, path string, count uint64) error {
 	name, err := cText(path)
 	if err != nil {
@@ -59,7 +59,7 @@ func (w *Worker) WriteFile(ctx context.Context, path string, count uint64) error
 	})
 }
 
-// Stream writes "3." and count digits to out. They are checked only if the result is nil.
+// Stream writes the text of Digits to out. It is checked only if the result is nil.
 func (w *Worker) Stream(ctx context.Context, out io.Writer, count uint64) error {
 	return w.run(ctx, func() C.milu_status {
 		w.out = out

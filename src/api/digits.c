@@ -64,8 +64,8 @@ static milu_status to_file(milu_context *handle, const void *arguments) {
     struct sink_target target = {.path = call->path};
     TRY(begin(handle, &request, call->count));
     TRY(handle_require(handle, call->path != NULL, "the path"));
-    request.output = call->path;
-    request.output_bytes = sink_bytes(&target, &request);
+    request.limits.output = call->path;
+    request.limits.output_bytes = sink_bytes(&target, &request);
     /* Planning comes before opening the file, so that a lack of memory is the cause named first. */
     TRY(digits_plan(&handle->context, &(struct plan_needs){0}, &request));
     return compute(handle, &request, &target);

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "constants/constants.h"
 #include "estimate/estimate.h"
 
 enum fault request_fault(const struct compute_options *options) {
     static const struct {
         const char *name;
         enum fault fault;
-    } faults[] = {{"series", FAULT_SERIES},
+    } faults[] = {{"block", FAULT_BLOCK},
+                  {"series", FAULT_SERIES},
                   {"divide", FAULT_DIVIDE},
                   {"convert", FAULT_CONVERT},
                   {"write", FAULT_WRITE}};
@@ -20,18 +22,14 @@ enum fault request_fault(const struct compute_options *options) {
 
 struct digits_request request_digits(const struct compute_options *options, uint64_t digits) {
     return (struct digits_request){
+        .constant = options->constant ? constant_named(options->constant) : &constant_pi,
         .digits = digits,
         .base = options->hexadecimal ? 16 : 10,
         .fault = request_fault(options),
-        .memory = options->memory,
-        .gpu_memory = options->gpu_memory,
-        .scratch = options->scratch,
+        .limits = {.memory = options->memory,
+                   .gpu_memory = options->gpu_memory,
+                   .scratch = options->scratch},
     };
-}
-
-uint64_t request_integer_part(const struct digits_request *request) {
-    (void)request;
-    return 3;
 }
 
 milu_status request_estimate(struct context *context, struct sum_job *job,

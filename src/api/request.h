@@ -15,9 +15,6 @@ enum fault request_fault(const struct compute_options *options);
 /* The request refers to the options' strings. */
 struct digits_request request_digits(const struct compute_options *options, uint64_t digits);
 
-/* The part before the point of the number that is asked for. Sinks learn it only from here. */
-uint64_t request_integer_part(const struct digits_request *request);
-
 /* The job of an estimate by one of REQUEST_METHODS. */
 milu_status request_estimate(struct context *context, struct sum_job *job,
                              const struct compute_options *options, const char *method,

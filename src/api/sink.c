@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "api/request.h"
 #include "base/os/clock.h"
 #include "base/word.h"
 
@@ -10,7 +9,7 @@ struct ycd_shape sink_ycd_shape(const struct sink_target *target,
                                 const struct digits_request *request) {
     uint64_t block_size = target->block_size ? target->block_size : request->digits;
     return (struct ycd_shape){target->path, request->digits, block_size, request->base,
-                              request_integer_part(request)};
+                              request->constant->integer_part};
 }
 
 uint64_t sink_bytes(const struct sink_target *target, const struct digits_request *request) {
@@ -18,8 +17,8 @@ uint64_t sink_bytes(const struct sink_target *target, const struct digits_reques
     if (target->format == SINK_YCD)
         return ycd_shape_disk_bytes(&shape);
     if (target->format == SINK_GROUPED)
-        return grouped_bytes(request_integer_part(request), request->digits, request->base);
-    return integer_text(request_integer_part(request), request->base).length + request->digits;
+        return grouped_bytes(request->constant->integer_part, request->digits, request->base);
+    return integer_text(request->constant->integer_part, request->base).length + request->digits;
 }
 
 milu_status sink_probe(struct context *context, const struct sink_target *target,
@@ -91,8 +90,8 @@ static milu_status open_path(struct sink *sink, const struct digits_request *req
     sink->has_output = true;
     if (target->format == SINK_TEXT)
         return MILU_OK;
-    return grouped_init(sink->context, &sink->grouped, &sink->output, request_integer_part(request),
-                        request->digits, request->base);
+    return grouped_init(sink->context, &sink->grouped, &sink->output,
+                        request->constant->integer_part, request->digits, request->base);
 }
 
 milu_status sink_init(struct context *context, struct sink *sink, const struct sink_target *target,
@@ -101,7 +100,7 @@ milu_status sink_init(struct context *context, struct sink *sink, const struct s
         .context = context,
         .target = *target,
         .calls = {.put = put, .rewind = rewind_sink, .finish = finish, .self = sink},
-        .integer = integer_text(request_integer_part(request), request->base),
+        .integer = integer_text(request->constant->integer_part, request->base),
     };
     milu_status status = target->path ? open_path(sink, request) : MILU_OK;
     if (target->write || sink->output.in_place) /* callbacks and pipes cannot rewind */

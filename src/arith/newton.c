@@ -12,11 +12,11 @@
 
 #include <gmp.h>
 
-enum { SEED_LIMBS_MAX = 32 };
+enum { SEED_LIMBS_MIN = 3, SEED_LIMBS_MAX = 32 };
 #define BIAS (UINT64_C(1) << 32)
 
 static bool needs_step(const struct engine *engine, uint64_t k) {
-    return k > word_min(engine->setup.tuning.seed_limbs, SEED_LIMBS_MAX);
+    return k > word_min(word_max(engine->setup.tuning.seed_limbs, SEED_LIMBS_MIN), SEED_LIMBS_MAX);
 }
 
 /* r' with k + 1 limbs after the point. The error is window * word, in units of B^-(k + 2). */
@@ -69,6 +69,8 @@ static struct number *reciprocal(struct engine *engine, struct number *d, uint64
  * remainder positive. */
 struct number *newton_divide(struct engine *engine, struct number *w, struct number *d,
                              uint64_t n) {
+    engine_require(engine, n >= 4 && w->limbs == n + 3 && d->limbs == n + 3,
+                   "both sides of a division to have three limbs more than its precision");
     uint64_t h = n / 2 + 2;
     struct number *r = reciprocal(engine, d, h);
     struct number *rough =
@@ -111,6 +113,9 @@ static struct number *seed_inverse_root(struct engine *engine, uint64_t c, uint6
 
 /* e / 2 = (c / 2) r^2 - 1/2, and the half falls outside the window. */
 struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k) {
+    if (!engine_require(engine, c % 2 == 0 && c >= 1 << 12 && c < 1 << 16 && k >= 2,
+                        "a radicand that is even and in [2^12, 2^16)"))
+        return number_create(engine, k + 1);
     if (!needs_step(engine, k))
         return seed_inverse_root(engine, c, k);
     uint64_t h = k / 2 + 1;

@@ -12,8 +12,8 @@
 enum { HEX_TASK_LIMBS = 4096 };
 
 struct conversion {
-    struct run *run;
-    const struct digit_stream *stream;
+    struct engine *engine;
+    const struct digit_order *order;
     struct radix_tree tree;
     uint64_t done; /* digits */
 };
@@ -60,16 +60,18 @@ static struct number *nudged(struct engine *engine, struct number *number, uint6
 }
 
 static void convert_node(struct conversion *conversion, struct number *node, unsigned level) {
-    struct engine *engine = conversion->run->engine;
-    uint64_t wanted = conversion->run->request->digits;
+    struct engine *engine = conversion->engine;
+    const struct digit_order *order = conversion->order;
+    uint64_t wanted = order->digits;
     uint64_t digits = conversion->tree.leaf_digits << level;
     if (conversion->done >= wanted || engine->status != MILU_OK) {
         number_release(engine, node);
     } else if (level == 0 || digits <= engine->bulk_digits) {
-        number_convert(engine, conversion->stream, node, &conversion->tree, level);
+        number_convert(engine, &order->stream, node, &conversion->tree, level);
         number_release(engine, node);
         conversion->done += digits;
-        run_report(conversion->run, (double)word_min(conversion->done, wanted) / (double)wanted);
+        order->progress(order->stream.self,
+                        (double)word_min(conversion->done, wanted) / (double)wanted);
     } else {
         struct product_shape shape = radix_split(digits / 2);
         struct slice operands[] = {{node, 0, shape.operand[0].limbs},
@@ -83,17 +85,15 @@ static void convert_node(struct conversion *conversion, struct number *node, uns
     }
 }
 
-void convert_decimal(struct run *run, const struct digit_stream *stream, struct number *pi,
-                     bool past_half) {
-    struct engine *engine = run->engine;
-    uint64_t digits = run->request->digits;
+static void to_decimal(struct engine *engine, const struct digit_order *order, struct number *x) {
+    uint64_t digits = order->digits;
     unsigned levels = 0;
     while (engine->leaf_digits << levels < digits)
         levels++;
-    struct conversion conversion = {.run = run, .stream = stream};
+    struct conversion conversion = {.engine = engine, .order = order};
     conversion.tree.leaf_digits = ceil_div(digits, UINT64_C(1) << levels);
     uint64_t limbs = radix_limbs(conversion.tree.leaf_digits << levels);
-    struct number *root = nudged(engine, pi, run->limbs, limbs, digits, past_half);
+    struct number *root = nudged(engine, x, x->limbs - 1, limbs, digits, order->past_half);
     build_powers(engine, &conversion.tree, levels);
     convert_node(&conversion, root, levels);
     for (unsigned level = 0; level < levels; level++)
@@ -117,24 +117,32 @@ static void spell_limbs(const void *work, uint64_t task, void *scratch) {
     }
 }
 
-void convert_hex(struct run *run, const struct digit_stream *stream, struct number *pi) {
-    struct engine *engine = run->engine;
-    uint64_t total = ceil_div(run->request->digits, 16);
-    uint64_t most = word_min(total, CONVERT_HEX_BYTES / (sizeof(uint64_t) + 16));
+static void to_hex(struct engine *engine, const struct digit_order *order, struct number *x) {
+    struct context *context = engine->setup.context;
+    const struct digit_stream *stream = &order->stream;
+    uint64_t total = ceil_div(order->digits, 16);
+    uint64_t most = word_min(total, TO_DIGITS_HEX_BYTES / (sizeof(uint64_t) + 16));
     uint64_t *limbs = engine_live(engine) ? malloc(most * (sizeof *limbs + 16)) : NULL;
     if (!limbs && engine_live(engine))
         engine->status =
-            context_fail(run->context, MILU_NO_MEMORY, "out of memory; close other programs");
+            context_fail(context, MILU_NO_MEMORY, "out of memory; close other programs");
     for (uint64_t done = 0; limbs && done < total && engine_live(engine); done += most) {
         uint64_t count = word_min(most, total - done);
         char *digits = (char *)(limbs + most);
-        number_load(engine, limbs, (struct slice){pi, run->limbs - done - count, count});
-        tasks_run_all(run->context, run->context->threads, ceil_div(count, HEX_TASK_LIMBS),
-                      spell_limbs, &(struct hex_text){digits, limbs, count});
+        number_load(engine, limbs, (struct slice){x, x->limbs - 1 - done - count, count});
+        tasks_run_all(context, context->threads, ceil_div(count, HEX_TASK_LIMBS), spell_limbs,
+                      &(struct hex_text){digits, limbs, count});
         if (engine_live(engine))
             engine->status = stream->put(stream->self, digits, 16 * count);
-        run_report(run, (double)(done + count) / (double)total);
+        order->progress(stream->self, (double)(done + count) / (double)total);
     }
     free(limbs);
-    number_release(engine, pi);
+    number_release(engine, x);
+}
+
+void to_digits(struct engine *engine, const struct digit_order *order, struct number *x) {
+    uint64_t bits = order->base == 16 ? 4 * order->digits : radix_bits(order->digits);
+    engine_require(engine, bits + RADIX_GUARD_BITS <= 64 * (x->limbs - 1),
+                   "more bits than the digits have");
+    (order->base == 16 ? to_hex : to_decimal)(engine, order, x);
 }

@@ -1,14 +1,21 @@
-/* From X to digits. Both release X, and may stream some digits past the last one requested. */
+/* From a number in binary to its digits after the point. */
 #ifndef MILU_ARITH_TO_DIGITS_H
 #define MILU_ARITH_TO_DIGITS_H
 
-#include "run/run.h"
+#include "engine/number.h"
 
-/* Host memory that convert_hex uses. */
-enum { CONVERT_HEX_BYTES = 3 << 20 };
+/* Host memory that base 16 takes. */
+enum { TO_DIGITS_HEX_BYTES = 3 << 20 };
 
-void convert_decimal(struct run *run, const struct digit_stream *stream, struct number *pi,
-                     bool past_half);
-void convert_hex(struct run *run, const struct digit_stream *stream, struct number *pi);
+struct digit_order {
+    uint64_t digits;
+    unsigned base;              /* 10 or 16 */
+    bool past_half;             /* whether what follows the last digit is half a digit or more */
+    struct digit_stream stream; /* which may get some digits past the last */
+    void (*progress)(void *stream_self, double done);
+};
+
+/* X has one limb before the point, and is released. */
+void to_digits(struct engine *engine, const struct digit_order *order, struct number *x);
 
 #endif

@@ -33,6 +33,17 @@ HOST_DEVICE uint64_t hash61_shift(uint64_t a, uint64_t bits) {
     return (a << turn & HASH61_PRIME) | a >> (61 - turn);
 }
 
+/* a * 2^(64 limbs). A negative count divides. */
+HOST_DEVICE uint64_t hash61_shift_limbs(uint64_t a, int64_t limbs) {
+    return hash61_shift(a, 64 * (uint64_t)(limbs % 61 + 61));
+}
+
+/* Takes any signed word. */
+HOST_DEVICE uint64_t hash61_signed(int64_t word) {
+    return word < 0 ? hash61_subtract(0, hash61_reduce(-(uint64_t)word))
+                    : hash61_reduce((uint64_t)word);
+}
+
 uint64_t hash61_power(uint64_t base, uint64_t exponent);
 
 /* The residue of a number, least significant limb first. */

@@ -28,8 +28,10 @@ const struct option compute_option_table[COMPUTE_OPTION_IDS] = {
         "Spill and checkpoint here; run again to resume"},
     [OPTION_SEED] = {"--seed", "S", VALUE_COUNT, 0, FIELD(seed), 0, UINT64_MAX,
         "Seed of the random numbers"},
-    [OPTION_INJECT_FAULT] = {"--inject-fault", "series|divide|convert|write", VALUE_WORD, 0,
+    [OPTION_INJECT_FAULT] = {"--inject-fault", "block|series|divide|convert|write", VALUE_WORD, 0,
         FIELD(fault), 0, 0, "Flip one bit in that phase, to watch a check fire"},
+    [OPTION_CONSTANT] = {"--constant", "pi|sqrt2|zeta3", VALUE_WORD, 0, FIELD(constant), 0, 0,
+        "The number to compute (default: pi)"},
 };
 // clang-format on
 

@@ -21,6 +21,7 @@ enum {
     OPTION_SCRATCH,
     OPTION_SEED,
     OPTION_INJECT_FAULT,
+    OPTION_CONSTANT,
     COMPUTE_OPTION_IDS
 };
 
@@ -29,7 +30,7 @@ struct compute_options {
     struct device_option device;
     uint64_t threads, memory, gpu_memory, grid, block, seed;
     int hexadecimal; /* --base: 0 or 1 */
-    const char *isa, *scratch, *fault;
+    const char *isa, *constant, *scratch, *fault;
 };
 
 extern const struct option compute_option_table[COMPUTE_OPTION_IDS];

@@ -51,23 +51,24 @@ static milu_status compare_first(struct mismatch *mismatch, struct digits_result
 }
 
 milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
-                       struct reader *reader, uint64_t digits,
-                       const struct digits_request *limits) {
+                       struct reader *reader, uint64_t digits, const struct digits_request *model) {
     struct context *context = reader->context;
     uint64_t preview = word_min(digits / PREVIEW_SHARE, PREVIEW_MAX);
     if (preview >= PREVIEW_MIN) {
         struct context usual = *context;
         context->progress = NULL;
         context->device = (struct device_choice){.kind = DEVICE_CPU};
-        milu_status status = compare_first(mismatch, result, reader, preview,
-                                           (struct digits_request){.memory = limits->memory});
+        milu_status status =
+            compare_first(mismatch, result, reader, preview,
+                          (struct digits_request){.constant = model->constant,
+                                                  .limits.memory = model->limits.memory});
         context->progress = usual.progress;
         context->device = usual.device;
         /* If memory is short, the whole run says how much is needed. */
         if (status == MILU_OK ? mismatch->position != 0 : status != MILU_NO_MEMORY)
             return status;
     }
-    return compare_first(mismatch, result, reader, digits, *limits);
+    return compare_first(mismatch, result, reader, digits, *model);
 }
 
 /* Positions that double up to the end. An extraction costs in proportion to its position, so all

@@ -8,9 +8,9 @@
 /* Both take a reader that can go back, and the number of its digits. MILU_OK means that the test
  * was made: the mismatch tells how it came out. */
 
-/* `limits` gives everything but the digits and the base. */
+/* `model` gives everything but the digits and the base. */
 milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
-                       struct reader *reader, uint64_t digits, const struct digits_request *limits);
+                       struct reader *reader, uint64_t digits, const struct digits_request *model);
 
 enum { VERIFY_SPOTS_MAX = 12, VERIFY_SPOT_DIGITS = 32 };
 

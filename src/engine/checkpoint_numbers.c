@@ -6,7 +6,8 @@
 #include "engine/out_of_core/out_of_core.h"
 
 struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
-                               const char *name) {
+                               const char *name, uint64_t *residue) {
+    *residue = manifest_find(checkpoint_latest(checkpoint), name)->residue;
     return number_from_blob(checkpoint_store(checkpoint), engine,
                             checkpoint_file(checkpoint, name));
 }
@@ -16,7 +17,7 @@ static struct blob *keep(struct checkpoint *checkpoint, struct manifest_number *
                          struct engine *engine, struct checkpoint_number given) {
     snprintf(entry->name, sizeof entry->name, "%s", given.name);
     entry->limbs = given.number->limbs;
-    entry->residue = number_residue(engine, given.number);
+    entry->residue = given.residue;
     const struct manifest *latest = checkpoint_latest(checkpoint);
     const struct manifest_number *earlier = latest ? manifest_find(latest, given.name) : NULL;
     if (!earlier || earlier->limbs != entry->limbs || earlier->residue != entry->residue)

@@ -8,11 +8,12 @@
 struct checkpoint_number {
     const char *name;
     struct number *number;
+    uint64_t residue; /* that it should have; a file with another one counts as damaged */
 };
 
-/* A new number from the latest checkpoint, which must have one of that name. */
+/* A new number from the latest checkpoint, which must have one of that name, and its residue. */
 struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *engine,
-                               const char *name);
+                               const char *name, uint64_t *residue);
 
 /* Saves the draft's step and values, and the numbers. One that the latest checkpoint has under the
  * same name is not written again. */

@@ -18,7 +18,7 @@ struct number {
     uint64_t limbs;
     uint64_t place;     /* the engine's own: where the limbs are */
     uint64_t *borrowed; /* a caller's limbs that an in_place engine works on, or NULL */
-    bool taken;         /* handed out */
+    unsigned holders;   /* 0 unless it is handed out */
     bool placed;        /* `create` succeeded */
 };
 
@@ -67,9 +67,12 @@ struct engine_table {
     milu_status (*residue)(struct engine *engine, uint64_t *residue, struct slice of);
 
     /* T, Q and P of whole units of terms, less terms_removed_bits. The factor is none, or one that
-     * they suit. sums[SUM_P] may be NULL. */
+     * they suit. sums[PQT_P] may be NULL. */
     milu_status (*sum_terms)(struct engine *engine, struct number *const *sums,
                              struct term_range terms, struct common_factor factor);
+
+    /* May be NULL. Lowers `most` until sum_terms has room for that many of any of the terms. */
+    uint64_t (*fit_terms)(struct engine *engine, struct term_range terms, uint64_t most);
 
     /* Streams the digits of a node of the given level, and may overwrite the node. */
     milu_status (*convert)(struct engine *engine, const struct digit_stream *stream,
@@ -100,7 +103,7 @@ struct engine {
     const struct engine_table *table;
     struct engine_setup setup;
 
-    uint64_t bulk_terms;  /* most terms for sum_terms */
+    uint64_t bulk_terms;  /* most terms of weight 1 for sum_terms */
     uint64_t bulk_digits; /* most digits for convert */
     uint64_t leaf_digits; /* most digits in a leaf of the radix tree */
 

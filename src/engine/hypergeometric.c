@@ -1,16 +1,79 @@
+/* The sizes of numbers in checkpoints follow from these bounds, so they are part of that format. */
 #include "engine/hypergeometric.h"
 
 #include <math.h>
 
-/* log2 of the product of k^3. Below 2^40 terms, lgamma's rounding stays under a tenth of a bit. */
-static double cube_bits(struct term_range terms) {
-    int sign;
-    double nats = lgamma_r((double)terms.last, &sign) - lgamma_r((double)terms.first, &sign);
-    return 3 * M_LOG2E * nats + 0.5;
+/* Below TERM_MAX terms, the rounding of all the lgamma calls for a range stays under this. */
+#define ROUNDING_BITS 0.5
+
+double polynomial_bits(const struct polynomial *polynomial, uint64_t k) {
+    double value = 0;
+    for (unsigned i = polynomial->coefficients; i-- > 0;)
+        value = value * (double)k + (double)polynomial->coefficient[i];
+    for (unsigned i = 0; i < polynomial->factors; i++) {
+        struct linear_factor factor = polynomial->factor[i];
+        value *= factor.slope * (double)k + (factor.offset > 0 ? factor.offset : 0);
+    }
+    return log2(value);
 }
 
-static uint64_t limbs_for(double bits) {
-    return (uint64_t)(bits / 64) + 1;
+/* log2 of the leading coefficient of p or q. */
+static double leading_bits(const struct polynomial *polynomial) {
+    double leading = (double)polynomial->coefficient[0];
+    for (unsigned i = 0; i < polynomial->factors; i++)
+        leading *= polynomial->factor[i].slope;
+    return log2(leading);
+}
+
+/* log2 of the product of k + root over a range. It remembers its last answer, since lgamma is slow
+ * and the factors of a series often repeat. */
+struct rising_factorial {
+    struct term_range terms;
+    double root, bits;
+};
+
+static double rising_bits(struct rising_factorial *known, double root) {
+    if (root != known->root) {
+        int sign;
+        known->root = root;
+        known->bits = M_LOG2E * (lgamma_r((double)known->terms.last + root, &sign) -
+                                 lgamma_r((double)known->terms.first + root, &sign));
+    }
+    return known->bits;
+}
+
+/* log2 of Q and of P, each without its leading coefficients. P's leaves out negative offsets. */
+struct monic_bits {
+    double q, p;
+};
+
+static struct monic_bits monic_bits_of(struct term_range terms) {
+    const struct polynomial *p = &terms.series->p, *q = &terms.series->q;
+    struct rising_factorial known = {terms, NAN, 0};
+    long double q_bits = 0, p_bits = 0;
+    for (unsigned i = 0; i < q->factors; i++)
+        q_bits += rising_bits(&known, (double)q->factor[i].offset / q->factor[i].slope);
+    for (unsigned i = 0; i < p->factors; i++)
+        p_bits += rising_bits(&known, fmax(p->factor[i].offset, 0) / p->factor[i].slope);
+    return (struct monic_bits){(double)q_bits, (double)p_bits};
+}
+
+double series_rate(const struct series *series) {
+    return floor(100 * (series->twos + leading_bits(&series->q) - leading_bits(&series->p))) / 100;
+}
+
+double terms_gain_beyond_rate(struct term_range terms) {
+    struct monic_bits monic = monic_bits_of(terms);
+    return monic.q - monic.p;
+}
+
+double terms_gain(struct term_range terms) {
+    return series_rate(terms.series) * (double)terms_count(terms) + terms_gain_beyond_rate(terms);
+}
+
+uint64_t terms_weight(struct term_range terms) {
+    double bits = polynomial_bits(&terms.series->q, terms.last) + terms.series->twos;
+    return word_max(1, (uint64_t)(bits / 128 + 0.5));
 }
 
 unsigned terms_factor_depth(struct term_range terms, struct common_factor factor) {
@@ -29,50 +92,80 @@ double terms_removed_bits(struct term_range terms, struct common_factor factor) 
 }
 
 double terms_q_bits(struct term_range terms) {
-    return cube_bits(terms) + (double)(terms.last - terms.first) * log2(TERM_Q);
+    return monic_bits_of(terms).q + ROUNDING_BITS +
+           (double)terms_count(terms) * leading_bits(&terms.series->q);
 }
 
-/* p(k) < 72 k^3, and the terms alternate and shrink, so T / (2^(15 L) Q) is at most its first. */
-struct sum_limbs terms_limbs_less(struct term_range terms, double removed) {
-    double count = (double)(terms.last - terms.first);
-    double cubes = cube_bits(terms) - removed;
-    double q_bits = cubes + count * log2(TERM_Q);
-    double first_bits = log2(TERM_A + TERM_B * (double)terms.first) - TERM_BITS_GAINED;
-    return (struct sum_limbs){{
-        [SUM_T] = limbs_for(q_bits + TERM_TWOS * count + first_bits),
-        [SUM_Q] = limbs_for(q_bits),
-        [SUM_P] = limbs_for(cubes + count * log2(72)),
+/* An upper bound on log2 of T / (2^(twos L) Q), for any range from term k. Each term is at most
+ * half of the one before, so the sum is at most its first term if they alternate, and otherwise
+ * twice that. The first term is a / (2^twos q), and 2^twos q leads with 2^rate times p's leading
+ * coefficient or more. */
+static double sum_bits(const struct series *series, uint64_t k) {
+    const struct polynomial *q = &series->q;
+    double monic_q = 1;
+    for (unsigned i = 0; i < q->factors; i++)
+        monic_q *= (double)k + (double)q->factor[i].offset / q->factor[i].slope;
+    return polynomial_bits(&series->a, k) - log2(monic_q) - leading_bits(&series->p) -
+           series_rate(series) + !series->alternating;
+}
+
+static uint64_t limbs_for(double bits) {
+    return (uint64_t)(bits / 64) + 1;
+}
+
+struct pqt_limbs terms_limbs_less(struct term_range terms, double removed) {
+    const struct series *series = terms.series;
+    struct monic_bits monic = monic_bits_of(terms);
+    double count = (double)terms_count(terms);
+    double q_bits = monic.q + ROUNDING_BITS - removed + count * leading_bits(&series->q);
+    double p_bits = monic.p + ROUNDING_BITS - removed + count * leading_bits(&series->p);
+    double t_bits = q_bits + series->twos * count + sum_bits(series, terms.first);
+    return (struct pqt_limbs){{
+        [PQT_T] = limbs_for(fmax(t_bits, fmax(q_bits, p_bits))),
+        [PQT_Q] = limbs_for(q_bits),
+        [PQT_P] = limbs_for(p_bits),
     }};
 }
 
-struct sum_limbs terms_limbs(struct term_range terms) {
+struct pqt_limbs terms_limbs(struct term_range terms) {
     return terms_limbs_less(terms, 0);
+}
+
+uint64_t terms_padded_limbs(struct term_range terms) {
+    if (!terms.series)
+        return 0;
+    double bits = polynomial_bits(&terms.series->q, terms.last) + terms.series->twos;
+    return (uint64_t)((double)(terms_units(terms) + 2) * bits);
+}
+
+struct product_shape pqt_merge_shape(struct pqt_limbs left, struct pqt_limbs right,
+                                     struct pqt_limbs whole, uint64_t shift, bool with_p) {
+    enum { T1, Q1, P1, T2, Q2, P2 };
+    struct product_shape shape = {
+        .mode = PRODUCT_EXACT,
+        .operands = with_p ? 6 : 5,
+        .results = with_p ? 3 : 2,
+        .result = {[PQT_T] = {2, {{T1, Q2}, {P1, T2}}, 0, whole.of[PQT_T]},
+                   [PQT_Q] = {1, {{Q1, Q2}}, 0, whole.of[PQT_Q]},
+                   [PQT_P] = {1, {{P1, P2}}, 0, whole.of[PQT_P]}},
+    };
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
+        shape.operand[part].limbs = left.of[part];
+        shape.operand[PQT_PARTS + part].limbs = right.of[part];
+    }
+    shape.operand[T1].shift = shift;
+    return shape;
+}
+
+struct product_shape terms_merge(struct term_range terms, struct common_factor factor,
+                                 bool with_p) {
+    struct term_range left = terms_half(terms, 0), right = terms_half(terms, 1);
+    double removed = terms_removed_bits(left, factor);
+    return pqt_merge_shape(terms_limbs_less(left, removed), terms_limbs_less(right, removed),
+                           terms_limbs_less(terms, 2 * removed), terms_shift(right), with_p);
 }
 
 struct product_shape terms_division(uint64_t limbs) {
     return (struct product_shape){
         PRODUCT_EXACT, 2, 1, {{limbs, 0}, {limbs, 0}}, {{1, {{0, 1}}, 0, limbs}}};
-}
-
-struct product_shape terms_merge(struct term_range terms, struct common_factor factor,
-                                 bool with_p) {
-    enum { T1, Q1, P1, T2, Q2, P2 };
-    double removed = terms_removed_bits(terms_half(terms, 0), factor);
-    struct sum_limbs left = terms_limbs_less(terms_half(terms, 0), removed);
-    struct sum_limbs right = terms_limbs_less(terms_half(terms, 1), removed);
-    struct sum_limbs whole = terms_limbs_less(terms, 2 * removed);
-    struct product_shape shape = {
-        .mode = PRODUCT_EXACT,
-        .operands = with_p ? 6 : 5,
-        .results = with_p ? 3 : 2,
-        .result = {[SUM_T] = {2, {{T1, Q2}, {P1, T2}}, 0, whole.of[SUM_T]},
-                   [SUM_Q] = {1, {{Q1, Q2}}, 0, whole.of[SUM_Q]},
-                   [SUM_P] = {1, {{P1, P2}}, 0, whole.of[SUM_P]}},
-    };
-    for (unsigned part = 0; part < SUM_PARTS; part++) {
-        shape.operand[part].limbs = left.of[part];
-        shape.operand[SUM_PARTS + part].limbs = right.of[part];
-    }
-    shape.operand[T1].shift = terms_shift(terms_half(terms, 1));
-    return shape;
 }

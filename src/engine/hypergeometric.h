@@ -1,23 +1,20 @@
-/* The terms of the Chudnovskys' series, and the sizes of their sums.
+/* A hypergeometric series as data, and the sizes of the integers that binary splitting makes of it.
  *
- *     426880 sqrt(10005) / pi = a(0) - tail(1)
- *     tail(k) = p(k) / (2^15 q(k)) * (a(k) - tail(k + 1))
+ * Three polynomials, a sign and a power of two define the sum of the terms from k on:
  *
- *     a(k) = 13591409 + 545140134 k
- *     p(k) = (6k - 5)(2k - 1)(6k - 1)
- *     q(k) = k^3 640320^3 / (24 * 2^15)
+ *     tail(k) = (a(k) +- p(k) tail(k + 1)) / (2^twos q(k))
  *
  * For the L terms from `first` up to but not including `last`, P and Q are the products of p and q,
  * and T is the integer for which
  *
- *     tail(first) = (T + (-1)^L P tail(last)) / (2^(15 L) Q).
+ *     tail(first) = (T + (+-1)^L P tail(last)) / (2^(twos L) Q).
  *
- * One term has T = a p. Neighbouring ranges merge as
+ * One term has T = a. Neighbouring ranges merge as
  *
- *     P = P1 P2,   Q = Q1 Q2,   T = T1 2^(15 L2) Q2 + (-1)^L1 P1 T2.
+ *     P = P1 P2,   Q = Q1 Q2,   T = T1 2^(twos L2) Q2 + (+-1)^L1 P1 T2.
  *
  * Ranges outside an engine are whole units of 64 terms. Then no sign appears, and the power of two
- * is a shift by 15 limbs a unit.
+ * is a shift by `twos` limbs a unit.
  *
  * All this still holds when T, Q and P of a range are divided by the same number. */
 #ifndef MILU_ENGINE_HYPERGEOMETRIC_H
@@ -27,39 +24,87 @@
 
 #include "mul/shape.h"
 
-#define TERM_A UINT64_C(13591409)
-#define TERM_B UINT64_C(545140134)
-#define TERM_Q UINT64_C(333833583375)
+enum {
+    POLYNOMIAL_COEFFICIENTS_MAX = 12,
+    POLYNOMIAL_FACTORS_MAX = 16,
+    POLYNOMIAL_SLOPE_MAX = 32,
+    POLYNOMIAL_WORDS_MAX = 10 /* of a(k), p(k) and 2^twos q(k) */
+};
 
-/* A lower bound on log2(2^15 q(k) / p(k)). */
-#define TERM_BITS_GAINED 47.11
+/* slope * k + offset */
+struct linear_factor {
+    int16_t slope, offset;
+};
 
-enum { TERM_TWOS = 15, TERM_UNIT = 64 };
+/* (coefficient[0] + coefficient[1] k + ...) times each linear factor. */
+struct polynomial {
+    unsigned coefficients, factors;
+    int64_t coefficient[POLYNOMIAL_COEFFICIENTS_MAX];
+    struct linear_factor factor[POLYNOMIAL_FACTORS_MAX];
+};
 
-/* The order in which the three numbers of a range are stored. */
-enum { SUM_T, SUM_Q, SUM_P, SUM_PARTS };
+/* 5 (2k - 1) k is written {COEFFICIENTS(5), FACTORS({2, -1}, {1, 0})}. */
+#define COEFFICIENTS(...)                                                                          \
+    .coefficients = sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), .coefficient = {__VA_ARGS__}
+#define FACTORS(...)                                                                               \
+    .factors = sizeof((struct linear_factor[]){__VA_ARGS__}) / sizeof(struct linear_factor),       \
+    .factor = {__VA_ARGS__}
+
+/* Plain data. series/terms.h lists what it must satisfy, and checks that. */
+struct series {
+    struct polynomial a;
+    struct polynomial p, q; /* one coefficient each, so that their factors are known */
+    unsigned twos;
+    bool alternating;
+};
+
+enum { TERM_UNIT = 64 };
+#define TERM_MAX (UINT64_C(1) << 40)
 
 struct term_range {
-    uint64_t first, last; /* 1 <= first < last < 2^40 */
+    const struct series *series;
+    uint64_t first, last; /* 1 <= first < last <= TERM_MAX */
 };
 
-struct sum_limbs {
-    uint64_t of[SUM_PARTS];
+/* The order in which the three numbers of a range are stored. */
+enum { PQT_T, PQT_Q, PQT_P, PQT_PARTS };
+
+struct pqt_limbs {
+    uint64_t of[PQT_PARTS];
 };
 
-/* A number G that divides T, Q and P of any `units` units in a row, and makes up a quarter to a
- * third of them (series/common_factor.c). A range that it suits halves down to ranges of that many
- * units or one more, and each of those is divided by G once. */
+/* A number G that divides T, Q and P of any `units` units in a row (series/common_factor.c). A
+ * range that it suits halves down to ranges of that many units or one more, and each of those is
+ * divided by G once. */
 struct common_factor {
-    uint64_t units; /* 0 for none */
-    double bits;    /* log2 G */
+    uint64_t units;   /* 0 for none */
+    double bits;      /* log2 G */
+    uint64_t residue; /* G mod 2^61 - 1 */
     /* 1 / G modulo a power of B, with FACTOR_SPARE_LIMBS more limbs than any quotient. */
     struct number *inverse;
 };
 
-#define NO_FACTOR ((struct common_factor){0, 0, 0})
+#define NO_FACTOR ((struct common_factor){0, 0, 0, 0})
 
 enum { FACTOR_UNITS_MIN = 3, FACTOR_UNITS_MAX = 1 << 13, FACTOR_SPARE_LIMBS = 3 };
+
+/* An upper bound on log2 of the value at k. It leaves out the negative offsets. */
+double polynomial_bits(const struct polynomial *polynomial, uint64_t k);
+
+/* Bits of precision that each term adds in the long run, rounded down to hundredths. It takes p and
+ * q to have the same degree; terms_gain_beyond_rate makes up for that. */
+double series_rate(const struct series *series);
+
+/* A lower bound on log2(2^(twos L) Q / P) - L * series_rate. */
+double terms_gain_beyond_rate(struct term_range terms);
+
+/* A lower bound on log2(2^(twos L) Q / P): the bits by which an error in tail(last) has shrunk when
+ * it reaches tail(first). The range may be empty. */
+double terms_gain(struct term_range terms);
+
+/* How many terms of 128 bits the last of these terms is like, and at least 1. Thresholds that count
+ * terms are divided by it. */
+uint64_t terms_weight(struct term_range terms);
 
 /* Whether the range halves down to those of the factor, in one step or more. */
 bool terms_suit(struct term_range terms, struct common_factor factor);
@@ -73,19 +118,47 @@ double terms_removed_bits(struct term_range terms, struct common_factor factor);
 /* An upper bound on log2 Q, less than one bit too high. */
 double terms_q_bits(struct term_range terms);
 
-/* Limbs that hold T, Q and P. */
-struct sum_limbs terms_limbs(struct term_range terms);
+/* Limbs that hold T, Q and P. T has the most. */
+struct pqt_limbs terms_limbs(struct term_range terms);
 
 /* The same after a division by a number of so many bits. */
-struct sum_limbs terms_limbs_less(struct term_range terms, double removed);
+struct pqt_limbs terms_limbs_less(struct term_range terms, double removed);
+
+/* A bound on the products that an engine makes in summing the terms; 0 for no series. Engines size
+ * each level of a tree by its last terms, and may round it up by two units. */
+uint64_t terms_padded_limbs(struct term_range terms);
+
+HOST_DEVICE uint64_t terms_count(struct term_range terms) {
+    return terms.last - terms.first;
+}
 
 HOST_DEVICE uint64_t terms_units(struct term_range terms) {
-    return (terms.last - terms.first) / TERM_UNIT;
+    return terms_count(terms) / TERM_UNIT;
 }
 
 /* The power of two that Q leaves out, in limbs. */
 HOST_DEVICE uint64_t terms_shift(struct term_range terms) {
-    return terms_units(terms) * TERM_TWOS;
+    return terms_units(terms) * terms.series->twos;
+}
+
+/* Other terms of the same series. */
+HOST_DEVICE struct term_range terms_between(struct term_range terms, uint64_t first,
+                                            uint64_t last) {
+    terms.first = first;
+    terms.last = last;
+    return terms;
+}
+
+/* The last `count` terms before the range's end. */
+HOST_DEVICE struct term_range terms_ending(struct term_range terms, uint64_t count) {
+    return terms_between(terms, terms.last - count, terms.last);
+}
+
+/* Part `index` of `parts` parts, which differ by at most a unit. */
+HOST_DEVICE struct term_range terms_part(struct term_range terms, uint64_t index, uint64_t parts) {
+    uint64_t units = terms_units(terms);
+    return terms_between(terms, terms.first + units * index / parts * TERM_UNIT,
+                         terms.first + units * (index + 1) / parts * TERM_UNIT);
 }
 
 /* The left (0) or right (1) half of two or more units. */
@@ -95,8 +168,12 @@ HOST_DEVICE struct term_range terms_half(struct term_range terms, unsigned side)
     return terms;
 }
 
-/* The merge of the two halves. Operands: T1, Q1, P1, T2, Q2 and, with P, P2. Results: T, Q, P,
- * before any division of the range itself. */
+/* A merge of sums with these sizes, in which T1 moves up by `shift` limbs. Operands: T1, Q1, P1,
+ * T2, Q2 and, with P, P2. Results: T, Q and P. */
+struct product_shape pqt_merge_shape(struct pqt_limbs left, struct pqt_limbs right,
+                                     struct pqt_limbs whole, uint64_t shift, bool with_p);
+
+/* The merge of a range's two halves, before any division of the range itself. */
 struct product_shape terms_merge(struct term_range terms, struct common_factor factor, bool with_p);
 
 /* A quotient of so many limbs, from as many of the sum (operand 0) and of the inverse. */

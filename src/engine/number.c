@@ -58,14 +58,49 @@ void engine_close(struct engine *engine) {
         engine->table->close(engine);
 }
 
+bool engine_require(struct engine *engine, bool holds, const char *condition) {
+    if (!holds && engine->status == MILU_OK)
+        engine->status =
+            context_fail(engine->setup.context, MILU_INVALID,
+                         "the arithmetic needs %s; please report this as a bug", condition);
+    return engine->status == MILU_OK;
+}
+
+uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms) {
+    uint64_t most = word_max(engine->bulk_terms / terms_weight(terms), TERM_UNIT);
+    return engine->table->fit_terms ? engine->table->fit_terms(engine, terms, most) : most;
+}
+
+/* In an engine that spills, the first half also decides which numbers stay inside. That matters to
+ * the peak outside unless the tree is many times what the inside holds. */
+bool engine_skips_half(const struct engine *engine, uint64_t calls) {
+    return !engine_live(engine) && calls > (engine->moved ? 32 : 2);
+}
+
+uint64_t engine_traffic(const struct engine *engine) {
+    return engine->moved ? *engine->moved : 0;
+}
+
+void engine_repeat_traffic(struct engine *engine, uint64_t since) {
+    if (engine->moved)
+        *engine->moved += *engine->moved - since;
+}
+
+static void require_inside(struct engine *engine, struct slice slice) {
+    engine_require(engine,
+                   !slice.number || (slice.count <= slice.number->limbs &&
+                                     slice.first <= slice.number->limbs - slice.count),
+                   "every slice to lie inside its number");
+}
+
 static struct number *take_handle(struct engine *engine, uint64_t limbs) {
     struct number *number = engine->numbers;
-    while (number->taken && number < engine->numbers + ENGINE_NUMBERS_MAX - 1)
+    while (number->holders && number < engine->numbers + ENGINE_NUMBERS_MAX - 1)
         number++;
-    if (number->taken)
+    if (number->holders)
         engine->status = context_fail(engine->setup.context, MILU_NO_MEMORY,
                                       "more than %d numbers are in use", ENGINE_NUMBERS_MAX);
-    *number = (struct number){.limbs = limbs, .taken = true};
+    *number = (struct number){.limbs = limbs, .holders = 1};
     return number;
 }
 
@@ -98,20 +133,27 @@ void number_deliver(struct engine *engine, uint64_t *limbs, struct number *numbe
         number_load(engine, limbs, slice_all(number));
 }
 
+struct number *number_hold(struct number *number) {
+    number->holders++;
+    return number;
+}
+
 void number_release(struct engine *engine, struct number *number) {
-    if (!number)
+    if (!number || --number->holders)
         return;
     if (number->placed)
         engine->table->release(engine, number);
-    number->taken = number->placed = false;
+    number->placed = false;
 }
 
 void number_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
+    require_inside(engine, to);
     if (counting(engine))
         engine->status = engine->table->store(engine, to, limbs);
 }
 
 void number_load(struct engine *engine, uint64_t *limbs, struct slice from) {
+    require_inside(engine, from);
     if (computing(engine))
         engine->status = engine->table->load(engine, limbs, from);
     if (!engine_live(engine))
@@ -125,9 +167,14 @@ uint64_t number_limb(struct engine *engine, struct number *number, uint64_t inde
 }
 
 uint64_t number_residue(struct engine *engine, struct number *number) {
+    return slice_residue(engine, slice_all(number));
+}
+
+uint64_t slice_residue(struct engine *engine, struct slice of) {
     uint64_t residue = 0;
+    require_inside(engine, of);
     if (counting(engine))
-        engine->status = engine->table->residue(engine, &residue, slice_all(number));
+        engine->status = engine->table->residue(engine, &residue, of);
     return residue;
 }
 
@@ -138,6 +185,8 @@ void number_flip_bit(struct engine *engine, struct number *number, uint64_t bit)
 
 static struct number *combine(struct engine *engine, uint64_t limbs, struct addend a,
                               struct addend b, bool subtract) {
+    require_inside(engine, a.value);
+    require_inside(engine, b.value);
     struct number *result = number_create(engine, limbs);
     if (counting(engine))
         engine->status = engine->table->combine(engine, result, a, b, subtract);
@@ -166,6 +215,13 @@ void number_multiply(struct engine *engine, struct number **results, uint64_t *b
 
 void number_multiply_into(struct engine *engine, struct number *const *results, uint64_t *below,
                           const struct slice *operands, const struct product_shape *shape) {
+    for (unsigned i = 0; i < shape->operands; i++) {
+        require_inside(engine, operands[i]);
+        engine_require(engine, operands[i].count && operands[i].count == shape->operand[i].limbs,
+                       "the operands of a product to have the sizes of its shape");
+    }
+    engine_require(engine, cyclic_length_max(shape) <= engine->setup.product_limbs,
+                   "no product to be longer than the engine was opened for");
     if (ready(engine) &&
         !(engine->setup.dry && already_counted(engine, number_shape_digest(shape))))
         engine->status = engine->table->multiply(engine, results, below, operands, shape);
@@ -191,11 +247,17 @@ struct number *number_product(struct engine *engine, enum product_mode mode, str
     return result;
 }
 
-void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS],
+void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
                       struct term_range terms, struct common_factor factor, bool with_p) {
-    struct sum_limbs limbs = terms_limbs_less(terms, terms_removed_bits(terms, factor));
-    for (unsigned part = 0; part < SUM_PARTS; part++)
-        sums[part] = part != SUM_P || with_p ? number_create(engine, limbs.of[part]) : NULL;
+    engine_require(engine,
+                   terms.first >= 1 && terms.first < terms.last && terms.last <= TERM_MAX &&
+                       terms_count(terms) % TERM_UNIT == 0,
+                   "whole units of terms");
+    engine_require(engine, !factor.units || terms_suit(terms, factor),
+                   "terms that suit their common factor");
+    struct pqt_limbs limbs = terms_limbs_less(terms, terms_removed_bits(terms, factor));
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        sums[part] = part != PQT_P || with_p ? number_create(engine, limbs.of[part]) : NULL;
     if (ready(engine))
         engine->status = engine->table->sum_terms(engine, sums, terms, factor);
 }

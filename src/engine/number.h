@@ -19,6 +19,19 @@ milu_status engine_wait(struct engine *engine);
 /* Frees the engine with all its numbers. Takes NULL. */
 void engine_close(struct engine *engine);
 
+/* States a precondition. One that does not hold is a failure of the engine, be it dry, so planning
+ * finds it before any work is done. Returns whether the engine is still sound. */
+bool engine_require(struct engine *engine, bool holds, const char *condition);
+
+/* The most terms of the range for one number_sum_terms; a unit or more. */
+uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms);
+
+/* Whether a dry run may pass over the first of two like halves of a tree of so many bulk calls, and
+ * let the second stand for both. It then brackets the second with the two calls that follow. */
+bool engine_skips_half(const struct engine *engine, uint64_t calls);
+uint64_t engine_traffic(const struct engine *engine);
+void engine_repeat_traffic(struct engine *engine, uint64_t since);
+
 /* The limbs are undefined. */
 struct number *number_create(struct engine *engine, uint64_t limbs);
 
@@ -29,6 +42,9 @@ struct number *number_output(struct engine *engine, uint64_t *limbs, uint64_t co
 
 /* Loads all of any number, unless `limbs` is where it is already. */
 void number_deliver(struct engine *engine, uint64_t *limbs, struct number *number);
+
+/* Keeps the number through one more release. Returns it. */
+struct number *number_hold(struct number *number);
 
 /* Takes NULL. */
 void number_release(struct engine *engine, struct number *number);
@@ -59,7 +75,9 @@ static inline struct addend addend_word(uint64_t word, uint64_t shift) {
 void number_store(struct engine *engine, struct slice to, const uint64_t *limbs);
 void number_load(struct engine *engine, uint64_t *limbs, struct slice from);
 uint64_t number_limb(struct engine *engine, struct number *number, uint64_t index);
+/* Modulo 2^61 - 1. */
 uint64_t number_residue(struct engine *engine, struct number *number);
+uint64_t slice_residue(struct engine *engine, struct slice of);
 void number_flip_bit(struct engine *engine, struct number *number, uint64_t bit);
 
 /* New numbers of `limbs` limbs, modulo B^limbs. */
@@ -87,8 +105,8 @@ uint64_t number_shape_digest(const struct product_shape *shape);
 struct number *number_product(struct engine *engine, enum product_mode mode, struct slice a,
                               struct slice b, uint64_t first, uint64_t count);
 
-/* Creates T, Q and, unless with_p is false, P. At most engine->bulk_terms terms. */
-void number_sum_terms(struct engine *engine, struct number *sums[SUM_PARTS],
+/* Creates T, Q and, unless with_p is false, P. At most engine_bulk_terms terms. */
+void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
                       struct term_range terms, struct common_factor factor, bool with_p);
 
 /* At most engine->bulk_digits digits. */

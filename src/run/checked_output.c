@@ -2,12 +2,19 @@
 
 #include <string.h>
 
+#include "arith/to_digits.h"
 #include "base/hash61.h"
 #include "base/tasks.h"
-#include "run/check.h"
 
 /* A piece is hashed and then written while it is still in cache. */
 enum { PARTS_MAX = 64, PART_DIGITS = 1 << 19 };
+
+struct hashed_output {
+    struct run *run;
+    uint64_t expected;
+    uint64_t hash; /* of the digits so far */
+    uint64_t count;
+};
 
 struct part_hash {
     uint64_t hash; /* weighted by the part's place in the piece */
@@ -31,20 +38,20 @@ static void hash_part(const void *work, uint64_t part, void *scratch) {
     piece->parts[part] = (struct part_hash){hash61_multiply(hash, weight), clean};
 }
 
-static bool append(struct outlet *outlet, const char *digits, uint64_t count) {
-    const struct context *context = outlet->run->context;
-    unsigned base = outlet->run->request->base;
+static bool append(struct hashed_output *output, const char *digits, uint64_t count) {
+    const struct context *context = output->run->context;
+    unsigned base = output->run->request->base;
     uint64_t part_count = ceil_div(count, PART_DIGITS);
     struct part_hash parts[PARTS_MAX];
     tasks_run_all(context, context->threads, part_count, hash_part,
                   &(struct piece){digits, count, base, parts});
     bool clean = true;
-    outlet->hash = hash61_multiply(outlet->hash, hash61_power(base, count));
+    output->hash = hash61_multiply(output->hash, hash61_power(base, count));
     for (uint64_t part = 0; part < part_count; part++) {
-        outlet->hash = hash61_add(outlet->hash, parts[part].hash);
+        output->hash = hash61_add(output->hash, parts[part].hash);
         clean &= parts[part].clean;
     }
-    outlet->count += count;
+    output->count += count;
     return clean;
 }
 
@@ -57,38 +64,57 @@ static void remember_last(char *last, const char *digits, uint64_t count) {
     last[kept + fresh] = '\0';
 }
 
-static milu_status put_piece(struct outlet *outlet, char *digits, uint64_t count) {
-    struct run *run = outlet->run;
-    if (run_injects(run, FAULT_WRITE))
+static milu_status put_piece(struct hashed_output *output, char *digits, uint64_t count) {
+    struct run *run = output->run;
+    if (checker_injects(&run->checker, FAULT_WRITE))
         digits[count / 2] ^= 1;
     run_switch(run, PHASE_CHECK);
-    bool clean = append(outlet, digits, count);
-    bool last = outlet->count == run->request->digits;
-    if (!run->request->unchecked && (!clean || (last && outlet->hash != outlet->forecast)))
-        return check_fail(run, "output");
+    bool clean = append(output, digits, count);
+    bool last = output->count == run->request->digits;
+    if (!run->request->unchecked && (!clean || (last && output->hash != output->expected)))
+        return checker_fail(&run->checker);
     remember_last(run->result->last_digits, digits, count);
-    run->result->hash61 = outlet->hash;
+    run->result->hash61 = output->hash;
     run_switch(run, PHASE_WRITE);
     if (run->sink) {
         run->emitted = true;
-        TRY(run->sink->put(run->sink->self, digits, count, outlet->hash));
+        milu_status status = run->sink->put(run->sink->self, digits, count, output->hash);
+        TRY(status == MILU_WRONG ? checker_fail(&run->checker) : status);
     }
     run_switch(run, PHASE_CONVERT);
     return context_poll(run->context);
 }
 
 static milu_status put(void *self, char *digits, uint64_t count) {
-    struct outlet *outlet = self;
-    uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)outlet->run->context->threads);
-    count = word_min(count, outlet->run->request->digits - outlet->count);
+    struct hashed_output *output = self;
+    uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)output->run->context->threads);
+    count = word_min(count, output->run->request->digits - output->count);
     for (uint64_t done = 0; done < count; done += parts * PART_DIGITS)
-        TRY(put_piece(outlet, digits + done, word_min(parts * PART_DIGITS, count - done)));
+        TRY(put_piece(output, digits + done, word_min(parts * PART_DIGITS, count - done)));
     return MILU_OK;
 }
 
-/* The sink writes the 3 itself. The forecast includes X's integer part, so the hash tests that too.
- */
-void outlet_init(struct outlet *outlet, struct run *run, uint64_t forecast) {
-    *outlet = (struct outlet){{put, outlet}, run, forecast, 3, 0};
+static void report(void *self, double done) {
+    const struct hashed_output *output = self;
+    run_report(output->run, done);
+}
+
+/* The sink writes the integer part itself. The expected hash includes X's, so it tests that too. */
+milu_status checked_output(struct run *run, struct number *x, struct expected_hash expected) {
+    const struct digits_request *request = run->request;
+    struct engine *engine = run->workplace.engine;
+    struct hashed_output output = {run, expected.hash,
+                                   hash61_reduce(request->constant->integer_part), 0};
     run->result->last_digits[0] = '\0';
+    checker_enter(&run->checker, CHECK_OUTPUT, 0);
+    if (checker_injects(&run->checker, FAULT_CONVERT))
+        number_flip_bit(engine, x, 64 * run->limbs - 1 - request->digits);
+    to_digits(engine,
+              &(struct digit_order){
+                  request->digits, request->base, expected.past_half, {put, &output}, report},
+              x);
+    TRY(engine_wait(engine));
+    /* The hash is compared at the last digit, so that must have come. */
+    bool is_short = engine_live(engine) && output.count != request->digits;
+    return is_short ? checker_fail(&run->checker) : MILU_OK;
 }

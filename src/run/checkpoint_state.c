@@ -4,17 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/hash61.h"
+#include "engine/checkpoint_numbers.h"
+#include "series/terms.h"
 
-enum { NUMBERS_MAX = 2, GUARD_BITS_MAX = 1 << 16 };
+enum { GUARD_BITS_MAX = 1 << 16 };
 
-static const struct {
-    const char *name, *numbers[NUMBERS_MAX];
-} steps[] = {
-    [STEP_SERIES] = {"series", {"u", "v"}},       [STEP_QUOTIENT] = {"quotient", {"quotient"}},
-    [STEP_ROOT] = {"root", {"quotient", "root"}}, [STEP_PI] = {"pi", {"pi"}},
-    [STEP_FORECAST] = {"forecast", {"pi"}},
-};
+/* The step after the constant's last, which adds the expected hash to X. */
+#define EXPECTED_HASH_STEP "forecast"
 
 /* A double is kept as its bits. */
 union real {
@@ -22,121 +18,149 @@ union real {
     uint64_t bits;
 };
 
-static enum step step_of(const struct manifest *manifest) {
-    for (enum step step = STEP_SERIES; manifest && step <= STEP_FORECAST; step++)
-        if (strcmp(manifest->step, steps[step].name) == 0)
-            return step;
-    return STEP_NONE;
+uint64_t checkpoint_guard_bits(const struct manifest *manifest) {
+    return manifest_get(manifest, "guard_bits");
 }
 
-static struct number **place_of(struct standing *standing, unsigned index) {
-    if (standing->step == STEP_SERIES)
-        return index ? &standing->tail.v : &standing->tail.u;
-    if (standing->step < STEP_PI)
-        return index ? &standing->root : &standing->quotient;
-    return &standing->pi.value;
+bool checkpoint_was_checked(const struct manifest *manifest) {
+    return manifest_get(manifest, "steps_checked");
 }
 
-static uint64_t last_term(const struct run *run) {
-    return 1 + series_units(run) * TERM_UNIT;
+void checkpoint_add_checked(struct manifest *draft, const struct checker *checker) {
+    manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
 }
 
-static bool has_limbs(const struct manifest *manifest, const char *name, uint64_t limbs) {
-    const struct manifest_number *number = manifest_find(manifest, name);
-    return number && number->limbs == limbs;
+bool checkpoint_has_expected_hash(const struct manifest *manifest) {
+    return strcmp(manifest->step, EXPECTED_HASH_STEP) == 0;
 }
 
-static bool tail_usable(const struct manifest *manifest, const struct run *run) {
-    uint64_t first = manifest_get(manifest, "first_term");
-    if (first % TERM_UNIT != 1 || first >= last_term(run) ||
-        manifest_get(manifest, "last_term") != last_term(run) ||
+bool checkpoint_can_be_checked(const struct digits_request *request,
+                               const struct manifest *manifest) {
+    return request->unchecked || request->constant->bbp || checkpoint_was_checked(manifest);
+}
+
+/* As checkpoint_state counts them; 0 for a step that the constant does not have. */
+static unsigned steps_of(const struct constant *constant, const struct manifest *manifest) {
+    unsigned steps = constant_steps(constant);
+    while (steps && !checkpoint_has_expected_hash(manifest) &&
+           strcmp(manifest->step, constant->step[steps - 1].name) != 0)
+        steps--;
+    return steps;
+}
+
+static struct tail_size tail_size_of(const struct manifest *manifest, const struct series *series) {
+    return (struct tail_size){
+        {series, manifest_get(manifest, "first_term"), manifest_get(manifest, "last_term")},
+        manifest_get(manifest, "limbs"),
+        (union real){.bits = manifest_get(manifest, "v_bits")}.value};
+}
+
+static bool tail_usable(const struct manifest *manifest, const struct series *series) {
+    struct tail_size size = tail_size_of(manifest, series);
+    if (size.terms.first % TERM_UNIT != 1 || size.terms.first >= size.terms.last ||
+        size.terms.last != series_terms(series, size.precision).last ||
         manifest_get(manifest, "removed_factors") != 0)
         return false;
-    uint64_t limbs = series_kept_limbs(run, first);
-    double bits = (union real){.bits = manifest_get(manifest, "v_bits")}.value;
-    return has_limbs(manifest, "u", limbs + 1) && has_limbs(manifest, "v", limbs) &&
-           bits >= 64 * (double)(limbs - 1) && bits <= 64 * (double)limbs;
+    uint64_t limbs = tail_limbs(size);
+    return manifest_holds(manifest, "u", limbs + 1) && manifest_holds(manifest, "v", limbs) &&
+           size.v_bits >= 64 * (double)(limbs - 1) && size.v_bits <= 64 * (double)limbs;
 }
 
-static bool usable(const void *request, const struct manifest *manifest) {
-    enum step step = step_of(manifest);
-    uint64_t guard_bits = manifest_get(manifest, "guard_bits");
-    if (step == STEP_NONE || guard_bits < 1 || guard_bits > GUARD_BITS_MAX)
+static bool usable(const void *self, const struct manifest *manifest) {
+    const struct digits_request *request = self;
+    unsigned steps = steps_of(request->constant, manifest);
+    uint64_t guard_bits = checkpoint_guard_bits(manifest), limbs = manifest_get(manifest, "limbs");
+    if (!steps || guard_bits < 1 || guard_bits > GUARD_BITS_MAX ||
+        limbs != run_limbs(request, guard_bits))
         return false;
-    struct run run = {.limbs = run_limbs(request, guard_bits)};
-    if (manifest_get(manifest, "limbs") != run.limbs)
-        return false;
-    if (step == STEP_SERIES)
-        return tail_usable(manifest, &run);
-    for (unsigned i = 0; i < NUMBERS_MAX && steps[step].numbers[i]; i++)
-        if (!has_limbs(manifest, steps[step].numbers[i], run.limbs + 1))
+    const struct constant_step *step = &request->constant->step[steps - 1];
+    for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
+        if (!manifest_holds(manifest, step->numbers[i], limbs + 1))
             return false;
-    return manifest_get(manifest, "predicted_residue") < HASH61_PRIME;
+    if (step->series)
+        return tail_usable(manifest, step->series);
+    return steps < constant_steps(request->constant) ||
+           manifest_get(manifest, "predicted_residue") ==
+               manifest_find(manifest, step->numbers[0])->residue;
 }
 
-struct checkpoint_job standing_job(const struct digits_request *request) {
+/* Pi's job has no constant in its name. */
+struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
+    const char *name = request->constant->name;
+    bool is_named = strcmp(name, "pi") != 0;
     struct checkpoint_job job = {.usable = usable,
                                  .self = request,
                                  .notice = request->notice,
                                  .listener = request->listener};
-    snprintf(job.name, sizeof job.name, "digits %" PRIu64 " base %u", request->digits,
-             request->base);
+    snprintf(job.name, sizeof job.name, "digits %" PRIu64 " base %u%s%s", request->digits,
+             request->base, is_named ? " of " : "", is_named ? name : "");
     return job;
 }
 
-enum step standing_step(const struct run *run) {
-    return step_of(checkpoint_latest(run->checkpoint));
+static void load(struct run *run, struct checked *number, const char *name) {
+    number->value =
+        checkpoint_load(run->workplace.checkpoint, run->workplace.engine, name, &number->residue);
 }
 
-uint64_t standing_guard_bits(const struct run *run) {
-    const struct manifest *manifest = checkpoint_latest(run->checkpoint);
-    return manifest ? manifest_get(manifest, "guard_bits") : run->guard_bits;
-}
-
-struct standing standing_load(struct run *run) {
-    const struct manifest *manifest = checkpoint_latest(run->checkpoint);
+struct checkpoint_state checkpoint_state_load(struct run *run) {
+    const struct manifest *manifest = checkpoint_latest(run->workplace.checkpoint);
+    struct checkpoint_state state = {.evaluation = {.checker = &run->checker, .limbs = run->limbs}};
+    run->checker.log.inherited_unchecked = manifest && !checkpoint_was_checked(manifest);
     if (!manifest)
-        return (struct standing){0};
-    struct standing standing = {
-        .step = step_of(manifest),
-        .first_term = manifest_get(manifest, "first_term"),
-        .tail.v_bits = (union real){.bits = manifest_get(manifest, "v_bits")}.value,
-        .pi.residue = manifest_get(manifest, "predicted_residue"),
-        .tail_checked = manifest_get(manifest, "tail_checked"),
-        .forecast = {manifest_get(manifest, "hash61"), manifest_get(manifest, "past_half"), false},
-    };
-    const char *const *names = steps[standing.step].numbers;
-    for (unsigned i = 0; i < NUMBERS_MAX && names[i]; i++)
-        *place_of(&standing, i) = checkpoint_load(run->checkpoint, run->engine, names[i]);
-    return standing;
+        return state;
+    state.steps = steps_of(run->request->constant, manifest);
+    state.bbp_checked = manifest_get(manifest, "tail_checked");
+    state.has_expected_hash = checkpoint_has_expected_hash(manifest);
+    state.expected.hash = manifest_get(manifest, "hash61");
+    state.expected.past_half = manifest_get(manifest, "past_half");
+
+    const struct constant_step *step = &run->request->constant->step[state.steps - 1];
+    for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
+        load(run, &state.evaluation.number[i], step->numbers[i]);
+    if (step->series) {
+        state.evaluation.tail.size = tail_size_of(manifest, step->series);
+        load(run, &state.evaluation.tail.u, "u");
+        load(run, &state.evaluation.tail.v, "v");
+    }
+    return state;
 }
 
-void standing_save(struct run *run, const struct standing *standing) {
-    if (!run->checkpoint || run->engine->status != MILU_OK)
+static struct checkpoint_number named(const char *name, struct checked number) {
+    return (struct checkpoint_number){name, number.value, number.residue};
+}
+
+void checkpoint_state_save(struct run *run, const struct checkpoint_state *state) {
+    struct engine *engine = run->workplace.engine;
+    if (!run->workplace.checkpoint || engine->status != MILU_OK || run->checker.log.spoiled)
         return;
+    const struct constant_step *step = &run->request->constant->step[state->steps - 1];
+    const struct series_tail *tail = &state->evaluation.tail;
+    struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + 2];
+    unsigned count = 0;
+    for (; count < CONSTANT_NUMBERS_MAX && step->numbers[count]; count++)
+        numbers[count] = named(step->numbers[count], state->evaluation.number[count]);
+
     struct manifest draft = {0};
-    snprintf(draft.step, sizeof draft.step, "%s", steps[standing->step].name);
+    snprintf(draft.step, sizeof draft.step, "%s",
+             state->has_expected_hash ? EXPECTED_HASH_STEP : step->name);
     manifest_add(&draft, "guard_bits", run->guard_bits);
     manifest_add(&draft, "limbs", run->limbs);
-    if (standing->step == STEP_SERIES) {
-        manifest_add(&draft, "first_term", standing->first_term);
-        manifest_add(&draft, "last_term", last_term(run));
-        manifest_add(&draft, "v_bits", (union real){standing->tail.v_bits}.bits);
+    checkpoint_add_checked(&draft, &run->checker);
+    if (step->series) {
+        manifest_add(&draft, "first_term", tail->size.terms.first);
+        manifest_add(&draft, "last_term", tail->size.terms.last);
+        manifest_add(&draft, "v_bits", (union real){tail->size.v_bits}.bits);
         manifest_add(&draft, "removed_factors", 0);
+        numbers[count++] = named("u", tail->u);
+        numbers[count++] = named("v", tail->v);
     }
-    if (standing->step >= STEP_PI) {
-        manifest_add(&draft, "predicted_residue", standing->pi.residue);
-        manifest_add(&draft, "tail_checked", standing->tail_checked);
+    if (state->steps == constant_steps(run->request->constant)) {
+        manifest_add(&draft, "predicted_residue", state->evaluation.number[0].residue);
+        manifest_add(&draft, "tail_checked", state->bbp_checked);
     }
-    if (standing->step == STEP_FORECAST) {
-        manifest_add(&draft, "hash61", standing->forecast.hash);
-        manifest_add(&draft, "past_half", standing->forecast.past_half);
+    if (state->has_expected_hash) {
+        manifest_add(&draft, "hash61", state->expected.hash);
+        manifest_add(&draft, "past_half", state->expected.past_half);
     }
-    struct standing copy = *standing;
-    struct checkpoint_number numbers[NUMBERS_MAX];
-    unsigned count = 0;
-    for (const char *const *names = steps[copy.step].numbers; count < NUMBERS_MAX && names[count];
-         count++)
-        numbers[count] = (struct checkpoint_number){names[count], *place_of(&copy, count)};
-    run->engine->status = checkpoint_save(run->checkpoint, &draft, run->engine, numbers, count);
+    engine->status = checkpoint_save(run->workplace.checkpoint, &draft, engine, numbers, count);
 }

@@ -1,35 +1,37 @@
-/* How far a run has come, as its checkpoints record it. */
+/* How far a run has come, as its checkpoints record it. docs/checkpoints.md has the format. */
 #ifndef MILU_RUN_CHECKPOINT_STATE_H
 #define MILU_RUN_CHECKPOINT_STATE_H
 
-#include "engine/checkpoint_numbers.h"
-#include "run/check.h"
-#include "series/sum.h"
+#include "arith/expected_hash.h"
+#include "run/run.h"
 
-/* The last step that is done. That of the series may be partly done. */
-enum step { STEP_NONE, STEP_SERIES, STEP_QUOTIENT, STEP_ROOT, STEP_PI, STEP_FORECAST };
+struct checkpoint_state {
+    unsigned steps; /* of the constant that are done; if the last is a series, perhaps in part */
+    struct evaluation evaluation;
 
-struct standing {
-    enum step step;
-    uint64_t first_term;            /* STEP_SERIES: the tail starts here */
-    struct series_tail tail;        /* STEP_SERIES */
-    struct number *quotient, *root; /* STEP_QUOTIENT has the first, and STEP_ROOT both */
-    struct checked pi;              /* from STEP_PI on */
-    bool tail_checked;              /* from STEP_PI on */
-    struct forecast forecast;       /* STEP_FORECAST; never doubtful */
+    /* Once all the steps are done */
+    bool bbp_checked, has_expected_hash;
+    struct expected_hash expected;
 };
 
 /* Refers to the request, which must outlive it. */
-struct checkpoint_job standing_job(const struct digits_request *request);
+struct checkpoint_job checkpoint_job_of(const struct digits_request *request);
 
-/* The step of the run's latest checkpoint. */
-enum step standing_step(const struct run *run);
+/* What a checkpoint of such a job says. */
+uint64_t checkpoint_guard_bits(const struct manifest *manifest);
+bool checkpoint_has_expected_hash(const struct manifest *manifest);
 
-/* The guard with which that checkpoint was made, or else the run's own. */
-uint64_t standing_guard_bits(const struct run *run);
+/* Whether every step behind a checkpoint was checked. Those of release 0.1 never say so. */
+bool checkpoint_was_checked(const struct manifest *manifest);
+void checkpoint_add_checked(struct manifest *draft, const struct checker *checker);
 
-/* Both do nothing without a scratch folder, and leave a failure in the engine's status. */
-struct standing standing_load(struct run *run);
-void standing_save(struct run *run, const struct standing *standing);
+/* False if the request wants checks that the checkpoint lacks, and BBP cannot make up for them. */
+bool checkpoint_can_be_checked(const struct digits_request *request,
+                               const struct manifest *manifest);
+
+/* Both leave a failure in the engine's status. Without a scratch folder the first gives the start,
+ * and the second does nothing. Nor does it save a spoiled attempt. */
+struct checkpoint_state checkpoint_state_load(struct run *run);
+void checkpoint_state_save(struct run *run, const struct checkpoint_state *state);
 
 #endif

@@ -1,24 +1,28 @@
 #include "run/run.h"
 
-#include "arith/newton.h"
-#include "arith/to_digits.h"
+#include <math.h>
+
 #include "base/os/clock.h"
-#include "run/check.h"
 #include "run/checked_output.h"
 #include "run/checkpoint_state.h"
+#include "series/sum.h"
+#include "series/terms.h"
 
-/* pi = 426880 sqrt(10005) / S = (426880 * 20010 / S) / sqrt(40020) */
-#define PI_NUMERATOR (UINT64_C(426880) * 20010)
-#define PI_RADICAND 40020
-
-uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
-    uint64_t bits = request->base == 16 ? 4 * request->digits : radix_bits(request->digits);
-    return word_max(4, ceil_div(bits + guard_bits + CHECK_TAIL_BITS, 64));
-}
-
-/* T of the whole series has under 3.8 n limbs, and a unit of terms more when n is small. */
-uint64_t run_product_limbs(uint64_t limbs) {
-    return 4 * limbs + 256;
+void run_init(struct run *run, struct context *context, const struct digits_request *request,
+              const struct digit_sink *sink, struct digits_result *result) {
+    /* BBP covers a division or a root at no further cost. But it comes too late for a checkpoint.
+     */
+    bool checks_newton = !request->constant->bbp || request->limits.scratch;
+    *run = (struct run){
+        .context = context,
+        .request = request,
+        .sink = sink,
+        .result = result,
+        .checker = {.enabled = !request->unchecked,
+                    .checks_newton = checks_newton && !request->unchecked,
+                    .fault = request->fault},
+        .guard_bits = plan_limits_tuning(&request->limits, context->isa).guard_bits,
+    };
 }
 
 void run_switch(struct run *run, enum phase phase) {
@@ -34,137 +38,181 @@ void run_switch(struct run *run, enum phase phase) {
     run->phase_start = now;
 }
 
+/* The phases after the series take the same time for any constant, which is 28% of pi's. */
 void run_report(struct run *run, double done) {
     static const char *const names[] = {"series", "divide", "check", "convert"};
-    static const double starts[] = {0, 0.72, 0.83, 0.92, 1};
-    double start = starts[run->phase];
-    if (engine_live(run->engine))
-        context_report(run->context, names[run->phase],
-                       start + done * (starts[run->phase + 1] - start));
-}
-
-bool run_injects(struct run *run, enum fault fault) {
-    if (run->fault != fault || !engine_live(run->engine))
-        return false;
-    run->fault = FAULT_NONE;
-    return true;
+    static const double left[] = {INFINITY, 0.28, 0.17, 0.08, 0};
+    double cost = run->request->constant->cost;
+    double start = fmax(0, 1 - left[run->phase] / cost);
+    double end = fmax(0, 1 - left[run->phase + 1] / cost);
+    if (engine_live(run->workplace.engine))
+        context_report(run->context, names[run->phase], start + done * (end - start));
 }
 
 static milu_status begin(struct run *run, enum phase phase) {
-    TRY(engine_wait(run->engine));
+    if (run->phase == phase)
+        return MILU_OK;
+    TRY(engine_wait(run->workplace.engine));
     run_switch(run, phase);
     run_report(run, 0);
     return MILU_OK;
 }
 
-static void reach(struct run *run, struct standing *standing, enum step step) {
-    standing->step = step;
-    standing_save(run, standing);
+struct summing {
+    struct run *run;
+    struct checkpoint_state *state;
+    uint64_t done, total; /* terms */
+};
+
+static void report_terms(void *self, uint64_t terms) {
+    struct summing *summing = self;
+    summing->done += terms;
+    run_report(summing->run, (double)summing->done / (double)summing->total);
 }
 
-static milu_status sum_series(struct run *run, struct standing *standing) {
-    const struct pi_steps *own = &run->request->steps;
-    if (!own->series) {
-        standing->tail = series_sum(run, standing->tail, standing->first_term);
-    } else if (standing->first_term != 1) {
-        number_release(run->engine, standing->tail.u);
-        number_release(run->engine, standing->tail.v);
-        TRY(own->series(own->self, &standing->tail, run));
-        standing->first_term = 1;
-        reach(run, standing, STEP_SERIES);
-    }
-    if (run_injects(run, FAULT_SERIES))
-        number_flip_bit(run->engine, standing->tail.u, 32 * standing->tail.u->limbs);
-    return MILU_OK;
+static void save_tail(void *self, const struct series_tail *tail) {
+    struct summing *summing = self;
+    summing->state->evaluation.tail = *tail;
+    checkpoint_state_save(summing->run, summing->state);
 }
 
-/* With tail(1) = U / V, the series sums to S = (a(0) V - U) / V. */
-static struct number *quotient_of(struct run *run, struct series_tail tail) {
-    struct engine *engine = run->engine;
-    uint64_t n = run->limbs;
-    struct number *denominator =
-        number_difference(engine, n + 3, addend_times(tail.v, TERM_A), addend_times(tail.u, 1));
-    number_release(engine, tail.u);
-    struct number *numerator = number_from(engine, n + 3, addend_times(tail.v, PI_NUMERATOR));
-    number_release(engine, tail.v);
-    return newton_divide(engine, numerator, denominator, n);
+/* Carries on from the state's tail. A delegate starts afresh, from its workers' own checkpoints. */
+static milu_status sum_series(struct run *run, struct checkpoint_state *state,
+                              struct term_range terms) {
+    struct engine *engine = run->workplace.engine;
+    const struct digits_delegates *delegates = &run->request->delegates;
+    struct series_tail *tail = &state->evaluation.tail;
+    struct summing summing = {run, state, terms_count(tail->size.terms), terms_count(terms)};
+    if (summing.done == summing.total || !series_require_valid(engine, terms))
+        return engine->status;
+    if (delegates->series) {
+        number_release(engine, tail->u.value);
+        number_release(engine, tail->v.value);
+        *tail = tail_empty(terms, run->limbs);
+        TRY(delegates->series(delegates->self, tail, run));
+        checkpoint_state_save(run, state);
+    } else {
+        /* A bulk call has at least half of the most terms, so it can do all the divisions. */
+        const struct tuning *tuning = &engine->setup.tuning;
+        struct series_blocks blocks =
+            series_cut(tuning, terms, tuning->blocks, engine_bulk_terms(engine, terms) / 4);
+        *tail = series_sum(&run->checker, blocks, *tail,
+                           &(struct series_listener){report_terms, save_tail, &summing});
+    }
+    return checker_status(&run->checker);
 }
 
-static void divide(struct run *run, struct standing *standing) {
-    if (standing->step < STEP_QUOTIENT) {
-        standing->quotient = quotient_of(run, standing->tail);
-        reach(run, standing, STEP_QUOTIENT);
-    }
-    run_report(run, 0.5);
-    if (standing->step < STEP_ROOT) {
-        standing->root = newton_inverse_root(run->engine, PI_RADICAND, run->limbs);
-        reach(run, standing, STEP_ROOT);
-    }
-    run_report(run, 0.8);
-    standing->pi = check_multiply(run->engine, standing->quotient, standing->root, run->limbs + 1);
-    if (run_injects(run, FAULT_DIVIDE))
-        number_flip_bit(run->engine, standing->pi.value, 32 * standing->pi.value->limbs);
+/* Where there is a BBP check, the fault is one that no residue can see, so that BBP fires. */
+static void inject_into_series(struct run *run, struct checked *u) {
+    if (checker_inject(&run->checker, FAULT_SERIES, u->value) && run->request->constant->bbp)
+        u->residue = number_residue(run->workplace.engine, u->value);
 }
 
-/* X is saved once it has passed, so that a fault in it costs only the steps since the root. */
-static milu_status check(struct run *run, struct standing *standing) {
-    bool wanted = !run->request->unchecked;
-    bool fresh = standing->step < STEP_PI || (wanted && !standing->tail_checked);
-    if (wanted)
-        TRY(check_residue(run, standing->pi));
-    if (wanted && fresh)
-        TRY(check_tail(run, standing->pi.value));
-    if (fresh) {
-        standing->tail_checked = wanted;
-        reach(run, standing, STEP_PI);
-    }
-    run_report(run, 0.7);
-    if (standing->step < STEP_FORECAST) {
-        standing->forecast = check_forecast(run, standing->pi);
-        if (!standing->forecast.doubtful)
-            reach(run, standing, STEP_FORECAST);
-    }
-    return MILU_OK;
-}
-
-static milu_status steps(struct run *run) {
-    struct engine *engine = run->engine;
-    struct standing standing = standing_load(run);
-    if (standing.step <= STEP_SERIES) {
-        TRY(begin(run, PHASE_SERIES));
-        TRY(sum_series(run, &standing));
-    }
-    if (standing.step < STEP_PI) {
-        TRY(begin(run, PHASE_DIVIDE));
-        divide(run, &standing);
-    }
-    TRY(begin(run, PHASE_CHECK));
-    TRY(check(run, &standing));
-    struct checked pi = standing.pi;
-    struct forecast forecast = standing.forecast;
-    TRY(begin(run, PHASE_CONVERT));
-    run->doubtful = forecast.doubtful;
-    if (run->doubtful)
+/* X itself is saved later, once it has passed the BBP check too. */
+static milu_status take_step(struct run *run, struct checkpoint_state *state, unsigned index) {
+    const struct constant_step *step = &run->request->constant->step[index];
+    unsigned steps = constant_steps(run->request->constant);
+    TRY(begin(run, step->series ? PHASE_SERIES : PHASE_DIVIDE));
+    bool is_begun = state->steps == index + 1;
+    state->steps = index + 1;
+    run->checker.final_step = state->steps == steps;
+    if (step->series) {
+        struct term_range terms = series_terms(step->series, run->limbs);
+        if (!is_begun)
+            state->evaluation.tail = tail_empty(terms, run->limbs);
+        TRY(sum_series(run, state, terms));
+        inject_into_series(run, &state->evaluation.tail.u);
         return MILU_OK;
+    }
+    checker_enter(&run->checker, CHECK_RESIDUE, index);
+    step->compute(&state->evaluation);
+    for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
+        engine_require(run->workplace.engine,
+                       state->evaluation.number[i].value->limbs == run->limbs + 1,
+                       "each step of a constant to leave numbers of n + 1 limbs");
+    if (state->steps < steps) {
+        checkpoint_state_save(run, state);
+        run_report(run, (double)state->steps / steps);
+    }
+    return checker_status(&run->checker);
+}
 
-    struct outlet outlet;
-    run->converting = true;
-    outlet_init(&outlet, run, forecast.hash);
-    if (run_injects(run, FAULT_CONVERT))
-        number_flip_bit(engine, pi.value, 64 * run->limbs - 1 - run->request->digits);
-    if (run->request->base == 16)
-        convert_hex(run, &outlet.stream, pi.value);
-    else
-        convert_decimal(run, &outlet.stream, pi.value, forecast.past_half);
-    TRY(engine_wait(engine));
-    /* The hash is compared at the last digit, so that must have come. */
-    bool short_of_digits = engine_live(engine) && outlet.count != run->request->digits;
-    return short_of_digits ? check_fail(run, "output") : MILU_OK;
+/* X's own error moves the window by at most 1, and so does the extraction's. */
+static milu_status compare_with_bbp(struct run *run, bool *agrees, struct number *x) {
+    const struct digits_delegates *delegates = &run->request->delegates;
+    struct engine *engine = run->workplace.engine;
+    uint64_t limbs[2], extracted, bit = 64 * run->limbs - RUN_SPARE_BITS;
+    number_load(engine, limbs, (struct slice){x, 0, 2});
+    *agrees = true;
+    if (!engine_live(engine))
+        return engine->status;
+    TRY(delegates->bbp ? delegates->bbp(delegates->self, &extracted, bit)
+                       : run->request->constant->bbp(run->context, &extracted, bit));
+    uint64_t found = limbs[0] >> (RUN_SPARE_BITS - 64) | limbs[1] << (128 - RUN_SPARE_BITS);
+    *agrees = found - extracted + 2 <= 4;
+    return MILU_OK;
+}
+
+/* A disagreement costs the whole run, unless it was the extraction that went wrong. */
+static milu_status check_bbp(struct run *run, struct number *x) {
+    bool agrees;
+    checker_enter(&run->checker, CHECK_BBP, 0);
+    TRY(compare_with_bbp(run, &agrees, x));
+    if (agrees)
+        return MILU_OK;
+    TRY(compare_with_bbp(run, &agrees, x));
+    if (!agrees)
+        return checker_fail(&run->checker);
+    checker_count_failure(&run->checker);
+    return MILU_OK;
+}
+
+/* `is_saved` tells whether X came from a checkpoint. */
+static milu_status check_x(struct run *run, struct checkpoint_state *state, bool is_saved) {
+    const struct digits_request *request = run->request;
+    struct checked x = state->evaluation.number[0];
+    if (request->constant->bbp && !request->unchecked && !state->bbp_checked) {
+        TRY(check_bbp(run, x.value));
+        state->bbp_checked = true;
+        state->has_expected_hash = is_saved = false;
+    }
+    if (!is_saved)
+        checkpoint_state_save(run, state);
+    run_report(run, 0.7);
+    if (state->has_expected_hash)
+        return MILU_OK;
+    state->expected =
+        expected_hash_of(run->workplace.engine, x, request->digits, request->base, run->guard_bits);
+    state->has_expected_hash = !state->expected.guard_ambiguous;
+    if (state->has_expected_hash)
+        checkpoint_state_save(run, state);
+    return MILU_OK;
+}
+
+static milu_status compute_and_emit(struct run *run) {
+    const struct constant *constant = run->request->constant;
+    struct checkpoint_state state = checkpoint_state_load(run);
+    bool is_saved = state.steps == constant_steps(constant);
+    /* The last step of a checkpoint is done, unless it is a series. */
+    unsigned next = state.steps - (state.steps && constant->step[state.steps - 1].series);
+    for (; next < constant_steps(constant); next++)
+        TRY(take_step(run, &state, next));
+    TRY(begin(run, PHASE_CHECK));
+    TRY(check_x(run, &state, is_saved));
+    TRY(begin(run, PHASE_CONVERT));
+    run->guard_ambiguous = state.expected.guard_ambiguous;
+    if (run->guard_ambiguous)
+        return MILU_OK;
+    return checked_output(run, state.evaluation.number[0].value, state.expected);
 }
 
 milu_status run_attempt(struct run *run) {
+    const struct fault_log *log = &run->checker.log;
+    run->checker.engine = run->workplace.engine;
     run->phase = PHASE_NONE;
-    milu_status status = steps(run);
+    milu_status status = compute_and_emit(run);
     run_switch(run, PHASE_NONE);
+    run->result->faults = log->faults;
+    run->result->failed_check = log->faults ? check_name(log->last) : NULL;
     return status;
 }

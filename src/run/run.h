@@ -1,52 +1,58 @@
-/* One attempt at a request, as its steps share it.
- *
- * With B = 2^64, pi is computed as X / B^n, where X has n + 1 limbs and errs by less than 16. */
+/* One attempt at a request: the constant's steps, the checks of X, and its digits. */
 #ifndef MILU_RUN_RUN_H
 #define MILU_RUN_RUN_H
 
-#include "engine/number.h"
 #include "run/digits.h"
+#include "run/plan/plan.h"
+
+/* Bits of X past the guard: a window of 64 for the BBP check, and 8 that X's error may spoil. */
+enum { RUN_SPARE_BITS = 72 };
 
 enum phase { PHASE_SERIES, PHASE_DIVIDE, PHASE_CHECK, PHASE_CONVERT, PHASE_WRITE, PHASE_NONE };
 
 struct run {
     struct context *context;
-    struct engine *engine;
-    struct store *store;           /* NULL unless the run spills or has a scratch folder */
-    struct checkpoint *checkpoint; /* NULL without a scratch folder */
     const struct digits_request *request;
     const struct digit_sink *sink; /* may be NULL */
     struct digits_result *result;
+    struct workplace workplace;
+    struct checker checker; /* its log lasts from attempt to attempt */
 
     uint64_t guard_bits;
-    uint64_t limbs;   /* n */
-    enum fault fault; /* still to be injected */
+    uint64_t limbs; /* n */
 
-    bool doubtful;   /* the guard bits leave the last digit open */
-    bool converting; /* X has passed its checks */
-    bool emitted;    /* the sink has had digits */
+    bool guard_ambiguous;      /* the guard bits leave the last digit open */
+    bool journals_are_suspect; /* a delegate must drop its workers' checkpoints, and clear this */
+    bool emitted;              /* the sink has had digits */
 
     enum phase phase;
     double phase_start;
 };
 
+/* Leaves the workplace for the caller to open. */
+void run_init(struct run *run, struct context *context, const struct digits_request *request,
+              const struct digit_sink *sink, struct digits_result *result);
+
 /* The n that a request needs. */
 uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits);
 
-/* The largest cyclic_length in a run of n limbs. */
-uint64_t run_product_limbs(uint64_t limbs);
+/* The constant's series with the longest sums, for n limbs; zeros if it has none. */
+struct term_range run_longest_series(const struct constant *constant, uint64_t limbs);
+
+/* Roughly what one core would take. */
+double run_core_seconds(const struct digits_request *request);
+
+/* Plans an attempt with the run's guard. The plan refers to the run. */
+milu_status run_plan(struct plan *plan, struct run *run);
+
+/* Computes, checks and emits, from the workplace's latest checkpoint. It stops before any output if
+ * it sets `guard_ambiguous`. On a dry engine it only counts memory. */
+milu_status run_attempt(struct run *run);
 
 /* Charges the time since the last call to the phase that was running. */
 void run_switch(struct run *run, enum phase phase);
 
 /* Reports that a share of the current phase is done. */
 void run_report(struct run *run, double done);
-
-/* True once, if this is the fault to inject. */
-bool run_injects(struct run *run, enum fault fault);
-
-/* Computes, checks and emits. It stops before any output if it sets `doubtful`. On a dry engine it
- * only counts memory. */
-milu_status run_attempt(struct run *run);
 
 #endif

@@ -1,20 +1,24 @@
-/* Of any j terms in a row, at least floor(j / r^i) have k divisible by the prime power r^i. For
- * r >= 5 the same goes for each of the three factors of p(k), and for r = 3 for 2k - 1. Each
- * summand of T is a P of j terms times a Q of the other L - j, and
+/* Take an odd prime r, and a linear factor whose slope r does not divide. Of its values at any j
+ * terms in a row, at least floor(j / r^i) are divisible by r^i. Each summand of T is a P of j
+ * terms, times one a, times a Q of the other L - 1 - j terms, and
  *
- *     floor(j / r^i) + floor((L - j) / r^i) >= floor(L / r^i) - 1.
+ *     floor(j / r^i) + floor((L - 1 - j) / r^i) >= floor((L - 1) / r^i) - 1.
  *
- * So with e(r) the sum of the right side over all r^i <= L, T, Q and P of any L or more terms share
+ * Let e(r) be the sum of the right side over all r^i < L, and let both p and q have m(r) or more
+ * such factors. Then T, Q and P of any L or more terms share
  *
- *     G = 3^e(3) * the product of r^(3 e(r)) over the primes r >= 5.
+ *     G = the product of r^(m(r) e(r)) over the odd primes r.
  *
- * The formula is from the design notes of demondancer/suPiposition. G is odd, so a division by it
- * is the low half of a product with its inverse modulo a power of B. */
+ * For the Chudnovskys' series that is a quarter to a third of their bits, as the design notes of
+ * demondancer/suPiposition point out. G is odd, so a division by it is the low half of a product
+ * with its inverse modulo a power of B. */
 #include "series/common_factor.h"
 
 #include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
+
+#include "base/hash61.h"
 
 /* Primes above L / 2 have e = 0. The product of those up to x is below e^(1.02 x). */
 enum {
@@ -25,15 +29,25 @@ enum {
 
 struct powers {
     unsigned count;
+    uint32_t exponent_bits; /* those that any exponent has */
     struct power {
         uint32_t prime, exponent;
     } of[PRIMES_ROOM];
     uint64_t product[PRODUCT_ROOM];
 };
 
-/* Returns log2 G. Takes NULL. */
-static double list_powers(struct powers *powers, uint64_t terms) {
+static uint32_t factors_prime_to(const struct polynomial *polynomial, uint64_t prime) {
+    uint32_t count = 0;
+    for (unsigned i = 0; i < polynomial->factors; i++)
+        count += prime > POLYNOMIAL_SLOPE_MAX || (uint64_t)polynomial->factor[i].slope % prime != 0;
+    return count;
+}
+
+/* G without its inverse. Also lists its prime powers, unless `powers` is NULL. */
+static struct common_factor factorise(struct powers *powers, const struct series *series,
+                                      uint64_t units) {
     uint8_t composite[PRIME_MAX / 16 + 1] = {0}; /* a bit for each odd number */
+    uint64_t terms = units * TERM_UNIT - 1, residue = 1;
     long double bits = 0;
     for (uint64_t r = 3; r <= terms / 2; r += 2) {
         if (composite[r / 16] >> r / 2 % 8 & 1)
@@ -42,12 +56,16 @@ static double list_powers(struct powers *powers, uint64_t terms) {
             composite[multiple / 16] |= 1 << multiple / 2 % 8;
         uint32_t exponent = 0;
         for (uint64_t power = r; power <= terms; power *= r)
-            exponent += (r == 3 ? 1 : 3) * (uint32_t)(terms / power - 1);
-        if (powers)
+            exponent += (uint32_t)(terms / power - 1);
+        exponent *= word_min(factors_prime_to(&series->p, r), factors_prime_to(&series->q, r));
+        if (powers) {
             powers->of[powers->count++] = (struct power){(uint32_t)r, exponent};
+            powers->exponent_bits |= exponent;
+        }
         bits += exponent * log2((double)r);
+        residue = hash61_multiply(residue, hash61_power(r, exponent));
     }
-    return (double)bits;
+    return bits > 0 ? (struct common_factor){units, (double)bits, residue, NULL} : NO_FACTOR;
 }
 
 /* The product of the primes whose exponents have this bit, and its logarithm added to `bits`. */
@@ -79,9 +97,9 @@ static struct number *multiply(struct engine *engine, struct number *a, struct n
     return product;
 }
 
-/* Horner's rule on the bits of the exponents, which are all below `terms`. */
-static struct number *multiply_out(struct engine *engine, struct powers *powers, uint64_t terms) {
-    uint32_t bit = UINT32_C(1) << (63 - __builtin_clzll(terms));
+/* Horner's rule on the bits of the exponents. */
+static struct number *multiply_out(struct engine *engine, struct powers *powers) {
+    uint32_t bit = UINT32_C(1) << (63 - __builtin_clzll(powers->exponent_bits));
     double bits = 0;
     struct number *g = primes_with(engine, &bits, powers, bit);
     while (bit /= 2) {
@@ -117,23 +135,24 @@ static struct number *inverse_of(struct engine *engine, struct number *g, uint64
     return inverse;
 }
 
-struct common_factor factor_of_units(uint64_t units) {
-    return (struct common_factor){units, list_powers(NULL, units * TERM_UNIT), NULL};
+struct common_factor factor_of_units(const struct series *series, uint64_t units) {
+    return factorise(NULL, series, units);
 }
 
-struct common_factor factor_choose(const struct tuning *tuning, uint64_t units,
+struct common_factor factor_choose(const struct tuning *tuning, struct term_range block,
                                    uint64_t terms_max) {
-    uint64_t most = word_min(tuning->factor_terms_max, terms_max) / TERM_UNIT;
-    units = tuning->factor_levels ? units >> tuning->factor_levels : 0;
+    uint64_t weight = terms_weight(block);
+    uint64_t most = word_min(tuning->factor_terms_max / weight, terms_max) / TERM_UNIT;
+    uint64_t units = tuning->factor_levels ? terms_units(block) >> tuning->factor_levels : 0;
     while (units > word_min(most, FACTOR_UNITS_MAX))
         units /= 2;
-    if (units < FACTOR_UNITS_MIN || units * TERM_UNIT < tuning->factor_terms_min)
+    if (units < FACTOR_UNITS_MIN || units * TERM_UNIT * weight < tuning->factor_terms_min)
         return NO_FACTOR;
-    return factor_of_units(units);
+    return factor_of_units(block.series, units);
 }
 
 struct common_factor factor_invert(struct engine *engine, struct common_factor factor,
-                                   uint64_t last) {
+                                   struct term_range terms) {
     if (!factor.units || engine->status != MILU_OK)
         return NO_FACTOR;
     struct powers *powers = calloc(1, sizeof *powers);
@@ -142,11 +161,11 @@ struct common_factor factor_invert(struct engine *engine, struct common_factor f
                                       "out of memory; close other programs");
         return NO_FACTOR;
     }
-    list_powers(powers, factor.units * TERM_UNIT);
-    struct number *g = multiply_out(engine, powers, factor.units * TERM_UNIT);
+    factorise(powers, terms.series, factor.units);
+    struct number *g = multiply_out(engine, powers);
     free(powers);
-    struct term_range largest = {last - (factor.units + 1) * TERM_UNIT, last};
-    uint64_t limbs = terms_limbs_less(largest, factor.bits).of[SUM_T] + FACTOR_SPARE_LIMBS;
+    struct term_range largest = terms_ending(terms, (factor.units + 1) * TERM_UNIT);
+    uint64_t limbs = terms_limbs_less(largest, factor.bits).of[PQT_T] + FACTOR_SPARE_LIMBS;
     factor.inverse = inverse_of(engine, g, limbs);
     number_release(engine, g);
     return factor;

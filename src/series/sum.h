@@ -1,42 +1,30 @@
+/* A series, cut into blocks that are summed exactly and folded from the last to the first. */
 #ifndef MILU_SERIES_SUM_H
 #define MILU_SERIES_SUM_H
 
-#include "run/run.h"
+#include "series/tail.h"
 
-/* tail(k) of engine/hypergeometric.h as U / V. V has only the limbs that still affect pi. */
-struct series_tail {
-    struct number *u, *v;
-    double v_bits; /* an upper bound on log2 V, under one bit too high for each block */
+/* How terms that reach the end of a series are cut. */
+struct series_blocks {
+    struct term_range terms;
+    uint64_t count;
+    struct common_factor factor; /* without its inverse */
 };
 
-/* tail(1) to within B^-n. V has n + 2 limbs, and is at least B^(n + 1) / 2^14. It carries on from
- * tail(first), or from nothing if `tail` is empty, and saves a checkpoint after each block. */
-struct series_tail series_sum(struct run *run, struct series_tail tail, uint64_t first);
+/* `most` blocks or fewer, as the tuning allows. The factor's ranges have at most `factor_terms_max`
+ * terms. */
+struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,
+                                uint64_t factor_terms_max);
 
-/* Limbs of V in tail(first). */
-uint64_t series_kept_limbs(const struct run *run, uint64_t first);
-
-/* The pieces of series_sum, for callers that spread it. Of the run they read only `engine` and
- * `limbs`, so a worker can use a run of its own, with any engine. */
-
-enum { SERIES_BLOCKS_MAX = 13 }; /* folds that V's precision allows for */
-
-/* Units of TERM_UNIT terms that the run needs, from term 1. */
-uint64_t series_units(const struct run *run);
-
-/* Creates the exact T, Q and, if asked, P of any whole units, divided by a factor that they suit or
- * by none. `report` may be NULL; it is told the
- * count of terms after each bulk call. */
-struct series_report {
-    void (*summed)(void *self, uint64_t terms);
+struct series_listener {
+    void (*summed)(void *self, uint64_t terms); /* after each bulk call; may be NULL */
+    void (*folded)(void *self, const struct series_tail *tail); /* after each block that passed */
     void *self;
 };
-void binary_split(struct engine *engine, struct number *sums[SUM_PARTS], struct term_range terms,
-                  struct common_factor factor, bool with_p, const struct series_report *report);
 
-/* tail(terms.first) from a block and tail(terms.last), which are both released. After the last
- * block that tail is empty, and the block needs no P. `removed` is log2 of the block's divisor. */
-struct series_tail series_fold(struct run *run, struct number *const *sums, struct term_range terms,
-                               double removed, struct series_tail later);
+/* Folds in front of the tail whatever it lacks of the blocks. The tail may be empty, or come from a
+ * run that cut other blocks. It stops short if the attempt is spoiled. */
+struct series_tail series_sum(struct checker *checker, struct series_blocks blocks,
+                              struct series_tail tail, const struct series_listener *listener);
 
 #endif

@@ -51,4 +51,11 @@ uint64_t manifest_get(const struct manifest *manifest, const char *name);
 /* NULL if there is no such number. */
 const struct manifest_number *manifest_find(const struct manifest *manifest, const char *name);
 
+/* Whether there is such a number, of so many limbs. */
+static inline bool manifest_holds(const struct manifest *manifest, const char *name,
+                                  uint64_t limbs) {
+    const struct manifest_number *number = manifest_find(manifest, name);
+    return number && number->limbs == limbs;
+}
+
 #endif

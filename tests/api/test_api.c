@@ -6,7 +6,7 @@
 
 #include "api_support.h"
 #include "support/folder.h"
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
 
 enum { COUNT = 60000 };
 static char *expected; /* COUNT decimals */
@@ -247,7 +247,7 @@ int main(void) {
         cmocka_unit_test(test_devices),
         cmocka_unit_test(test_contexts_at_once),
     };
-    expected = oracle_digits(COUNT, 10);
+    expected = oracle_digits(&constant_pi, COUNT, 10);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(expected);
     return failures;

@@ -9,7 +9,7 @@
 
 #include "api_support.h"
 #include "support/folder.h"
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
 
 enum { STANDARD = 3, COUNT = 20000, WRITERS = 2, FILES_EACH = 150 };
 
@@ -53,7 +53,7 @@ static void assert_holds_pi(const char *path, size_t count) {
     assert_non_null(file);
     assert_int_equal(fread(text, 1, sizeof text, file), count + 2);
     fclose(file);
-    char *expected = oracle_digits(count, 10);
+    char *expected = oracle_digits(&constant_pi, count, 10);
     assert_memory_equal(text + 2, expected, count);
     free(expected);
 }

@@ -17,8 +17,8 @@ static void options_reach_the_request(void **state) {
     struct compute_options options = {0};
     struct digits_request request = request_digits(&options, 7);
     assert_true(request.digits == 7 && request.base == 10 && request.fault == FAULT_NONE);
-    assert_true(!request.memory && !request.gpu_memory && !request.scratch);
-    assert_int_equal(request_integer_part(&request), 3);
+    assert_true(!request.limits.memory && !request.limits.gpu_memory && !request.limits.scratch);
+    assert_int_equal(request.constant->integer_part, 3);
 
     set(&options, OPTION_BASE, "16");
     set(&options, OPTION_MEMORY, "2GB");
@@ -27,8 +27,8 @@ static void options_reach_the_request(void **state) {
     set(&options, OPTION_INJECT_FAULT, "convert");
     request = request_digits(&options, 7);
     assert_true(request.base == 16 && request.fault == FAULT_CONVERT);
-    assert_true(request.memory == 2000000000 && request.gpu_memory == 1024);
-    assert_string_equal(request.scratch, "work");
+    assert_true(request.limits.memory == 2000000000 && request.limits.gpu_memory == 1024);
+    assert_string_equal(request.limits.scratch, "work");
 }
 
 static void every_word_of_inject_fault_is_a_fault_of_its_own(void **state) {

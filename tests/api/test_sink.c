@@ -1,4 +1,4 @@
-/* Every sink, with integer parts other than pi's. The linker replaces request_integer_part. */
+/* Every sink, with integer parts other than pi's. */
 #include <stdio.h>
 #include <string.h>
 
@@ -6,49 +6,45 @@
 #include "api_support.h"
 #include "base/hash61.h"
 #include "support/folder.h"
-#include "support/wrap.h"
 
-static const struct number {
+static const struct example {
     uint64_t integer_part;
     unsigned base;
     const char *start;
-} numbers[] = {{0, 10, "0."},       {1, 10, "1."},         {3, 10, "3."},
-               {1000, 10, "1000."}, {31622, 10, "31622."}, {0, 16, "0."},
-               {3, 16, "3."},       {1000, 16, "3e8."},    {31622, 16, "7b86."}};
-static const struct number *number;
+} examples[] = {{0, 10, "0."},       {1, 10, "1."},         {3, 10, "3."},
+                {1000, 10, "1000."}, {31622, 10, "31622."}, {0, 16, "0."},
+                {3, 16, "3."},       {1000, 16, "3e8."},    {31622, 16, "7b86."}};
+static const struct example *example;
 
 #define FIFTY "01234567891123456789212345678931234567894123456789"
 static const char digits[] = FIFTY "5123456";
 enum { DIGITS = sizeof digits - 1, FIRST_PIECE = 52 };
 
-WRAP(uint64_t, request_integer_part, (const struct digits_request *request)) {
-    (void)request;
-    return number->integer_part;
-}
-
 static milu_status put_all(const struct digit_sink *calls, uint64_t integer_part) {
     uint64_t hash = integer_part;
-    assert_true(hash61_append(&hash, digits, FIRST_PIECE, number->base));
+    assert_true(hash61_append(&hash, digits, FIRST_PIECE, example->base));
     TRY(calls->put(calls->self, digits, FIRST_PIECE, hash));
-    assert_true(hash61_append(&hash, digits + FIRST_PIECE, DIGITS - FIRST_PIECE, number->base));
+    assert_true(hash61_append(&hash, digits + FIRST_PIECE, DIGITS - FIRST_PIECE, example->base));
     return calls->put(calls->self, digits + FIRST_PIECE, DIGITS - FIRST_PIECE, hash);
 }
 
 /* Puts the digits three times, rewinding between. The second time has the hash of another integer
  * part, which a sink that reformats must refuse. Returns sink_bytes. */
 static uint64_t write_to(struct sink_target target) {
-    struct digits_request request = {.digits = DIGITS, .base = number->base};
+    struct constant constant = {.integer_part = example->integer_part};
+    struct digits_request request = {
+        .constant = &constant, .digits = DIGITS, .base = example->base};
     struct context context;
     struct sink sink;
     context_init(&context);
     assert_int_equal(sink_init(&context, &sink, &target, &request), MILU_OK);
     const struct digit_sink *calls = sink_calls(&sink);
-    assert_int_equal(put_all(calls, number->integer_part), MILU_OK);
+    assert_int_equal(put_all(calls, example->integer_part), MILU_OK);
     assert_int_equal(calls->rewind(calls->self), MILU_OK);
-    assert_int_equal(put_all(calls, number->integer_part + 1),
+    assert_int_equal(put_all(calls, example->integer_part + 1),
                      target.format == SINK_TEXT ? MILU_OK : MILU_WRONG);
     assert_int_equal(calls->rewind(calls->self), MILU_OK);
-    assert_int_equal(put_all(calls, number->integer_part), MILU_OK);
+    assert_int_equal(put_all(calls, example->integer_part), MILU_OK);
     assert_int_equal(calls->finish(calls->self, NULL), MILU_OK);
     sink_clear(&sink);
     return sink_bytes(&target, &request);
@@ -56,7 +52,7 @@ static uint64_t write_to(struct sink_target target) {
 
 static void check_text(void) {
     char expected[100], buffer[100] = "";
-    int length = snprintf(expected, sizeof expected, "%s%s", number->start, digits);
+    int length = snprintf(expected, sizeof expected, "%s%s", example->start, digits);
     assert_int_equal(write_to((struct sink_target){.path = "x.txt"}), length);
     folder_assert_holds("x.txt", expected);
 
@@ -71,7 +67,7 @@ static void check_grouped(void) {
     int length = snprintf(expected, sizeof expected,
                           "%s\n0123456789 1123456789 2123456789 3123456789 4123456789  :  50\n"
                           "%-54s  :  57\n",
-                          number->start, "5123456");
+                          example->start, "5123456");
     assert_int_equal(write_to((struct sink_target){.path = "x.txt", .format = SINK_GROUPED}),
                      length);
     folder_assert_holds("x.txt", expected);
@@ -79,7 +75,7 @@ static void check_grouped(void) {
 
 static void check_ycd(void) {
     char expected[100];
-    snprintf(expected, sizeof expected, "\nFirstDigits:\t%s%s\r\n", number->start, FIFTY);
+    snprintf(expected, sizeof expected, "\nFirstDigits:\t%s%s\r\n", example->start, FIFTY);
     write_to((struct sink_target){.path = "x", .format = SINK_YCD, .block_size = 40});
     const char *const paths[] = {"x - 0.ycd", "x - 1.ycd"};
     for (int id = 0; id < 2; id++) {
@@ -89,33 +85,34 @@ static void check_ycd(void) {
         size_t length = fread(bytes, 1, sizeof bytes - 1, file);
         fclose(file);
         assert_non_null(strstr(bytes, expected));
-        assert_int_equal(length, strlen(bytes) + 1 + ycd_data_bytes(id ? 17 : 40, number->base));
+        assert_int_equal(length, strlen(bytes) + 1 + ycd_data_bytes(id ? 17 : 40, example->base));
     }
 }
 
-/* The digits are pi's, but the text starts with the number's integer part. */
-static void check_library_buffer(void) {
-    char text[32], expected[32];
-    size_t length = (size_t)snprintf(expected, sizeof expected, "%s%s", number->start,
-                                     number->base == 16 ? "243f" : "1415");
-    milu_context *context = CONTEXT_WITH("device", "cpu", "base", number->base == 16 ? "16" : "10");
-    assert_fails(context, milu_digits(context, text, length, 4), MILU_INVALID, "give it at least");
-    assert_succeeds(context, milu_digits(context, text, length + 1, 4));
-    assert_string_equal(text, expected);
+static void the_library_takes_the_integer_part_from_the_constant(void **state) {
+    (void)state;
+    char text[7];
+    milu_context *context = CONTEXT_WITH("device", "cpu", "constant", "zeta3");
+    assert_fails(context, milu_digits(context, text, sizeof text - 1, 4), MILU_INVALID,
+                 "give it at least");
+    assert_succeeds(context, milu_digits(context, text, sizeof text, 4));
+    assert_string_equal(text, "1.2020");
+    assert_fails(context, milu_set(context, "constant", "tau"), MILU_INVALID, "sqrt2");
     milu_destroy(context);
 }
 
 static void every_sink_writes_the_integer_part(void **state) {
     (void)state;
-    for (number = numbers; number < numbers + sizeof numbers / sizeof *numbers; number++) {
+    for (example = examples; example < examples + sizeof examples / sizeof *examples; example++) {
         check_text();
         check_grouped();
         check_ycd();
-        check_library_buffer();
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {test_in_folder(every_sink_writes_the_integer_part)};
+    const struct CMUnitTest tests[] = {
+        test_in_folder(every_sink_writes_the_integer_part),
+        cmocka_unit_test(the_library_takes_the_integer_part_from_the_constant)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,18 +4,19 @@
 #include "digitfile/verify.h"
 #include "support/folder.h"
 #include "support/layouts.h"
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
 
 enum { DIGITS = 6000 };
 
 static void faults_are_redone(void **state) {
     (void)state;
-    char *digits = oracle_digits(DIGITS, 10);
+    char *digits = oracle_digits(&constant_pi, DIGITS, 10);
     for (uint64_t round = 1; round <= 8; round++) {
         uint64_t seed = round;
         struct tuning tuning = tuning_lowered(&seed);
-        struct digits_request limits = {.fault = round % 2 ? FAULT_WRITE : FAULT_CONVERT,
-                                        .tuning = &tuning};
+        struct digits_request limits = {.constant = &constant_pi,
+                                        .fault = round % 2 ? FAULT_WRITE : FAULT_CONVERT,
+                                        .limits.tuning = &tuning};
         uint64_t wrong = round > 4 ? DIGITS - round : 0;
         layouts_write(
             "pi.txt", &seed, digits, 10,

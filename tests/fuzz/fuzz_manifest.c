@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "constants/constants.h"
 #include "run/checkpoint_state.h"
 #include "store/digest.h"
 
@@ -18,8 +19,8 @@ static void try_bytes(const void *data, size_t size) {
     REQUIRE(manifest_print(text, &manifest) == size && memcmp(text, data, size) == 0);
     REQUIRE(!manifest.job[strspn(manifest.job, "abcdefghijklmnopqrstuvwxyz0123456789_ ")]);
 
-    struct digits_request request = {.digits = 20000, .base = 10};
-    struct checkpoint_job job = standing_job(&request);
+    struct digits_request request = {.constant = &constant_pi, .digits = 20000, .base = 10};
+    struct checkpoint_job job = checkpoint_job_of(&request);
     if (job.usable(job.self, &manifest))
         REQUIRE(manifest.numbers >= 1 && manifest_get(&manifest, "limbs") > request.digits / 20);
 }

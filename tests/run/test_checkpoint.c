@@ -9,9 +9,9 @@
 
 #include "bbp/extract.h"
 #include "store/scratch.h"
+#include "support/attempt.h"
 #include "support/folder.h"
 #include "support/mishap.h"
-#include "support/spill.h"
 
 enum { DIGITS = 12000 };
 
@@ -32,10 +32,11 @@ static int enter(void **state) {
     tuning = tuning_default(context.isa);
     tuning.blocks = 3;
     tuning.block_terms_min = 64;
-    request = (struct digits_request){.digits = DIGITS,
+    request = (struct digits_request){.constant = &constant_pi,
+                                      .digits = DIGITS,
                                       .base = 10,
-                                      .tuning = &tuning,
-                                      .scratch = "scratch",
+                                      .limits.tuning = &tuning,
+                                      .limits.scratch = "scratch",
                                       .notice = remember_damage};
     *told = '\0';
     return folder_enter(state);
@@ -151,14 +152,55 @@ static void damage_to_a_shared_file_costs_both(void **state) {
     assert_non_null(strstr(told, "starting again"));
 }
 
-/* A fault in the series is saved with the quotient, where going back one step does not help. */
-static void a_fault_that_was_saved_is_left_behind(void **state) {
+static void any_fault_counts_once(void **state) {
     (void)state;
-    for (request.fault = FAULT_SERIES; request.fault <= FAULT_WRITE; request.fault++) {
+    for (request.fault = FAULT_BLOCK; request.fault <= FAULT_WRITE; request.fault++) {
         struct digits_result result = assert_finishes();
-        assert_int_equal(result.faults, request.fault == FAULT_SERIES ? 2 : 1);
+        assert_int_equal(result.faults, 1);
         assert_false(result.resumed);
     }
+}
+
+static void every_constant_resumes_after_any_kill(void **state) {
+    (void)state;
+    const struct constant *constants[] = {&constant_zeta3, &constant_sqrt2};
+    for (size_t i = 0; i < 2; i++) {
+        request.constant = constants[i];
+        char *digits = oracle_digits(request.constant, DIGITS, 10);
+        uint64_t calls = 0, resumes = 0;
+        for (; killed_at(3 * calls, compute); calls++) {
+            resumes += assert_digits(&context, &request, digits).resumed;
+            assert_int_equal(spill_count_files("scratch"), 0);
+        }
+        assert_true(calls > 5 && resumes > calls / 2);
+        free(digits);
+    }
+}
+
+static void a_folder_belongs_to_one_constant(void **state) {
+    (void)state;
+    interrupt_in("divide");
+    request.constant = &constant_zeta3;
+    assert_int_not_equal(compute(), MILU_OK);
+    assert_non_null(strstr(context.message, "digits 12000 base 10"));
+    request.constant = &constant_pi;
+    assert_true(assert_finishes().resumed);
+}
+
+/* Nothing at the end could show such work to be right. It is kept for a run that does not ask. */
+static void unchecked_work_without_bbp_is_refused_by_a_checked_run(void **state) {
+    (void)state;
+    request.constant = &constant_zeta3;
+    request.unchecked = true;
+    interrupt_in("check");
+    request.unchecked = false;
+    assert_int_equal(compute(), MILU_INVALID);
+    assert_non_null(strstr(context.message, "--no-check"));
+
+    request.unchecked = true;
+    char *digits = oracle_digits(request.constant, DIGITS, 10);
+    assert_true(assert_digits(&context, &request, digits).resumed);
+    free(digits);
 }
 
 static void unchecked_work_is_checked_when_resumed(void **state) {
@@ -263,7 +305,10 @@ int main(void) {
         test_of_a_job(a_resume_may_use_another_engine),
         test_of_a_job(damage_to_any_one_file_costs_at_most_a_step),
         test_of_a_job(damage_to_a_shared_file_costs_both),
-        test_of_a_job(a_fault_that_was_saved_is_left_behind),
+        test_of_a_job(any_fault_counts_once),
+        test_of_a_job(every_constant_resumes_after_any_kill),
+        test_of_a_job(a_folder_belongs_to_one_constant),
+        test_of_a_job(unchecked_work_without_bbp_is_refused_by_a_checked_run),
         test_of_a_job(unchecked_work_is_checked_when_resumed),
         test_of_a_job(a_resume_keeps_the_guard_that_it_finds),
         test_of_a_job(checkpoints_outlive_a_failure_to_finish_the_output),
@@ -271,7 +316,7 @@ int main(void) {
         test_of_a_job(a_manifest_reads_back_and_shows_any_change),
         test_of_a_job(an_intact_manifest_of_the_wrong_shape_is_passed_over),
     };
-    expected = oracle_digits(DIGITS, 10);
+    expected = oracle_digits(&constant_pi, DIGITS, 10);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(expected);
     return failures;

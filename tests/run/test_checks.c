@@ -1,186 +1,160 @@
-/* Faults must never give wrong digits with success. */
+/* What a run does about faults. test_bit_flips.c has the search for one that it misses. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/hash61.h"
-#include "run/plan/plan.h"
-#include "support/pi_oracle.h"
-#include "support/testing.h"
-
-/* An engine table that flips one bit in the output of one call. */
-static struct {
-    const struct engine_table *real;
-    const struct digit_stream *stream;
-    uint64_t calls_left; /* before the faulty one */
-    uint64_t seed;
-} saboteur;
-
-static bool strikes(void) {
-    return saboteur.calls_left-- == 0;
-}
-
-static void maybe_flip(void *data, uint64_t bits) {
-    if (!strikes())
-        return;
-    uint64_t bit = random_between(&saboteur.seed, 0, bits - 1);
-    ((unsigned char *)data)[bit / 8] ^= 1U << bit % 8;
-}
-
-static milu_status maybe_flip_number(struct engine *engine, struct number *number) {
-    if (!number || !strikes())
-        return MILU_OK;
-    struct slice place = {number, random_between(&saboteur.seed, 0, number->limbs - 1), 1};
-    uint64_t limb;
-    TRY(saboteur.real->load(engine, &limb, place));
-    limb ^= UINT64_C(1) << random_between(&saboteur.seed, 0, 63);
-    return saboteur.real->store(engine, place, &limb);
-}
-
-static milu_status faulty_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
-    TRY(saboteur.real->store(engine, to, limbs));
-    return maybe_flip_number(engine, to.number);
-}
-
-static milu_status faulty_load(struct engine *engine, uint64_t *limbs, struct slice from) {
-    TRY(saboteur.real->load(engine, limbs, from));
-    maybe_flip(limbs, 64 * from.count);
-    return MILU_OK;
-}
-
-static milu_status faulty_combine(struct engine *engine, struct number *result, struct addend a,
-                                  struct addend b, bool subtract) {
-    TRY(saboteur.real->combine(engine, result, a, b, subtract));
-    return maybe_flip_number(engine, result);
-}
-
-static milu_status faulty_multiply(struct engine *engine, struct number *const *results,
-                                   uint64_t *below, const struct slice *operands,
-                                   const struct product_shape *shape) {
-    TRY(saboteur.real->multiply(engine, results, below, operands, shape));
-    if (below)
-        maybe_flip(below, 61);
-    for (unsigned i = 0; i < shape->results; i++)
-        TRY(maybe_flip_number(engine, results[i]));
-    return MILU_OK;
-}
-
-static milu_status faulty_residue(struct engine *engine, uint64_t *residue, struct slice of) {
-    TRY(saboteur.real->residue(engine, residue, of));
-    maybe_flip(residue, 61);
-    return MILU_OK;
-}
-
-static milu_status faulty_sum_terms(struct engine *engine, struct number *const *sums,
-                                    struct term_range terms, struct common_factor factor) {
-    TRY(saboteur.real->sum_terms(engine, sums, terms, factor));
-    for (unsigned part = 0; part < SUM_PARTS; part++)
-        TRY(maybe_flip_number(engine, sums[part]));
-    return MILU_OK;
-}
-
-static milu_status faulty_put(void *self, char *digits, uint64_t count) {
-    maybe_flip(digits, 8 * count);
-    return saboteur.stream->put(self, digits, count);
-}
-
-static milu_status faulty_convert(struct engine *engine, const struct digit_stream *stream,
-                                  struct number *node, const struct radix_tree *tree,
-                                  unsigned level) {
-    saboteur.stream = stream;
-    return saboteur.real->convert(engine, &(struct digit_stream){faulty_put, stream->self}, node,
-                                  tree, level);
-}
-
-static milu_status sabotaged_attempt(struct run *run, const struct plan *plan) {
-    assert_int_equal(plan->open(&run->engine, &plan->setup), MILU_OK);
-    saboteur.real = run->engine->table;
-    struct engine_table table = *saboteur.real;
-    table.store = faulty_store;
-    table.load = faulty_load;
-    table.combine = faulty_combine;
-    table.multiply = faulty_multiply;
-    table.residue = faulty_residue;
-    table.sum_terms = faulty_sum_terms;
-    table.convert = faulty_convert;
-    run->engine->table = &table;
-    milu_status status = run_attempt(run);
-    engine_close(run->engine);
-    return status;
-}
-
-static void flip_each_operation(unsigned base, bool with_factors) {
-    struct context context;
-    context_init(&context);
-    struct tuning tuning = tuning_default(context.isa);
-    tuning.blocks = with_factors ? 1 : 3;
-    tuning.block_terms_min = 64;
-    tuning.bulk_terms = with_factors ? 1024 : 64;
-    tuning.factor_levels = with_factors;
-    tuning.factor_terms_min = 0;
-    tuning.seed_limbs = 8;
-    tuning.bulk_digits = 1000;
-    tuning.leaf_digits = 100;
-    struct digits_request request = {.digits = 5000, .base = base};
-    char *expected = oracle_digits(request.digits, base);
-    struct plan plan;
-    assert_int_equal(plan_make(&context, &plan, &request, &tuning, tuning.guard_bits), MILU_OK);
-
-    uint64_t flips = 0;
-    uint64_t caught = 0;
-    uint64_t rounds = getenv("MILU_TEST_FULL") ? 4 : 1;
-    for (uint64_t round = 0; round < rounds; round++)
-        for (uint64_t call = 0;; call++, flips++) {
-            struct comparison comparison;
-            comparison_init(&comparison, expected, false);
-            struct digits_result result = {0};
-            struct run run = {.context = &context,
-                              .request = &request,
-                              .sink = &comparison.sink,
-                              .result = &result,
-                              .guard_bits = tuning.guard_bits,
-                              .limbs = run_limbs(&request, tuning.guard_bits)};
-            saboteur.calls_left = call;
-            milu_status status = sabotaged_attempt(&run, &plan);
-            assert_true(status == MILU_OK || status == MILU_WRONG);
-            assert_true(status == MILU_WRONG || !comparison.differs);
-            assert_true((status == MILU_OK) == (comparison.count == request.digits));
-            caught += status == MILU_WRONG;
-            if (saboteur.calls_left <= call)
-                break;
-        }
-    /* The others fell on bits that no digit depends on. */
-    assert_true(flips > 50 * rounds);
-    assert_true(caught > flips / 3);
-    free(expected);
-}
-
-static void a_flip_in_any_operation_is_caught_or_harmless(void **state) {
-    (void)state;
-    flip_each_operation(10, false);
-    flip_each_operation(16, false);
-    flip_each_operation(10, true);
-}
+#include "bbp/bbp.h"
+#include "engine/cpu/cpu.h"
+#include "support/folder.h"
+#include "support/oracle.h"
 
 static void each_injected_fault_fires_its_check(void **state) {
     (void)state;
-    static const char *const checks[] = {[FAULT_SERIES] = "tail",
-                                         [FAULT_DIVIDE] = "residue",
-                                         [FAULT_CONVERT] = "output",
-                                         [FAULT_WRITE] = "output"};
+    static const struct {
+        const struct constant *constant;
+        const char *check[FAULT_WRITE + 1]; /* NULL for a fault that is refused */
+    } cases[] = {{&constant_pi, {NULL, "block", "tail", "residue", "output", "output"}},
+                 {&constant_zeta3, {NULL, "block", "residue", "residue", "output", "output"}},
+                 {&constant_sqrt2, {NULL, NULL, NULL, "residue", "output", "output"}}};
     static const uint64_t sizes[] = {1, 2, 17, 1000, 30000};
     struct context context;
     context_init(&context);
-    for (unsigned base = 10; base <= 16; base += 6) {
-        char *expected = oracle_digits(30000, base);
+    for (size_t trial = 0; trial < 2 * sizeof cases / sizeof *cases; trial++) {
+        struct digits_request request = {.constant = cases[trial / 2].constant,
+                                         .base = trial % 2 ? 16 : 10};
+        char *expected = oracle_digits(request.constant, 30000, request.base);
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
-            for (enum fault fault = FAULT_SERIES; fault <= FAULT_WRITE; fault++) {
-                struct digits_request request = {.digits = sizes[i], .base = base, .fault = fault};
+            for (request.fault = FAULT_BLOCK; request.fault <= FAULT_WRITE; request.fault++) {
+                const char *check = cases[trial / 2].check[request.fault];
+                request.digits = sizes[i];
+                if (!check) {
+                    assert_int_equal(digits_plan(&context, &(struct plan_needs){0}, &request),
+                                     MILU_INVALID);
+                    continue;
+                }
                 struct digits_result result = assert_digits(&context, &request, expected);
                 assert_int_equal(result.faults, 1);
-                assert_string_equal(result.failed_check, checks[fault]);
+                assert_string_equal(result.failed_check, check);
             }
         free(expected);
     }
+}
+
+/* An engine that gets each block wrong so many times before it gets it right. */
+enum { BLOCKS = 8 };
+static struct {
+    const struct engine_table *real;
+    struct engine_table table;
+    unsigned failures, opened, blocks;
+    uint64_t first_term[BLOCKS];
+    unsigned sums[BLOCKS];
+} flaky;
+
+static milu_status flaky_sum_terms(struct engine *engine, struct number *const *sums,
+                                   struct term_range terms, struct common_factor factor) {
+    TRY(flaky.real->sum_terms(engine, sums, terms, factor));
+    unsigned block = 0;
+    while (block < flaky.blocks && flaky.first_term[block] != terms.first)
+        block++;
+    assert_true(block < BLOCKS);
+    flaky.blocks += block == flaky.blocks;
+    flaky.first_term[block] = terms.first;
+    if (flaky.sums[block]++ < flaky.failures)
+        number_flip_bit(engine, sums[PQT_Q], 100);
+    return MILU_OK;
+}
+
+static milu_status open_flaky(struct engine **engine, const struct engine_setup *setup) {
+    TRY(cpu_engine_open(engine, setup));
+    if (setup->dry)
+        return MILU_OK;
+    flaky.opened++;
+    flaky.real = (*engine)->table;
+    flaky.table = *flaky.real;
+    flaky.table.sum_terms = flaky_sum_terms;
+    (*engine)->table = &flaky.table;
+    return MILU_OK;
+}
+
+static milu_status run_flaky(struct digits_result *result, unsigned failures) {
+    struct context context;
+    context_init(&context);
+    struct backend backend = cpu_backend;
+    backend.open = open_flaky;
+    struct tuning tuning = tuning_default(context.isa);
+    tuning.blocks = BLOCKS;
+    tuning.block_terms_min = 64;
+    struct digits_request request = {
+        .constant = &constant_pi,
+        .digits = 20000,
+        .base = 10,
+        .limits = {.scratch = "scratch", .tuning = &tuning, .backend = &backend}};
+    memset(&flaky, 0, sizeof flaky);
+    flaky.failures = failures;
+    return digits_compute(&context, result, &request, NULL);
+}
+
+/* A second failure opens the engine afresh, and the checkpoint spares the blocks before it. */
+static void the_limit_is_on_repeats_of_the_same_step(void **state) {
+    (void)state;
+    struct digits_result clean, result;
+    assert_int_equal(run_flaky(&clean, 0), MILU_OK);
+    for (unsigned failures = 1; failures < STEP_FAILURES_MAX; failures++) {
+        assert_int_equal(run_flaky(&result, failures), MILU_OK);
+        assert_int_equal(result.hash61, clean.hash61);
+        assert_int_equal(result.faults, failures * BLOCKS);
+        assert_int_equal(flaky.opened, 1 + (failures - 1) * BLOCKS);
+        for (unsigned block = 0; block < BLOCKS; block++)
+            assert_int_equal(flaky.sums[block], failures + 1);
+    }
+    assert_int_equal(run_flaky(&result, STEP_FAILURES_MAX), MILU_WRONG);
+    assert_int_equal(result.faults, STEP_FAILURES_MAX);
+    assert_string_equal(result.failed_check, "block");
+    assert_false(result.checked);
+}
+
+static milu_status extract_badly(void *failures, uint64_t *window, uint64_t bit) {
+    struct context context;
+    context_init(&context);
+    TRY(bbp_window(&context, window, bit));
+    *window ^= (*(int *)failures)-- > 0 ? 1 << 20 : 0;
+    return MILU_OK;
+}
+
+static void count_attempts(void *attempts, const char *phase, double done) {
+    *(int *)attempts += strcmp(phase, "series") == 0 && done == 0;
+}
+
+static void a_fault_in_the_extraction_costs_only_that(void **state) {
+    (void)state;
+    int failures = 1, attempts = 0;
+    struct context context;
+    context_init(&context);
+    context.progress = count_attempts;
+    context.listener = &attempts;
+    struct digits_request request = {.constant = &constant_pi,
+                                     .digits = 3000,
+                                     .base = 10,
+                                     .delegates = {.bbp = extract_badly, .self = &failures}};
+    struct digits_result result;
+    assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
+    assert_true(result.faults == 1 && attempts == 1);
+
+    failures = INT32_MAX;
+    assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_WRONG);
+    assert_int_equal(result.faults, STEP_FAILURES_MAX);
+}
+
+static void a_wrong_integer_part_fails_the_output_check(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    struct constant wrong = constant_sqrt2;
+    wrong.integer_part = 2;
+    struct digits_request request = {.constant = &wrong, .digits = 100, .base = 10};
+    struct digits_result result;
+    assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_WRONG);
+    assert_string_equal(result.failed_check, "output");
 }
 
 static void a_late_fault_is_retried_only_where_output_can_be_taken_back(void **state) {
@@ -189,9 +163,12 @@ static void a_late_fault_is_retried_only_where_output_can_be_taken_back(void **s
     context_init(&context);
     struct tuning tuning = tuning_default(context.isa);
     tuning.bulk_digits = 2000;
-    struct digits_request request = {
-        .digits = 9000, .base = 10, .fault = FAULT_WRITE, .tuning = &tuning};
-    char *expected = oracle_digits(request.digits, 10);
+    struct digits_request request = {.constant = &constant_pi,
+                                     .digits = 9000,
+                                     .base = 10,
+                                     .fault = FAULT_WRITE,
+                                     .limits.tuning = &tuning};
+    char *expected = oracle_digits(&constant_pi, request.digits, 10);
     assert_int_equal(assert_digits(&context, &request, expected).faults, 1);
 
     struct comparison pipe;
@@ -204,14 +181,10 @@ static void a_late_fault_is_retried_only_where_output_can_be_taken_back(void **s
     free(expected);
 }
 
-static void count_attempts(void *attempts, const char *phase, double done) {
-    *(int *)attempts += strcmp(phase, "series") == 0 && done == 0;
-}
-
 /* Six 9s follow digit 761, which is 19 bits and a little. */
-static void a_doubtful_guard_extends_the_precision(void **state) {
+static void an_ambiguous_guard_extends_the_precision(void **state) {
     (void)state;
-    char *expected = oracle_digits(761, 10);
+    char *expected = oracle_digits(&constant_pi, 761, 10);
     struct context context;
     context_init(&context);
     struct tuning tuning = tuning_default(context.isa);
@@ -221,9 +194,11 @@ static void a_doubtful_guard_extends_the_precision(void **state) {
         context.progress = count_attempts;
         context.listener = &attempts;
         tuning.guard_bits = (uint64_t)cases[i][0];
-        assert_digits(&context,
-                      &(struct digits_request){.digits = 761, .base = 10, .tuning = &tuning},
-                      expected);
+        assert_digits(
+            &context,
+            &(struct digits_request){
+                .constant = &constant_pi, .digits = 761, .base = 10, .limits.tuning = &tuning},
+            expected);
         assert_int_equal(attempts, cases[i][1]);
     }
     free(expected);
@@ -248,10 +223,12 @@ static void the_hash_takes_only_digits(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_flip_in_any_operation_is_caught_or_harmless),
+        test_in_folder(the_limit_is_on_repeats_of_the_same_step),
+        cmocka_unit_test(a_fault_in_the_extraction_costs_only_that),
+        cmocka_unit_test(a_wrong_integer_part_fails_the_output_check),
         cmocka_unit_test(each_injected_fault_fires_its_check),
         cmocka_unit_test(a_late_fault_is_retried_only_where_output_can_be_taken_back),
-        cmocka_unit_test(a_doubtful_guard_extends_the_precision),
+        cmocka_unit_test(an_ambiguous_guard_extends_the_precision),
         cmocka_unit_test(the_hash_takes_only_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

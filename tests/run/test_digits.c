@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
 #include "support/testing.h"
 
 enum { DECIMALS = 200000, FULL_DECIMALS = 1700000, HEX_DIGITS = 70000 };
@@ -20,8 +20,8 @@ static int set_up(void **state) {
     static struct fixture fixture;
     fixture.full = getenv("MILU_TEST_FULL");
     fixture.decimals = fixture.full ? FULL_DECIMALS : DECIMALS;
-    fixture.digits[10] = oracle_digits(fixture.decimals, 10);
-    fixture.digits[16] = oracle_digits(HEX_DIGITS, 16);
+    fixture.digits[10] = oracle_digits(&constant_pi, fixture.decimals, 10);
+    fixture.digits[16] = oracle_digits(&constant_pi, HEX_DIGITS, 16);
     *state = &fixture;
     return 0;
 }
@@ -48,7 +48,8 @@ static void try_request(struct fixture *fixture, struct digits_request request) 
 
 static void try_around(struct fixture *fixture, uint64_t digits, unsigned base) {
     for (uint64_t n = digits - 1; n <= digits + 1; n++)
-        try_request(fixture, (struct digits_request){.digits = n, .base = base});
+        try_request(fixture,
+                    (struct digits_request){.constant = &constant_pi, .digits = n, .base = base});
 }
 
 static void oracle_matches_published_digits(void **state) {
@@ -63,9 +64,11 @@ static void oracle_matches_published_digits(void **state) {
 static void every_small_size(void **state) {
     const struct fixture *fixture = *state;
     for (uint64_t n = 1; n <= 2000; n += fixture->full || n < 100 ? 1 : 7) {
-        try_request(*state, (struct digits_request){.digits = n, .base = 10});
+        try_request(*state,
+                    (struct digits_request){.constant = &constant_pi, .digits = n, .base = 10});
         if (n <= 300)
-            try_request(*state, (struct digits_request){.digits = n, .base = 16});
+            try_request(*state,
+                        (struct digits_request){.constant = &constant_pi, .digits = n, .base = 16});
     }
 }
 
@@ -107,7 +110,8 @@ static void both_sides_of_the_thresholds(void **state) {
 static void random_sizes(void **state) {
     uint64_t seed = 1;
     for (int i = 0; i < 24; i++) {
-        struct digits_request request = {.base = i % 5 ? 10 : 16, .unchecked = i % 7 == 0};
+        struct digits_request request = {
+            .constant = &constant_pi, .base = i % 5 ? 10 : 16, .unchecked = i % 7 == 0};
         request.digits = random_size(&seed, 2000, request.base == 10 ? DECIMALS : HEX_DIGITS);
         try_request(*state, request);
     }
@@ -117,9 +121,10 @@ static void lowered_thresholds(void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < 60; i++) {
         struct tuning tuning = tuning_lowered(&seed);
-        try_request(*state, (struct digits_request){.digits = random_size(&seed, 1, 30000),
+        try_request(*state, (struct digits_request){.constant = &constant_pi,
+                                                    .digits = random_size(&seed, 1, 30000),
                                                     .base = i % 5 ? 10 : 16,
-                                                    .tuning = &tuning});
+                                                    .limits.tuning = &tuning});
     }
 }
 
@@ -130,12 +135,14 @@ static void leanest_memory(void **state) {
         struct context context;
         context_init(&context);
         context.threads = threads;
-        struct digits_request request = {
-            .digits = fixture->decimals / 3 * (uint64_t)threads, .base = 10, .memory = 1};
+        struct digits_request request = {.constant = &constant_pi,
+                                         .digits = fixture->decimals / 3 * (uint64_t)threads,
+                                         .base = 10,
+                                         .limits.memory = 1};
         struct plan_needs lean;
         assert_int_equal(digits_plan(&context, &lean, &request), MILU_NO_MEMORY);
         assert_non_null(strstr(context.message, "--memory"));
-        request.memory = lean.memory_bytes + (512 << 10);
+        request.limits.memory = lean.memory_bytes + (512 << 10);
         assert_digits(&context, &request, fixture->digits[10]);
     }
 }
@@ -145,7 +152,7 @@ static void limits(void **state) {
     struct context context;
     context_init(&context);
     struct plan_needs plan;
-    struct digits_request request = {.digits = DIGITS_MAX, .base = 10};
+    struct digits_request request = {.constant = &constant_pi, .digits = DIGITS_MAX, .base = 10};
     assert_int_equal(digits_plan(&context, &plan, &request), MILU_NO_MEMORY);
     assert_in_range(plan.memory_bytes, 2 * DIGITS_MAX, 6 * DIGITS_MAX);
     request.digits++;

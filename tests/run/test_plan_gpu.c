@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "base/os/machine.h"
+#include "constants/constants.h"
 #include "engine/gpu/gpu.h"
-#include "run/plan/gpu.h"
+#include "support/attempt.h"
 #include "support/host_card.h"
 #include "support/testing.h"
 
@@ -44,39 +45,33 @@ static milu_status open_idle(struct engine **engine, const struct engine_setup *
 
 /* An integrated card shares `card_bytes` with the host, and may be refused. Returns whether the run
  * was admitted. */
-static bool assert_has_room(uint64_t digits, uint64_t card_bytes, bool integrated) {
+static bool assert_has_room(const struct constant *constant, uint64_t digits, uint64_t card_bytes,
+                            bool integrated) {
     struct context context;
     context_init(&context);
-    context.device.kind = DEVICE_CPU;
-    context.threads = 1;
-    struct tuning tuning = tuning_default(context.isa);
-    struct digits_request request = {.digits = digits, .base = 10, .unchecked = true};
-    struct digits_result result = {0};
-    struct run run = {.context = &context,
-                      .request = &request,
-                      .result = &result,
-                      .guard_bits = tuning.guard_bits,
-                      .limbs = run_limbs(&request, tuning.guard_bits)};
+    struct digits_request request = {
+        .constant = constant, .digits = digits, .base = 10, .unchecked = true};
+    struct attempt attempt;
+    assert_int_equal(attempt_plan(&attempt, &context, &request, NULL), MILU_OK);
+    struct plan *plan = &attempt.plan;
     struct memory_limit host = {integrated ? card_bytes : UINT64_C(1) << 40, LIMIT_MACHINE};
-    struct plan plan = {.setup = {&context, tuning, run_product_limbs(run.limbs), 0, false},
-                        .open = open_idle,
-                        .memory = {.limit = host, .physical = host, .integrated = integrated},
-                        .store.context = &context};
-    milu_status status = plan_gpu_within(&plan, run, card_bytes);
+    attempt.backend = *backend_of(DEVICE_GPU);
+    attempt.backend.open = open_idle;
+    plan->memory = (struct plan_memory){.limit = host, .physical = host};
+    milu_status status = plan_card(plan, (struct device_memory){card_bytes, integrated});
     if (integrated && status == MILU_NO_MEMORY) {
         assert_non_null(strstr(context.message, "for the integrated GPU"));
         return false;
     }
     assert_int_equal(status, MILU_OK);
-    assert_true(plan.needs.gpu_memory_bytes + (integrated ? plan.needs.memory_bytes : 0) <=
+    assert_true(plan->needs.gpu_memory_bytes + (integrated ? plan->needs.memory_bytes : 0) <=
                 card_bytes);
-    card_size = plan.needs.gpu_memory_bytes;
-    assert_int_equal(plan_open(&plan, &run, NULL), MILU_OK);
-    if (run_attempt(&run) != MILU_OK)
+    card_size = plan->needs.gpu_memory_bytes;
+    assert_int_equal(attempt_open(&attempt), MILU_OK);
+    if (attempt_finish(&attempt) != MILU_OK)
         fail_msg("%lu digits in %lu bytes: %s", (unsigned long)digits, (unsigned long)card_bytes,
                  context.message);
-    assert_false(run.doubtful);
-    plan_close(&run);
+    assert_false(attempt.run.guard_ambiguous);
     return true;
 }
 
@@ -84,10 +79,11 @@ static void admitted_runs_have_room(void **state) {
     (void)state;
     uint64_t seed = 3;
     for (uint64_t mebibytes = 80; mebibytes <= 320; mebibytes += 48)
-        assert_has_room(100000000, mebibytes << 20, false);
+        assert_has_room(&constant_pi, 100000000, mebibytes << 20, false);
     for (int round = 0; round < (getenv("MILU_TEST_FULL") ? 600 : 10); round++) {
         uint64_t digits = random_size(&seed, 5000000, 100000000);
-        assert_has_room(digits, word_max(32 << 20, random_size(&seed, digits, 10 * digits)), false);
+        assert_has_room(round % 3 ? &constant_pi : &constant_zeta3, digits,
+                        word_max(32 << 20, random_size(&seed, digits, 10 * digits)), false);
     }
 }
 
@@ -96,7 +92,7 @@ static void an_integrated_card_shares_the_memory_of_the_host(void **state) {
     (void)state;
     for (uint64_t mebibytes = 100; mebibytes <= 1100; mebibytes += 250) {
         uint64_t bytes = machine_resident_bytes() + (mebibytes << 20);
-        bool admitted = assert_has_room(100000000, bytes, true);
+        bool admitted = assert_has_room(&constant_pi, 100000000, bytes, true);
         assert_true(admitted ? mebibytes > 400 : mebibytes < 800);
     }
 }

@@ -2,10 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/checkpoint_state.h"
+#include "support/attempt.h"
 #include "support/folder.h"
 #include "support/mishap.h"
-#include "support/spill.h"
 
 static bool full(void) {
     return getenv("MILU_TEST_FULL") != NULL;
@@ -28,29 +27,37 @@ static void assert_right(const struct context *context, milu_status status,
 static void random_runs_are_right_and_keep_to_their_plans(void **state) {
     (void)state;
     uint64_t seed = 1;
-    char *expected[] = {oracle_digits(500000, 10), oracle_digits(500000, 16)};
+    const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi, &constant_pi,
+                                          &constant_sqrt2};
     mishap_disarm();
     for (int round = 0; round < (full() ? 300 : brief() ? 2 : 8); round++) {
         struct context context;
         context_init(&context);
         context.threads = (int)random_between(&seed, 1, 3);
+        if (constants[round % 5] == &constant_zeta3) { /* whose leaves would outgrow the engine */
+            context.threads = 1;
+            context.isa = ISA_PORTABLE;
+        }
         struct tuning tuning = tuning_default(context.isa);
         tuning.blocks = random_between(&seed, 1, 8);
         tuning.block_terms_min = 64;
-        bool hex = round % 5 == 4;
+        bool hex = round % 7 == 5;
         struct spill spill = {4096 * random_size(&seed, 128, 200), round % 2 ? 0 : 100,
                               .pooled = round % 4 >= 2, .lean = round % 3 == 0};
-        struct digits_request request = {.digits = random_between(&seed, 200000, 500000),
+        struct digits_request request = {.constant = constants[round % 5],
+                                         .digits = random_between(&seed, 200000, 500000),
                                          .base = hex ? 16 : 10,
-                                         .tuning = &tuning,
-                                         .scratch =
+                                         .limits.tuning = &tuning,
+                                         .limits.scratch =
                                              spill.pooled && round % 8 < 4 ? NULL : "scratch"};
         struct comparison comparison;
-        comparison_init(&comparison, expected[hex], false);
+        char *expected = oracle_digits(request.constant, request.digits, request.base);
+        comparison_init(&comparison, expected, false);
         struct digits_result result;
         assert_right(&context, spill_run(&context, &result, spill, &request, &comparison),
                      &comparison, &request);
-        if (!request.scratch)
+        free(expected);
+        if (!request.limits.scratch)
             continue;
         assert_int_equal(spill_count_files("scratch"), 0);
         assert_in_range(result.plan.disk_bytes, result.peak_disk_bytes,
@@ -59,8 +66,6 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
                         result.moved_bytes * 3 / 2 + (4 << 20));
     }
     assert_false(mishap_saw_unsynced());
-    free(expected[0]);
-    free(expected[1]);
 }
 
 /* Either the run is right, or it names the file and the next run is right. */
@@ -74,9 +79,12 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
     struct tuning tuning = tuning_default(context.isa);
     tuning.blocks = 3;
     tuning.block_terms_min = 64;
-    struct digits_request request = {
-        .digits = 300000, .base = 10, .tuning = &tuning, .scratch = "scratch"};
-    char *expected = oracle_digits(request.digits, 10);
+    struct digits_request request = {.constant = &constant_pi,
+                                     .digits = 300000,
+                                     .base = 10,
+                                     .limits.tuning = &tuning,
+                                     .limits.scratch = "scratch"};
+    char *expected = oracle_digits(&constant_pi, request.digits, 10);
     struct spill spill = {.capacity = 384 << 10};
     int errors = 0, resumes = 0;
     for (enum mishap kind = MISHAP_FULL; kind < MISHAP_KILLED; kind++) {
@@ -109,12 +117,15 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
 }
 
 /* A small CPU engine stands in for the card. */
-static milu_status plan_small_card(struct plan *plan, struct run run, uint64_t host_room) {
-    struct tuning tuning = tuning_default(run.context->isa);
-    TRY(plan_make(run.context, plan, run.request, &tuning, run.guard_bits));
-    plan->setup.capacity = 1 << 20;
-    plan->memory = (struct plan_memory){.limit = {host_room, LIMIT_OPTION}};
-    return plan_spill_card(plan, run, 0);
+static milu_status plan_small_card(struct attempt *attempt, struct context *context,
+                                   const struct digits_request *request, uint64_t host_room) {
+    const struct backend *card = backend_of(DEVICE_GPU);
+    TRY(attempt_plan(attempt, context, request, NULL));
+    attempt->backend.start = card->start; /* not called */
+    attempt->backend.four_step_slowdown = card->four_step_slowdown;
+    attempt->plan.setup.capacity = 1 << 20;
+    attempt->plan.memory = (struct plan_memory){.limit = {host_room, LIMIT_OPTION}};
+    return plan_spill_card(&attempt->plan, 0);
 }
 
 static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
@@ -123,29 +134,23 @@ static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
         skip_for("sanitizers", "too slow under the sanitizers");
     struct context context;
     context_init(&context);
-    struct digits_request request = {.digits = 1000000, .base = 10};
-    struct digits_result result = {0};
-    struct run run = {.context = &context,
-                      .request = &request,
-                      .result = &result,
-                      .guard_bits = 32,
-                      .limbs = run_limbs(&request, 32)};
-    struct plan plan;
-    assert_int_equal(plan_small_card(&plan, run, 1 << 30), MILU_OK);
-    uint64_t short_of_it = plan.needs.memory_bytes - plan.disk.four_step_bytes - 4096;
-    assert_int_equal(plan_small_card(&plan, run, short_of_it), MILU_NO_MEMORY);
+    struct digits_request request = {.constant = &constant_pi, .digits = 1000000, .base = 10};
+    struct attempt attempt;
+    assert_int_equal(plan_small_card(&attempt, &context, &request, 1 << 30), MILU_OK);
+    uint64_t short_of_it =
+        attempt.plan.needs.memory_bytes - attempt.plan.spill.four_step_bytes - 4096;
+    assert_int_equal(plan_small_card(&attempt, &context, &request, short_of_it), MILU_NO_MEMORY);
     assert_non_null(strstr(context.message, "--scratch"));
 
     for (int on_disk = 0; on_disk < 2; on_disk++) {
-        request.scratch = on_disk ? "scratch" : NULL;
-        assert_int_equal(plan_small_card(&plan, run, on_disk ? short_of_it : 1 << 30), MILU_OK);
-        assert_int_equal(plan.store.pool_bytes == 0, on_disk);
-        struct checkpoint_job job = standing_job(&request);
-        assert_int_equal(plan_open(&plan, &run, &job), MILU_OK);
-        result.hash61 = 0;
-        assert_int_equal(run_attempt(&run), MILU_OK);
-        assert_int_equal(result.hash61, 404089929205932130);
-        plan_close(&run);
+        request.limits.scratch = on_disk ? "scratch" : NULL;
+        assert_int_equal(
+            plan_small_card(&attempt, &context, &request, on_disk ? short_of_it : 1 << 30),
+            MILU_OK);
+        assert_int_equal(attempt.plan.store.pool_bytes == 0, on_disk);
+        assert_int_equal(attempt_open(&attempt), MILU_OK);
+        assert_int_equal(attempt_finish(&attempt), MILU_OK);
+        assert_int_equal(attempt.result.hash61, 404089929205932130);
     }
 }
 

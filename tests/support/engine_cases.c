@@ -7,14 +7,16 @@
 #include "base/hash61.h"
 #include "series/common_factor.h"
 #include "support/job_oracle.h"
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
+#include "support/sample_series.h"
 
 static const struct engine_subject *subject;
 static struct context context;
 static uint64_t seed = 1;
 
-static struct engine *open_engine(void) {
+static struct engine *open_engine_with(enum isa isa) {
     context_init(&context);
+    context.isa = isa;
     context.threads = (int)random_between(&seed, 1, 3);
     struct engine_setup setup = {.context = &context,
                                  .tuning = tuning_lowered(&seed),
@@ -24,6 +26,21 @@ static struct engine *open_engine(void) {
     if (subject->open(&engine, &setup) != MILU_OK)
         fail_msg("%s", context.message);
     return engine;
+}
+
+static struct engine *open_engine(void) {
+    return open_engine_with(isa_best());
+}
+
+/* Long terms would outgrow a small engine, unless they are few, early and in narrow vectors. */
+static bool is_cramped(const struct series *series) {
+    return subject->small && terms_weight((struct term_range){series, 1, TERM_MAX}) > 1;
+}
+
+/* Each instruction set has its own kernel for the leaves. */
+static struct engine *open_engine_for(const struct series *series) {
+    unsigned index = (unsigned)(random_word(&seed) % isas_that_run());
+    return open_engine_with(is_cramped(series) ? ISA_PORTABLE : nth_isa(index));
 }
 
 /* A bulk call has to fit in the capacity, even of an engine that spills. */
@@ -128,39 +145,48 @@ static void products(void **state) {
     }
 }
 
-static void split_terms(mpz_t sums[SUM_PARTS], uint64_t first, uint64_t last) {
+static void evaluate(mpz_t value, const struct polynomial *polynomial, uint64_t k) {
+    mpz_set_ui(value, 0);
+    for (unsigned i = polynomial->coefficients; i-- > 0;) {
+        int64_t coefficient = polynomial->coefficient[i];
+        mpz_mul_ui(value, value, k);
+        (coefficient < 0 ? mpz_sub_ui : mpz_add_ui)(value, value, (uint64_t)llabs(coefficient));
+    }
+    for (unsigned i = 0; i < polynomial->factors; i++)
+        mpz_mul_si(value, value,
+                   polynomial->factor[i].slope * (int64_t)k + polynomial->factor[i].offset);
+}
+
+void exact_sums(mpz_t sums[PQT_PARTS], const struct series *series, uint64_t first, uint64_t last) {
     if (last - first == 1) {
-        mpz_set_ui(sums[SUM_P], 6 * first - 5);
-        mpz_mul_ui(sums[SUM_P], sums[SUM_P], 2 * first - 1);
-        mpz_mul_ui(sums[SUM_P], sums[SUM_P], 6 * first - 1);
-        mpz_ui_pow_ui(sums[SUM_Q], 640320 * first, 3);
-        mpz_divexact_ui(sums[SUM_Q], sums[SUM_Q], 24);
-        mpz_mul_ui(sums[SUM_T], sums[SUM_P], 545140134);
-        mpz_mul_ui(sums[SUM_T], sums[SUM_T], first);
-        mpz_addmul_ui(sums[SUM_T], sums[SUM_P], 13591409);
+        evaluate(sums[PQT_T], &series->a, first);
+        evaluate(sums[PQT_P], &series->p, first);
+        evaluate(sums[PQT_Q], &series->q, first);
+        mpz_mul_2exp(sums[PQT_Q], sums[PQT_Q], series->twos);
         return;
     }
-    mpz_t right[SUM_PARTS];
+    mpz_t right[PQT_PARTS];
     mpz_inits(right[0], right[1], right[2], NULL);
     uint64_t middle = (first + last) / 2;
-    split_terms(sums, first, middle);
-    split_terms(right, middle, last);
-    mpz_mul(sums[SUM_T], sums[SUM_T], right[SUM_Q]);
-    ((middle - first) % 2 ? mpz_submul : mpz_addmul)(sums[SUM_T], sums[SUM_P], right[SUM_T]);
-    mpz_mul(sums[SUM_P], sums[SUM_P], right[SUM_P]);
-    mpz_mul(sums[SUM_Q], sums[SUM_Q], right[SUM_Q]);
+    exact_sums(sums, series, first, middle);
+    exact_sums(right, series, middle, last);
+    mpz_mul(sums[PQT_T], sums[PQT_T], right[PQT_Q]);
+    (series->alternating && (middle - first) % 2 ? mpz_submul : mpz_addmul)(
+        sums[PQT_T], sums[PQT_P], right[PQT_T]);
+    mpz_mul(sums[PQT_P], sums[PQT_P], right[PQT_P]);
+    mpz_mul(sums[PQT_Q], sums[PQT_Q], right[PQT_Q]);
     mpz_clears(right[0], right[1], right[2], NULL);
 }
 
 static void assert_sums(struct engine *engine, struct term_range terms, struct common_factor factor,
                         const mpz_t divisor, bool with_p) {
-    mpz_t sums[SUM_PARTS];
+    mpz_t sums[PQT_PARTS];
     mpz_inits(sums[0], sums[1], sums[2], NULL);
-    struct number *found[SUM_PARTS];
+    struct number *found[PQT_PARTS];
     number_sum_terms(engine, found, terms, factor, with_p);
-    split_terms(sums, terms.first, terms.last);
-    mpz_fdiv_q_2exp(sums[SUM_Q], sums[SUM_Q], 64 * terms_shift(terms));
-    for (unsigned part = 0; part < SUM_PARTS && found[part]; part++) {
+    exact_sums(sums, terms.series, terms.first, terms.last);
+    mpz_fdiv_q_2exp(sums[PQT_Q], sums[PQT_Q], 64 * terms_shift(terms));
+    for (unsigned part = 0; part < PQT_PARTS && found[part]; part++) {
         assert_true(mpz_divisible_p(sums[part], divisor));
         mpz_divexact(sums[part], sums[part], divisor);
         assert_holds(engine, found[part], sums[part]);
@@ -175,35 +201,54 @@ void engine_assert_sums(struct engine *engine, struct term_range terms, bool wit
     mpz_clear(one);
 }
 
-static struct term_range random_terms(uint64_t units) {
-    uint64_t first = 1 + TERM_UNIT * (random_size(&seed, 1, 12000000000) - 1);
-    return (struct term_range){first, first + units * TERM_UNIT};
+/* One range in four starts at the first term, where the bounds on sizes are least regular. */
+static struct term_range random_terms(const struct series *series, uint64_t units) {
+    uint64_t unit =
+        random_word(&seed) % 4 ? random_size(&seed, 1, is_cramped(series) ? 1000 : 12000000000) : 0;
+    return (struct term_range){series, 1 + TERM_UNIT * unit, 1 + TERM_UNIT * (unit + units)};
+}
+
+/* The most units of any terms for one call. */
+static uint64_t bulk_units(const struct engine *engine, const struct series *series) {
+    return bulk_limbs(engine) /
+           terms_limbs((struct term_range){series, TERM_MAX - TERM_UNIT, TERM_MAX}).of[PQT_T];
 }
 
 static void blocks_of_terms(void **state) {
     (void)state;
-    for (int round = 0; round < subject->rounds; round++) {
-        struct engine *engine = open_engine();
-        uint64_t units = random_size(&seed, 1, word_max(1, bulk_limbs(engine) / 180));
-        engine_assert_sums(engine, random_terms(units), round % 3);
+    for (int round = 0; round < 2 * subject->rounds; round++) {
+        const struct series *series = sample_series((unsigned)round);
+        struct engine *engine = open_engine_for(series);
+        uint64_t units = random_size(&seed, 1, word_max(1, bulk_units(engine, series)));
+        engine_assert_sums(engine, random_terms(series, units), round % 3);
         engine_close(engine);
     }
 }
 
-/* L! / lcm(1..L), cubed, without its twos and with only a third of its threes. */
-static void common_factor_of(mpz_t g, uint64_t terms) {
-    mpz_t part;
-    mpz_init_set_ui(part, 1);
-    for (uint64_t k = 2; k <= terms; k++)
-        mpz_lcm_ui(part, part, k);
-    mpz_fac_ui(g, terms);
-    mpz_divexact(g, g, part);
-    mpz_fdiv_q_2exp(g, g, mpz_scan1(g, 0));
-    mpz_set_ui(part, 3);
-    mpz_remove(part, g, part);
-    mpz_mul(g, g, part);
-    mpz_mul(g, g, part);
-    mpz_clear(part);
+static uint64_t factors_prime_to(const struct polynomial *polynomial, uint64_t prime) {
+    uint64_t count = 0;
+    for (unsigned i = 0; i < polynomial->factors; i++)
+        count += (uint64_t)polynomial->factor[i].slope % prime != 0;
+    return count;
+}
+
+/* Each odd prime of (L - 1)! / lcm(1..L - 1), once for each pair of factors that it can divide. */
+static void common_factor_of(mpz_t g, const struct series *series, uint64_t terms) {
+    mpz_t base, prime, power;
+    mpz_inits(base, prime, NULL);
+    mpz_init_set_ui(power, 1);
+    for (uint64_t k = 2; k < terms; k++)
+        mpz_lcm_ui(power, power, k);
+    mpz_fac_ui(base, terms - 1);
+    mpz_divexact(base, base, power);
+    mpz_set_ui(g, 1);
+    for (mpz_set_ui(prime, 3); mpz_cmp_ui(prime, terms / 2) <= 0; mpz_nextprime(prime, prime)) {
+        uint64_t r = mpz_get_ui(prime);
+        uint64_t pairs = word_min(factors_prime_to(&series->p, r), factors_prime_to(&series->q, r));
+        mpz_pow_ui(power, prime, pairs * mpz_remove(base, base, prime));
+        mpz_mul(g, g, power);
+    }
+    mpz_clears(base, prime, power, NULL);
 }
 
 static void blocks_without_their_common_factors(void **state) {
@@ -211,14 +256,17 @@ static void blocks_without_their_common_factors(void **state) {
     mpz_t divisor;
     mpz_init(divisor);
     for (int round = 0; round < subject->rounds; round++) {
-        struct engine *engine = open_engine();
-        uint64_t ranges = UINT64_C(2) << round % 3;
-        uint64_t most = word_min(bulk_limbs(engine) / 180 / ranges, 400);
+        const struct series *series = sample_series((unsigned)round);
+        struct engine *engine = open_engine_for(series);
+        uint64_t ranges = UINT64_C(2) << (is_cramped(series) ? 0 : round % 3);
+        uint64_t most = word_min(bulk_units(engine, series) / ranges, 400);
         uint64_t units = random_size(&seed, FACTOR_UNITS_MIN, word_max(most, FACTOR_UNITS_MIN));
-        struct term_range terms = random_terms(units * ranges + random_between(&seed, 0, ranges));
-        struct common_factor factor = factor_invert(engine, factor_of_units(units), terms.last);
-        assert_true(terms_suit(terms, factor));
-        common_factor_of(divisor, units * TERM_UNIT);
+        struct term_range terms =
+            random_terms(series, units * ranges + random_between(&seed, 0, ranges));
+        struct common_factor factor = factor_invert(engine, factor_of_units(series, units), terms);
+        common_factor_of(divisor, series, units * TERM_UNIT);
+        assert_int_equal(terms_suit(terms, factor), mpz_cmp_ui(divisor, 1) > 0);
+        assert_true(!factor.units || factor.residue == mpz_fdiv_ui(divisor, HASH61_PRIME));
         mpz_pow_ui(divisor, divisor, ranges);
         assert_sums(engine, terms, factor, divisor, round % 2);
         engine_close(engine);

@@ -4,12 +4,12 @@
 
 #include "engine/gpu/kernel/kernel.h"
 #include "mul/gpu/layout.h"
-#include "run/plan/plan.h"
+#include "support/attempt.h"
 #include "support/engine_cases.h"
 #include "support/host_card.h"
 #include "support/job_oracle.h"
 #include "support/narrow_card.h"
-#include "support/pi_oracle.h"
+#include "support/sample_series.h"
 
 static const struct queue_table *card;
 static bool narrow; /* the card is limited to 48 KiB of shared memory */
@@ -144,7 +144,8 @@ static void merges_with_every_degree(void **state) {
             bool long_polys = i == 2;
             tuning.mul.order_max = long_polys ? orders[i] : ORDER_MAX;
             uint64_t half = (long_polys ? 3 * span : span) << (orders[i] - 1);
-            struct product_shape shape = terms_merge((struct term_range){1, 129}, NO_FACTOR, true);
+            struct product_shape shape =
+                terms_merge((struct term_range){sample_series(0), 1, 129}, NO_FACTOR, true);
             for (unsigned j = 0; j < shape.operands; j++)
                 shape.operand[j] = (struct product_operand){half - 1, 0};
             for (unsigned j = 0; j < shape.results; j++)
@@ -167,7 +168,10 @@ static void the_longest_terms(void **state) {
     struct engine *engine;
     assert_int_equal(open_tuned(&engine, &setup), MILU_OK);
     uint64_t first = 1 + TERM_UNIT * UINT64_C(11000000000);
-    engine_assert_sums(engine, (struct term_range){first, first + UINT64_C(3) * TERM_UNIT}, true);
+    for (unsigned i = 0; i < SAMPLE_SERIES; i++)
+        engine_assert_sums(
+            engine, (struct term_range){sample_series(i), first, first + UINT64_C(3) * TERM_UNIT},
+            true);
     engine_close(engine);
 }
 
@@ -175,7 +179,7 @@ static void less_and_less_memory(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     struct product_shape shape =
-        terms_merge((struct term_range){1, 1 + 40 * TERM_UNIT}, NO_FACTOR, true);
+        terms_merge((struct term_range){sample_series(0), 1, 1 + 40 * TERM_UNIT}, NO_FACTOR, true);
     uint64_t whole = assert_product(&shape, FILL_RANDOM, UINT32_MAX);
     uint64_t lean = assert_product(&shape, FILL_ONES, whole - 1);
     uint64_t apart = assert_product(&shape, FILL_RUNS, lean - 1);
@@ -183,56 +187,51 @@ static void less_and_less_memory(void **state) {
     assert_true(least < apart && apart < lean && lean < whole);
 }
 
-/* `setup` needs only its tuning and capacity. Returns the hash of the digits. */
-static uint64_t run_digits(struct digits_request request, struct engine_setup setup, bool lowered,
+/* Returns the hash of the digits. */
+static uint64_t run_digits(struct digits_request request, uint64_t capacity, bool lowered,
                            struct digit_sink *sink) {
     struct context context;
+    struct attempt attempt;
     context_init(&context);
-    struct digits_result result = {0};
-    struct run run = {.context = &context, .request = &request, .guard_bits = 64};
-    run.limbs = run_limbs(&request, run.guard_bits);
-    setup.context = &context;
-    setup.product_limbs = run_product_limbs(run.limbs);
-    struct plan plan = {.setup = setup, .open = open_tuned};
-    tuning = lowered ? gpu_tuning_lowered(&seed, setup.product_limbs) : gpu_tuning_default();
-    uint64_t host_bytes;
-    assert_int_equal(plan_dry_run(&plan, &host_bytes, run), MILU_OK);
-    assert_int_equal(open_tuned(&run.engine, &plan.setup), MILU_OK);
-    run.sink = sink;
-    run.result = &result;
-    if (run_attempt(&run) != MILU_OK)
+    assert_int_equal(attempt_plan(&attempt, &context, &request, sink), MILU_OK);
+    tuning = lowered ? gpu_tuning_lowered(&seed, attempt.plan.setup.product_limbs)
+                     : gpu_tuning_default();
+    if (attempt_move(&attempt, open_tuned, capacity) != MILU_OK ||
+        attempt_open(&attempt) != MILU_OK || attempt_finish(&attempt) != MILU_OK)
         fail_msg("%s", context.message);
-    engine_close(run.engine);
-    return result.hash61;
+    assert_int_equal(attempt.result.faults, 0);
+    return attempt.result.hash61;
 }
 
 static void whole_runs(void **state) {
     (void)state;
-    enum { MOST = 60000 };
-    char *expected[] = {oracle_digits(MOST, 10), oracle_digits(MOST, 16)};
+    const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi,
+                                          &constant_sqrt2, &constant_e};
     /* compute-sanitizer takes long over each launch. */
-    uint64_t most = getenv("MILU_TEST_SMALL") ? 6000 : MOST;
-    for (int round = 0; round < 6 * effort * effort; round++) {
-        struct digits_request request = {.digits = random_size(&seed, round % 2 ? 1 : 5000, most),
-                                         .base = round % 4 ? 10 : 16};
+    uint64_t most = getenv("MILU_TEST_SMALL") ? 6000 : 60000;
+    for (int round = 0; round < 7 * effort * effort; round++) {
+        struct tuning lowered = tuning_lowered(&seed);
+        lowered.guard_bits = 64;
+        struct digits_request request = {.constant = constants[round % 5],
+                                         .digits = random_size(&seed, round % 2 ? 1 : 5000, most),
+                                         .base = round % 4 ? 10 : 16,
+                                         .limits.tuning = &lowered};
+        char *expected = oracle_digits(request.constant, request.digits, request.base);
         struct comparison comparison;
-        comparison_init(&comparison, expected[request.base == 16], false);
-        struct engine_setup setup = {.tuning = tuning_lowered(&seed)};
-        setup.capacity = random_size(&seed, 1, 1000) * run_limbs(&request, 64);
-        run_digits(request, setup, true, &comparison.sink);
+        comparison_init(&comparison, expected, false);
+        run_digits(request, random_size(&seed, 1, 1000) * run_limbs(&request, 64), true,
+                   &comparison.sink);
         assert_int_equal(comparison.count, request.digits);
         assert_false(comparison.differs);
+        free(expected);
     }
-    free(expected[0]);
-    free(expected[1]);
 }
 
 uint64_t gpu_cases_narrow_hash(const struct queue_table *tested, uint64_t digits) {
     card = tested;
     narrow = true;
-    struct engine_setup setup = {.tuning = tuning_default(isa_best()),
-                                 .capacity = 10 * digits + (16 << 20)};
-    return run_digits((struct digits_request){.digits = digits, .base = 10}, setup, false, NULL);
+    struct digits_request request = {.constant = &constant_pi, .digits = digits, .base = 10};
+    return run_digits(request, 10 * digits + (16 << 20), false, NULL);
 }
 
 int gpu_cases_run(const struct queue_table *tested, int trials) {
@@ -251,7 +250,7 @@ int gpu_cases_run(const struct queue_table *tested, int trials) {
     card = tested;
     effort = trials;
     int failures =
-        engine_cases_run(&(struct engine_subject){"gpu", open_lowered, 8000, 16 * effort});
+        engine_cases_run(&(struct engine_subject){"gpu", open_lowered, 8000, 16 * effort, false});
     narrow = false;
     failures += cmocka_run_group_tests_name("gpu paths", any_card, NULL, NULL);
     failures += cmocka_run_group_tests_name("all shared memory", by_shared_memory, NULL, NULL);

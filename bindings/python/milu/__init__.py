@@ -46,19 +46,19 @@ __version__: str = library.milu_version().decode()
 
 
 def digits(count: int, **options: Any) -> str:
-    """Return "3." and `count` digits."""
+    """Return the integer part, a point and `count` digits."""
     with Context(**options) as context:
         return context.digits(count)
 
 
 def write_digits(path: Path, count: int, **options: Any) -> None:
-    """Write "3." and `count` digits to a file, which appears only when it is whole."""
+    """Write the same text as digits() to a file, which appears only when it is whole."""
     with Context(**options) as context:
         context.write_digits(path, count)
 
 
 def stream_digits(write: Writer, count: int, **options: Any) -> None:
-    """Pass "3." and `count` digits to `write`, piece by piece."""
+    """Pass the same text as digits() to `write`, piece by piece."""
     with Context(**options) as context:
         context.stream_digits(write, count)
 

@@ -32,9 +32,9 @@ class Context:
     """Options and cached tables, for one call at a time.
 
     The options are the command line's flags, with _ for -: device, threads, isa, memory,
-    gpu_memory, grid, block, base, scratch, seed and inject_fault. `progress` is called with the
-    phase and the share done. Callbacks run on another thread, and an exception in one ends the
-    call and is raised from it.
+    gpu_memory, grid, block, constant, base, scratch, seed and inject_fault. `progress` is called
+    with the phase and the share done. Callbacks run on another thread, and an exception in one
+    ends the call and is raised from it.
     """
 
     def __init__(self, *, progress: Progress | None = None, **options: Option) -> None:
@@ -78,7 +78,7 @@ class Context:
         return None if text is None else str(text, "ascii")
 
     def digits(self, count: int) -> str:
-        """Return "3." and `count` digits."""
+        """Return the integer part, a point and `count` digits."""
         size = c_count(count, "count") + 3
         try:  # mapped pages cost nothing until written, so a refusal comes at once
             text = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
@@ -89,7 +89,7 @@ class Context:
         return str(memoryview(text)[:-1], "ascii")
 
     def write_digits(self, path: Path, count: int) -> None:
-        """Write "3." and `count` digits to a file, which appears only when it is whole."""
+        """Write the same text as digits() to a file, which appears only when it is whole."""
         self._handle.run(library.milu_digits_to_file, c_text(path, "path"), c_count(count, "count"))
 
     def stream_digits(self, write: Writer, count: int) -> None:

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "apps/cli/suggest.h"
+#include "constants/constants.h"
 
 struct parser {
     struct context *context;
@@ -97,6 +98,12 @@ static milu_status find_command(const struct parser *parser, int *named_at) {
             return MILU_OK;
         }
     }
+    if (program->shorthand && constant_named(word)) {
+        arguments->command = program->shorthand;
+        arguments->options.compute.constant = word;
+        *named_at = at;
+        return MILU_OK;
+    }
     return suggest_command(parser->context, program, word);
 }
 
@@ -171,7 +178,11 @@ milu_status arguments_init(struct context *context, struct arguments *arguments,
     if (!arguments->command)
         return context_fail(context, MILU_INVALID, "no command was given; see '%s --help'",
                             program->name);
+    const char *named = arguments->options.compute.constant;
     TRY(read_words(&parser, named_at));
+    if (named && strcmp(named, arguments->options.compute.constant) != 0)
+        return context_fail(context, MILU_INVALID, "both %s and %s are asked for; drop --constant",
+                            named, arguments->options.compute.constant);
     return check_operands(&parser);
 }
 

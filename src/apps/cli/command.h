@@ -39,7 +39,7 @@ struct program {
     const char *name;
     const char *summary;
     const struct command *const *commands; /* ends with NULL */
-    const struct command *shorthand;       /* what a bare count means, or NULL */
+    const struct command *shorthand; /* what a bare count or a constant's name means, or NULL */
 };
 
 #endif

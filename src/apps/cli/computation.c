@@ -24,9 +24,7 @@ struct digits_request computation_request(struct session *session) {
 void computation_record(struct session *session, const struct digits_result *result) {
     struct record *record = &session->record;
     record_set_count(record, "faults", result->faults);
-    /* failed_check is NULL after a fault only if the sink's own output check caught it. */
-    const char *check = result->failed_check ? result->failed_check : "output";
-    record_set_text(record, "failed_check", result->faults ? check : NULL);
+    record_set_text(record, "failed_check", result->failed_check);
     record_set_flag(record, "resumed", result->resumed);
     record_set_count(record, "damaged_checkpoints", result->damaged_checkpoints);
     record_set_count(record, "peak_memory_bytes", machine_peak_resident_bytes());

@@ -5,8 +5,8 @@
 #include "apps/stress/worker.h"
 #include "base/count.h"
 #include "base/os/machine.h"
-#include "engine/gpu/cuda/cuda.h"
-#include "run/plan/plan.h"
+#include "constants/constants.h"
+#include "run/run.h"
 
 /* A round then takes a few hundredths of the test, and no call that cannot be cancelled takes more
  * than about a second. */
@@ -26,45 +26,40 @@ enum {
     ROUNDS_MIN = 4
 };
 
-/* Shrinks the capacity to what a product takes. Gives the bytes that an engine holds besides. */
-static milu_status dry_run_product(struct load *load, uint64_t *host_bytes) {
-    struct engine_setup setup = load->product_setup;
-    uint64_t limbs = load->operand_limbs;
-    struct engine *engine;
-    setup.dry = true;
-    TRY(load->open(&engine, &setup));
-    struct number *a = number_create(engine, limbs), *b = number_create(engine, limbs);
-    struct number *product =
-        number_product(engine, PRODUCT_EXACT, slice_all(a), slice_all(b), 0, 2 * limbs);
-    number_residue(engine, product);
-    milu_status status = engine->status;
-    load->product_setup.capacity = engine->peak;
-    *host_bytes = engine->host_bytes;
-    engine_close(engine);
-    return status;
+static void multiply_dry(struct engine *engine, const void *self) {
+    const struct load *load = self;
+    struct product_shape shape = product_plain(load->operand_limbs, load->operand_limbs);
+    engine_program_multiply(engine, &shape);
+}
+
+/* Of the device's own memory, beside the engine's capacity. */
+static uint64_t overhead(const struct load *load, const struct engine_setup *setup) {
+    return load->backend->overhead ? load->backend->overhead(setup) : 0;
 }
 
 /* Sets *bytes to what pi and the products take of the device's own memory. */
 static milu_status size_arithmetic(struct context *context, struct load *load, uint64_t *bytes,
                                    const struct scale *scale, uint64_t digits) {
-    struct tuning tuning = tuning_default(context->isa);
+    struct run run;
     struct plan plan;
-    load->pi = (struct digits_request){.digits = digits, .base = 10};
+    load->pi = (struct digits_request){.constant = &constant_pi, .digits = digits, .base = 10};
     uint64_t resident = machine_resident_bytes();
-    TRY(plan_make(context, &plan, &load->pi, &tuning, tuning.guard_bits));
-    load->open = plan.open;
+    run_init(&run, context, &load->pi, NULL, NULL);
+    TRY(run_plan(&plan, &run));
+    load->backend = plan.backend;
     load->position = digits * scale->position_factor;
     load->operand_limbs = radix_bits(digits) / 64 * scale->operand_factor;
     load->product_setup = load->memory_setup = plan.setup;
     load->memory_setup.product_limbs = MEMORY_PRODUCT_LIMBS;
     load->product_setup.product_limbs = 2 * load->operand_limbs;
     load->product_setup.capacity = PRODUCT_BYTES_PER_LIMB * load->operand_limbs;
-    uint64_t engine_bytes = 0;
-    TRY(dry_run_product(load, &engine_bytes));
-    load->host_bytes = sub_saturating(plan.needs.memory_bytes, resident) + 2 * engine_bytes;
+    struct engine_needs product;
+    TRY(engine_dry_run(&product, load->backend->open, &load->product_setup, multiply_dry, load));
+    load->product_setup.capacity = product.capacity;
+    load->host_bytes = sub_saturating(plan.needs.memory_bytes, resident) + 2 * product.host_bytes;
     *bytes = load->product_setup.capacity;
     if (plan.needs.device == DEVICE_GPU)
-        *bytes += plan.needs.gpu_memory_bytes + cuda_engine_overhead(&load->product_setup);
+        *bytes += plan.needs.gpu_memory_bytes + overhead(load, &load->product_setup);
     else
         *bytes += load->host_bytes;
     return MILU_OK;
@@ -93,7 +88,7 @@ milu_status load_plan(struct context *context, struct load *load, double seconds
             break;
     }
     load->memory_setup.capacity = bytes;
-    taken += on_card ? cuda_engine_overhead(&load->memory_setup) : 0;
+    taken += overhead(load, &load->memory_setup);
     uint64_t needed = taken + SLABS_MIN * SLAB_BYTES_MIN;
     if (needed > bytes)
         return context_fail(context, MILU_NO_MEMORY, "each %s needs %s and would get %s%s",

@@ -53,8 +53,7 @@ static milu_status compute_pi(struct worker *worker) {
     struct digits_result result;
     milu_status status = digits_compute(&worker->context, &result, &request, NULL);
     for (unsigned i = 0; i < result.faults; i++)
-        worker_fault(worker, "a run of pi failed its %s check",
-                     result.failed_check ? result.failed_check : "own");
+        worker_fault(worker, "a run of pi failed its %s check", result.failed_check);
     if (status != MILU_OK)
         return status == MILU_WRONG && result.faults ? MILU_OK : status;
     if (worker->state.pi_hash && worker->state.pi_hash != result.hash61)

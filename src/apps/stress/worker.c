@@ -99,8 +99,8 @@ static milu_status run_round(struct worker *worker, struct timing *all_products)
 milu_status worker_open(struct worker *worker) {
     struct load *load = &worker->load;
     load->product_setup.context = load->memory_setup.context = &worker->context;
-    TRY(load->open(&worker->state.products, &load->product_setup));
-    return load->open(&worker->state.memory, &load->memory_setup);
+    TRY(load->backend->open(&worker->state.products, &load->product_setup));
+    return load->backend->open(&worker->state.memory, &load->memory_setup);
 }
 
 void worker_close(struct worker *worker) {

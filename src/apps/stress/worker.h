@@ -5,6 +5,7 @@
 #include "apps/stress/stress.h"
 #include "base/os/thread.h"
 #include "engine/number.h"
+#include "engine/registry.h"
 
 enum { SLABS_MAX = 200, EXTRACTED_DIGITS = 16 };
 
@@ -17,7 +18,7 @@ struct load {
     unsigned slabs;
     double step_seconds; /* the longest that a step is repeated for */
 
-    milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
+    const struct backend *backend;
     struct engine_setup product_setup, memory_setup;
     uint64_t host_bytes; /* what a card's worker takes of the host's memory */
 };

@@ -9,8 +9,8 @@
 uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,
                             struct common_factor factor, uint64_t room);
 
-/* sums[SUM_P] may be NULL. `inverse` holds the limbs of the factor's. */
-void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[SUM_PARTS],
+/* sums[PQT_P] may be NULL. `inverse` holds the limbs of the factor's. */
+void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[PQT_PARTS],
               struct term_range terms, struct common_factor factor, const uint64_t *inverse,
               struct workspace workspace);
 

@@ -27,7 +27,7 @@ static uint64_t buffer_bytes(const struct block *block) {
 static struct term_range largest_range(const struct block *block, unsigned depth) {
     uint64_t units = word_max(2, ceil_div(terms_units(block->terms), UINT64_C(1) << depth));
     uint64_t last = word_max(block->terms.last, units * TERM_UNIT + 1);
-    return (struct term_range){last - units * TERM_UNIT, last};
+    return terms_between(block->terms, last - units * TERM_UNIT, last);
 }
 
 static struct product_shape largest_merge(const struct block *block, unsigned depth) {
@@ -45,13 +45,13 @@ static bool divides_at(const struct block *block, unsigned depth) {
 
 static void block_init(struct block *block, const struct multiplier *multiplier,
                        struct term_range terms, struct common_factor factor) {
-    struct sum_limbs last = terms_limbs((struct term_range){terms.last - TERM_UNIT, terms.last});
-    uint64_t useful = (terms.last - terms.first) / multiplier->tuning.thread_terms;
+    struct pqt_limbs last = terms_limbs(terms_ending(terms, TERM_UNIT));
+    uint64_t useful = terms_count(terms) * terms_weight(terms) / multiplier->tuning.thread_terms;
     *block = (struct block){
         .schedule = tree_schedule_make(multiplier, useful, terms_units(terms)),
         .terms = terms,
         .factor = factor,
-        .unit_limbs = last.of[SUM_T] + last.of[SUM_Q] + last.of[SUM_P] + SUM_PARTS,
+        .unit_limbs = last.of[PQT_T] + last.of[PQT_Q] + last.of[PQT_P] + PQT_PARTS,
     };
     if (!factor.units)
         return;
@@ -65,20 +65,20 @@ static void block_init(struct block *block, const struct multiplier *multiplier,
 
 /* P of the last range at any depth only goes into P of the whole. */
 static bool needs_p(const struct block *block, struct term_range terms) {
-    return block->sums[SUM_P] || terms.last != block->terms.last;
+    return block->sums[PQT_P] || terms.last != block->terms.last;
 }
 
-static void locate(uint64_t *sums[SUM_PARTS], const struct block *block, struct term_range terms,
+static void locate(uint64_t *sums[PQT_PARTS], const struct block *block, struct term_range terms,
                    unsigned depth, uint64_t t_limbs, uint64_t q_limbs) {
     if (depth == 0) {
-        for (unsigned part = 0; part < SUM_PARTS; part++)
+        for (unsigned part = 0; part < PQT_PARTS; part++)
             sums[part] = block->sums[part];
         return;
     }
     uint64_t unit = (terms.first - block->terms.first) / TERM_UNIT;
-    sums[SUM_T] = block->buffer[depth % 2] + unit * block->unit_limbs;
-    sums[SUM_Q] = sums[SUM_T] + t_limbs;
-    sums[SUM_P] = needs_p(block, terms) ? sums[SUM_Q] + q_limbs : NULL;
+    sums[PQT_T] = block->buffer[depth % 2] + unit * block->unit_limbs;
+    sums[PQT_Q] = sums[PQT_T] + t_limbs;
+    sums[PQT_P] = needs_p(block, terms) ? sums[PQT_Q] + q_limbs : NULL;
 }
 
 /* The sums stay in the workspace, and only their quotients go into the buffers. */
@@ -90,9 +90,9 @@ static void merge_and_divide(const struct block *block, struct job *job, struct 
         job->result[part] = workspace_take(&workspace, divexact->limbs.of[part] * sizeof(uint64_t));
     }
     multiplier_run(block->schedule.multiplier, job, NULL, workspace, threads);
-    struct sum_limbs limbs = terms_limbs_less(terms, block->factor.bits);
-    uint64_t *quotients[SUM_PARTS];
-    locate(quotients, block, terms, divexact->depth, limbs.of[SUM_T], limbs.of[SUM_Q]);
+    struct pqt_limbs limbs = terms_limbs_less(terms, block->factor.bits);
+    uint64_t *quotients[PQT_PARTS];
+    locate(quotients, block, terms, divexact->depth, limbs.of[PQT_T], limbs.of[PQT_Q]);
     for (unsigned part = 0; part < job->shape.results; part++)
         divexact_run(divexact, quotients[part], limbs.of[part], job->result[part], part, workspace,
                      threads);
@@ -102,28 +102,28 @@ static void merge(const struct block *block, struct term_range terms, unsigned d
                   struct workspace workspace, int threads) {
     struct job job = {.shape = terms_merge(terms, block->factor, needs_p(block, terms))};
     for (unsigned side = 0; side < 2; side++) {
-        uint64_t *sums[SUM_PARTS];
-        const struct product_operand *sizes = &job.shape.operand[(size_t)side * SUM_PARTS];
-        locate(sums, block, terms_half(terms, side), depth + 1, sizes[SUM_T].limbs,
-               sizes[SUM_Q].limbs);
-        for (unsigned part = 0; part < SUM_PARTS; part++)
-            job.operand[side * SUM_PARTS + part] = sums[part];
+        uint64_t *sums[PQT_PARTS];
+        const struct product_operand *sizes = &job.shape.operand[(size_t)side * PQT_PARTS];
+        locate(sums, block, terms_half(terms, side), depth + 1, sizes[PQT_T].limbs,
+               sizes[PQT_Q].limbs);
+        for (unsigned part = 0; part < PQT_PARTS; part++)
+            job.operand[side * PQT_PARTS + part] = sums[part];
     }
     if (divides_at(block, depth)) {
         merge_and_divide(block, &job, terms, workspace, threads);
         return;
     }
-    locate(job.result, block, terms, depth, job.shape.result[SUM_T].count,
-           job.shape.result[SUM_Q].count);
+    locate(job.result, block, terms, depth, job.shape.result[PQT_T].count,
+           job.shape.result[PQT_Q].count);
     multiplier_run(block->schedule.multiplier, &job, NULL, workspace, threads);
 }
 
 static void sum_subtree(const struct block *block, struct term_range terms, unsigned depth,
                         struct leaves *leaves, struct workspace workspace) {
     if (terms_units(terms) == 1) {
-        uint64_t *sums[SUM_PARTS];
-        struct sum_limbs limbs = terms_limbs(terms);
-        locate(sums, block, terms, depth, limbs.of[SUM_T], limbs.of[SUM_Q]);
+        uint64_t *sums[PQT_PARTS];
+        struct pqt_limbs limbs = terms_limbs(terms);
+        locate(sums, block, terms, depth, limbs.of[PQT_T], limbs.of[PQT_Q]);
         leaves_sum(leaves, sums, terms, &limbs);
         return;
     }
@@ -144,7 +144,7 @@ static void sum_node(const void *tree, unsigned depth, uint64_t index, struct wo
     const struct context *context = block->schedule.multiplier->context;
     if (depth == block->schedule.depth) {
         struct leaves leaves = {.isa = context->isa};
-        leaves.memory = workspace_take(&workspace, leaves_bytes(context->isa, block->terms.last));
+        leaves.memory = workspace_take(&workspace, leaves_bytes(context->isa, block->terms));
         sum_subtree(block, terms, depth, &leaves, workspace);
     } else if (!context_cancelled(context)) {
         merge(block, terms, depth, workspace, threads);
@@ -156,7 +156,7 @@ static uint64_t level_workspace(const struct block *block, unsigned depth, uint6
     struct product_shape shape = largest_merge(block, depth);
     uint64_t extra = depth < schedule->depth
                          ? 0
-                         : leaves_bytes(schedule->multiplier->context->isa, block->terms.last);
+                         : leaves_bytes(schedule->multiplier->context->isa, block->terms);
     uint64_t dividing = 0;
     if (divides_at(block, depth)) {
         extra += divexact_sum_bytes(&block->divexact);
@@ -178,7 +178,7 @@ uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_ran
     return fixed + most;
 }
 
-void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[SUM_PARTS],
+void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[PQT_PARTS],
               struct term_range terms, struct common_factor factor, const uint64_t *inverse,
               struct workspace workspace) {
     struct block block;

@@ -125,8 +125,8 @@ static milu_status cpu_sum_terms(struct engine *engine, struct number *const *su
                 bulk_sum_workspace(multiplier, terms, factor, arena_bytes_available(engine))));
     if (!workspace.start)
         return MILU_OK;
-    uint64_t *limbs[SUM_PARTS];
-    for (unsigned part = 0; part < SUM_PARTS; part++)
+    uint64_t *limbs[PQT_PARTS];
+    for (unsigned part = 0; part < PQT_PARTS; part++)
         limbs[part] = limbs_of(engine, sums[part]);
     bulk_sum(multiplier, limbs, terms, factor, limbs_of(engine, factor.inverse), workspace);
     return context_poll(engine->setup.context);

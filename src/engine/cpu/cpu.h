@@ -2,7 +2,9 @@
 #ifndef MILU_ENGINE_CPU_CPU_H
 #define MILU_ENGINE_CPU_CPU_H
 
-#include "engine/engine.h"
+#include "engine/registry.h"
+
+extern const struct backend cpu_backend;
 
 milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *setup);
 

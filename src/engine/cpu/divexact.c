@@ -11,20 +11,20 @@ static uint64_t pretransformed_bytes(const struct divexact *divexact, unsigned p
 }
 
 uint64_t divexact_pretransformed_bytes(const struct divexact *divexact) {
-    return pretransformed_bytes(divexact, SUM_T) + pretransformed_bytes(divexact, SUM_Q) +
-           pretransformed_bytes(divexact, SUM_P);
+    return pretransformed_bytes(divexact, PQT_T) + pretransformed_bytes(divexact, PQT_Q) +
+           pretransformed_bytes(divexact, PQT_P);
 }
 
 uint64_t divexact_sum_bytes(const struct divexact *divexact) {
     uint64_t bytes = 0;
-    for (unsigned part = 0; part < SUM_PARTS; part++)
+    for (unsigned part = 0; part < PQT_PARTS; part++)
         bytes += word_round_up(divexact->limbs.of[part] * sizeof(uint64_t), 64);
     return bytes;
 }
 
 uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra, uint64_t room) {
     uint64_t most = 0;
-    for (unsigned part = 0; part < SUM_PARTS; part++) {
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
         struct product_shape shape = terms_division(divexact->limbs.of[part]);
         most = word_max(most, tree_schedule_workspace(divexact->schedule, divexact->depth,
                                                       divexact->scattered, &shape, extra, room));
@@ -43,11 +43,11 @@ static void prepare_pretransformed(const void *work, uint64_t part, void *scratc
 
 void divexact_prepare(struct divexact *divexact, struct workspace *workspace) {
     const struct tree_schedule *schedule = divexact->schedule;
-    for (unsigned part = 0; part < SUM_PARTS; part++) {
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
         uint64_t bytes = pretransformed_bytes(divexact, part);
         divexact->pretransformed[part] = bytes ? workspace_take(workspace, bytes) : NULL;
     }
-    tasks_run_all(schedule->multiplier->context, schedule->threads, SUM_PARTS,
+    tasks_run_all(schedule->multiplier->context, schedule->threads, PQT_PARTS,
                   prepare_pretransformed, divexact);
 }
 

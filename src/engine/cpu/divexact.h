@@ -10,9 +10,9 @@ struct divexact {
     const struct tree_schedule *schedule;
     unsigned depth;         /* of the ranges, in the crew's tree */
     bool scattered;         /* as tree_schedule_scatters has it for that depth */
-    struct sum_limbs limbs; /* of the largest quotients; no more of a sum is read */
+    struct pqt_limbs limbs; /* of the largest quotients; no more of a sum is read */
     const uint64_t *inverse;
-    void *pretransformed[SUM_PARTS];
+    void *pretransformed[PQT_PARTS];
 };
 
 /* Bytes that the images keep for as long as the divider is in use. */

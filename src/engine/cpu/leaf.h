@@ -13,13 +13,13 @@ struct leaves {
     uint64_t limbs; /* set aside for each sum that is held */
 };
 
-/* For terms before `last`. */
-uint64_t leaves_bytes(enum isa isa, uint64_t last);
+/* For any units of the range. */
+uint64_t leaves_bytes(enum isa isa, struct term_range terms);
 
-/* T, Q and P of one unit, whose terms_limbs are given. sums[SUM_P] may be NULL. Units are cheapest
+/* T, Q and P of one unit, whose terms_limbs are given. sums[PQT_P] may be NULL. Units are cheapest
  * when asked for in order. */
-void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct term_range unit,
-                const struct sum_limbs *limbs);
+void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct term_range unit,
+                const struct pqt_limbs *limbs);
 
 /* The ASCII digits of a node of the radix tree, which it overwrites. */
 void leaf_digits(char *digits, uint64_t *node, uint64_t count);

@@ -1,4 +1,4 @@
-/* Opening the disk engine, and trading numbers with checkpoints. */
+/* Opening the out-of-core engine, and trading numbers with checkpoints. */
 #include <stdlib.h>
 
 #include "base/os/mapping.h"
@@ -10,14 +10,12 @@ static uint64_t bulk_bytes_max(const struct out_of_core *ooc) {
     return ooc->inner_setup.capacity / 4 * 3;
 }
 
-/* A term gains 47 bits, and the run's products have up to four times the limbs of pi. */
-static uint64_t bulk_terms(struct out_of_core *ooc) {
-    uint64_t last = word_round_up(ooc->engine.setup.product_limbs / 2, TERM_UNIT);
-    uint64_t most = word_min(ooc->inner->bulk_terms, ooc->inner_setup.capacity / 64);
-    uint64_t units = word_max(1, word_min(most, last) / TERM_UNIT);
-    while (units > 1 &&
-           probe_sum_terms(ooc, (struct term_range){last + 1 - units * TERM_UNIT, last + 1},
-                           NO_FACTOR, true) > bulk_bytes_max(ooc))
+/* The last terms are the longest. */
+uint64_t ooc_fit_terms(struct engine *engine, struct term_range terms, uint64_t most) {
+    struct out_of_core *ooc = (struct out_of_core *)engine;
+    uint64_t units = word_max(1, word_min(most, terms.last - 1) / TERM_UNIT);
+    while (units > 1 && probe_sum_terms(ooc, terms_ending(terms, units * TERM_UNIT), NO_FACTOR,
+                                        true) > bulk_bytes_max(ooc))
         units = units * 3 / 4;
     return units * TERM_UNIT;
 }
@@ -43,7 +41,7 @@ static milu_status equip(struct out_of_core *ooc) {
     uint64_t state_bytes;
     TRY(ooc->config.open(&ooc->inner, &ooc->inner_setup));
     TRY(ooc->config.four_step->open(&ooc->four_step_state, &state_bytes, engine->setup.context));
-    engine->bulk_terms = bulk_terms(ooc);
+    engine->bulk_terms = word_min(ooc->inner->bulk_terms, ooc->inner_setup.capacity / 64);
     engine->bulk_digits = ooc->bulk_digits = bulk_digits(ooc);
     if (engine->setup.dry) /* so that a huge run is planned from some tens of nodes */
         engine->bulk_digits = word_max(engine->bulk_digits, engine->setup.product_limbs / 8);
@@ -81,7 +79,7 @@ bool out_of_core_used_four_step(const struct engine *engine) {
 /* The engine, if it keeps its numbers in this store's files. */
 static struct out_of_core *sharer(const struct store *store, struct engine *engine) {
     struct out_of_core *ooc = (struct out_of_core *)engine;
-    return engine->table == &ooc_table && ooc->store == store && !ooc_pooled(ooc) ? ooc : NULL;
+    return engine->moved && ooc->store == store && !ooc_pooled(ooc) ? ooc : NULL;
 }
 
 struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number) {
@@ -109,7 +107,7 @@ struct number *number_from_blob(struct store *store, struct engine *engine, stru
     struct out_of_core *ooc = sharer(store, engine);
     struct number *number = number_create(engine, blob->limbs);
     /* A number finds its place before the stream starts, since that may take a stream too. */
-    if (engine->status == MILU_OK && !ooc && engine->table == &ooc_table)
+    if (engine->status == MILU_OK && !ooc && engine->moved)
         engine->status = residency_place((struct out_of_core *)engine, number);
     if (engine->status != MILU_OK)
         return number;

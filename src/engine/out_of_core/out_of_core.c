@@ -111,15 +111,15 @@ static milu_status ooc_residue(struct engine *engine, uint64_t *residue, struct 
 static milu_status ooc_sum_terms(struct engine *engine, struct number *const *sums,
                                  struct term_range terms, struct common_factor factor) {
     struct out_of_core *ooc = ooc_of(engine);
-    bool with_p = sums[SUM_P] != NULL;
+    bool with_p = sums[PQT_P] != NULL;
     struct visit visit;
-    struct number *made[SUM_PARTS];
+    struct number *made[PQT_PARTS];
     struct slice inverse = factor.inverse ? slice_all(factor.inverse) : (struct slice){0};
     TRY(residency_enter(ooc, &visit, &inverse, 1, probe_sum_terms(ooc, terms, factor, with_p)));
     factor.inverse = visit.slices[0].number;
     if (!engine->setup.dry)
         number_sum_terms(ooc->inner, made, terms, factor, with_p);
-    for (unsigned part = 0; part < SUM_PARTS && sums[part]; part++)
+    for (unsigned part = 0; part < PQT_PARTS && sums[part]; part++)
         residency_of(ooc, sums[part])->inner =
             engine->setup.dry ? number_create(ooc->inner, sums[part]->limbs) : made[part];
     return residency_leave(ooc, &visit);
@@ -137,9 +137,9 @@ static milu_status dry_run_split(struct engine *engine, const struct digit_strea
     number_multiply(engine, &low, NULL, operands, &shape);
     struct number *high =
         number_from(engine, low->limbs, (struct addend){slice_top(node, low->limbs), 1, 0});
-    uint64_t before = *engine->moved;
+    uint64_t before = engine_traffic(engine);
     number_convert(engine, stream, high, tree, level - 1);
-    *engine->moved += *engine->moved - before;
+    engine_repeat_traffic(engine, before);
     number_release(engine, high);
     number_release(engine, low);
     return engine->status;
@@ -192,6 +192,7 @@ const struct engine_table ooc_table = {
     .multiply = ooc_multiply,
     .residue = ooc_residue,
     .sum_terms = ooc_sum_terms,
+    .fit_terms = ooc_fit_terms,
     .convert = ooc_convert,
     .wait = ooc_wait,
     .close = ooc_close,

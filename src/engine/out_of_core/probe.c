@@ -27,7 +27,7 @@ struct sum_call {
 
 static void sum_terms(struct engine *engine, const void *self) {
     struct sum_call call = *(const struct sum_call *)self;
-    struct number *sums[SUM_PARTS];
+    struct number *sums[PQT_PARTS];
     if (call.factor.inverse)
         call.factor.inverse = number_create(engine, call.factor.inverse->limbs);
     number_sum_terms(engine, sums, call.terms, call.factor, call.with_p);

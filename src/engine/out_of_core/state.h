@@ -54,6 +54,10 @@ uint64_t probe_sum_terms(struct out_of_core *ooc, struct term_range terms,
                          struct common_factor factor, bool with_p);
 uint64_t probe_convert(struct out_of_core *ooc, uint64_t leaf_digits, unsigned level);
 
+/* open.c */
+
+uint64_t ooc_fit_terms(struct engine *engine, struct term_range terms, uint64_t most);
+
 /* residency.c */
 
 enum { VISIT_OPERANDS_MAX = RADIX_LEVELS_MAX + 1 };

@@ -1,136 +1,136 @@
 #include "run/distributed/journal.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/checkpoint_numbers.h"
 #include "run/checkpoint_state.h"
 
 #define FOLDER_PREFIX "rank-"
 
-static const char *const sum_names[SUM_PARTS] = {[SUM_T] = "t", [SUM_Q] = "q", [SUM_P] = "p"};
-
-static struct term_range terms_of(const struct manifest *manifest) {
-    return (struct term_range){manifest_get(manifest, "first_term"),
-                               manifest_get(manifest, "last_term")};
+struct path rank_folder(const char *scratch, int worker, const char *suffix) {
+    return path_format("%s/" FOLDER_PREFIX "%d%s", scratch, worker, suffix);
 }
 
-static bool holds(const struct manifest *manifest, const char *name, uint64_t limbs) {
-    return manifest_find(manifest, name) && manifest_find(manifest, name)->limbs == limbs;
+static const char *step_name(const struct partial_sum *sum) {
+    return sum->is_tail ? "tail" : "sums";
 }
 
-/* Exact sums serve any share that starts with them. A tail's length follows from all the blocks
+static struct partial_sum saved_sum(const struct partition *own, const struct manifest *manifest) {
+    return partial_sum_of(own, manifest_get(manifest, "first_term"),
+                          manifest_get(manifest, "last_term"), 0);
+}
+
+/* Exact sums serve any partition that starts with them. A tail's length follows from all the blocks
  * that it was folded from, so it must be the very one that this worker's parent expects. */
 static bool usable(const void *self, const struct manifest *manifest) {
-    const struct spread_share *share = self;
-    struct term_range terms = terms_of(manifest);
-    if (terms.first < share->own.first || terms.first >= terms.last ||
-        terms.last > share->own.last || terms.last % TERM_UNIT != 1)
+    const struct rank_journal *journal = self;
+    const struct partition *own = journal->partition;
+    uint64_t first = manifest_get(manifest, "first_term"),
+             last = manifest_get(manifest, "last_term");
+    if (first < own->first || first >= last || last > own->last || last % TERM_UNIT != 1 ||
+        !checkpoint_can_be_checked(journal->request, manifest))
         return false;
-    if (!spread_reaches_end(share, share->own.last)) {
-        struct sum_limbs limbs = terms_limbs(terms);
-        bool suits = terms.first == share->own.first && strcmp(manifest->step, "sums") == 0;
-        for (unsigned part = 0; part < SUM_PARTS; part++)
-            suits &= holds(manifest, sum_names[part], limbs.of[part]);
-        return suits;
-    }
-    struct spread_tail_shape shape = spread_tail_shape(share, terms.first);
-    return strcmp(manifest->step, "tail") == 0 && terms.first == shape.first &&
-           terms.last == share->own.last && manifest_get(manifest, "limbs") == share->limbs &&
-           manifest_get(manifest, "v_bits_64") == (uint64_t)(64 * shape.v_bits) &&
-           holds(manifest, "u", shape.u_limbs) && holds(manifest, "v", shape.v_limbs);
+    struct partial_sum sum = saved_sum(own, manifest);
+    bool suits = sum.is_tail == partition_reaches_end(own, own->last) &&
+                 strcmp(manifest->step, step_name(&sum)) == 0;
+    if (sum.is_tail)
+        suits &= first == sum.tail.size.terms.first &&
+                 manifest_get(manifest, "limbs") == own->precision &&
+                 fabs((double)manifest_get(manifest, "v_bits_64") - 64 * sum.tail.size.v_bits) < 2;
+    else
+        suits &= first == own->first;
+    struct partial_numbers numbers = partial_sum_numbers(&sum);
+    for (unsigned i = 0; i < numbers.count; i++)
+        suits &= manifest_holds(manifest, numbers.name[i], numbers.limbs[i]);
+    return suits;
 }
 
-static milu_status name_folder(struct context *context, char path[PATH_BYTES],
-                               const struct digits_request *request, int worker,
-                               const char *suffix) {
-    if (snprintf(path, PATH_BYTES, "%s/" FOLDER_PREFIX "%d%s", request->scratch, worker, suffix) <
-        PATH_BYTES)
-        return MILU_OK;
-    return context_fail(context, MILU_IO, "the name of the scratch folder is too long");
-}
-
-milu_status spread_journal_init(struct context *context, struct spread_journal *journal,
-                                const struct digits_request *request,
-                                const struct spread_share *share) {
-    *journal = (struct spread_journal){.share = share, .job = {.usable = usable, .self = share}};
-    snprintf(journal->job.name, sizeof journal->job.name, "share of %.100s",
-             standing_job(request).name);
-    return name_folder(context, journal->path, request, share->worker, "");
-}
-
-milu_status spread_journal_open(struct context *context, struct spread_journal *journal, bool dry) {
+static milu_status open_folder(struct context *context, struct rank_journal *journal,
+                               const char *suffix, bool dry) {
+    const char *scratch = journal->request->limits.scratch;
+    struct checkpoint_job job = {.usable = usable, .self = journal};
+    snprintf(job.name, sizeof job.name, "share of %.100s",
+             checkpoint_job_of(journal->request).name);
+    journal->path = rank_folder(scratch, journal->partition->worker, suffix);
     if (!dry) /* on a disk of its own, this may be the first worker to come */
-        folder_create(path_parent(journal->path).text);
+        folder_create(scratch);
     struct store_setup setup = {.context = context,
-                                .path = journal->path,
+                                .path = journal->path.text,
                                 .transfer_bytes = store_transfer_bytes(0),
                                 .dry = dry};
     TRY(store_open(&journal->store, &setup));
-    return checkpoint_open(&journal->checkpoint, &(unsigned){0}, journal->store, &journal->job);
+    return checkpoint_open(&journal->checkpoint, &(unsigned){0}, journal->store, &job);
 }
 
-void spread_journal_close(struct spread_journal *journal) {
+milu_status rank_journal_open(struct context *context, struct rank_journal *journal,
+                              const struct digits_request *request,
+                              const struct partition *partition, bool dry) {
+    *journal = (struct rank_journal){.request = request, .partition = partition};
+    return open_folder(context, journal, "", dry);
+}
+
+void rank_journal_close(struct rank_journal *journal) {
     checkpoint_close(journal->checkpoint);
     store_close(journal->store);
     journal->checkpoint = NULL;
     journal->store = NULL;
 }
 
-void spread_journal_load(struct spread_journal *journal, struct engine *engine,
-                         struct spread_node *node) {
+void rank_journal_load(struct rank_journal *journal, struct checker *checker,
+                       struct partial_sum *sum) {
     const struct manifest *manifest = checkpoint_latest(journal->checkpoint);
     if (!manifest)
         return;
-    node->terms = terms_of(manifest);
-    if (spread_reaches_end(journal->share, node->terms.last)) {
-        node->tail.u = checkpoint_load(journal->checkpoint, engine, "u");
-        node->tail.v = checkpoint_load(journal->checkpoint, engine, "v");
-        node->tail.v_bits = spread_tail_shape(journal->share, node->terms.first).v_bits;
-    } else {
-        for (unsigned part = 0; part < SUM_PARTS; part++)
-            node->sums[part] = checkpoint_load(journal->checkpoint, engine, sum_names[part]);
-    }
+    *sum = saved_sum(journal->partition, manifest);
+    checker->log.inherited_unchecked |= !checkpoint_was_checked(manifest);
+    struct partial_numbers numbers = partial_sum_numbers(sum);
+    for (unsigned i = 0; i < numbers.count; i++)
+        numbers.number[i]->value = checkpoint_load(journal->checkpoint, checker->engine,
+                                                   numbers.name[i], &numbers.number[i]->residue);
 }
 
-void spread_journal_save(struct spread_journal *journal, struct engine *engine,
-                         const struct spread_node *node) {
-    if (!journal->checkpoint || engine->status != MILU_OK)
+void rank_journal_save(struct rank_journal *journal, struct checker *checker,
+                       struct partial_sum sum) {
+    struct engine *engine = checker->engine;
+    if (!journal->checkpoint || engine->status != MILU_OK || checker->log.spoiled)
         return;
+    struct term_range terms = sum.is_tail ? sum.tail.size.terms : sum.exact.terms;
     struct manifest draft = {0};
-    struct checkpoint_number numbers[SUM_PARTS] = {{"u", node->tail.u}, {"v", node->tail.v}};
-    snprintf(draft.step, sizeof draft.step, "%s", node->tail.v ? "tail" : "sums");
-    manifest_add(&draft, "first_term", node->terms.first);
-    manifest_add(&draft, "last_term", node->terms.last);
-    if (node->tail.v) {
-        manifest_add(&draft, "limbs", journal->share->limbs);
-        manifest_add(&draft, "v_bits_64", (uint64_t)(64 * node->tail.v_bits));
-    } else {
-        for (unsigned part = 0; part < SUM_PARTS; part++)
-            numbers[part] = (struct checkpoint_number){sum_names[part], node->sums[part]};
+    snprintf(draft.step, sizeof draft.step, "%s", step_name(&sum));
+    checkpoint_add_checked(&draft, checker);
+    manifest_add(&draft, "first_term", terms.first);
+    manifest_add(&draft, "last_term", terms.last);
+    if (sum.is_tail) {
+        manifest_add(&draft, "limbs", sum.tail.size.precision);
+        manifest_add(&draft, "v_bits_64", (uint64_t)(64 * sum.tail.size.v_bits));
     }
-    engine->status =
-        checkpoint_save(journal->checkpoint, &draft, engine, numbers, node->tail.v ? 2 : SUM_PARTS);
+    struct partial_numbers numbers = partial_sum_numbers(&sum);
+    struct checkpoint_number saved[PQT_PARTS];
+    for (unsigned i = 0; i < numbers.count; i++)
+        saved[i] = (struct checkpoint_number){numbers.name[i], numbers.number[i]->value,
+                                              numbers.number[i]->residue};
+    engine->status = checkpoint_save(journal->checkpoint, &draft, engine, saved, numbers.count);
 }
 
 /* Removes milu's files from a worker's folder, and then the folder if nothing else is in it. Fails,
  * and touches nothing, if another job or a live run has the folder. */
 static milu_status remove_folder(struct context *context, const struct digits_request *request,
                                  int worker, const char *suffix) {
-    /* No checkpoint suits an empty share, so opening removes them all without reading them. */
-    const struct spread_share empty = {.worker = worker};
-    struct spread_journal journal;
-    TRY(spread_journal_init(context, &journal, request, &empty));
-    TRY(name_folder(context, journal.path, request, worker, suffix));
-    milu_status status = spread_journal_open(context, &journal, false);
-    spread_journal_close(&journal);
-    folder_remove(journal.path);
+    /* No checkpoint suits an empty partition, so opening removes them all without reading them. */
+    struct rank_journal journal = {.request = request,
+                                   .partition = &(struct partition){.worker = worker}};
+    milu_status status = open_folder(context, &journal, suffix, false);
+    rank_journal_close(&journal);
+    folder_remove(journal.path.text);
     return status;
 }
 
-milu_status spread_journal_forget(struct context *context, const struct digits_request *request,
-                                  const struct spread_share *share) {
-    return request->scratch ? remove_folder(context, request, share->worker, "") : MILU_OK;
+milu_status rank_journal_forget(struct context *context, const struct digits_request *request,
+                                int worker) {
+    return request->limits.scratch ? remove_folder(context, request, worker, "") : MILU_OK;
 }
 
 struct sweep {
@@ -144,11 +144,12 @@ static void remove_if_of_worker(void *self, const char *name) {
         return;
     char *suffix;
     int worker = (int)strtol(name + strlen(FOLDER_PREFIX), &suffix, 10);
-    if (worker >= 0 && (!*suffix || strcmp(suffix, SPREAD_SPILL_SUFFIX) == 0))
+    if (worker >= 0 && (!*suffix || strcmp(suffix, RANK_SPILL_SUFFIX) == 0))
         remove_folder(sweep->context, sweep->request, worker, suffix);
 }
 
-void spread_journal_forget_all(struct context *context, const struct digits_request *request) {
-    if (request->scratch)
-        folder_list(request->scratch, remove_if_of_worker, &(struct sweep){context, request});
+void rank_journals_forget(struct context *context, const struct digits_request *request) {
+    if (request->limits.scratch)
+        folder_list(request->limits.scratch, remove_if_of_worker,
+                    &(struct sweep){context, request});
 }

@@ -6,7 +6,7 @@
 #include "base/card.h"
 #include "base/os/thread.h"
 #include "base/thread_pool.h"
-#include "run/distributed/distributed.h"
+#include "run/distributed/worker.h"
 
 /* How often a waiting thread looks for a cancellation, which cannot wake it. */
 #define POLL_SECONDS 0.05
@@ -15,7 +15,7 @@ struct entry {
     struct team *team;
     struct context own, *context;
     struct thread_pool pool;
-    struct spread_worker worker;
+    struct distributed_worker worker;
     struct thread thread;
     bool ready; /* its engine is open, or will never be */
 
@@ -29,6 +29,7 @@ struct team {
     int started;                /* entries that have a thread, with entry 0 */
     const struct entry *failed; /* the first */
     milu_status failure;
+    struct partition partitions[DEVICE_WORKERS_MAX];
     struct entry entries[DEVICE_WORKERS_MAX];
 };
 
@@ -94,7 +95,7 @@ static void announce_opening(void *entry) {
 
 static void *help(void *self) {
     struct entry *entry = self;
-    announce(entry, spread_help(entry->context, &entry->worker, announce_opening, entry));
+    announce(entry, distributed_help(entry->context, &entry->worker, announce_opening, entry));
     thread_pool_clear(&entry->pool);
     return NULL;
 }
@@ -124,27 +125,28 @@ static milu_status lead(struct team *team, struct series_tail *tail, struct run 
     if (device.kind == DEVICE_GPU)
         TRY(card_workers(run->context, &device));
     int workers = device.workers ? device.workers : 1;
-    struct spread_share shares[DEVICE_WORKERS_MAX];
-    spread_divide(shares, run, NULL, workers);
+    struct partition *partitions = team->partitions;
+    partitions_make(partitions, workers, NULL, run, tail_all_terms(tail->size));
     for (int i = 0; i < workers; i++) {
         struct entry *entry = &team->entries[i];
         *entry = (struct entry){.team = team, .context = run->context};
-        entry->worker = (struct spread_worker){
-            .share = shares[i], .link = {offer, collect, entry}, .request = &team->request};
+        entry->worker = (struct distributed_worker){
+            .partition = partitions[i], .link = {offer, collect, entry}, .request = &team->request};
     }
-    for (int i = 1; i < workers && shares[i].parent >= 0 && engine_live(run->engine); i++)
+    for (int i = 1; i < workers && partitions[i].parent >= 0 && engine_live(run->workplace.engine);
+         i++)
         TRY(start(team, &team->entries[i], device.index[i]));
-    *tail = spread_sum(&team->entries[0].worker, run).tail;
-    return run->engine->status;
+    return distributed_lead(&team->entries[0].worker, run, tail);
 }
 
-milu_status spread_threads(void *self, struct series_tail *tail, struct run *run) {
+milu_status distributed_threads(void *self, struct series_tail *tail, struct run *run) {
     (void)self;
-    struct team *team = malloc(sizeof *team);
+    struct team *team = calloc(1, sizeof *team);
     if (!team)
         return context_fail(run->context, MILU_NO_MEMORY, "out of memory; close other programs");
-    *team = (struct team){.request = *run->request, .started = 1};
-    team->request.scratch = NULL;
+    team->started = 1;
+    team->request = *run->request;
+    team->request.limits.scratch = NULL;
     milu_status status = lead(team, tail, run);
     mutex_lock(&team->lock);
     if (status == MILU_CANCELLED && team->failed)

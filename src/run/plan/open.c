@@ -1,85 +1,81 @@
-/* From a plan to a run's engine, store and checkpoints, live or dry. */
-#include "run/checkpoint_state.h"
+/* From a plan to a workplace, live or dry. */
 #include "run/plan/plan.h"
-#include "store/scratch.h"
 
-static milu_status open_parts(const struct plan *plan, struct run *run,
+#include "engine/number.h"
+
+static milu_status open_parts(const struct plan *plan, struct workplace *place, unsigned *damaged,
                               const struct checkpoint_job *job, bool dry) {
     struct engine_setup setup = plan->setup;
     struct store_setup store = plan->store;
     setup.dry = store.dry = dry;
-    if (store.path || plan->disk.open)
-        TRY(store_open(&run->store, &store));
-    unsigned damaged = 0;
+    if (store.path || plan->spills)
+        TRY(store_open(&place->store, &store));
     if (store.path)
-        TRY(checkpoint_open(&run->checkpoint, &damaged, run->store, job));
-    if (damaged && run->result)
-        run->result->damaged_checkpoints += damaged;
-    return plan->disk.open ? out_of_core_open(&run->engine, &setup, &plan->disk, run->store)
-                           : plan->open(&run->engine, &setup);
+        TRY(checkpoint_open(&place->checkpoint, damaged, place->store, job));
+    if (plan->spills)
+        return backend_open_spilling(&place->engine, plan->backend, &setup, plan->spill,
+                                     place->store);
+    return plan->backend->open(&place->engine, &setup);
 }
 
-static milu_status open_all(const struct plan *plan, struct run *run,
+static milu_status open_all(const struct plan *plan, struct workplace *place, unsigned *damaged,
                             const struct checkpoint_job *job, bool dry) {
-    run->engine = NULL;
-    run->store = NULL;
-    run->checkpoint = NULL;
-    milu_status status = open_parts(plan, run, job, dry);
+    *place = (struct workplace){0};
+    milu_status status = open_parts(plan, place, damaged, job, dry);
     if (status != MILU_OK)
-        plan_close(run);
+        workplace_close(place);
     return status;
 }
 
-milu_status plan_open(const struct plan *plan, struct run *run, const struct checkpoint_job *job) {
-    return open_all(plan, run, job, false);
+milu_status plan_open(const struct plan *plan, struct workplace *workplace, unsigned *damaged,
+                      const struct checkpoint_job *job) {
+    return open_all(plan, workplace, damaged, job, false);
 }
 
-static milu_status open_dry(const struct plan *plan, struct run *run) {
-    return open_all(plan, run, &(struct checkpoint_job){0}, true);
+static milu_status open_dry(const struct plan *plan, struct workplace *place) {
+    return open_all(plan, place, &(unsigned){0}, &(struct checkpoint_job){0}, true);
 }
 
-void plan_close(struct run *run) {
-    engine_close(run->engine);
-    checkpoint_close(run->checkpoint);
-    store_close(run->store);
-    run->engine = NULL;
-    run->store = NULL;
-    run->checkpoint = NULL;
+void workplace_close(struct workplace *workplace) {
+    engine_close(workplace->engine);
+    checkpoint_close(workplace->checkpoint);
+    store_close(workplace->store);
+    *workplace = (struct workplace){0};
 }
 
-static uint64_t host_bytes_of(const struct run *run) {
-    return run->engine->host_bytes + (run->store ? store_host_bytes(&run->store->setup) : 0);
+static uint64_t host_bytes_of(const struct workplace *place) {
+    return place->engine->host_bytes + (place->store ? store_host_bytes(&place->store->setup) : 0);
 }
 
-milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes, struct run run) {
-    TRY(open_dry(plan, &run));
-    *bytes = host_bytes_of(&run);
-    plan_close(&run);
+milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes) {
+    struct workplace place;
+    TRY(open_dry(plan, &place));
+    *bytes = host_bytes_of(&place);
+    workplace_close(&place);
     return MILU_OK;
 }
 
 /* A dry run passes over repeated subtrees, so what it finds of a spilling engine is close but not
  * exact. */
 static uint64_t with_margin(const struct plan *plan, uint64_t bytes) {
-    return plan->disk.open ? word_round_up(bytes + bytes / 32, 4096) : bytes;
+    return plan->spills ? word_round_up(bytes + bytes / 32, 4096) : bytes;
 }
 
-milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes, struct run run) {
-    struct digits_result ignored = {0};
-    run.result = &ignored;
-    TRY(open_dry(plan, &run));
-    milu_status status = run_attempt(&run);
-    plan->setup.capacity = run.engine->peak;
-    *host_bytes = host_bytes_of(&run);
+milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
+    struct workplace place;
+    TRY(open_dry(plan, &place));
+    milu_status status = plan->program.dry_run(plan->program.self, &place);
+    plan->setup.capacity = place.engine->peak;
+    *host_bytes = host_bytes_of(&place);
     if (plan->store.path) {
-        plan->needs.disk_bytes = with_margin(plan, run.store->peak) + SCRATCH_MANIFEST_BYTES;
-        plan->needs.moved_bytes = run.store->moved;
-        plan->file_bytes = run.store->largest;
+        plan->needs.disk_bytes = with_margin(plan, place.store->peak) + SCRATCH_MANIFEST_BYTES;
+        plan->needs.moved_bytes = place.store->moved;
+        plan->file_bytes = place.store->largest;
     }
     if (plan->store.pool_bytes)
-        plan->store.pool_bytes = with_margin(plan, run.store->pool_peak + 1);
-    if (plan->disk.open && !out_of_core_used_four_step(run.engine))
-        plan->disk.four_step_bytes = 0;
-    plan_close(&run);
+        plan->store.pool_bytes = with_margin(plan, place.store->pool_peak + 1);
+    if (plan->spills && !backend_used_four_step(place.engine))
+        plan->spill.four_step_bytes = 0;
+    workplace_close(&place);
     return status;
 }

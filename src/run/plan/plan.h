@@ -1,65 +1,92 @@
-/* Chooses an engine for a run and sizes it, by making the run on a dry engine. */
+/* Chooses an engine for a program and sizes it, by running the program on a dry engine. */
 #ifndef MILU_RUN_PLAN_PLAN_H
 #define MILU_RUN_PLAN_PLAN_H
 
 #include "base/output.h"
-#include "engine/out_of_core/out_of_core.h"
+#include "engine/registry.h"
+#include "run/plan/limits.h"
 #include "run/plan/memory.h"
-#include "run/run.h"
 #include "store/checkpoint.h"
 #include "store/scratch.h"
 
-struct plan {
-    struct plan_needs needs;
-    struct engine_setup setup;
-    /* With a scratch folder, or for a run that spills, only plan_open gives the whole engine. */
-    milu_status (*open)(struct engine **engine, const struct engine_setup *setup);
+/* What a plan opens, and a program works in. */
+struct workplace {
+    struct engine *engine;
+    struct store *store;           /* NULL unless the program spills or has a scratch folder */
+    struct checkpoint *checkpoint; /* NULL without a scratch folder */
+};
 
+/* Any computation on an engine. */
+struct plan_program {
+    /* Makes the calls that need the most memory, on a dry engine. It need not release anything. */
+    milu_status (*dry_run)(const void *self, const struct workplace *workplace);
+    const void *self;
+
+    char subject[64];        /* what a refusal says is in need, such as "1b digits" */
+    uint64_t limbs;          /* it holds at least three numbers of this size at once */
+    uint64_t product_limbs;  /* no cyclic_length is larger */
+    uint64_t host_bytes;     /* that it takes beside its engine */
+    double core_seconds;     /* roughly, on one core of a CPU */
+    struct term_range terms; /* its longest series, wanted to `limbs` limbs; or zeros */
+};
+
+struct plan {
+    struct plan_program program;
+    struct plan_limits limits;
+    struct plan_needs needs;
+
+    const struct backend *backend;
+    struct engine_setup setup;
     struct plan_memory memory;
     struct store_setup store;
-    struct out_of_core_setup disk;  /* its `open` is NULL unless the run spills */
+    bool spills;
+    struct spill_setup spill;
     uint64_t disk_room, file_bytes; /* what the scratch folder offers, and the largest file */
 };
 
-/* Fills `needs` even when it returns MILU_NO_MEMORY. */
+/* Plans within what the machine and the disks offer at this moment, for the context's device. Fills
+ * plan->needs even when it returns MILU_NO_MEMORY. */
 milu_status plan_make(struct context *context, struct plan *plan,
-                      const struct digits_request *request, const struct tuning *tuning,
-                      uint64_t guard_bits);
+                      const struct plan_program *program, const struct plan_limits *limits);
 
-/* Two steps of plan_make. The second takes a plan with `memory` set, and calls the first. */
-milu_status plan_engine(struct plan *plan, struct run run);
-milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_space *room,
+/* Whether one core would take longer than all the context's threads wait for a GPU to start. */
+bool plan_gpu_could_pay(const struct context *context, double core_seconds);
+
+/* Opens the engine, the store and the checkpoints. The job claims the scratch folder, if there is
+ * one, and its damaged checkpoints are added to *damaged. Only a success needs workplace_close. */
+milu_status plan_open(const struct plan *plan, struct workplace *workplace, unsigned *damaged,
+                      const struct checkpoint_job *job);
+void workplace_close(struct workplace *workplace);
+
+/* The rest are the steps of plan_make. Each sets the needs that it finds, even if they are too
+ * much. */
+
+/* Chooses and sizes the engine, for a plan that has its `memory`. */
+milu_status plan_engine(struct plan *plan);
+
+/* The same, within the room on a scratch folder's disk. */
+milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *room,
                               const struct output_claim *output);
 
-/* Makes the run on a dry engine, and shrinks the capacity to the peak that it counted. Also sets
- * the needs on disk. */
-milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes, struct run run);
+/* For a back end whose card has so much memory of its own. */
+milu_status plan_card(struct plan *plan, struct device_memory card);
 
-/* For a card that cannot hold the run: numbers then live in host memory or, if that is too small
- * too, in the scratch folder. Takes a plan with `open` set, and all that the card can give as its
- * capacity. The driver is yet to take `driver_bytes` of host memory. Sets the needs in host memory
- * and on disk, even when it returns MILU_NO_MEMORY. */
-milu_status plan_spill_card(struct plan *plan, struct run run, uint64_t driver_bytes);
+/* For a card that cannot hold the program: numbers then live in host memory or, if that is too
+ * small too, in the scratch folder. The plan's capacity is all that the card can give. The driver
+ * takes `driver_bytes` of host memory. */
+milu_status plan_spill_card(struct plan *plan, uint64_t driver_bytes);
 
-/* The same for a CPU with too little memory. Needs a scratch folder. */
-milu_status plan_spill_cpu(struct plan *plan, struct run run);
+/* For a host with too little memory. Needs a scratch folder. */
+milu_status plan_spill_host(struct plan *plan);
 
-struct plan_subject {
-    char text[64];
-};
+/* Runs the program dry, and shrinks the capacity to the peak that it counted. Also sets the needs
+ * on disk. *host_bytes is what the program takes of host memory besides its capacity and pool. */
+milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes);
 
-/* What a refusal says is in need, such as "1b digits". */
-struct plan_subject plan_subject(struct run run);
+/* The part of those bytes that is known without running the program. */
+milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes);
 
 /* Says that the planned host memory is more than the limit. `how` follows the size. */
-milu_status plan_refuse(const struct plan *plan, struct run run, const char *how);
-
-/* Sets the run's engine, store and checkpoint, and counts damaged checkpoints in its result if it
- * has one. The job claims the scratch folder, if there is one. Only a success needs plan_close. */
-milu_status plan_open(const struct plan *plan, struct run *run, const struct checkpoint_job *job);
-void plan_close(struct run *run);
-
-/* What the run would take of host memory besides its capacity and its pool. */
-milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes, struct run run);
+milu_status plan_refuse(const struct plan *plan, const char *how);
 
 #endif

@@ -11,7 +11,7 @@ enum { TMPFS_ROUNDS = 4 };
 
 /* Takes the plan before and after plan_engine. While its files do not fit beside its memory, plans
  * again with their room set aside. A refusal gives the needs of the first plan. */
-static milu_status fit_beside_files(struct plan *plan, const struct plan *blank, struct run run) {
+static milu_status fit_beside_files(struct plan *plan, const struct plan *blank) {
     struct plan trial = *plan;
     plan_memory_claim(&plan->memory, plan->needs.disk_bytes, 0);
     if (plan->needs.memory_bytes <= plan->memory.limit.bytes)
@@ -21,7 +21,7 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank,
         trial = *blank;
         trial.disk_room = 0; /* which asks for the way that stores least */
         plan_memory_claim(&trial.memory, files, 0);
-        milu_status status = plan_engine(&trial, run);
+        milu_status status = plan_engine(&trial);
         if (status == MILU_NO_MEMORY)
             break;
         TRY(status);
@@ -32,37 +32,37 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank,
             return MILU_OK;
         }
     }
-    return plan_refuse(plan, run, "");
+    return plan_refuse(plan, "");
 }
 
-milu_status plan_with_scratch(struct plan *plan, struct run run, const struct scratch_space *room,
+milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *room,
                               const struct output_claim *output) {
-    const struct digits_request *request = run.request;
+    const struct plan_limits *limits = &plan->limits;
     const char *direct = getenv("MILU_DIRECT_IO");
-    plan->store.path = request->scratch;
+    plan->store.path = limits->scratch;
     plan->store.direct = direct && strcmp(direct, "1") == 0;
-    if (request->output)
-        TRY(scratch_admit_output(run.context, request->scratch, request->output));
+    if (limits->output)
+        TRY(scratch_admit_output(plan->setup.context, limits->scratch, limits->output));
     uint64_t rival = output->disk.device == room->disk.device ? output->bytes : 0;
     uint64_t free_bytes = room->disk.free_bytes + room->held_bytes;
     plan->disk_room = sub_saturating(free_bytes, rival);
 
     struct plan blank = *plan;
-    TRY(plan_engine(plan, run));
+    TRY(plan_engine(plan));
     if (room->disk.in_memory && plan->needs.disk_bytes <= plan->disk_room)
-        TRY(fit_beside_files(plan, &blank, run));
+        TRY(fit_beside_files(plan, &blank));
 
     if (plan->needs.disk_bytes > plan->disk_room)
-        return context_fail(run.context, MILU_NO_MEMORY,
+        return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s need %s in %s%s and its disk has %s free; make room or "
                             "choose another folder",
-                            plan_subject(run).text,
-                            count_bytes(plan->needs.disk_bytes + rival).text, request->scratch,
-                            rival ? ", with the output," : "", count_bytes(free_bytes).text);
+                            plan->program.subject, count_bytes(plan->needs.disk_bytes + rival).text,
+                            limits->scratch, rival ? ", with the output," : "",
+                            count_bytes(free_bytes).text);
     if (plan->file_bytes > file_system_size_limit())
-        return context_fail(run.context, MILU_NO_MEMORY,
+        return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",
-                            request->scratch, count_bytes(plan->file_bytes).text,
+                            limits->scratch, count_bytes(plan->file_bytes).text,
                             count_bytes(file_system_size_limit()).text);
     return MILU_OK;
 }

@@ -29,9 +29,36 @@ test_a_million_in_both_bases() {
     assert_json '.base == 16 and .hash61 == "498550680832086956"'
 }
 
+test_other_constants() {
+    expect 0 milu sqrt2 30
+    assert_prints 1.414213562373095048801688724209
+    expect 0 milu digits 30 --constant zeta3
+    assert_prints 1.202056903159594285399738161511
+    expect 0 milu sqrt2 16 --base 16
+    assert_prints 1.6a09e667f3bcc908
+    expect 0 milu pi 4
+    assert_prints 3.1415
+    expect 0 milu zeta3 1m --inject-fault block --json
+    assert_json '.command == "digits" and .constant == "zeta3" and .formula == "zuniga" and .checked
+        and .hash61 == "452046854001924539" and .faults == 1 and .failed_check == "block"'
+    expect 0 milu sqrt2 1m --scratch work --memory 14Mi --format ycd -o root --json
+    assert_json '.hash61 == "1667497326575606817" and .checked and .moved_bytes > 0'
+    head -c 300 "root - 0.ycd" | grep -qa 'FirstDigits:.1\.41421356'
+}
+
+test_a_constant_must_be_known_and_named_once() {
+    expect 2 milu digits 10 --constant tau
+    assert_has "$err" "zeta3"
+    expect 2 milu sqrt2 10 --constant pi
+    assert_has "$err" "both sqrt2 and pi"
+    expect 2 milu sqrt2 10 --inject-fault block
+    assert_has "$err" "sqrt2 has no series"
+}
+
 test_json_keys() {
     expect 0 milu digits 1000 --json --threads 3 --isa portable
     assert_json '.command == "digits" and has("version") and .digits == 1000 and .base == 10
+        and .constant == "pi" and .formula == "chudnovsky"
         and .device == "cpu" and .threads == 3 and .isa == "portable"
         and .hash61 == "989907357433747996" and (.last_digits | length == 50)
         and .checked and .faults == 0 and .failed_check == null and .resumed == false

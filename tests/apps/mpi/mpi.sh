@@ -53,9 +53,21 @@ test_faults_are_caught_and_redone() {
     assert_json '.hash61 == "404089929205932130" and .faults == 1 and .failed_check == "tail"'
     expect 0 ranks 2 digits 1m --inject-fault divide --json
     assert_json '.hash61 == "404089929205932130" and .faults == 1'
-    # The fault reaches a checkpoint, so the first retry meets it again.
     expect 0 ranks 2 digits 1m --inject-fault series --scratch work --json
-    assert_json '.hash61 == "404089929205932130" and .faults == 2'
+    assert_json '.hash61 == "404089929205932130" and .faults == 1 and .resumed == false'
+    expect 0 ranks 4 digits 1m --inject-fault block --scratch work --json
+    assert_json '.hash61 == "404089929205932130" and .faults == 1 and .failed_check == "block"'
+}
+
+test_other_constants() {
+    expect 0 ranks 3 digits 1m --constant zeta3 --scratch work --inject-fault series --json
+    assert_json '.hash61 == "452046854001924539" and .checked and .faults == 1
+        and (.rank_table | all(.share > 0.2))'
+    expect 0 ranks 2 sqrt2 1m --scratch work --json
+    assert_json '.hash61 == "1667497326575606817" and .checked and .constant == "sqrt2"'
+    expect 0 ranks 2 sqrt2 1m --plan --json
+    assert_json '.fits and .other_ranks.memory_bytes == 0'
+    assert_equal "$(ls work)" ""
 }
 
 test_plan() {
@@ -102,6 +114,7 @@ test_different_jobs_are_refused() {
         "'estimate montecarlo --terms 1000 --seed 7'"
     refuses_pair "kernel integral" "kernel integral --to 4" "--size 1024 --from 0 --to 4'"
     refuses_pair "digits 1000" "digits 1000 --base 16" "'digits 1000 --base 16'"
+    refuses_pair "digits 1000" "zeta3 1000" "'digits 1000 --base 10 --constant zeta3'"
 }
 
 test_ranks_may_differ_in_how_they_work() {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "apps/mpi/partition.h"
+#include "apps/mpi/ranks.h"
 #include "base/hash61.h"
 #include "engine/cpu/cpu.h"
 
@@ -10,16 +10,18 @@
 #define WORD UINT64_C(0x123456789abcdef)
 
 static milu_status transfer(struct world *world, struct engine *engine) {
-    struct spread_worker worker = shares_worker(world, &(struct spread_share){0}, NULL);
+    struct distributed_worker worker = rank_worker(world, &(struct partition){0}, NULL);
     if (world->rank > 0) {
         /* B^LIMBS - WORD B^(LIMBS / 2): the pieces differ, and the last is not empty. */
         struct number *number =
             number_difference(engine, LIMBS, addend_word(0, 0), addend_word(WORD, LIMBS / 2));
-        spread_send(engine, &worker.link, 0, number);
+        link_send_number(engine, &worker.link, 0, number);
         TRY(engine->status);
         return world_receive(world, 0, TAG_ORDER, NULL, 0);
     }
-    uint64_t residue = number_residue(engine, spread_receive(engine, &worker.link, 1, LIMBS));
+    struct number *number = number_create(engine, LIMBS);
+    link_receive_number(engine, &worker.link, 1, number);
+    uint64_t residue = number_residue(engine, number);
     TRY(engine->status);
     if (residue != hash61_subtract(hash61_shift(1, 64 * LIMBS), hash61_shift(WORD, 32 * LIMBS)))
         return MILU_WRONG;

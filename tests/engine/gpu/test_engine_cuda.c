@@ -7,7 +7,7 @@
 #include "engine/gpu/cuda/cuda.h"
 #include "support/engine_cases.h"
 #include "support/gpu_cases.h"
-#include "support/pi_oracle.h"
+#include "support/oracle.h"
 #include "support/testing.h"
 
 static struct digits_result compute(enum device_kind device, struct digits_request request) {
@@ -27,9 +27,12 @@ static void same_digits_as_the_cpu(void **state) {
     (void)state;
     uint64_t seed = 2026;
     for (int round = 0; round < 200; round++) {
+        const struct constant *constant = round % 7 == 0   ? &constant_zeta3
+                                          : round % 7 == 1 ? &constant_sqrt2
+                                                           : &constant_pi;
         uint64_t digits = random_size(&seed, round % 4 ? 1 : 1000000, 30000000);
         for (unsigned base = 10; base <= 16; base += 6) {
-            struct digits_request request = {.digits = digits, .base = base};
+            struct digits_request request = {.constant = constant, .digits = digits, .base = base};
             struct digits_result gpu = compute(DEVICE_GPU, request);
             struct digits_result cpu = compute(DEVICE_CPU, request);
             assert_int_equal(gpu.faults, 0);
@@ -41,9 +44,11 @@ static void same_digits_as_the_cpu(void **state) {
 
 static void injected_faults_are_caught(void **state) {
     (void)state;
-    for (enum fault fault = FAULT_SERIES; fault <= FAULT_WRITE; fault++) {
-        struct digits_result result = compute(
-            DEVICE_GPU, (struct digits_request){.digits = 10000000, .base = 10, .fault = fault});
+    for (enum fault fault = FAULT_BLOCK; fault <= FAULT_WRITE; fault++) {
+        struct digits_result result =
+            compute(DEVICE_GPU,
+                    (struct digits_request){
+                        .constant = &constant_pi, .digits = 10000000, .base = 10, .fault = fault});
         assert_int_equal(result.faults, 1);
         assert_int_equal(result.hash61, 674276748858972329);
     }
@@ -55,8 +60,10 @@ static void a_card_named_thrice_shares_the_series(void **state) {
     context_init(&context);
     context.device = (struct device_choice){.kind = DEVICE_GPU, .workers = 3};
     struct digits_result result;
-    if (digits_compute(&context, &result, &(struct digits_request){.digits = 10000000, .base = 10},
-                       NULL))
+    if (digits_compute(
+            &context, &result,
+            &(struct digits_request){.constant = &constant_pi, .digits = 10000000, .base = 10},
+            NULL))
         fail_msg("%s", context.message);
     assert_int_equal(result.hash61, 674276748858972329);
 }
@@ -64,12 +71,25 @@ static void a_card_named_thrice_shares_the_series(void **state) {
 static void small_cards_spill(void **state) {
     (void)state;
     for (uint64_t mebibytes = 32; mebibytes <= 320; mebibytes += 48) {
-        struct digits_request request = {
-            .digits = 100000000, .base = 10, .gpu_memory = mebibytes << 20};
+        struct digits_request request = {.constant = &constant_pi,
+                                         .digits = 100000000,
+                                         .base = 10,
+                                         .limits.gpu_memory = mebibytes << 20};
         struct digits_result result = compute(DEVICE_GPU, request);
         assert_int_equal(result.hash61, 199405406068015690);
         assert_int_equal(result.faults, 0);
-        assert_true(result.peak_gpu_memory_bytes <= request.gpu_memory);
+        assert_true(result.peak_gpu_memory_bytes <= request.limits.gpu_memory);
+    }
+}
+
+static void other_constants_on_whole_and_small_cards(void **state) {
+    (void)state;
+    struct digits_request zeta3 = {.constant = &constant_zeta3, .digits = 10000000, .base = 10};
+    struct digits_request sqrt2 = {.constant = &constant_sqrt2, .digits = 10000000, .base = 10};
+    for (int spills = 0; spills < 2; spills++) {
+        zeta3.limits.gpu_memory = sqrt2.limits.gpu_memory = spills ? 32 << 20 : 0;
+        assert_int_equal(compute(DEVICE_GPU, zeta3).hash61, 736426859981621244);
+        assert_int_equal(compute(DEVICE_GPU, sqrt2).hash61, 1575565259932045315);
     }
 }
 
@@ -85,6 +105,7 @@ int main(void) {
         cmocka_unit_test(injected_faults_are_caught),
         cmocka_unit_test(a_card_named_thrice_shares_the_series),
         cmocka_unit_test(small_cards_spill),
+        cmocka_unit_test(other_constants_on_whole_and_small_cards),
         cmocka_unit_test(same_digits_as_the_cpu),
     };
     struct context context;
@@ -97,6 +118,7 @@ int main(void) {
     int failures = gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
     if (small)
         return failures;
-    failures += engine_cases_run(&(struct engine_subject){"cuda", cuda_engine_open, 1000000, 9});
+    failures +=
+        engine_cases_run(&(struct engine_subject){"cuda", cuda_engine_open, 1000000, 9, false});
     return failures + cmocka_run_group_tests_name("digits on a card", tests, NULL, NULL);
 }

@@ -5,9 +5,9 @@
 #include "engine/cpu/cpu.h"
 #include "engine/out_of_core/out_of_core.h"
 #include "mul/cpu/ntt/four_step.h"
+#include "support/attempt.h"
 #include "support/engine_cases.h"
 #include "support/folder.h"
-#include "support/spill.h"
 
 static struct store *store; /* of the latest engine */
 static int folder;
@@ -48,8 +48,9 @@ int main(void) {
     if (folder_enter(&path) != 0)
         return 1;
     folder = open(".", O_RDONLY | O_DIRECTORY);
-    int failures = engine_cases_run(&(struct engine_subject){"files", open_on_files, 120000, 6}) +
-                   engine_cases_run(&(struct engine_subject){"pool", open_on_a_pool, 120000, 3});
+    int failures =
+        engine_cases_run(&(struct engine_subject){"files", open_on_files, 120000, 6, true}) +
+        engine_cases_run(&(struct engine_subject){"pool", open_on_a_pool, 120000, 3, true});
     store_close(store);
     close(folder);
     failures += spill_count_files(".");

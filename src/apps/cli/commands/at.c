@@ -23,7 +23,7 @@ milu_status at_request(struct session *session, struct at_request *request) {
 
 struct bbp_extraction at_extraction(struct session *session) {
     struct digits_request request = computation_request(session);
-    return (struct bbp_extraction){.scratch = request.scratch,
+    return (struct bbp_extraction){.scratch = request.limits.scratch,
                                    .finished = request.finished,
                                    .notice = request.notice,
                                    .listener = request.listener};

@@ -21,9 +21,11 @@ milu_status digits_command_request(struct session *session, struct digits_reques
     /* Without -o the digits go to standard output, unless that is taken by JSON or by the plan. */
     if (options->output || !(options->json || options->plan)) {
         struct sink_target target = destination_named(options);
-        request->output = target.path;
-        request->output_bytes = sink_bytes(&target, request);
+        request->limits.output = target.path;
+        request->limits.output_bytes = sink_bytes(&target, request);
     }
+    record_set_text(&session->record, "constant", request->constant->name);
+    record_set_text(&session->record, "formula", request->constant->formula);
     record_set_count(&session->record, "digits", request->digits);
     record_set_count(&session->record, "base", request->base);
     return MILU_OK;
@@ -78,7 +80,7 @@ static milu_status record_plan(struct session *session, const struct digits_requ
     session_record_run(session, plan.device, 0);
     record_set_count(record, "memory_bytes", plan.memory_bytes);
     record_set_count(record, "gpu_memory_bytes", plan.gpu_memory_bytes);
-    record_set_count(record, "disk_bytes", plan.disk_bytes + request->output_bytes);
+    record_set_count(record, "disk_bytes", plan.disk_bytes + request->limits.output_bytes);
     record_set_count(record, "moved_bytes", plan.moved_bytes);
     record_set_flag(record, "fits", status == MILU_OK);
     session->print_on_failure = true;
@@ -88,7 +90,7 @@ static milu_status record_plan(struct session *session, const struct digits_requ
 static milu_status run(struct session *session) {
     struct digits_request request;
     TRY(digits_command_request(session, &request));
-    request.resident = machine_resident_bytes();
+    request.limits.resident = machine_resident_bytes();
     if (session->arguments.options.plan)
         return record_plan(session, &request);
     /* Plan before opening the output, so that a run too large for both memory and disk is refused
@@ -128,20 +130,20 @@ const struct command digits_command = {
     .operands = "N",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Compute the first N digits of pi, and check them",
-    .description =
-        "Computes \"3.\" and the first N digits after the point, truncated, never rounded.\n"
-        "The run checks itself, and is refused at once if it cannot fit. With --json\n"
-        "the digits go only to -o; without -o that is a benchmark.\n"
-        "--format grouped puts 50 digits on a line, in tens, with their position.\n"
-        "--format ycd -o X writes y-cruncher's packed blocks, 'X - 0.ycd' and on.",
-    .options = {OPTION_OUTPUT, OPTION_BASE, OPTION_FORMAT, OPTION_BLOCK_SIZE, OPTION_DEVICE,
-                OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH,
-                OPTION_PLAN, OPTION_NO_CHECK, OPTION_INJECT_FAULT},
+    .summary = "Compute the first N digits of pi or another constant, checked",
+    .description = "Computes the integer part, a point and N digits, truncated, never rounded.\n"
+                   "'milu zeta3 N' is short for 'milu digits N --constant zeta3'.\n"
+                   "The run checks itself, and is refused at once if it cannot fit. With --json\n"
+                   "the digits go only to -o; without -o that is a benchmark.\n"
+                   "--format grouped puts 50 digits on a line, in tens, with their position.\n"
+                   "--format ycd -o X writes y-cruncher's packed blocks, 'X - 0.ycd' and on.",
+    .options = {OPTION_OUTPUT, OPTION_CONSTANT, OPTION_BASE, OPTION_FORMAT, OPTION_BLOCK_SIZE,
+                OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY,
+                OPTION_SCRATCH, OPTION_PLAN, OPTION_NO_CHECK, OPTION_INJECT_FAULT},
     .examples = {{"milu digits 100m -o pi.txt", "100 million digits into a file"},
                  {"milu 1000", "the first thousand"},
                  {"milu digits 2^20 --base 16", "hex digits"},
-                 {"milu digits 500 --format grouped", "in lines that can be read"},
+                 {"milu sqrt2 500 --format grouped", "the root of 2, in lines that can be read"},
                  {"milu digits 1b --format ycd --block-size 100m -o pi", "ten .ycd files"},
                  {"milu digits 50b -o pi.txt --scratch /mnt/big", "spill to disk, and resume"},
                  {"milu digits 1b --plan", "what a billion would need"},

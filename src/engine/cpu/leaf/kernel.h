@@ -16,7 +16,8 @@ enum {
 _Static_assert(1 << LEAF_LEVELS == TERM_UNIT, "the top level is a unit");
 
 struct leaf_plan {
-    unsigned digits[LEAF_LEVELS + 1][SUM_PARTS]; /* for 2^level terms, with two bits to spare */
+    const struct series *series;
+    unsigned digits[LEAF_LEVELS + 1][PQT_PARTS]; /* for 2^level terms, with two bits to spare */
     unsigned limbs;                              /* enough for any sum of a unit */
     unsigned columns;                            /* of the longest product, and a tile more */
 };

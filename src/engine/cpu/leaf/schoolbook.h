@@ -46,12 +46,27 @@ static void columns_carry(vec *to, const struct columns *columns) {
         to[i] = carry_twice(column[i], carries);
 }
 
-/* x *= low + high * DIGIT_BASE, where both are below 2^28. */
-VEC_INLINE void digits_scale(struct digits x, vec low, vec high) {
+/* Takes the lowest balanced digit off a word. */
+static inline double word_take_digit(int64_t *word) {
+    int64_t half = 1 << (LEAF_DIGIT_BITS - 1);
+    int64_t digit = ((*word & (2 * half - 1)) ^ half) - half;
+    *word = (*word >> LEAF_DIGIT_BITS) + (digit < 0);
+    return (double)digit;
+}
+
+VEC_INLINE void digits_set(struct digits x, int64_t word) {
+    for (int i = 0; i < x.count; i++)
+        x.digit[i] = vec_broadcast(word_take_digit(&word));
+}
+
+/* x = x * (low + high * DIGIT_BASE) + word, where |low| + |high| < 2^29.5. */
+VEC_INLINE void digits_scale(struct digits x, vec low, vec high, int64_t word) {
     vec carries[2] = {vec_broadcast(0), vec_broadcast(0)};
     vec below = vec_broadcast(0);
     for (int i = 0; i < x.count; i++) {
         vec column = vec_fmadd(x.digit[i], low, vec_mul(below, high));
+        if (word)
+            column = vec_add(column, vec_broadcast(word_take_digit(&word)));
         below = x.digit[i];
         x.digit[i] = carry_twice(column, carries);
     }

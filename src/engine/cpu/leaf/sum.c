@@ -18,49 +18,50 @@ static unsigned digits_for(double bits) {
 
 /* The bounds of terms_limbs, as if every term were the last. The kernel moves T up by the part of a
  * shift that is not whole digits. */
-static struct leaf_plan plan_before(uint64_t last) {
-    double cube = 3 * log2((double)last);
-    double first = log2(TERM_A + TERM_B * (double)last) - TERM_BITS_GAINED;
-    struct leaf_plan plan;
+static struct leaf_plan plan_before(const struct series *series, uint64_t last) {
+    double p_bits = polynomial_bits(&series->p, last), q_bits = polynomial_bits(&series->q, last);
+    double sum_bits =
+        polynomial_bits(&series->a, last) - q_bits - series->twos + !series->alternating;
+    struct leaf_plan plan = {.series = series};
     for (unsigned level = 0; level <= LEAF_LEVELS; level++) {
         unsigned terms = 1U << level;
-        double q_bits = terms * (cube + log2(TERM_Q));
-        unsigned twos = TERM_TWOS * terms;
-        plan.digits[level][SUM_T] = digits_for(q_bits + first + twos + twos % LEAF_DIGIT_BITS);
-        plan.digits[level][SUM_Q] = digits_for(q_bits);
-        plan.digits[level][SUM_P] = digits_for(terms * (cube + log2(72)));
+        unsigned twos = series->twos * terms;
+        double t_bits = fmax(terms * q_bits + twos + sum_bits, terms * fmax(q_bits, p_bits));
+        plan.digits[level][PQT_T] = digits_for(t_bits + twos % LEAF_DIGIT_BITS);
+        plan.digits[level][PQT_Q] = digits_for(terms * q_bits);
+        plan.digits[level][PQT_P] = digits_for(terms * p_bits);
     }
-    plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][SUM_T] * LEAF_DIGIT_BITS, 64);
-    plan.columns = plan.digits[LEAF_LEVELS][SUM_T] + LEAF_TILE_WIDTH;
+    plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][PQT_T] * LEAF_DIGIT_BITS, 64);
+    plan.columns = plan.digits[LEAF_LEVELS][PQT_T] + LEAF_TILE_WIDTH;
     return plan;
 }
 
 static uint64_t held_bytes(enum isa isa, const struct leaf_plan *plan) {
-    return word_round_up(sizeof(uint64_t) * SUM_PARTS * isa_lanes(isa) * plan->limbs, 64);
+    return word_round_up(sizeof(uint64_t) * PQT_PARTS * isa_lanes(isa) * plan->limbs, 64);
 }
 
-uint64_t leaves_bytes(enum isa isa, uint64_t last) {
-    struct leaf_plan plan = plan_before(last + batch_terms(isa));
+uint64_t leaves_bytes(enum isa isa, struct term_range terms) {
+    struct leaf_plan plan = plan_before(terms.series, terms.last + batch_terms(isa));
     uint64_t vectors = plan.columns + LEAF_MARGIN;
     for (unsigned level = 0; level <= LEAF_LEVELS; level++)
-        for (unsigned part = 0; part < SUM_PARTS; part++)
+        for (unsigned part = 0; part < PQT_PARTS; part++)
             vectors += (level < LEAF_LEVELS ? 2 : 1) * (plan.digits[level][part] + LEAF_MARGIN);
     return held_bytes(isa, &plan) + word_round_up(vectors * isa_lanes(isa) * sizeof(double), 64);
 }
 
-void leaves_sum(struct leaves *leaves, uint64_t *const sums[SUM_PARTS], struct term_range unit,
-                const struct sum_limbs *limbs) {
+void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct term_range unit,
+                const struct pqt_limbs *limbs) {
     enum isa isa = leaves->isa;
     if (unit.first < leaves->held.first || unit.last > leaves->held.last) {
-        leaves->held = (struct term_range){unit.first, unit.first + batch_terms(isa)};
-        struct leaf_plan plan = plan_before(leaves->held.last);
+        leaves->held = terms_between(unit, unit.first, unit.first + batch_terms(isa));
+        struct leaf_plan plan = plan_before(unit.series, leaves->held.last);
         leaves->limbs = plan.limbs;
         kernels[isa](leaves->memory, &plan, unit.first,
                      (char *)leaves->memory + held_bytes(isa, &plan));
     }
     const uint64_t *held = leaves->memory;
     held += (unit.first - leaves->held.first) / TERM_UNIT * leaves->limbs;
-    for (uint64_t part = 0; part < SUM_PARTS && sums[part]; part++)
+    for (uint64_t part = 0; part < PQT_PARTS && sums[part]; part++)
         memcpy(sums[part], held + part * isa_lanes(isa) * leaves->limbs,
                limbs->of[part] * sizeof *held);
 }

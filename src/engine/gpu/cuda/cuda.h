@@ -3,6 +3,9 @@
 #define MILU_ENGINE_GPU_CUDA_CUDA_H
 
 #include "engine/gpu/gpu.h"
+#include "engine/registry.h"
+
+extern const struct backend cuda_backend;
 
 /* Takes card context->device.index[0], for use by the calling thread. A dry engine needs no card.
  * Digits may reach their stream as late as engine_wait. */

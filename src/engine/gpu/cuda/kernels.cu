@@ -16,6 +16,8 @@
 constexpr unsigned resident_threads(int kernel) {
     bool columns = kernel >= KERNEL_COLUMNS && kernel < PRODUCT_KERNELS;
     int levels = columns ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1 : 0;
+    if (kernel == KERNEL_WIDE_SERIES)
+        return 256;
     return kernel == KERNEL_SERIES || levels == 5 ? 512 : levels == 4 ? 768 : 1024;
 }
 

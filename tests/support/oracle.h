@@ -1,12 +1,13 @@
-/* Digits of pi that share nothing with the program: Ramanujan's series of 1914, in GMP alone. */
-#ifndef MILU_TESTS_PI_ORACLE_H
-#define MILU_TESTS_PI_ORACLE_H
+/* Digits that share nothing with the program: other formulas, in GMP alone. */
+#ifndef MILU_TESTS_ORACLE_H
+#define MILU_TESTS_ORACLE_H
 
 #include "base/tuning.h"
+#include "constants/constants.h"
 #include "run/digits.h"
 
 /* The digits after the point, for the caller to free. */
-char *oracle_digits(uint64_t count, unsigned base);
+char *oracle_digits(const struct constant *constant, uint64_t count, unsigned base);
 
 /* A sink that compares what it is given with the oracle's digits. */
 struct comparison {

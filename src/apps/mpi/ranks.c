@@ -1,4 +1,4 @@
-#include "apps/mpi/partition.h"
+#include "apps/mpi/ranks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,23 +10,22 @@
 #include "base/count.h"
 #include "base/os/memory_limit.h"
 #include "run/distributed/journal.h"
-#include "run/plan/gpu.h"
 
 struct order {
     enum order_kind kind;
-    struct spread_share share;
+    struct partition partition;
 };
 
-struct room {
+struct plan_reply {
     struct plan_needs needs;
     struct memory_limit available; /* on the rank's machine */
     milu_status status;
     char message[CONTEXT_MESSAGE_BYTES];
 };
 
-void shares_order(struct world *world, enum order_kind kind, const struct spread_share *shares) {
+void ranks_order(struct world *world, enum order_kind kind, const struct partition *partitions) {
     for (int rank = 1; rank < world->size; rank++) {
-        struct order order = {kind, shares[rank]};
+        struct order order = {kind, partitions[rank]};
         world_send(world, rank, TAG_ORDER, &order, sizeof order);
     }
 }
@@ -40,16 +39,17 @@ static milu_status receive_piece(void *world, int from, void *data, size_t bytes
     return world_receive(world, from, TAG_NUMBER, data, bytes);
 }
 
-struct spread_worker shares_worker(struct world *world, const struct spread_share *share,
-                                   const struct digits_request *request) {
-    return (struct spread_worker){
-        .share = *share, .link = {send_piece, receive_piece, world}, .request = request};
+struct distributed_worker rank_worker(struct world *world, const struct partition *partition,
+                                      const struct digits_request *request) {
+    return (struct distributed_worker){
+        .partition = *partition, .link = {send_piece, receive_piece, world}, .request = request};
 }
 
-milu_status shares_choose_device(struct cluster *cluster, const struct digits_request *request) {
+milu_status ranks_choose_device(struct cluster *cluster, const struct digits_request *request) {
     struct world *world = &cluster->world;
     struct context *context = world->context;
-    TRY(cards_assign(cluster, CARDS_ONE_EACH, plan_gpu_could_pay(context, run_limbs(request, 0))));
+    TRY(cards_assign(cluster, CARDS_ONE_EACH,
+                     plan_gpu_could_pay(context, run_core_seconds(request))));
     if (context->device.kind == DEVICE_AUTO) {
         struct plan_needs plan = {.device = DEVICE_CPU};
         digits_plan(context, &plan, request); /* if it fails, so will the plan that counts */
@@ -66,47 +66,47 @@ milu_status shares_choose_device(struct cluster *cluster, const struct digits_re
     return MILU_OK;
 }
 
-static void answer_plan(struct world *world, struct spread_worker *worker) {
+static void answer_plan(struct world *world, struct distributed_worker *worker) {
     struct plan plan = {0};
-    struct room room = {.available = memory_limit_physical(0)};
-    if (worker->share.parent >= 0)
-        room.status = spread_plan(world->context, &plan, worker);
-    room.needs = plan.needs;
-    snprintf(room.message, sizeof room.message, "%s", world->context->message);
-    world_send(world, 0, TAG_REPLY, &room, sizeof room);
+    struct plan_reply reply = {.available = memory_limit_physical(0)};
+    if (worker->partition.parent >= 0)
+        reply.status = distributed_plan(world->context, &plan, worker);
+    reply.needs = plan.needs;
+    snprintf(reply.message, sizeof reply.message, "%s", world->context->message);
+    world_send(world, 0, TAG_REPLY, &reply, sizeof reply);
 }
 
 static milu_status obey(struct cluster *cluster, const struct order *order,
                         const struct digits_request *request) {
     struct world *world = &cluster->world;
-    struct spread_worker worker = shares_worker(world, &order->share, request);
+    struct distributed_worker worker = rank_worker(world, &order->partition, request);
     switch (order->kind) {
     case ORDER_PLAN:
         answer_plan(world, &worker);
         break;
     case ORDER_SERIES:
-        if (order->share.parent >= 0)
-            TRY(spread_help(world->context, &worker, NULL, NULL));
+        if (order->partition.parent >= 0)
+            TRY(distributed_help(world->context, &worker, NULL, NULL));
         world_send(world, 0, TAG_REPLY, &worker.effort, sizeof worker.effort);
         break;
-    case ORDER_TAIL:
+    case ORDER_EXTRACT:
         return work_queue_help(cluster);
     case ORDER_FORGET:
-        TRY(spread_journal_forget(world->context, request, &order->share));
+        TRY(rank_journal_forget(world->context, request, world->rank));
         world_send(world, 0, TAG_REPLY, NULL, 0);
         break;
     case ORDER_FORGET_ALL:
-        spread_journal_forget_all(world->context, request);
+        rank_journals_forget(world->context, request);
         world_send(world, 0, TAG_REPLY, NULL, 0);
         break;
     }
     return MILU_OK;
 }
 
-milu_status shares_serve(struct cluster *cluster) {
+milu_status ranks_serve(struct cluster *cluster) {
     struct digits_request request;
     TRY(digits_command_request(&cluster->session, &request));
-    TRY(shares_choose_device(cluster, &request));
+    TRY(ranks_choose_device(cluster, &request));
     for (;;) {
         struct order order;
         TRY(world_receive(&cluster->world, 0, TAG_ORDER, &order, sizeof order));
@@ -121,21 +121,21 @@ static milu_status gather_plans(struct cluster *cluster, struct plan_needs *most
     milu_status status = MILU_OK;
     for (int rank = 1; rank < world->size; rank++) {
         const struct member *member = &cluster->members[rank];
-        struct room room;
-        TRY(world_receive(world, rank, TAG_REPLY, &room, sizeof room));
-        most->memory_bytes = word_max(most->memory_bytes, room.needs.memory_bytes);
-        most->gpu_memory_bytes = word_max(most->gpu_memory_bytes, room.needs.gpu_memory_bytes);
-        most->disk_bytes = word_max(most->disk_bytes, room.needs.disk_bytes);
-        uint64_t total = totals[member->node.leader] += room.needs.physical_bytes;
-        if (status == MILU_OK && room.status != MILU_OK)
-            status = context_fail(world->context, room.status, "rank %d on %s: %s", rank,
-                                  member->host, room.message);
-        if (status == MILU_OK && total > room.available.bytes)
+        struct plan_reply reply;
+        TRY(world_receive(world, rank, TAG_REPLY, &reply, sizeof reply));
+        most->memory_bytes = word_max(most->memory_bytes, reply.needs.memory_bytes);
+        most->gpu_memory_bytes = word_max(most->gpu_memory_bytes, reply.needs.gpu_memory_bytes);
+        most->disk_bytes = word_max(most->disk_bytes, reply.needs.disk_bytes);
+        uint64_t total = totals[member->node.leader] += reply.needs.physical_bytes;
+        if (status == MILU_OK && reply.status != MILU_OK)
+            status = context_fail(world->context, reply.status, "rank %d on %s: %s", rank,
+                                  member->host, reply.message);
+        if (status == MILU_OK && total > reply.available.bytes)
             status = context_fail(world->context, MILU_NO_MEMORY,
                                   "the ranks on %s need %s or more together, and %s, "
                                   "start fewer there, or cap each with --memory",
                                   member->host, count_bytes(total).text,
-                                  memory_limit_text(room.available).text);
+                                  memory_limit_text(reply.available).text);
     }
     return status;
 }
@@ -152,8 +152,8 @@ static void record_plan(struct record *record, const struct plan_needs *own,
     record_set_count(record, "other_ranks.disk_bytes", others->disk_bytes);
 }
 
-milu_status shares_plan(struct cluster *cluster, const struct digits_request *request,
-                        const struct spread_share *shares) {
+milu_status ranks_plan(struct cluster *cluster, const struct digits_request *request,
+                       const struct partition *partitions) {
     struct session *session = &cluster->session;
     struct context *context = session->context;
     bool shown = session->arguments.options.plan;
@@ -169,18 +169,18 @@ milu_status shares_plan(struct cluster *cluster, const struct digits_request *re
     if (!totals)
         return context_fail(context, MILU_NO_MEMORY, "no memory for the list of ranks");
     totals[0] = own.physical_bytes;
-    shares_order(&cluster->world, ORDER_PLAN, shares);
+    ranks_order(&cluster->world, ORDER_PLAN, partitions);
     milu_status others_status = gather_plans(cluster, &others, totals);
     free(totals);
     status = status == MILU_OK ? others_status
                                : context_fail(context, status, "%s", first_failure.message);
-    own.disk_bytes += request->output_bytes;
+    own.disk_bytes += request->limits.output_bytes;
     if (shown)
         record_plan(&session->record, &own, &others, status == MILU_OK);
     return status;
 }
 
-void shares_print_plan(const struct record *record) {
+void ranks_print_plan(const struct record *record) {
     if (!record_get(record, "other_ranks"))
         return;
     printf("ranks       %d\n", (int)record_count(record, "ranks"));

@@ -1,0 +1,41 @@
+/* Arithmetic that checks each result modulo 2^61 - 1, and repeats itself after a fault.
+ *
+ * A result's residue is predicted from those that came with the inputs, not from their limbs. So a
+ * number that changed while it waited fails the next check as surely as a wrong product does.
+ *
+ * Every call releases its inputs. number_hold keeps one. */
+#ifndef MILU_ARITH_CHECKED_H
+#define MILU_ARITH_CHECKED_H
+
+#include "arith/checker.h"
+
+/* The most that a quotient or a root can be off, in units of its last limb, and pass its check. */
+#define CHECKED_QUOTIENT_ERROR 0x1p10
+#define CHECKED_ROOT_ERROR 0x1p34
+
+/* A number of one limb. */
+struct checked checked_word(struct checker *checker, uint64_t word);
+
+/* floor(x B^shift), which must fit in `limbs` limbs. */
+struct checked checked_shift(struct checker *checker, uint64_t limbs, struct checked x,
+                             int64_t shift);
+
+/* a x + b y, which must not be negative and must fit in `limbs` limbs. */
+struct checked checked_combine(struct checker *checker, uint64_t limbs, int64_t a, struct checked x,
+                               int64_t b, struct checked y);
+
+/* A job whose windows reach the tops of their sums. They start at the lowest limb too, unless the
+ * mode is PRODUCT_CHECKED. */
+void checked_multiply(struct checker *checker, struct checked *results,
+                      const struct checked *operands, const struct product_shape *shape);
+
+/* floor(a b / B^dropped), in all its limbs. */
+struct checked checked_product(struct checker *checker, struct checked a, struct checked b,
+                               uint64_t dropped);
+
+/* newton_divide and newton_inverse_root. They are checked only if checker->checks_newton is set. */
+struct checked checked_divide(struct checker *checker, struct checked w, struct checked d,
+                              uint64_t n);
+struct checked checked_inverse_root(struct checker *checker, uint64_t c, uint64_t k);
+
+#endif

@@ -1,0 +1,49 @@
+/* Apery's constant, zeta(3) = 1 + 1/2^3 + 1/3^3 + ..., by the series of Jorge Zuniga (2023), which
+ * gains 11.86 digits a term:
+ *
+ *                    1        (-1)^(k-1) a(k)     k   p(j)        1
+ *     zeta(3)  =   ----  sum  --------------- * prod  ----   =   ---- tail(1)
+ *                   48  k>=1       p(k)          j=1  q(j)        48
+ *
+ * The polynomials are as the manual of FLINT gives them. */
+#include "constants/constants.h"
+
+// clang-format off
+static const struct series zuniga = {
+    .a = {COEFFICIENTS(
+        -3143448000,
+        156286859400,
+        -3292502315430,
+        38721705264979,
+        -282805786014979,
+        1352700034136826,
+        -4348596587040104,
+        9451223531851808,
+        -13684352515879536,
+        12632254526031264,
+        -6719460725627136,
+        1565994397644288)},
+    .p = {COEFFICIENTS(1),
+          FACTORS({1, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}, {2, -1}, {2, -1}, {2, -1},
+                  {3, -1}, {3, -2}, {4, -1}, {4, -3}, {6, -1}, {6, -5})},
+    .q = {COEFFICIENTS(135),
+          FACTORS({9, -1}, {9, -2}, {9, -4}, {9, -5}, {9, -7}, {9, -8},
+                  {10, -1}, {10, -3}, {10, -7}, {10, -9},
+                  {12, -1}, {12, -5}, {12, -7}, {12, -11})},
+    .twos = 1,
+    .alternating = true,
+};
+// clang-format on
+
+static void divide(struct evaluation *e) {
+    e->number[0] = tail_quotient(e->checker, e->tail, (struct affine){.times_sum = 1},
+                                 (struct affine){.constant = 48});
+}
+
+const struct constant constant_zeta3 = {
+    .name = "zeta3",
+    .formula = "zuniga",
+    .integer_part = 1,
+    .cost = 3,
+    .step = {{"series", .series = &zuniga}, {"zeta3", .compute = divide, .numbers = {"zeta3"}}},
+};

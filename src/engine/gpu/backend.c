@@ -1,0 +1,65 @@
+/* The GPU engine on CUDA cards, as a back end. */
+#include "base/card.h"
+#include "engine/gpu/blocks.h"
+#include "engine/gpu/cuda/cuda.h"
+#include "mul/cpu/ntt/four_step.h"
+
+/* Left free on the card for the kernels' code and for the BBP check. */
+#define CARD_RESERVE_BYTES (UINT64_C(128) << 20)
+
+milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *setup) {
+    struct gpu_tuning tuning = gpu_tuning_default();
+    return gpu_engine_open(engine, setup, &cuda_queue_table, &tuning);
+}
+
+uint64_t cuda_engine_overhead(const struct engine_setup *setup) {
+    struct gpu_tuning tuning = gpu_tuning_default();
+    return gpu_overhead_bytes(setup, &tuning);
+}
+
+static milu_status start(struct context *context, struct device_memory *memory) {
+    struct device_choice workers;
+    struct card card;
+    TRY(card_workers(context, &workers));
+    TRY(card_open(context, &card, workers.index[0]));
+    *memory = (struct device_memory){sub_saturating(card.free_bytes, CARD_RESERVE_BYTES),
+                                     card.integrated};
+    return MILU_OK;
+}
+
+static void tune(struct tuning *tuning, struct term_range terms, uint64_t limbs,
+                 uint64_t blocks_max) {
+    tuning->factor_terms_max = UINT64_MAX; /* that limit is for a CPU's caches */
+    if (blocks_max)
+        blocks_choose(tuning, terms, limbs, blocks_max);
+}
+
+/* For pi that is 6.5 bytes a digit. Small runs may have 16 GiB. */
+static uint64_t useful_bytes(uint64_t product_limbs) {
+    return word_max(product_limbs / 4 * 125, UINT64_C(16) << 30);
+}
+
+/* An estimate: the CPU's passes against a card that is fed over PCIe at 10 GB/s. */
+static double four_step_slowdown(int threads) {
+    return 128.0 / (double)word_min((uint64_t)threads, 32);
+}
+
+const struct backend cuda_backend = {
+    .device = DEVICE_GPU,
+    .open = cuda_engine_open,
+    .start = start,
+    .overhead = cuda_engine_overhead,
+    .tune = tune,
+    .useful_bytes = useful_bytes,
+    .reserve_bytes = CARD_RESERVE_BYTES,
+    .start_seconds = CARD_START_SECONDS,
+    .driver_bytes = CARD_RESIDENT_BYTES,
+    .untouched_bytes = 48 << 20,
+    /* The kernels index 2^31 limbs. A run's longest product on a card is half of its bound, and one
+     * that spills gets too little of the card for any to be longer. */
+    .product_limbs_max = UINT64_C(4000000256),
+    .spill_bytes_min = 32 << 20,
+    .spill_bytes_max = UINT64_C(48) << 30,
+    .four_step = &four_step_cpu,
+    .four_step_slowdown = four_step_slowdown,
+};

@@ -1,0 +1,55 @@
+/* How large a run is, as the planner needs to know. */
+#include <stdio.h>
+
+#include "arith/to_digits.h"
+#include "base/count.h"
+#include "run/run.h"
+#include "series/terms.h"
+
+/* Seconds for a limb of pi on one core of a server, near the size at which a GPU starts to pay. */
+#define CORE_LIMB_SECONDS 3.5e-6
+
+uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
+    uint64_t bits = request->base == 16 ? 4 * request->digits : radix_bits(request->digits);
+    return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
+}
+
+double run_core_seconds(const struct digits_request *request) {
+    return CORE_LIMB_SECONDS * request->constant->cost * (double)run_limbs(request, 0);
+}
+
+struct term_range run_longest_series(const struct constant *constant, uint64_t limbs) {
+    struct term_range longest = {0};
+    for (unsigned i = 0; i < constant_steps(constant); i++) {
+        const struct series *series = constant->step[i].series;
+        struct term_range terms = series ? series_terms(series, limbs) : longest;
+        if (terms_padded_limbs(terms) > terms_padded_limbs(longest))
+            longest = terms;
+    }
+    return longest;
+}
+
+static milu_status attempt_dry(const void *self, const struct workplace *workplace) {
+    struct digits_result ignored = {0};
+    struct run run = *(const struct run *)self;
+    run.result = &ignored;
+    run.workplace = *workplace;
+    return run_attempt(&run);
+}
+
+/* Outside the series no product is much longer than 2n. Twice that leaves room for a fold of any
+ * block that is no longer than the bound for the series. */
+milu_status run_plan(struct plan *plan, struct run *run) {
+    const struct digits_request *request = run->request;
+    run->limbs = run_limbs(request, run->guard_bits);
+    struct plan_program program = {.dry_run = attempt_dry,
+                                   .self = run,
+                                   .limbs = run->limbs,
+                                   .host_bytes = request->base == 16 ? TO_DIGITS_HEX_BYTES : 0,
+                                   .core_seconds = run_core_seconds(request),
+                                   .terms = run_longest_series(request->constant, run->limbs)};
+    program.product_limbs = word_max(4 * run->limbs + 256, terms_padded_limbs(program.terms));
+    snprintf(program.subject, sizeof program.subject, "%s digits",
+             count_short(request->digits).text);
+    return plan_make(run->context, plan, &program, &request->limits);
+}

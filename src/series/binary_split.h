@@ -1,0 +1,33 @@
+/* The exact T, Q and P of a block of terms by binary splitting, checked by their residues. */
+#ifndef MILU_SERIES_BINARY_SPLIT_H
+#define MILU_SERIES_BINARY_SPLIT_H
+
+#include "arith/checker.h"
+
+struct pqt {
+    struct term_range terms;
+    double removed;               /* log2 of the common factors that they are divided by */
+    struct checked of[PQT_PARTS]; /* P's value may be NULL */
+};
+
+/* What the blocks of one range of terms share. */
+struct splitter {
+    struct checker *checker;
+    struct term_range terms;
+    struct common_factor factor; /* its inverse is made when first needed */
+    uint64_t bulk_terms;
+    void (*summed)(void *self, uint64_t terms); /* told of each bulk call; may be NULL */
+    void *self;
+};
+
+/* Starts with no common factor and no listener. */
+void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms);
+void splitter_clear(struct splitter *splitter);
+
+/* Any whole units of the splitter's terms. They are divided by its factor if they suit that. */
+struct pqt binary_split(struct splitter *splitter, struct term_range block, bool with_p);
+
+/* The sums of two neighbouring ranges, of any lengths, as one. Releases both. */
+struct pqt pqt_merge(struct checker *checker, struct pqt left, struct pqt right);
+
+#endif

@@ -1,0 +1,21 @@
+/* T, Q and P of a range of terms modulo 2^61 - 1, from the series alone. They check what an engine
+ * has summed, and share no code with it. */
+#ifndef MILU_SERIES_RESIDUES_H
+#define MILU_SERIES_RESIDUES_H
+
+#include "base/context.h"
+#include "engine/hypergeometric.h"
+
+/* Here Q keeps its power of two. */
+struct pqt_residues {
+    uint64_t t, q, p;
+};
+
+#define RESIDUES_OF_NO_TERMS ((struct pqt_residues){0, 1, 1})
+
+/* Extends the range by the whole units that follow it, on the context's threads. The result means
+ * nothing once the context is cancelled. */
+void residues_append(struct pqt_residues *range, const struct context *context,
+                     struct term_range terms);
+
+#endif

@@ -1,0 +1,57 @@
+/* The sum of a series from some term to its end, as a fraction U / V.
+ *
+ * A block of exact sums is folded in front of a tail by
+ *
+ *     tail(first) = (T V + P U) / (2^(twos L) Q V)   where tail(last) = U / V.
+ *
+ * An error in tail(k) shrinks on its way to tail(1), by terms_gain bits. So each fold keeps only
+ * the limbs that still matter; for pi, exact sums of the whole series would be 2.6 times as long as
+ * the result. docs/error-budget.md derives how many those are. */
+#ifndef MILU_SERIES_TAIL_H
+#define MILU_SERIES_TAIL_H
+
+#include "series/binary_split.h"
+
+/* Folds that V's precision allows for. */
+enum { TAIL_FOLDS_MAX = 13 };
+
+/* All that is known of a tail before it is computed. */
+struct tail_size {
+    struct term_range terms; /* to the end of the series */
+    uint64_t precision;      /* n: tail(1) is wanted to within B^-n */
+    double v_bits;           /* an upper bound on log2 V, under one bit too high for each fold */
+};
+
+/* V has tail_limbs limbs and U one more. Both are NULL while the tail has no terms. */
+struct series_tail {
+    struct tail_size size;
+    struct checked u, v;
+};
+
+/* A tail that has none of the terms yet. */
+struct series_tail tail_empty(struct term_range terms, uint64_t precision);
+
+/* The whole series that the tail is the end of. */
+static inline struct term_range tail_all_terms(struct tail_size size) {
+    return terms_between(size.terms, 1, size.terms.last);
+}
+
+uint64_t tail_limbs(struct tail_size size);
+
+/* The size after a fold of sums that are divided by a number of `removed` bits. */
+struct tail_size tail_size_folded(struct term_range block, double removed, struct tail_size later);
+
+/* Releases both. The block needs no P if `later` is empty. */
+struct series_tail tail_fold(struct checker *checker, struct pqt block, struct series_tail later);
+
+/* times_sum * tail(1) + constant */
+struct affine {
+    int64_t times_sum, constant;
+};
+
+/* B^n numerator / denominator in n + 1 limbs, within CHECKED_QUOTIENT_ERROR + 1. The quotient must
+ * lie in [1, 2^10). Takes tail(1), and releases it. */
+struct checked tail_quotient(struct checker *checker, struct series_tail tail,
+                             struct affine numerator, struct affine denominator);
+
+#endif

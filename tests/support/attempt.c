@@ -1,0 +1,83 @@
+#include "support/attempt.h"
+
+#include <dirent.h>
+
+#include "run/checkpoint_state.h"
+#include "support/testing.h"
+
+milu_status attempt_plan(struct attempt *attempt, struct context *context,
+                         const struct digits_request *request, const struct digit_sink *sink) {
+    attempt->result = (struct digits_result){0};
+    run_init(&attempt->run, context, request, sink, &attempt->result);
+    TRY(run_plan(&attempt->plan, &attempt->run));
+    attempt->backend = *attempt->plan.backend;
+    attempt->plan.backend = &attempt->backend;
+    return MILU_OK;
+}
+
+milu_status attempt_move(struct attempt *attempt, engine_opener *open, uint64_t capacity) {
+    attempt->backend.open = open;
+    attempt->plan.setup.capacity = capacity;
+    return plan_dry_run(&attempt->plan, &(uint64_t){0});
+}
+
+static double slowdown;
+
+static double chosen_slowdown(int threads) {
+    (void)threads;
+    return slowdown;
+}
+
+milu_status attempt_spill(struct attempt *attempt, struct spill spill) {
+    slowdown = spill.four_step_slowdown;
+    attempt->backend.four_step_slowdown = chosen_slowdown;
+    attempt->backend.start = spill.pooled ? backend_of(DEVICE_GPU)->start : NULL; /* not called */
+    attempt->plan.spills = true;
+    attempt->plan.spill = (struct spill_setup){2 << 20, spill.lean ? 0 : UINT64_MAX};
+    attempt->plan.store.pool_bytes = spill.pooled ? UINT64_MAX / 2 : 0;
+    return attempt_move(attempt, attempt->backend.open, spill.capacity);
+}
+
+milu_status attempt_open(struct attempt *attempt) {
+    struct checkpoint_job job = checkpoint_job_of(attempt->run.request);
+    attempt->result = (struct digits_result){.plan = attempt->plan.needs};
+    TRY(plan_open(&attempt->plan, &attempt->run.workplace, &attempt->result.damaged_checkpoints,
+                  &job));
+    attempt->result.resumed = checkpoint_latest(attempt->run.workplace.checkpoint) != NULL;
+    return MILU_OK;
+}
+
+milu_status attempt_finish(struct attempt *attempt) {
+    struct workplace *place = &attempt->run.workplace;
+    milu_status status = run_attempt(&attempt->run);
+    if (place->store) {
+        attempt->result.peak_disk_bytes = place->store->peak;
+        attempt->result.moved_bytes = place->store->moved;
+    }
+    if (status == MILU_OK || status == MILU_WRONG)
+        checkpoint_discard(place->checkpoint);
+    workplace_close(place);
+    return status;
+}
+
+milu_status spill_run(struct context *context, struct digits_result *result, struct spill spill,
+                      const struct digits_request *request, struct comparison *comparison) {
+    struct attempt attempt;
+    *result = (struct digits_result){0};
+    TRY(attempt_plan(&attempt, context, request, &comparison->sink));
+    TRY(attempt_spill(&attempt, spill));
+    TRY(attempt_open(&attempt));
+    milu_status status = attempt_finish(&attempt);
+    *result = attempt.result;
+    return status;
+}
+
+int spill_count_files(const char *path) {
+    DIR *listing = opendir(path);
+    assert_non_null(listing);
+    int count = -2;
+    while (readdir(listing))
+        count++;
+    closedir(listing);
+    return count;
+}

@@ -1,0 +1,14 @@
+/* Series with the features that those of milu's constants lack. */
+#ifndef MILU_TESTS_SAMPLE_SERIES_H
+#define MILU_TESTS_SAMPLE_SERIES_H
+
+#include "run/constant.h"
+
+/* Pi's, zeta(3)'s, e's, and two with extreme coefficients. */
+enum { SAMPLE_SERIES = 5 };
+const struct series *sample_series(unsigned index);
+
+/* Its terms are all positive, gain ever more bits, and have no common factor. */
+extern const struct constant constant_e;
+
+#endif
