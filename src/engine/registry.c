@@ -24,7 +24,7 @@ milu_status backend_open_spilling(struct engine **engine, const struct backend *
         .four_step_bytes = spill.four_step_bytes,
         .shares_memory = !backend->start,
         .four_step_slowdown = backend->four_step_slowdown(setup->context->threads),
-        .transform_bytes = spill.transform_bytes,
+        .disk_budget = spill.disk_budget,
     };
     return out_of_core_open(engine, setup, &config, store);
 }

@@ -50,7 +50,7 @@ const struct backend *backend_of(enum device_kind device);
 /* How an engine works on more than it can hold. Its numbers then go to the store. */
 struct spill_setup {
     uint64_t four_step_bytes; /* host memory for four-step products */
-    uint64_t transform_bytes; /* stored transforms stay below this where they can */
+    uint64_t disk_budget;     /* stored transforms keep all files below this, where they can */
 };
 
 /* The back end's engine, opened with the setup, inside an out-of-core one. The store must outlive

@@ -88,11 +88,12 @@ static milu_status finish_result(struct four_step_run *run, unsigned result) {
     return status;
 }
 
-/* Takes as many primes at a time as transform_bytes allows, beside the results of the earlier
- * ones. */
+/* Takes as many primes at a time as the disk's budget allows, beside the other files and the
+ * results of the earlier primes. */
 static milu_status multiply(struct four_step_run *run) {
     const struct four_step_layout *layout = run->layout;
-    uint64_t planes_max = run->job->transform_bytes / run->plane_bytes;
+    uint64_t planes_max =
+        sub_saturating(run->job->disk_budget, run->job->store->held) / run->plane_bytes;
     for (unsigned first = 0, last; first < layout->primes; first = last) {
         uint64_t primes = sub_saturating(planes_max, (uint64_t)first * layout->shape.results) /
                           product_arrays(&layout->shape);

@@ -18,7 +18,7 @@ struct four_step_job {
     struct four_step_call call; /* the workspace is followed by the buffers */
     bool pooled;                /* new blobs go to the store's pool, not to files */
     /* The transforms of as many primes as fit in this are made from one reading of the operands. */
-    uint64_t transform_bytes;
+    uint64_t disk_budget;
 
     struct view operand[PRODUCT_OPERANDS_MAX];
     /* Each is created late, once the operands' transforms have been released. */

@@ -48,7 +48,7 @@ static milu_status multiply_four_step(struct out_of_core *ooc, struct number *co
     struct four_step_job job = {.store = ooc->store,
                                 .table = ooc->config.four_step,
                                 .pooled = ooc_pooled(ooc),
-                                .transform_bytes = ooc->config.transform_bytes};
+                                .disk_budget = ooc->config.disk_budget};
     for (unsigned i = 0; i < layout->shape.operands; i++)
         TRY(residency_view(ooc, &job.operand[i], operands[i], layout->shape.operand[i].shift));
     for (unsigned i = 0; i < layout->shape.results; i++)

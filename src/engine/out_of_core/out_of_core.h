@@ -18,7 +18,7 @@ struct out_of_core_setup {
     /* How many times slower they are than the inner engine would be. A blocked product in the inner
      * engine is taken instead while it costs less. */
     double four_step_slowdown;
-    uint64_t transform_bytes; /* stored transforms stay below this where they can */
+    uint64_t disk_budget; /* stored transforms keep all files below this, where they can */
 };
 
 /* Numbers go to the store's pool if it has one. The store must outlive the engine. */

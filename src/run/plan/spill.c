@@ -2,19 +2,19 @@
 #include "base/count.h"
 #include "run/plan/plan.h"
 
-/* Stored transforms may take this many times the size of the program's numbers. With those and two
- * checkpoints, that is under 7 bytes a decimal digit of pi. */
-enum { TRANSFORM_COPIES = 10 };
+/* Numbers, checkpoints and stored transforms may take this many times the size of the program's
+ * numbers, where there is a choice. That is under 7 bytes a decimal digit of pi. */
+enum { DISK_COPIES = 14 };
 
 enum { CAPACITY_MIN = 2 << 20 };
 
 /* With too little disk for the fastest way, the operands are read once for each prime. */
 static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes) {
-    plan->spill.transform_bytes = TRANSFORM_COPIES * plan->program.limbs * sizeof(uint64_t);
+    plan->spill.disk_budget = DISK_COPIES * plan->program.limbs * sizeof(uint64_t);
     TRY(plan_dry_run(plan, host_bytes));
     if (plan->needs.disk_bytes <= plan->disk_room)
         return MILU_OK;
-    plan->spill.transform_bytes = 0;
+    plan->spill.disk_budget = 0;
     return plan_dry_run(plan, host_bytes);
 }
 

@@ -31,7 +31,7 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
                                      .four_step_bytes = 4096 * random_size(&seed, 400, 2000),
                                      .shares_memory = !pooled,
                                      .four_step_slowdown = random_word(&seed) % 2 ? 0 : 100,
-                                     .transform_bytes = random_size(&seed, 1 << 18, 1 << 24)};
+                                     .disk_budget = random_size(&seed, 1 << 18, 1 << 24)};
     return out_of_core_open(engine, &small, &disk, store);
 }
 
