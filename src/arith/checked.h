@@ -11,7 +11,7 @@
 
 /* The most that a quotient or a root can be off, in units of its last limb, and pass its check. */
 #define CHECKED_QUOTIENT_ERROR 0x1p10
-#define CHECKED_ROOT_ERROR 0x1p34
+#define CHECKED_ROOT_ERROR 0x1p28
 
 /* A number of one limb. */
 struct checked checked_word(struct checker *checker, uint64_t word);

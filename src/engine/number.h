@@ -101,7 +101,7 @@ struct product_shape number_product_shape(enum product_mode mode, struct slice a
 /* Differs between different shapes, but for a chance in 2^64. */
 uint64_t number_shape_digest(const struct product_shape *shape);
 
-/* A new number holding limbs [first, first + count) of a * b, exact or loose. */
+/* A new number holding limbs [first, first + count) of a * b, exact or wrapped. */
 struct number *number_product(struct engine *engine, enum product_mode mode, struct slice a,
                               struct slice b, uint64_t first, uint64_t count);
 

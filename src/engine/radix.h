@@ -5,7 +5,7 @@
  * splits at h = k / 2 without a division: the low half is f = frac(y 10^h), a middle product, and
  * the high half is y cut short.
  *
- * Cutting y could lower the last digit of the high half when f begins 000..., and a loose product
+ * Cutting y could lower the last digit of the high half when f begins 000..., and a wrapped product
  * could raise it when f begins 999.... So each high half is nudged by 1/16 to 1/4 of its last
  * digit, up when f < 1/2 and down otherwise. The digits stay the same, and frac(y 10^k) then lies
  * 1/16 or more from 0 and from 1 in every node. Each level errs by at most PRODUCT_SLACK units of

@@ -34,9 +34,8 @@ bool checkpoint_has_expected_hash(const struct manifest *manifest) {
     return strcmp(manifest->step, EXPECTED_HASH_STEP) == 0;
 }
 
-bool checkpoint_can_be_checked(const struct digits_request *request,
-                               const struct manifest *manifest) {
-    return request->unchecked || request->constant->bbp || checkpoint_was_checked(manifest);
+bool checkpoint_can_be_checked(const struct constant *constant, const struct manifest *manifest) {
+    return constant->bbp || checkpoint_was_checked(manifest);
 }
 
 /* As checkpoint_state counts them; 0 for a step that the constant does not have. */

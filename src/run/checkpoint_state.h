@@ -21,13 +21,13 @@ struct checkpoint_job checkpoint_job_of(const struct digits_request *request);
 uint64_t checkpoint_guard_bits(const struct manifest *manifest);
 bool checkpoint_has_expected_hash(const struct manifest *manifest);
 
-/* Whether every step behind a checkpoint was checked. Those of release 0.1 never say so. */
+/* Whether every step behind a checkpoint was checked. One that does not say counts as unchecked. */
 bool checkpoint_was_checked(const struct manifest *manifest);
 void checkpoint_add_checked(struct manifest *draft, const struct checker *checker);
 
-/* False if the request wants checks that the checkpoint lacks, and BBP cannot make up for them. */
-bool checkpoint_can_be_checked(const struct digits_request *request,
-                               const struct manifest *manifest);
+/* Whether a run from this checkpoint can still give checked digits: its steps were checked, or BBP
+ * will make up for that. */
+bool checkpoint_can_be_checked(const struct constant *constant, const struct manifest *manifest);
 
 /* Both leave a failure in the engine's status. Without a scratch folder the first gives the start,
  * and the second does nothing. Nor does it save a spoiled attempt. */

@@ -1,16 +1,13 @@
 /* A constant, as the row of steps that computes it.
  *
  * With B = 2^64, the steps leave X in number[0]: n + 1 limbs, such that X / B^n is the constant to
- * within CONSTANT_ERROR_MAX / B^n. docs/error-budget.md has what that allows. The run saves a
+ * within 2^11 / B^n, or 2^8 / B^n if it has a `bbp` (docs/error-budget.md). The run saves a
  * checkpoint after each step, and a later one may start from there. */
 #ifndef MILU_RUN_CONSTANT_H
 #define MILU_RUN_CONSTANT_H
 
 #include "arith/checked.h"
 #include "series/tail.h"
-
-/* In units of X's last limb, for a constant with a `bbp` and for one without. */
-enum { CONSTANT_BBP_ERROR_MAX = 1 << 8, CONSTANT_ERROR_MAX = 1 << 11 };
 
 enum { CONSTANT_STEPS_MAX = 8, CONSTANT_NUMBERS_MAX = 4 };
 

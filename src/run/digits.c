@@ -53,7 +53,7 @@ static milu_status announce_resume(struct run *run) {
     const struct manifest *manifest = checkpoint_latest(run->workplace.checkpoint);
     if (!manifest || run->checker.log.faults)
         return MILU_OK;
-    if (!checkpoint_can_be_checked(request, manifest))
+    if (!request->unchecked && !checkpoint_can_be_checked(request->constant, manifest))
         return context_fail(
             run->context, MILU_INVALID,
             "the checkpoint in %s was made with --no-check, and %s cannot be checked "

@@ -99,7 +99,7 @@ static void inverse_roots(void **state) {
         struct checker checker = open_checker();
         checker.fault = round % 3 ? FAULT_NONE : FAULT_DIVIDE;
         double error = error_of(&checker, checked_inverse_root(&checker, c, k), exact);
-        assert_true(error > 0 && error < 0x1p33);
+        assert_true(error > 0 && error < 0x1p27);
         assert_int_equal(checker.log.faults, round % 3 == 0);
     }
     mpz_clear(exact);

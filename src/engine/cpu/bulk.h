@@ -7,7 +7,7 @@
 #include "mul/cpu/multiplier.h"
 
 uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,
-                            struct common_factor factor, uint64_t room);
+                            struct common_factor factor, uint64_t bytes_available);
 
 /* sums[PQT_P] may be NULL. `inverse` holds the limbs of the factor's. */
 void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[PQT_PARTS],
@@ -23,7 +23,7 @@ struct bulk_node {
 };
 
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
-                                uint64_t room);
+                                uint64_t bytes_available);
 
 /* Overwrites the node, and leaves its ASCII digits at the start of the workspace. */
 void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *node,

@@ -125,7 +125,7 @@ static void prepare_pretransformed(const void *work, uint64_t depth, void *scrat
 }
 
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
-                                uint64_t room) {
+                                uint64_t bytes_available) {
     struct tree_schedule schedule = tree_schedule_for(multiplier, node);
     uint64_t fixed = word_round_up(digits_at(node, 0), 64) +
                      word_round_up(halves_above(node, schedule.depth) * sizeof(uint64_t), 64);
@@ -136,9 +136,9 @@ uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struc
         struct product_shape shape = radix_split(digits_at(node, depth + 1));
         uint64_t path = depth < schedule.depth ? 0 : path_bytes(node, schedule.depth);
         most =
-            word_max(most, tree_schedule_workspace(&schedule, depth,
-                                                   tree_schedule_scatters(&schedule, depth, &shape),
-                                                   &shape, path, sub_saturating(room, fixed)));
+            word_max(most, tree_schedule_workspace(
+                               &schedule, depth, tree_schedule_scatters(&schedule, depth, &shape),
+                               &shape, path, sub_saturating(bytes_available, fixed)));
     }
     return fixed + most;
 }

@@ -14,7 +14,7 @@ struct block {
     struct term_range terms;
     struct common_factor factor;
     struct divexact divexact;
-    uint64_t unit_limbs; /* room for the three sums of any one unit */
+    uint64_t unit_limbs; /* enough for the three sums of any one unit */
     uint64_t *buffer[2];
     uint64_t *const *sums;
 };
@@ -151,7 +151,8 @@ static void sum_node(const void *tree, unsigned depth, uint64_t index, struct wo
     }
 }
 
-static uint64_t level_workspace(const struct block *block, unsigned depth, uint64_t room) {
+static uint64_t level_workspace(const struct block *block, unsigned depth,
+                                uint64_t bytes_available) {
     const struct tree_schedule *schedule = &block->schedule;
     struct product_shape shape = largest_merge(block, depth);
     uint64_t extra = depth < schedule->depth
@@ -160,21 +161,22 @@ static uint64_t level_workspace(const struct block *block, unsigned depth, uint6
     uint64_t dividing = 0;
     if (divides_at(block, depth)) {
         extra += divexact_sum_bytes(&block->divexact);
-        dividing = divexact_workspace(&block->divexact, extra, room);
+        dividing = divexact_workspace(&block->divexact, extra, bytes_available);
     }
     return word_max(dividing, tree_schedule_workspace(schedule, depth, scatters(block, depth),
-                                                      &shape, extra, room));
+                                                      &shape, extra, bytes_available));
 }
 
 uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,
-                            struct common_factor factor, uint64_t room) {
+                            struct common_factor factor, uint64_t bytes_available) {
     struct block block;
     block_init(&block, multiplier, terms, factor);
     uint64_t fixed = 2 * buffer_bytes(&block) +
                      (factor.units ? divexact_pretransformed_bytes(&block.divexact) : 0);
     uint64_t most = 0;
     for (unsigned depth = 0; UINT64_C(1) << depth <= terms_units(terms); depth++)
-        most = word_max(most, level_workspace(&block, depth, sub_saturating(room, fixed)));
+        most =
+            word_max(most, level_workspace(&block, depth, sub_saturating(bytes_available, fixed)));
     return fixed + most;
 }
 

@@ -22,12 +22,14 @@ uint64_t divexact_sum_bytes(const struct divexact *divexact) {
     return bytes;
 }
 
-uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra, uint64_t room) {
+uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra,
+                            uint64_t bytes_available) {
     uint64_t most = 0;
     for (unsigned part = 0; part < PQT_PARTS; part++) {
         struct product_shape shape = terms_division(divexact->limbs.of[part]);
         most = word_max(most, tree_schedule_workspace(divexact->schedule, divexact->depth,
-                                                      divexact->scattered, &shape, extra, room));
+                                                      divexact->scattered, &shape, extra,
+                                                      bytes_available));
     }
     return most;
 }

@@ -8,23 +8,24 @@
 
 struct divexact {
     const struct tree_schedule *schedule;
-    unsigned depth;         /* of the ranges, in the crew's tree */
+    unsigned depth;         /* of the ranges, in the schedule's tree */
     bool scattered;         /* as tree_schedule_scatters has it for that depth */
     struct pqt_limbs limbs; /* of the largest quotients; no more of a sum is read */
     const uint64_t *inverse;
     void *pretransformed[PQT_PARTS];
 };
 
-/* Bytes that the images keep for as long as the divider is in use. */
+/* Bytes of the pretransformed inverses, which stay for as long as there are divisions. */
 uint64_t divexact_pretransformed_bytes(const struct divexact *divexact);
 
 /* Bytes of the three sums of one range. */
 uint64_t divexact_sum_bytes(const struct divexact *divexact);
 
 /* As tree_schedule_workspace, for the divisions. */
-uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra, uint64_t room);
+uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra,
+                            uint64_t bytes_available);
 
-/* Takes the images from the workspace, and makes them. */
+/* Transforms the inverse into the front of the workspace. */
 void divexact_prepare(struct divexact *divexact, struct workspace *workspace);
 
 /* The quotient has `limbs` limbs. */

@@ -2,7 +2,7 @@
 
 #include "base/tasks.h"
 
-/* An image pays from four jobs on. */
+/* Transforming a shared operand ahead pays from four jobs on. */
 enum { PRETRANSFORMED_DEPTH_MIN = 2 };
 
 static uint64_t workers_at(const struct tree_schedule *schedule, unsigned depth) {
@@ -31,12 +31,12 @@ bool tree_schedule_scatters(const struct tree_schedule *schedule, unsigned depth
 
 uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth,
                                  bool scattered, const struct product_shape *shape, uint64_t extra,
-                                 uint64_t room) {
+                                 uint64_t bytes_available) {
     if (!scattered)
         return extra + multiplier_workspace(schedule->multiplier, shape, schedule->threads,
-                                            sub_saturating(room, extra));
+                                            sub_saturating(bytes_available, extra));
     uint64_t workers = workers_at(schedule, depth < schedule->depth ? depth : schedule->depth);
-    uint64_t share = sub_saturating(room / workers / 64 * 64, extra);
+    uint64_t share = sub_saturating(bytes_available / workers / 64 * 64, extra);
     uint64_t bytes = multiplier_workspace(schedule->multiplier, shape, 1, share);
     return workers * word_round_up(bytes + extra, 64);
 }

@@ -28,9 +28,10 @@ bool tree_schedule_scatters(const struct tree_schedule *schedule, unsigned depth
  * `extra` bytes, a multiple of 64. */
 uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth,
                                  bool scattered, const struct product_shape *shape, uint64_t extra,
-                                 uint64_t room);
+                                 uint64_t bytes_available);
 
-/* Bytes for an image of the operand that all such jobs at a depth share; 0 if none pays. */
+/* Bytes for the transform of the operand that all such jobs at a depth share; 0 if making that
+ * ahead does not pay. */
 uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
                                             bool scattered, const struct product_shape *shape);
 

@@ -42,12 +42,14 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
         uint64_t limbs = nodes_at(subtree, level) * radix_limbs(digits_at(subtree, level));
         buffer_bytes = word_max(buffer_bytes, area_bytes(limbs * sizeof(uint64_t)));
     }
-    uint64_t room = sub_saturating(arena_bytes_available(&gpu->engine), 2 * buffer_bytes);
+    uint64_t bytes_available =
+        sub_saturating(arena_bytes_available(&gpu->engine), 2 * buffer_bytes);
     uint64_t workspace = 0;
     for (unsigned level = 0; level < subtree.top; level++) {
         struct product_shape shape = radix_split(digits_at(subtree, level));
-        workspace = word_max(workspace, gpu_product_workspace(&gpu->multiplier, &shape,
-                                                              nodes_at(subtree, level + 1), room));
+        workspace = word_max(workspace,
+                             gpu_product_workspace(&gpu->multiplier, &shape,
+                                                   nodes_at(subtree, level + 1), bytes_available));
     }
     struct area area;
     TRY(gpu_reserve(gpu, &area, 2 * buffer_bytes + workspace));

@@ -67,7 +67,7 @@ static bool is_narrow(const struct series *series, uint64_t last) {
            polynomial_bits(&series->p, last) < 64 * SERIES_NARROW_P_WORDS - 1;
 }
 
-/* `on_card` is room for the series. */
+/* The series is copied to `on_card`. */
 static milu_status sum_leaves(struct gpu *gpu, const struct tree *tree, struct series *on_card,
                               uint64_t *buffer) {
     const struct series *series = tree->terms.series;
@@ -144,17 +144,19 @@ static milu_status divide_level(struct walk *walk, const struct number *inverse)
     return MILU_OK;
 }
 
-static uint64_t workspace_for(const struct gpu *gpu, const struct tree *tree, uint64_t room) {
+static uint64_t workspace_for(const struct gpu *gpu, const struct tree *tree,
+                              uint64_t bytes_available) {
     uint64_t most = 0;
     for (unsigned depth = 0; depth < tree->depth; depth++) {
         struct product_shape shape = merge_shape(tree, depth);
-        most = word_max(
-            most, gpu_product_workspace(&gpu->multiplier, &shape, UINT64_C(1) << depth, room));
+        most = word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, UINT64_C(1) << depth,
+                                                    bytes_available));
     }
     for (unsigned part = 0; part < PQT_PARTS && tree->factor_depth; part++) {
         struct product_shape shape = division_shape(tree, part);
         uint64_t batch = UINT64_C(1) << tree->factor_depth;
-        most = word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, batch, room));
+        most =
+            word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, batch, bytes_available));
     }
     return most;
 }
@@ -177,9 +179,9 @@ milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
     for (unsigned depth = 0; depth <= tree.depth; depth++)
         buffer_bytes = word_max(buffer_bytes, area_bytes(level_bytes(&tree, depth)));
     uint64_t fixed_bytes = 2 * buffer_bytes + area_bytes(sizeof(struct series));
-    uint64_t room = sub_saturating(arena_bytes_available(engine), fixed_bytes);
+    uint64_t bytes_available = sub_saturating(arena_bytes_available(engine), fixed_bytes);
     struct walk walk = {.gpu = gpu, .tree = &tree};
-    TRY(gpu_reserve(gpu, &walk.area, fixed_bytes + workspace_for(gpu, &tree, room)));
+    TRY(gpu_reserve(gpu, &walk.area, fixed_bytes + workspace_for(gpu, &tree, bytes_available)));
     if (!walk.area.start)
         return MILU_OK;
     walk.from = area_take(&walk.area, buffer_bytes);

@@ -4,7 +4,7 @@
 #include "base/os/mapping.h"
 #include "engine/out_of_core/state.h"
 
-/* An engine settles for slower methods as a call nears its capacity, and leaves no room for the
+/* An engine falls back on slower methods as a call nears its capacity, and leaves no room for the
  * sums that wait. So bulk calls take at most this share. */
 static uint64_t bulk_bytes_max(const struct out_of_core *ooc) {
     return ooc->inner_setup.capacity / 4 * 3;

@@ -31,7 +31,7 @@ static bool usable(const void *self, const struct manifest *manifest) {
     uint64_t first = manifest_get(manifest, "first_term"),
              last = manifest_get(manifest, "last_term");
     if (first < own->first || first >= last || last > own->last || last % TERM_UNIT != 1 ||
-        !checkpoint_can_be_checked(journal->request, manifest))
+        (!own->unchecked && !checkpoint_can_be_checked(journal->request->constant, manifest)))
         return false;
     struct partial_sum sum = saved_sum(own, manifest);
     bool suits = sum.is_tail == partition_reaches_end(own, own->last) &&

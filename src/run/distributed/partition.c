@@ -118,6 +118,7 @@ void partitions_make(struct partition *partitions, int workers, const double *sp
     cut_blocks(partitions, busy, &tuning);
     for (struct partition *each = partitions; each < partitions + busy; each++) {
         each->precision = run->limbs;
+        each->unchecked = run->request->unchecked;
         each->blocks = partitions->blocks;
         memmove(each->edge, partitions->edge, sizeof each->edge);
         memmove(each->block_removed, partitions->block_removed, sizeof each->block_removed);

@@ -23,6 +23,7 @@ struct partition {
     uint64_t precision;          /* n */
     uint64_t first, last;        /* its own terms; none for a worker with nothing to do */
     struct common_factor factor; /* of its own terms or blocks, without the inverse */
+    bool unchecked;              /* as worker 0 was asked */
     bool injects_fault;          /* FAULT_BLOCK */
 
     int children; /* nearest first; each one's terms follow those of the one before */

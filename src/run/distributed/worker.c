@@ -140,7 +140,7 @@ milu_status distributed_lead(struct distributed_worker *worker, struct run *run,
 milu_status distributed_contribute(struct distributed_worker *worker,
                                    const struct workplace *workplace) {
     struct checker checker = {.engine = workplace->engine,
-                              .enabled = !worker->request->unchecked,
+                              .enabled = !worker->partition.unchecked,
                               .fault = worker->partition.injects_fault ? FAULT_BLOCK : FAULT_NONE};
     struct labour labour = {.worker = worker, .workplace = workplace, .checker = &checker};
     link_send_sum(&checker, &worker->link, worker->partition.parent, sum_subtree(&labour));

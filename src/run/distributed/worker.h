@@ -9,7 +9,7 @@
 struct distributed_worker {
     struct partition partition;
     struct link link;
-    /* Gives the limits, and whether to check. With a scratch folder, the worker keeps checkpoints
+    /* Gives the job and the limits. With a scratch folder, the worker keeps checkpoints
      * of its own terms until rank_journal_forget. */
     const struct digits_request *request;
 

@@ -15,8 +15,7 @@ struct plan_limits {
     uint64_t resident;
 
     const char *scratch; /* a folder for checkpoints and for numbers that do not fit */
-    const char
-        *output; /* a file that has yet to take its room, perhaps on that disk or in memory */
+    const char *output;  /* a file still to be written, perhaps on that disk or in memory */
     uint64_t output_bytes;
 
     const struct tuning *tuning;   /* in place of the usual thresholds */

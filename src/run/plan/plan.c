@@ -106,19 +106,19 @@ milu_status plan_make(struct context *context, struct plan *plan,
     if (context->device.kind != DEVICE_AUTO && !backend_of(context->device.kind))
         return context_fail(context, MILU_DEVICE,
                             "OpenCL runs at and estimate only; use --device cpu or gpu");
-    struct scratch_space room = {0};
+    struct scratch_space space = {0};
     struct output_claim output = {0};
     if (limits->scratch)
-        TRY(scratch_probe(context, &room, limits->scratch));
+        TRY(scratch_probe(context, &space, limits->scratch));
     if (limits->output)
         output = output_claim(limits->output, limits->output_bytes);
-    uint64_t own_files = room.disk.in_memory ? room.held_bytes : 0;
+    uint64_t own_files = space.disk.in_memory ? space.held_bytes : 0;
     plan->memory = memory_for(plan, own_files);
     plan_memory_claim(&plan->memory, output.disk.in_memory ? output.bytes : 0, 0);
     plan->store.transfer_bytes = store_transfer_bytes(
         word_min(plan->memory.limit.bytes, BYTES_PER_PRODUCT_LIMB * program->product_limbs));
     milu_status status =
-        limits->scratch ? plan_with_scratch(plan, &room, &output) : plan_engine(plan);
+        limits->scratch ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
     plan->needs.physical_bytes = plan->needs.memory_bytes + plan->memory.card +
                                  sub_saturating(plan->memory.files, own_files);
     return status;

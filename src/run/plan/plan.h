@@ -41,7 +41,7 @@ struct plan {
     struct store_setup store;
     bool spills;
     struct spill_setup spill;
-    uint64_t disk_room, file_bytes; /* what the scratch folder offers, and the largest file */
+    uint64_t disk_available, file_bytes; /* what the scratch folder offers, and the largest file */
 };
 
 /* Plans within what the machine and the disks offer at this moment, for the context's device. Fills
@@ -65,7 +65,7 @@ void workplace_close(struct workplace *workplace);
 milu_status plan_engine(struct plan *plan);
 
 /* The same, within the room on a scratch folder's disk. */
-milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *room,
+milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *space,
                               const struct output_claim *output);
 
 /* For a back end whose card has so much memory of its own. */

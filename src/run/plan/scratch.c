@@ -19,13 +19,13 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank)
     for (int round = 0; round < TMPFS_ROUNDS; round++) {
         uint64_t files = trial.needs.disk_bytes;
         trial = *blank;
-        trial.disk_room = 0; /* which asks for the way that stores least */
+        trial.disk_available = 0; /* which asks for the way that stores least */
         plan_memory_claim(&trial.memory, files, 0);
         milu_status status = plan_engine(&trial);
         if (status == MILU_NO_MEMORY)
             break;
         TRY(status);
-        trial.disk_room = blank->disk_room;
+        trial.disk_available = blank->disk_available;
         trial.memory.files = blank->memory.files + trial.needs.disk_bytes;
         if (trial.needs.memory_bytes <= plan_memory_unclaimed(&trial.memory).bytes) {
             *plan = trial;
@@ -35,7 +35,7 @@ static milu_status fit_beside_files(struct plan *plan, const struct plan *blank)
     return plan_refuse(plan, "");
 }
 
-milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *room,
+milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *space,
                               const struct output_claim *output) {
     const struct plan_limits *limits = &plan->limits;
     const char *direct = getenv("MILU_DIRECT_IO");
@@ -43,16 +43,16 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *roo
     plan->store.direct = direct && strcmp(direct, "1") == 0;
     if (limits->output)
         TRY(scratch_admit_output(plan->setup.context, limits->scratch, limits->output));
-    uint64_t rival = output->disk.device == room->disk.device ? output->bytes : 0;
-    uint64_t free_bytes = room->disk.free_bytes + room->held_bytes;
-    plan->disk_room = sub_saturating(free_bytes, rival);
+    uint64_t rival = output->disk.device == space->disk.device ? output->bytes : 0;
+    uint64_t free_bytes = space->disk.free_bytes + space->held_bytes;
+    plan->disk_available = sub_saturating(free_bytes, rival);
 
     struct plan blank = *plan;
     TRY(plan_engine(plan));
-    if (room->disk.in_memory && plan->needs.disk_bytes <= plan->disk_room)
+    if (space->disk.in_memory && plan->needs.disk_bytes <= plan->disk_available)
         TRY(fit_beside_files(plan, &blank));
 
-    if (plan->needs.disk_bytes > plan->disk_room)
+    if (plan->needs.disk_bytes > plan->disk_available)
         return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s need %s in %s%s and its disk has %s free; make room or "
                             "choose another folder",

@@ -12,7 +12,7 @@ enum { CAPACITY_MIN = 2 << 20 };
 static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes) {
     plan->spill.disk_budget = DISK_COPIES * plan->program.limbs * sizeof(uint64_t);
     TRY(plan_dry_run(plan, host_bytes));
-    if (plan->needs.disk_bytes <= plan->disk_room)
+    if (plan->needs.disk_bytes <= plan->disk_available)
         return MILU_OK;
     plan->spill.disk_budget = 0;
     return plan_dry_run(plan, host_bytes);

@@ -59,6 +59,12 @@ test_faults_are_caught_and_redone() {
     assert_json '.hash61 == "404089929205932130" and .faults == 1 and .failed_check == "block"'
 }
 
+test_only_rank_0_can_turn_the_checks_off() {
+    expect 0 launch -n 1 "$MILU_MPI" zeta3 100k --inject-fault block --json : \
+        -n 1 "$MILU_MPI" zeta3 100k --no-check
+    assert_json '.checked and .faults == 1 and .failed_check == "block"'
+}
+
 test_other_constants() {
     expect 0 ranks 3 digits 1m --constant zeta3 --scratch work --inject-fault series --json
     assert_json '.hash61 == "452046854001924539" and .checked and .faults == 1

@@ -1,6 +1,6 @@
 /* The leaves of the series: T, Q and P of a few terms, one leaf to a thread.
  *
- * The terms are dealt out evenly in pairs, so that no sign appears. Unlike the Q of
+ * The terms are shared out evenly in pairs, so that no sign appears. Unlike the Q of
  * engine/hypergeometric.h, this one keeps its power of two, since a leaf's share of that is not
  * whole limbs. */
 #ifndef MILU_ENGINE_GPU_KERNEL_SERIES_H

@@ -23,7 +23,7 @@
  * for the Euclidean norms of the digits, and it exceeds 1/2 for random ones too. Operands can be
  * built to reach it unseen: mirror them and negate the middle half of one, so that a huge
  * coefficient cancels and its local error does not. So every user of the FFT has an exact check
- * behind it: a run has those of run/check.h, and milu_mul has residue54.h. */
+ * behind it: a run has those of arith/checked.h, and milu_mul has residue54.h. */
 #include "mul/cpu/fft/rounding.h"
 
 #define DISTANCE_BOUND (1.0 / 3)
