@@ -1,4 +1,6 @@
 /* milu_at and milu_estimate: the calls that are sums over a range of terms. */
+#include <string.h>
+
 #include "api/call.h"
 #include "api/request.h"
 #include "bbp/extract.h"
@@ -15,6 +17,17 @@ static enum device_kind choose_device(milu_context *handle, const struct sum_job
     return asked;
 }
 
+/* Positions and estimates have no formula for another constant. */
+static milu_status begin_on_pi(milu_context *handle) {
+    const char *constant = handle->options.constant;
+    TRY(handle_begin(handle));
+    if (constant && strcmp(constant, "pi") != 0)
+        return context_fail(&handle->context, MILU_INVALID,
+                            "this call computes only pi; unset the option constant, which is %s",
+                            constant);
+    return MILU_OK;
+}
+
 struct extraction {
     char *hex;
     size_t size;
@@ -28,7 +41,7 @@ static milu_status extract(milu_context *handle, const void *arguments) {
     struct context *context = &handle->context;
     struct sum_job job;
     TRY(handle_check_buffer(handle, hex, call->size, 0));
-    TRY(handle_begin(handle));
+    TRY(begin_on_pi(handle));
     if (count < 1 || count > MILU_AT_MAX)
         return context_fail(context, MILU_INVALID, "cannot extract %s digits; ask for 1 to %d",
                             count_short(count).text, MILU_AT_MAX);
@@ -60,7 +73,7 @@ static milu_status estimate_pi(milu_context *handle, const void *arguments) {
     const struct estimation *call = arguments;
     struct context *context = &handle->context;
     struct sum_job job;
-    TRY(handle_begin(handle));
+    TRY(begin_on_pi(handle));
     TRY(handle_require(handle, call->value != NULL, "the place for the value"));
     TRY(handle_require(handle, call->method != NULL, "the method"));
     TRY(request_estimate(context, &job, &handle->options, call->method, call->terms));

@@ -79,25 +79,27 @@ static uint64_t predict(const struct product_shape *shape, unsigned result,
     return hash61_shift_limbs(hash61_subtract(sum, below), -(int64_t)window->first);
 }
 
-/* Makes the results and predicts their residues. */
+/* Makes the results and predicts their residues. A square may come with its operand twice. */
 static void multiply(struct engine *engine, struct checked *results, const struct checked *operands,
-                     const struct product_shape *shape) {
+                     unsigned count, const struct product_shape *shape) {
     struct slice slices[PRODUCT_OPERANDS_MAX];
     struct number *made[PRODUCT_RESULTS_MAX];
     uint64_t below = 0;
-    for (unsigned i = 0; i < shape->operands; i++)
+    for (unsigned i = 0; i < count; i++)
         slices[i] = slice_all(operands[i].value);
     number_multiply(engine, made, shape->mode == PRODUCT_CHECKED ? &below : NULL, slices, shape);
-    for (unsigned i = 0; i < shape->results; i++)
-        results[i] = (struct checked){made[i], predict(shape, i, operands, below)};
+    results[0] = (struct checked){made[0], predict(shape, 0, operands, below)};
+    for (unsigned i = 1; i < shape->results; i++)
+        results[i] = (struct checked){made[i], predict(shape, i, operands, 0)};
 }
 
 void checked_multiply(struct checker *checker, struct checked *results,
-                      const struct checked *operands, const struct product_shape *shape) {
+                      const struct checked *operands, unsigned count,
+                      const struct product_shape *shape) {
     do {
-        multiply(checker->engine, results, operands, shape);
+        multiply(checker->engine, results, operands, count, shape);
         checker_inject(checker, FAULT_DIVIDE, results[0].value);
-    } while (rejects(checker, results, shape->results, operands, shape->operands));
+    } while (rejects(checker, results, shape->results, operands, count));
 }
 
 struct checked checked_product(struct checker *checker, struct checked a, struct checked b,
@@ -106,9 +108,7 @@ struct checked checked_product(struct checker *checker, struct checked a, struct
         number_product_shape(PRODUCT_CHECKED, slice_all(a.value), slice_all(b.value), dropped,
                              a.value->limbs + b.value->limbs - dropped);
     struct checked product;
-    checked_multiply(checker, &product, (struct checked[]){a, b}, &shape);
-    if (shape.operands == 1) /* a square, whose second hold is still to be released */
-        number_release(checker->engine, b.value);
+    checked_multiply(checker, &product, (struct checked[]){a, b}, 2, &shape);
     return product;
 }
 
@@ -132,7 +132,7 @@ static double distance(struct engine *engine, struct checked a, struct checked b
                                                       slice_all(b.value), dropped, REMAINDER_LIMBS);
     struct checked product;
     uint64_t low[REMAINDER_LIMBS];
-    multiply(engine, &product, (struct checked[]){a, b}, &shape);
+    multiply(engine, &product, (struct checked[]){a, b}, 2, &shape);
     number_load(engine, low, slice_all(product.value));
     number_release(engine, product.value);
 

@@ -24,10 +24,11 @@ struct checked checked_shift(struct checker *checker, uint64_t limbs, struct che
 struct checked checked_combine(struct checker *checker, uint64_t limbs, int64_t a, struct checked x,
                                int64_t b, struct checked y);
 
-/* A job whose windows reach the tops of their sums. They start at the lowest limb too, unless the
- * mode is PRODUCT_CHECKED. */
+/* A job on `count` operands whose windows reach the tops of their sums. They start at the lowest
+ * limb too, unless the mode is PRODUCT_CHECKED. */
 void checked_multiply(struct checker *checker, struct checked *results,
-                      const struct checked *operands, const struct product_shape *shape);
+                      const struct checked *operands, unsigned count,
+                      const struct product_shape *shape);
 
 /* floor(a b / B^dropped), in all its limbs. */
 struct checked checked_product(struct checker *checker, struct checked a, struct checked b,

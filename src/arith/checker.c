@@ -61,6 +61,11 @@ bool checker_repeats(struct checker *checker, bool passed, const struct checked 
     return mendable;
 }
 
+void checker_insist(struct checker *checker, bool passed) {
+    if (!passed && engine_live(checker->engine) && !checker->log.spoiled)
+        checker_fail(checker);
+}
+
 milu_status checker_fail(struct checker *checker) {
     checker_count_failure(checker);
     checker->log.spoiled = true;

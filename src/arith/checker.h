@@ -1,7 +1,7 @@
 /* What happens when a check fails.
  *
  * A computation is a row of steps, each of which is checked as it ends. Failures are counted by
- * step, so that a long run survives any number of faults that have nothing to do with each other:
+ * step, so that a long run survives faults in up to FAULT_LOG_STEPS different steps:
  *
  *     the first time   the step is done again at once, if its inputs are still intact;
  *     the second       the attempt is spoiled, and the run goes back to its last checkpoint;
@@ -71,6 +71,9 @@ bool checker_confirms(struct checker *checker, const struct checked *numbers, un
 /* Takes the outcome of the step's check, and returns whether to do the step again. */
 bool checker_repeats(struct checker *checker, bool passed, const struct checked *inputs,
                      unsigned count);
+
+/* Takes the outcome of a check that doing the step again could not mend. */
+void checker_insist(struct checker *checker, bool passed);
 
 /* Counts a failure of the step, and returns how many it has had. */
 unsigned checker_count_failure(struct checker *checker);

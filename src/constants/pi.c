@@ -24,6 +24,7 @@ static const struct series chudnovsky = {
     .q = {COEFFICIENTS(333833583375), FACTORS({1, 0}, {1, 0}, {1, 0})},
     .twos = 15,
     .alternating = true,
+    .checksum = 0x4610d37b15ffe41,
 };
 
 enum { QUOTIENT, ROOT };

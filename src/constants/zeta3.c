@@ -32,6 +32,7 @@ static const struct series zuniga = {
                   {12, -1}, {12, -5}, {12, -7}, {12, -11})},
     .twos = 1,
     .alternating = true,
+    .checksum = 0x161ae01f43da8852,
 };
 // clang-format on
 

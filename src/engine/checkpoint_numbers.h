@@ -8,7 +8,7 @@
 struct checkpoint_number {
     const char *name;
     struct number *number;
-    uint64_t residue; /* that it should have; a file with another one counts as damaged */
+    uint64_t residue; /* that it should have */
 };
 
 /* A new number from the latest checkpoint, which must have one of that name, and its residue. */
@@ -16,7 +16,8 @@ struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *eng
                                const char *name, uint64_t *residue);
 
 /* Saves the draft's step and values, and the numbers. One that the latest checkpoint has under the
- * same name is not written again. */
+ * same name is not written again. Returns MILU_WRONG, with no message and no
+ * change to the checkpoints, if a number lacks its residue once it has been written. */
 milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
                             struct engine *engine, const struct checkpoint_number *numbers,
                             unsigned count);

@@ -56,6 +56,7 @@ struct series {
     struct polynomial p, q; /* one coefficient each, so that their factors are known */
     unsigned twos;
     bool alternating;
+    uint64_t checksum; /* series_checksum, written out; or 0 to go without */
 };
 
 enum { TERM_UNIT = 64 };

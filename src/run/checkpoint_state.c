@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "engine/checkpoint_numbers.h"
 #include "series/terms.h"
 
 enum { GUARD_BITS_MAX = 1 << 16 };
@@ -26,8 +25,17 @@ bool checkpoint_was_checked(const struct manifest *manifest) {
     return manifest_get(manifest, "steps_checked");
 }
 
-void checkpoint_add_checked(struct manifest *draft, const struct checker *checker) {
+void checkpoint_save_checked(struct checkpoint *checkpoint, struct manifest *draft,
+                             struct checker *checker, const struct checkpoint_number *numbers,
+                             unsigned count) {
+    if (checker->engine->status != MILU_OK || checker->log.spoiled)
+        return;
     manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
+    milu_status status = checkpoint_save(checkpoint, draft, checker->engine, numbers, count);
+    checker_enter(checker, CHECK_RESIDUE, numbers[0].residue);
+    checker_insist(checker, status != MILU_WRONG);
+    if (status != MILU_WRONG)
+        checker->engine->status = status;
 }
 
 bool checkpoint_has_expected_hash(const struct manifest *manifest) {
@@ -129,12 +137,11 @@ static struct checkpoint_number named(const char *name, struct checked number) {
 }
 
 void checkpoint_state_save(struct run *run, const struct checkpoint_state *state) {
-    struct engine *engine = run->workplace.engine;
-    if (!run->workplace.checkpoint || engine->status != MILU_OK || run->checker.log.spoiled)
+    if (!run->workplace.checkpoint)
         return;
     const struct constant_step *step = &run->request->constant->step[state->steps - 1];
     const struct series_tail *tail = &state->evaluation.tail;
-    struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + 2];
+    struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + 2] = {0};
     unsigned count = 0;
     for (; count < CONSTANT_NUMBERS_MAX && step->numbers[count]; count++)
         numbers[count] = named(step->numbers[count], state->evaluation.number[count]);
@@ -144,7 +151,6 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
              state->has_expected_hash ? EXPECTED_HASH_STEP : step->name);
     manifest_add(&draft, "guard_bits", run->guard_bits);
     manifest_add(&draft, "limbs", run->limbs);
-    checkpoint_add_checked(&draft, &run->checker);
     if (step->series) {
         manifest_add(&draft, "first_term", tail->size.terms.first);
         manifest_add(&draft, "last_term", tail->size.terms.last);
@@ -161,5 +167,5 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         manifest_add(&draft, "hash61", state->expected.hash);
         manifest_add(&draft, "past_half", state->expected.past_half);
     }
-    engine->status = checkpoint_save(run->workplace.checkpoint, &draft, engine, numbers, count);
+    checkpoint_save_checked(run->workplace.checkpoint, &draft, &run->checker, numbers, count);
 }

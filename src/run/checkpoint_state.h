@@ -3,6 +3,7 @@
 #define MILU_RUN_CHECKPOINT_STATE_H
 
 #include "arith/expected_hash.h"
+#include "engine/checkpoint_numbers.h"
 #include "run/run.h"
 
 struct checkpoint_state {
@@ -23,14 +24,19 @@ bool checkpoint_has_expected_hash(const struct manifest *manifest);
 
 /* Whether every step behind a checkpoint was checked. One that does not say counts as unchecked. */
 bool checkpoint_was_checked(const struct manifest *manifest);
-void checkpoint_add_checked(struct manifest *draft, const struct checker *checker);
+
+/* Adds that to the draft and saves it, unless the attempt is spoiled. A number that has changed
+ * since its check spoils the attempt. Any other failure goes into the engine's status. */
+void checkpoint_save_checked(struct checkpoint *checkpoint, struct manifest *draft,
+                             struct checker *checker, const struct checkpoint_number *numbers,
+                             unsigned count);
 
 /* Whether a run from this checkpoint can still give checked digits: its steps were checked, or BBP
  * will make up for that. */
 bool checkpoint_can_be_checked(const struct constant *constant, const struct manifest *manifest);
 
 /* Both leave a failure in the engine's status. Without a scratch folder the first gives the start,
- * and the second does nothing. Nor does it save a spoiled attempt. */
+ * and the second does nothing. */
 struct checkpoint_state checkpoint_state_load(struct run *run);
 void checkpoint_state_save(struct run *run, const struct checkpoint_state *state);
 

@@ -152,6 +152,12 @@ milu_status digits_compute(struct context *context, struct digits_result *result
         if (status == MILU_OK && again)
             continue;
         bool spoiled = status == MILU_WRONG && run.checker.log.spoiled;
+        if (spoiled && run.checker.log.hopeless && request->limits.scratch)
+            return context_fail(
+                context, status,
+                "the %s check failed, so the digits cannot be trusted; test the hardware, "
+                "and if that is sound, start again without the checkpoints in %s",
+                result->failed_check, request->limits.scratch);
         if (!spoiled || run.checker.log.hopeless || (run.emitted && !sink->rewind))
             return status;
         if (run.emitted)

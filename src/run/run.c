@@ -42,11 +42,12 @@ void run_switch(struct run *run, enum phase phase) {
 void run_report(struct run *run, double done) {
     static const char *const names[] = {"series", "divide", "check", "convert"};
     static const double left[] = {INFINITY, 0.28, 0.17, 0.08, 0};
+    if (!engine_live(run->workplace.engine))
+        return;
     double cost = run->request->constant->cost;
     double start = fmax(0, 1 - left[run->phase] / cost);
     double end = fmax(0, 1 - left[run->phase + 1] / cost);
-    if (engine_live(run->workplace.engine))
-        context_report(run->context, names[run->phase], start + done * (end - start));
+    context_report(run->context, names[run->phase], start + done * (end - start));
 }
 
 static milu_status begin(struct run *run, enum phase phase) {
@@ -178,6 +179,7 @@ static milu_status check_x(struct run *run, struct checkpoint_state *state, bool
     }
     if (!is_saved)
         checkpoint_state_save(run, state);
+    TRY(checker_status(&run->checker));
     run_report(run, 0.7);
     if (state->has_expected_hash)
         return MILU_OK;
@@ -186,7 +188,7 @@ static milu_status check_x(struct run *run, struct checkpoint_state *state, bool
     state->has_expected_hash = !state->expected.guard_ambiguous;
     if (state->has_expected_hash)
         checkpoint_state_save(run, state);
-    return MILU_OK;
+    return checker_status(&run->checker);
 }
 
 static milu_status compute_and_emit(struct run *run) {

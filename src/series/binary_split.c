@@ -97,6 +97,9 @@ static void sum_range(struct pass *pass, struct number *sums[PQT_PARTS], struct 
 /* Whether the sums, times all that they were divided by, have the residues of their terms. */
 static bool has_residues(const struct pqt *sums, struct common_factor factor,
                          struct pqt_residues expected) {
+    const struct series *series = sums->terms.series;
+    if (series->checksum && series->checksum != series_checksum(series))
+        return false;
     uint64_t divisor = 1;
     if (factor.units)
         divisor =
@@ -148,6 +151,6 @@ struct pqt pqt_merge(struct checker *checker, struct pqt left, struct pqt right)
         operands[PQT_PARTS + part] = right.of[part];
     }
     checker_enter(checker, CHECK_FOLD, right.terms.first);
-    checked_multiply(checker, whole.of, operands, &shape);
+    checked_multiply(checker, whole.of, operands, 2 * PQT_PARTS, &shape);
     return whole;
 }

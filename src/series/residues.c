@@ -17,6 +17,27 @@ struct differences {
     uint64_t of_order[DEGREE_MAX + 1];
 };
 
+static void append_word(uint64_t *checksum, int64_t word) {
+    *checksum = hash61_add(hash61_multiply(*checksum, 0x1e3779b97f4a7c15), hash61_signed(word));
+}
+
+uint64_t series_checksum(const struct series *series) {
+    const struct polynomial *polynomials[] = {&series->a, &series->p, &series->q};
+    uint64_t checksum = 2 * (uint64_t)series->twos + series->alternating;
+    for (unsigned which = 0; which < 3; which++) {
+        const struct polynomial *polynomial = polynomials[which];
+        append_word(&checksum, polynomial->coefficients);
+        append_word(&checksum, polynomial->factors);
+        for (unsigned i = 0; i < POLYNOMIAL_COEFFICIENTS_MAX; i++)
+            append_word(&checksum, polynomial->coefficient[i]);
+        for (unsigned i = 0; i < POLYNOMIAL_FACTORS_MAX; i++) {
+            append_word(&checksum, polynomial->factor[i].slope);
+            append_word(&checksum, polynomial->factor[i].offset);
+        }
+    }
+    return checksum;
+}
+
 static uint64_t value_at(const struct polynomial *polynomial, uint64_t k) {
     uint64_t value = 0;
     for (unsigned i = polynomial->coefficients; i-- > 0;)

@@ -11,6 +11,10 @@ struct pqt_residues {
     uint64_t t, q, p;
 };
 
+/* The residues come from the same description of the series as the sums do. So a flipped bit in
+ * that would pass their check, but for this checksum of everything else in it. */
+uint64_t series_checksum(const struct series *series);
+
 #define RESIDUES_OF_NO_TERMS ((struct pqt_residues){0, 1, 1})
 
 /* Extends the range by the whole units that follow it, on the context's threads. The result means

@@ -45,7 +45,15 @@ static void multiply_out(struct checker *checker, struct checked uncut[2], const
     };
     for (unsigned i = 0; i < shape.operands; i++)
         shape.operand[i].limbs = operands[i].value->limbs;
-    checked_multiply(checker, uncut, operands, &shape);
+    checked_multiply(checker, uncut, operands, shape.operands, &shape);
+}
+
+/* Residues would pass a cut in the wrong place. The error budget needs this of every tail. */
+static bool v_has_its_size(struct engine *engine, const struct series_tail *tail) {
+    uint64_t top[2], limbs = tail->v.value->limbs;
+    number_load(engine, top, slice_top(tail->v.value, 2));
+    double bits = log2(ldexp((double)top[1], 64) + (double)top[0]) + 64 * (double)(limbs - 2);
+    return bits <= tail->size.v_bits && bits >= tail->size.v_bits - (TAIL_FOLDS_MAX + 1);
 }
 
 struct series_tail tail_fold(struct checker *checker, struct pqt block, struct series_tail later) {
@@ -62,6 +70,8 @@ struct series_tail tail_fold(struct checker *checker, struct pqt block, struct s
     int64_t shift = (int64_t)limbs - (int64_t)uncut_limbs;
     tail.u = checked_shift(checker, limbs + 1, uncut[0], shift - (int64_t)terms_shift(block.terms));
     tail.v = checked_shift(checker, limbs, uncut[1], shift);
+    if (checker->enabled)
+        checker_insist(checker, v_has_its_size(checker->engine, &tail));
     return tail;
 }
 

@@ -97,6 +97,9 @@ static void the_library_takes_the_integer_part_from_the_constant(void **state) {
                  "give it at least");
     assert_succeeds(context, milu_digits(context, text, sizeof text, 4));
     assert_string_equal(text, "1.2020");
+    assert_fails(context, milu_at(context, text, sizeof text, 1, 4), MILU_INVALID, "only pi");
+    assert_fails(context, milu_estimate(context, &(double){0}, "leibniz", 9), MILU_INVALID,
+                 "only pi");
     assert_fails(context, milu_set(context, "constant", "tau"), MILU_INVALID, "sqrt2");
     milu_destroy(context);
 }

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/os/libc.h"
 #include "run/run.h"
+#include "series/residues.h"
 #include "support/oracle.h"
 #include "support/sample_series.h"
 #include "support/testing.h"
@@ -12,12 +13,17 @@
 static const struct constant *const others[] = {&constant_sqrt2, &constant_zeta3, &constant_e};
 enum { OTHERS = 3, DIGITS = 120000 };
 
-static void the_option_offers_just_the_constants_that_exist(void **state) {
+static void the_option_offers_whole_constants(void **state) {
     (void)state;
     char *words = strdup(compute_option_table[OPTION_CONSTANT].value);
     int count = 0;
-    for (const char *word = strtok(words, "|"); word; word = strtok(NULL, "|"), count++)
-        assert_string_equal(constant_named(word)->name, word);
+    for (const char *word = strtok(words, "|"); word; word = strtok(NULL, "|"), count++) {
+        const struct constant *constant = constant_named(word);
+        assert_string_equal(constant->name, word);
+        for (const struct constant_step *step = constant->step; step->name; step++)
+            if (step->series)
+                assert_int_equal(step->series->checksum, series_checksum(step->series));
+    }
     assert_int_equal(count, 3);
     assert_null(constant_named("tau"));
     free(words);
@@ -129,7 +135,7 @@ static void the_dry_run_finds_a_broken_precondition(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_option_offers_just_the_constants_that_exist),
+        cmocka_unit_test(the_option_offers_whole_constants),
         cmocka_unit_test(any_size_base_and_threshold),
         cmocka_unit_test(published_hashes),
         cmocka_unit_test(the_longest_runs_lack_only_memory),

@@ -171,14 +171,14 @@ static bool full(void) {
     return getenv("MILU_TEST_FULL") != NULL;
 }
 
-/* Whether the struck operation is one that its own step must mend. Pi's division and root have no
- * check of their own without a scratch folder. */
+/* Whether the struck operation is one that its own step must mend. A wrong residue or load may look
+ * like a number that has changed. Pi's division and root have no check of their own without a
+ * scratch folder. */
 static bool must_be_mended(const struct digits_request *request) {
     const char *phase = saboteur.struck_phase ? saboteur.struck_phase : saboteur.phase;
     bool checks_newton = !request->constant->bbp || request->limits.scratch;
-    if (strcmp(phase, "series") == 0)
-        return saboteur.struck != RESIDUE && saboteur.struck != LOAD;
-    return strcmp(phase, "divide") == 0 && checks_newton && saboteur.struck != LOAD;
+    return saboteur.struck != RESIDUE && saboteur.struck != LOAD &&
+           (strcmp(phase, "series") == 0 || (strcmp(phase, "divide") == 0 && checks_newton));
 }
 
 /* A first run counts the outputs. The slower engines then try a sample, unless the test is full. */

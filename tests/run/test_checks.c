@@ -145,6 +145,61 @@ static void a_fault_in_the_extraction_costs_only_that(void **state) {
     assert_int_equal(result.faults, STEP_FAILURES_MAX);
 }
 
+/* The sums and their residues would agree with each other. */
+static void a_flipped_coefficient_fails_the_block_check(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    struct series flipped = *constant_zeta3.step[0].series;
+    struct constant constant = constant_zeta3;
+    flipped.a.coefficient[0] ^= 1;
+    constant.step[0].series = &flipped;
+    struct digits_request request = {.constant = &constant, .digits = 1000, .base = 10};
+    struct digits_result result;
+    assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_WRONG);
+    assert_string_equal(result.failed_check, "block");
+}
+
+static unsigned roots_taken;
+
+static void take_root_and_spoil_the_quotient(struct evaluation *e) {
+    constant_pi.step[2].compute(e);
+    if (engine_live(e->checker->engine) && roots_taken++ == 0)
+        number_flip_bit(e->checker->engine, e->number[0].value, 1000);
+}
+
+static unsigned products_made;
+
+static void multiply_and_spoil_x(struct evaluation *e) {
+    constant_pi.step[3].compute(e);
+    if (engine_live(e->checker->engine) && products_made++ == 0)
+        number_flip_bit(e->checker->engine, e->number[0].value, 1000);
+}
+
+/* Two checkpoints share a file, so a spoiled one would cost them both. */
+static void a_number_that_changes_while_it_waits_costs_one_step(void **state) {
+    (void)state;
+    int attempts = 0;
+    struct context context;
+    context_init(&context);
+    context.progress = count_attempts;
+    context.listener = &attempts;
+    struct constant constant = constant_pi;
+    constant.step[2].compute = take_root_and_spoil_the_quotient;
+    constant.step[3].compute = multiply_and_spoil_x;
+    struct digits_request request = {
+        .constant = &constant, .digits = 3000, .base = 10, .limits.scratch = "scratch"};
+    for (unsigned spoils_x = 0; spoils_x < 2; spoils_x++) {
+        struct digits_result result;
+        roots_taken = spoils_x;
+        products_made = !spoils_x;
+        attempts = 0;
+        assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
+        assert_true(result.faults == 1 && result.damaged_checkpoints == 0 && attempts == 1);
+        assert_int_equal(roots_taken, spoils_x + 1);
+    }
+}
+
 static void a_wrong_integer_part_fails_the_output_check(void **state) {
     (void)state;
     struct context context;
@@ -225,6 +280,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(the_limit_is_on_repeats_of_the_same_step),
         cmocka_unit_test(a_fault_in_the_extraction_costs_only_that),
+        cmocka_unit_test(a_flipped_coefficient_fails_the_block_check),
+        test_in_folder(a_number_that_changes_while_it_waits_costs_one_step),
         cmocka_unit_test(a_wrong_integer_part_fails_the_output_check),
         cmocka_unit_test(each_injected_fault_fires_its_check),
         cmocka_unit_test(a_late_fault_is_retried_only_where_output_can_be_taken_back),

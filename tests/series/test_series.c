@@ -63,6 +63,29 @@ static void a_tail_keeps_within_its_error_budget(void **state) {
     mpz_clears(exact[0], exact[1], exact[2], u, v, NULL);
 }
 
+static void a_cut_in_the_wrong_place_fails_the_fold(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    struct engine_setup setup = {.context = &context,
+                                 .tuning = tuning_default(context.isa),
+                                 .product_limbs = 4096,
+                                 .capacity = 16 << 20};
+    struct checker checker = {.enabled = true};
+    assert_int_equal(cpu_engine_open(&checker.engine, &setup), MILU_OK);
+    struct term_range terms = series_terms(sample_series(0), 500);
+    struct splitter splitter;
+    splitter_init(&splitter, &checker, terms);
+    struct series_tail tail = tail_fold(
+        &checker, binary_split(&splitter, terms_half(terms, 1), false), tail_empty(terms, 500));
+    assert_int_equal(checker_status(&checker), MILU_OK);
+    tail.size.v_bits += 64;
+    tail_fold(&checker, binary_split(&splitter, terms_half(terms, 0), true), tail);
+    assert_int_equal(checker_status(&checker), MILU_WRONG);
+    assert_int_equal(checker.log.last, CHECK_FOLD);
+    engine_close(checker.engine);
+}
+
 /* Checkpoint format 1 has numbers of just these sizes, here in the closed form that it was defined
  * with. */
 static void pi_keeps_the_sizes_of_its_checkpoints(void **state) {
@@ -94,6 +117,7 @@ static void pi_keeps_the_sizes_of_its_checkpoints(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_tail_keeps_within_its_error_budget),
+                                       cmocka_unit_test(a_cut_in_the_wrong_place_fails_the_fold),
                                        cmocka_unit_test(pi_keeps_the_sizes_of_its_checkpoints)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,7 +187,7 @@ void ranks_print_plan(const struct record *record) {
     puts("rank 0      needs all of the above: it alone divides, converts and writes");
     if (record_count(record, "ranks") == 1)
         return;
-    printf("the others  share the series and the tail check, and each needs at most\n"
+    printf("the others  share any series and tail check, and each needs at most\n"
            "            %s of memory, %s of gpu memory and %s of disk\n",
            count_bytes(record_count(record, "other_ranks.memory_bytes")).text,
            count_bytes(record_count(record, "other_ranks.gpu_memory_bytes")).text,

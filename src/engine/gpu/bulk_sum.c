@@ -16,6 +16,7 @@ struct tree {
 
 /* A node of the factor's depth has other sizes once it is `divided`. */
 static struct pqt_limbs node_limbs(const struct tree *tree, unsigned depth, bool divided) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): depths stay below 40
     uint64_t count = 2 * ceil_div(tree->pairs, UINT64_C(1) << depth);
     bool smaller = depth < tree->factor_depth + divided;
     struct pqt_limbs limbs =

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/checkpoint_numbers.h"
 #include "run/checkpoint_state.h"
 
 #define FOLDER_PREFIX "rank-"
@@ -94,13 +93,11 @@ void rank_journal_load(struct rank_journal *journal, struct checker *checker,
 
 void rank_journal_save(struct rank_journal *journal, struct checker *checker,
                        struct partial_sum sum) {
-    struct engine *engine = checker->engine;
-    if (!journal->checkpoint || engine->status != MILU_OK || checker->log.spoiled)
+    if (!journal->checkpoint)
         return;
-    struct term_range terms = sum.is_tail ? sum.tail.size.terms : sum.exact.terms;
+    struct term_range terms = partial_sum_terms(&sum);
     struct manifest draft = {0};
     snprintf(draft.step, sizeof draft.step, "%s", step_name(&sum));
-    checkpoint_add_checked(&draft, checker);
     manifest_add(&draft, "first_term", terms.first);
     manifest_add(&draft, "last_term", terms.last);
     if (sum.is_tail) {
@@ -112,7 +109,7 @@ void rank_journal_save(struct rank_journal *journal, struct checker *checker,
     for (unsigned i = 0; i < numbers.count; i++)
         saved[i] = (struct checkpoint_number){numbers.name[i], numbers.number[i]->value,
                                               numbers.number[i]->residue};
-    engine->status = checkpoint_save(journal->checkpoint, &draft, engine, saved, numbers.count);
+    checkpoint_save_checked(journal->checkpoint, &draft, checker, saved, numbers.count);
 }
 
 /* Removes milu's files from a worker's folder, and then the folder if nothing else is in it. Fails,

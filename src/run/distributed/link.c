@@ -41,7 +41,8 @@ void link_receive_number(struct engine *engine, const struct link *link, int fro
 void link_send_sum(struct checker *checker, const struct link *link, int to,
                    struct partial_sum sum) {
     struct engine *engine = checker->engine;
-    struct link_header header = {.log = checker->log};
+    struct term_range terms = partial_sum_terms(&sum);
+    struct link_header header = {.first = terms.first, .last = terms.last, .log = checker->log};
     struct partial_numbers numbers = {0};
     if (!checker->log.spoiled)
         numbers = partial_sum_numbers(&sum);
@@ -61,6 +62,9 @@ void link_receive_sum(struct checker *checker, const struct link *link, int from
         engine->status = link->receive(link->self, from, &header, sizeof header);
     if (engine_live(engine))
         fault_log_merge(&checker->log, &header.log);
+    struct term_range terms = partial_sum_terms(sum);
+    checker_enter(checker, CHECK_FOLD, terms.first);
+    checker_insist(checker, header.first == terms.first && header.last == terms.last);
     struct partial_numbers numbers = partial_sum_numbers(sum);
     for (unsigned i = 0; i < numbers.count; i++) {
         *numbers.number[i] =

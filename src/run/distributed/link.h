@@ -16,6 +16,7 @@ struct link {
 
 /* What goes ahead of a sum's limbs. None follow if the log is spoiled. */
 struct link_header {
+    uint64_t first, last; /* its terms, which the receiver holds to its own partition */
     uint64_t residue[PQT_PARTS];
     struct fault_log log;
 };

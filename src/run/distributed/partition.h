@@ -66,6 +66,10 @@ struct partial_sum {
     struct pqt exact;
 };
 
+static inline struct term_range partial_sum_terms(const struct partial_sum *sum) {
+    return sum->is_tail ? sum->tail.size.terms : sum->exact.terms;
+}
+
 /* Its numbers, with their names in a checkpoint and the limbs that they have. */
 struct partial_numbers {
     unsigned count;

@@ -80,7 +80,7 @@ static struct partial_sum sum_own_terms(struct labour *labour) {
     uint64_t start = partition_reaches_end(own, own->last) ? own->last : own->first;
     struct partial_sum sum = partial_sum_of(own, start, start, 0);
     rank_journal_load(&labour->journal, labour->checker, &sum);
-    labour->done = terms_count(sum.is_tail ? sum.tail.size.terms : sum.exact.terms);
+    labour->done = terms_count(partial_sum_terms(&sum));
     worker->effort.terms = own->last - own->first - labour->done;
 
     double started = clock_seconds();

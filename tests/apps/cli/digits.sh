@@ -41,9 +41,14 @@ test_other_constants() {
     expect 0 milu zeta3 1m --inject-fault block --json
     assert_json '.command == "digits" and .constant == "zeta3" and .formula == "zuniga" and .checked
         and .hash61 == "452046854001924539" and .faults == 1 and .failed_check == "block"'
-    expect 0 milu sqrt2 1m --scratch work --memory 14Mi --format ycd -o root --json
-    assert_json '.hash61 == "1667497326575606817" and .checked and .moved_bytes > 0'
+    expect 0 milu sqrt2 1m --scratch work --format ycd -o root --json
+    assert_json '.hash61 == "1667497326575606817" and .checked and .peak_disk_bytes > 0'
     head -c 300 "root - 0.ycd" | grep -qa 'FirstDigits:.1\.41421356'
+}
+
+test_a_constant_is_a_workload() {
+    expect 0 milu sweep zeta3 10k --threads 1,2 --repeat 1 --json
+    assert_json '(.runs | length) == 2 and all(.runs[]; .status == "ok")'
 }
 
 test_a_constant_must_be_known_and_named_once() {

@@ -9,6 +9,7 @@
 #include "apps/cli/commands/estimate.h"
 #include "apps/cli/kernel_request.h"
 #include "apps/cli/sweep/study.h"
+#include "constants/constants.h"
 
 static milu_status check_estimate(struct session *session) {
     return estimate_request(session, &(struct sum_job){0});
@@ -39,7 +40,8 @@ milu_status study_parse(struct session *parsed, struct context *context, const c
                         int count) {
     static const struct command *const commands[] = {&estimate_command, &kernel_command,
                                                      &at_command, &digits_command, NULL};
-    static const struct program program = {.name = "milu", .commands = commands};
+    static const struct program program = {
+        .name = "milu", .commands = commands, .shorthand = &digits_command};
     return session_init(parsed, context, &program, count, words);
 }
 
@@ -121,8 +123,8 @@ milu_status study_read_workload(struct study *study) {
     int count = study->classic ? (int)(sizeof classic_words / sizeof *classic_words)
                                : arguments->operand_count;
     int kind;
-    TRY(option_parse_choice(study->context, &kind, words[0], "workload",
-                            "estimate|kernel|at|digits"));
+    TRY(option_parse_choice(study->context, &kind, constant_named(words[0]) ? "digits" : words[0],
+                            "workload", "estimate|kernel|at|digits"));
     study->kind = &kinds[kind];
     study->words = calloc((size_t)count + POINT_WORDS + 1, sizeof *study->words);
     if (!study->words)
