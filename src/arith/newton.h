@@ -1,5 +1,4 @@
-/* Division and inverse square roots by Newton's iteration. docs/error-budget.md derives the bounds.
- */
+/* Division and inverse square roots by Newton's iteration. docs/error-budget.md has the bounds. */
 #ifndef MILU_ARITH_NEWTON_H
 #define MILU_ARITH_NEWTON_H
 

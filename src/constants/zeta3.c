@@ -5,7 +5,7 @@
  *     zeta(3)  =   ----  sum  --------------- * prod  ----   =   ---- tail(1)
  *                   48  k>=1       p(k)          j=1  q(j)        48
  *
- * The polynomials are as the manual of FLINT gives them. */
+ * The polynomials are those in the manual of FLINT. The 2 of q's constant 270 is in `twos`. */
 #include "constants/constants.h"
 
 // clang-format off

@@ -109,10 +109,6 @@ static double sum_bits(const struct series *series, uint64_t k) {
            series_rate(series) + !series->alternating;
 }
 
-static uint64_t limbs_for(double bits) {
-    return (uint64_t)(bits / 64) + 1;
-}
-
 struct pqt_limbs terms_limbs_less(struct term_range terms, double removed) {
     const struct series *series = terms.series;
     struct monic_bits monic = monic_bits_of(terms);

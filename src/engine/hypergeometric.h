@@ -119,6 +119,11 @@ double terms_removed_bits(struct term_range terms, struct common_factor factor);
 /* An upper bound on log2 Q, less than one bit too high. */
 double terms_q_bits(struct term_range terms);
 
+/* Limbs that hold a number whose log2 is at most `bits`. */
+HOST_DEVICE uint64_t limbs_for(double bits) {
+    return (uint64_t)(bits / 64) + 1;
+}
+
 /* Limbs that hold T, Q and P. T has the most. */
 struct pqt_limbs terms_limbs(struct term_range terms);
 

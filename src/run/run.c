@@ -10,8 +10,7 @@
 
 void run_init(struct run *run, struct context *context, const struct digits_request *request,
               const struct digit_sink *sink, struct digits_result *result) {
-    /* BBP covers a division or a root at no further cost. But it comes too late for a checkpoint.
-     */
+    /* BBP covers a division or a root for free, but comes too late to protect a checkpoint. */
     bool checks_newton = !request->constant->bbp || request->limits.scratch;
     *run = (struct run){
         .context = context,

@@ -20,10 +20,6 @@ static double uncut_bits(struct term_range block, double removed, struct tail_si
     return terms_q_bits(block) - removed + later.v_bits;
 }
 
-static uint64_t limbs_for(double bits) {
-    return (uint64_t)(bits / 64) + 1;
-}
-
 struct tail_size tail_size_folded(struct term_range block, double removed, struct tail_size later) {
     double bits = uncut_bits(block, removed, later);
     later.terms.first = block.first;

@@ -26,12 +26,6 @@ enum {
     ROUNDS_MIN = 4
 };
 
-static void multiply_dry(struct engine *engine, const void *self) {
-    const struct load *load = self;
-    struct product_shape shape = product_plain(load->operand_limbs, load->operand_limbs);
-    engine_program_multiply(engine, &shape);
-}
-
 /* Of the device's own memory, beside the engine's capacity. */
 static uint64_t overhead(const struct load *load, const struct engine_setup *setup) {
     return load->backend->overhead ? load->backend->overhead(setup) : 0;
@@ -53,8 +47,10 @@ static milu_status size_arithmetic(struct context *context, struct load *load, u
     load->memory_setup.product_limbs = MEMORY_PRODUCT_LIMBS;
     load->product_setup.product_limbs = 2 * load->operand_limbs;
     load->product_setup.capacity = PRODUCT_BYTES_PER_LIMB * load->operand_limbs;
+    struct product_shape shape = product_plain(load->operand_limbs, load->operand_limbs);
     struct engine_needs product;
-    TRY(engine_dry_run(&product, load->backend->open, &load->product_setup, multiply_dry, load));
+    TRY(engine_dry_run(&product, load->backend->open, &load->product_setup, engine_program_multiply,
+                       &shape));
     load->product_setup.capacity = product.capacity;
     load->host_bytes = sub_saturating(plan.needs.memory_bytes, resident) + 2 * product.host_bytes;
     *bytes = load->product_setup.capacity;

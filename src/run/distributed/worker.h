@@ -1,5 +1,4 @@
-/* One worker's part of a series that several share, be they MPI ranks or threads with a card each.
- */
+/* One worker's part of a series that MPI ranks share, or threads with a card each. */
 #ifndef MILU_RUN_DISTRIBUTED_WORKER_H
 #define MILU_RUN_DISTRIBUTED_WORKER_H
 
@@ -30,8 +29,7 @@ milu_status distributed_lead(struct distributed_worker *worker, struct run *run,
 milu_status distributed_contribute(struct distributed_worker *worker,
                                    const struct workplace *workplace);
 
-/* Sizes an engine for that, on the context's device. Fills plan->needs even if they are too much.
- */
+/* Sizes an engine for that, on the context's device. Fills plan->needs even after a refusal. */
 milu_status distributed_plan(struct context *context, struct plan *plan,
                              const struct distributed_worker *worker);
 

@@ -72,8 +72,7 @@ bool plan_gpu_could_pay(const struct context *context, double core_seconds) {
 }
 
 /* Plans on a GPU if one can hold the program and would finish sooner than the CPU, start-up
- * included. Otherwise leaves the plan alone, and for a small program does not even load the driver.
- */
+ * included. Otherwise leaves the plan alone, and for a small program does not load the driver. */
 static bool plans_on_gpu(struct plan *plan) {
     const struct backend *gpu = backend_of(DEVICE_GPU);
     struct plan trial = *plan;
