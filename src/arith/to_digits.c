@@ -141,7 +141,7 @@ static void to_hex(struct engine *engine, const struct digit_order *order, struc
 }
 
 void to_digits(struct engine *engine, const struct digit_order *order, struct number *x) {
-    uint64_t bits = order->base == 16 ? 4 * order->digits : radix_bits(order->digits);
+    uint64_t bits = to_digits_bits(order->digits, order->base);
     engine_require(engine, bits + RADIX_GUARD_BITS <= 64 * (x->limbs - 1),
                    "more bits than the digits have");
     (order->base == 16 ? to_hex : to_decimal)(engine, order, x);

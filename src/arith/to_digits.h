@@ -15,6 +15,11 @@ struct digit_order {
     void (*progress)(void *stream_self, double done);
 };
 
+/* An upper bound on log2(base^digits). */
+static inline uint64_t to_digits_bits(uint64_t digits, unsigned base) {
+    return base == 16 ? 4 * digits : radix_bits(digits);
+}
+
 /* X has one limb before the point, and is released. */
 void to_digits(struct engine *engine, const struct digit_order *order, struct number *x);
 

@@ -48,7 +48,8 @@ milu_status digits_plan(struct context *context, struct plan_needs *plan,
     return status;
 }
 
-static milu_status announce_resume(struct run *run) {
+/* Refuses a checkpoint that cannot give the checks that are asked for, and announces any other. */
+static milu_status accept_checkpoint(struct run *run) {
     const struct digits_request *request = run->request;
     const struct manifest *manifest = checkpoint_latest(run->workplace.checkpoint);
     if (!manifest || run->checker.log.faults)
@@ -91,7 +92,7 @@ static milu_status work(struct run *run, bool *again) {
         run->guard_bits = checkpoint_guard_bits(latest);
         return MILU_OK;
     }
-    TRY(announce_resume(run));
+    TRY(accept_checkpoint(run));
     milu_status status = run_attempt(run);
     if (status == MILU_WRONG && run->checker.log.spoiled)
         drop_suspect_checkpoints(run);

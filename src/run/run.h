@@ -39,6 +39,9 @@ uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits);
 /* The constant's series with the longest sums, for n limbs; zeros if it has none. */
 struct term_range run_longest_series(const struct constant *constant, uint64_t limbs);
 
+/* A bound on the products of work on numbers of so many limbs that sums these terms. */
+uint64_t run_product_limbs(uint64_t limbs, struct term_range terms);
+
 /* Roughly what one core would take. */
 double run_core_seconds(const struct digits_request *request);
 

@@ -10,7 +10,7 @@
 #define CORE_LIMB_SECONDS 3.5e-6
 
 uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
-    uint64_t bits = request->base == 16 ? 4 * request->digits : radix_bits(request->digits);
+    uint64_t bits = to_digits_bits(request->digits, request->base);
     return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
 }
 
@@ -29,6 +29,12 @@ struct term_range run_longest_series(const struct constant *constant, uint64_t l
     return longest;
 }
 
+/* Outside the series no product is much longer than 2n. Twice that leaves room for a fold of any
+ * block that is no longer than the bound for the series. */
+uint64_t run_product_limbs(uint64_t limbs, struct term_range terms) {
+    return word_max(4 * limbs + 256, terms_padded_limbs(terms));
+}
+
 static milu_status attempt_dry(const void *self, const struct workplace *workplace) {
     struct digits_result ignored = {0};
     struct run run = *(const struct run *)self;
@@ -37,8 +43,6 @@ static milu_status attempt_dry(const void *self, const struct workplace *workpla
     return run_attempt(&run);
 }
 
-/* Outside the series no product is much longer than 2n. Twice that leaves room for a fold of any
- * block that is no longer than the bound for the series. */
 milu_status run_plan(struct plan *plan, struct run *run) {
     const struct digits_request *request = run->request;
     run->limbs = run_limbs(request, run->guard_bits);
@@ -48,7 +52,7 @@ milu_status run_plan(struct plan *plan, struct run *run) {
                                    .host_bytes = request->base == 16 ? TO_DIGITS_HEX_BYTES : 0,
                                    .core_seconds = run_core_seconds(request),
                                    .terms = run_longest_series(request->constant, run->limbs)};
-    program.product_limbs = word_max(4 * run->limbs + 256, terms_padded_limbs(program.terms));
+    program.product_limbs = run_product_limbs(run->limbs, program.terms);
     snprintf(program.subject, sizeof program.subject, "%s digits",
              count_short(request->digits).text);
     return plan_make(run->context, plan, &program, &request->limits);

@@ -15,10 +15,15 @@ struct pass {
     bool is_repeat;
 };
 
-void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms) {
+void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms,
+                   struct common_factor factor, void (*summed)(void *self, uint64_t terms),
+                   void *self) {
     *splitter = (struct splitter){.checker = checker,
                                   .terms = terms,
-                                  .bulk_terms = engine_bulk_terms(checker->engine, terms)};
+                                  .factor = factor,
+                                  .bulk_terms = engine_bulk_terms(checker->engine, terms),
+                                  .summed = summed,
+                                  .self = self};
 }
 
 void splitter_clear(struct splitter *splitter) {

@@ -20,8 +20,9 @@ struct splitter {
     void *self;
 };
 
-/* Starts with no common factor and no listener. */
-void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms);
+void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms,
+                   struct common_factor factor, void (*summed)(void *self, uint64_t terms),
+                   void *self);
 void splitter_clear(struct splitter *splitter);
 
 /* Any whole units of the splitter's terms. They are divided by its factor if they suit that. */

@@ -16,10 +16,8 @@ struct series_tail series_sum(struct checker *checker, struct series_blocks bloc
                               struct series_tail tail, const struct series_listener *listener) {
     engine_require(checker->engine, blocks.count <= TAIL_FOLDS_MAX, "13 folds or fewer");
     struct splitter splitter;
-    splitter_init(&splitter, checker, blocks.terms);
-    splitter.factor = blocks.factor;
-    splitter.summed = listener->summed;
-    splitter.self = listener->self;
+    splitter_init(&splitter, checker, blocks.terms, blocks.factor, listener->summed,
+                  listener->self);
     for (uint64_t index = blocks.count; index-- > 0 && !checker->log.spoiled;) {
         struct term_range block = terms_part(blocks.terms, index, blocks.count);
         block.last = tail.size.terms.first;

@@ -193,7 +193,7 @@ static void a_share_resumes_from_either_checkpoint(void **state) {
 }
 
 static double limbs_of(const struct partition *own) {
-    struct pqt_limbs limbs = terms_limbs(partition_terms(own, own->first, own->last));
+    struct pqt_limbs limbs = terms_limbs(partition_own_terms(own));
     return (double)(limbs.of[PQT_T] + limbs.of[PQT_Q] + limbs.of[PQT_P]);
 }
 

@@ -75,7 +75,7 @@ static void a_cut_in_the_wrong_place_fails_the_fold(void **state) {
     assert_int_equal(cpu_engine_open(&checker.engine, &setup), MILU_OK);
     struct term_range terms = series_terms(sample_series(0), 500);
     struct splitter splitter;
-    splitter_init(&splitter, &checker, terms);
+    splitter_init(&splitter, &checker, terms, NO_FACTOR, NULL, NULL);
     struct series_tail tail = tail_fold(
         &checker, binary_split(&splitter, terms_half(terms, 1), false), tail_empty(terms, 500));
     assert_int_equal(checker_status(&checker), MILU_OK);

@@ -103,11 +103,10 @@ static json_t *uuid_text(const struct card_uuid *uuid) {
 }
 
 void cards_record(struct record *record, const struct card_list *cards) {
-    json_t *entries = json_array();
+    record_set(record, "cards", json_array());
     for (int i = 0; i < cards->count; i++) {
         const struct card_entry *card = &cards->entries[i];
         json_t *entry = json_pack("{siso}", "index", card->index, "uuid", uuid_text(&card->uuid));
-        record->incomplete |= json_array_append_new(entries, entry) != 0;
+        record_append(record, "cards", entry);
     }
-    record_set(record, "cards", entries);
 }

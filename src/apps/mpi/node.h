@@ -9,8 +9,8 @@ struct node {
     int leader;      /* the lowest rank on the machine, which stands for it */
     int rank, ranks; /* within the machine */
     int share;       /* this rank's CPUs, with each divided among the ranks that may run on it */
-    struct cpu_mask
-        owned;       /* which those are; empty if ranks outnumber CPUs and this one has none */
+    /* Which those are; empty if ranks outnumber CPUs and this one has none. */
+    struct cpu_mask owned;
     int bound_cpus;  /* CPUs that some rank may run on */
     int usable_cpus; /* CPUs that the job could use if it were not bound */
 };

@@ -47,10 +47,11 @@ void table_record(struct cluster *cluster, const char *unit) {
     double total = 0;
     for (int rank = 0; rank < cluster->world.size; rank++)
         total += cluster->members[rank].tally.work;
-    json_t *rows = json_array();
+    record_set_text(record, "rate_unit", unit);
+    record_set(record, "rank_table", json_array());
     for (int rank = 0; rank < cluster->world.size; rank++) {
         const struct tally *tally = &cluster->members[rank].tally;
-        struct record row = {.object = json_object()};
+        struct record row = record_new();
         record_set_count(&row, "rank", (uint64_t)rank);
         record_set_text(&row, "host", cluster->members[rank].host);
         record_set_text(&row, "device", tally->device.text);
@@ -61,10 +62,8 @@ void table_record(struct cluster *cluster, const char *unit) {
         record_set_flag(&row, "slow",
                         tally->seconds >= MEASURED_SECONDS_MIN &&
                             unit_rate(tally) < SLOW_SHARE * medians[tally->threads > 0]);
-        record->incomplete |= json_array_append_new(rows, row.object) != 0 || row.incomplete;
+        record_append_entry(record, "rank_table", row);
     }
-    record_set_text(record, "rate_unit", unit);
-    record_set(record, "rank_table", rows);
 }
 
 struct record table_row(const struct session *session, size_t rank) {

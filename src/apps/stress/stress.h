@@ -38,8 +38,7 @@ struct stress_request {
     /* This process is number `local_rank` of `local_ranks` on the machine. They divide its memory,
      * and take different cores if they are allowed the same ones. 0 local_ranks means 1. */
     int local_rank, local_ranks;
-    const struct cpu_mask
-        *cpus; /* those to choose from; NULL for all that the process is allowed */
+    const struct cpu_mask *cpus; /* to choose from; NULL for all that the process is allowed */
 
     /* For each entry of the context's list of cards, the processes that test that card, and so
      * divide its memory. 0 means 1. */

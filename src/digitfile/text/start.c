@@ -26,9 +26,9 @@ struct candidate {
 };
 
 struct finder {
-    const char *top, *at,
-        *end;      /* the start of the text, the next byte, and the end of the search */
-    unsigned base; /* asked for, or 0 */
+    const char *top, *at;        /* the start of the text, and the next byte */
+    const char *end;             /* of the search */
+    unsigned base;               /* asked for, or 0 */
     struct opening decimal, hex; /* of pi */
     bool leading;                /* no word has been passed yet */
 };

@@ -54,15 +54,11 @@ static void assign_terms(struct partition *partitions, int workers, const double
     }
 }
 
-static struct term_range own_terms(const struct partition *partition) {
-    return partition_terms(partition, partition->first, partition->last);
-}
-
 /* Bits that workers `low` up to `high` divide their exact sums by. */
 static double removed_by(const struct partition *partitions, int low, int high) {
     double bits = 0;
     for (int i = low; i < high; i++)
-        bits += terms_removed_bits(own_terms(&partitions[i]), partitions[i].factor);
+        bits += terms_removed_bits(partition_own_terms(&partitions[i]), partitions[i].factor);
     return bits;
 }
 
@@ -88,7 +84,7 @@ static void cut_blocks(struct partition *partitions, int workers, const struct t
     }
     uint64_t most = word_min(ceil_div(tuning->blocks, (uint64_t)workers),
                              (uint64_t)(TAIL_FOLDS_MAX - whole->blocks));
-    struct series_blocks blocks = series_cut(tuning, own_terms(last), most, UINT64_MAX);
+    struct series_blocks blocks = series_cut(tuning, partition_own_terms(last), most, UINT64_MAX);
     last->factor = blocks.factor;
     for (uint64_t index = 0; index < blocks.count; index++) {
         struct term_range block = terms_part(blocks.terms, index, blocks.count);
@@ -113,7 +109,8 @@ void partitions_make(struct partition *partitions, int workers, const double *sp
     if (run->request->limits.scratch) /* the workers' checkpoints keep the common factors */
         tuning.factor_levels = 0;
     for (int i = 0; i < busy - 1; i++)
-        partitions[i].factor = factor_choose(&tuning, own_terms(&partitions[i]), UINT64_MAX);
+        partitions[i].factor =
+            factor_choose(&tuning, partition_own_terms(&partitions[i]), UINT64_MAX);
     link_tree(partitions, 0, busy);
     cut_blocks(partitions, busy, &tuning);
     for (struct partition *each = partitions; each < partitions + busy; each++) {

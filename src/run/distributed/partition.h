@@ -52,6 +52,15 @@ static inline struct term_range partition_terms(const struct partition *partitio
     return (struct term_range){&partition->series, first, last};
 }
 
+static inline struct term_range partition_own_terms(const struct partition *partition) {
+    return partition_terms(partition, partition->first, partition->last);
+}
+
+/* Where the worker's sum ends once it has taken in so many of its children. */
+static inline uint64_t partition_last(const struct partition *partition, int children) {
+    return children ? partition->child[children - 1].last : partition->last;
+}
+
 static inline bool partition_reaches_end(const struct partition *partition, uint64_t last) {
     return last == partition->edge[partition->blocks];
 }

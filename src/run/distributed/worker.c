@@ -34,7 +34,7 @@ static void save_tail(void *self, const struct series_tail *tail) {
 
 static void fold_own_blocks(struct labour *labour, struct series_tail *tail) {
     const struct partition *own = &labour->worker->partition;
-    struct series_blocks blocks = {partition_terms(own, own->first, own->last), 0, own->factor};
+    struct series_blocks blocks = {partition_own_terms(own), 0, own->factor};
     for (int block = 0; block < own->blocks; block++)
         blocks.count += own->edge[block] >= own->first;
     *tail = series_sum(labour->checker, blocks, *tail,
@@ -45,10 +45,7 @@ static void sum_own_pieces(struct labour *labour, struct pqt *sums) {
     const struct partition *own = &labour->worker->partition;
     struct checker *checker = labour->checker;
     struct splitter splitter;
-    splitter_init(&splitter, checker, partition_terms(own, own->first, own->last));
-    splitter.factor = own->factor;
-    splitter.summed = report_terms;
-    splitter.self = labour;
+    splitter_init(&splitter, checker, partition_own_terms(own), own->factor, report_terms, labour);
     uint64_t pieces = labour->worker->request->limits.scratch ? SAVED_PIECES : 1;
     for (uint64_t index = 0; index < pieces && !checker->log.spoiled; index++) {
         struct term_range piece = terms_part(splitter.terms, index, pieces);
@@ -123,7 +120,7 @@ static struct partial_sum sum_subtree(struct labour *labour) {
         engine->host_bytes += LINK_PIECE_LIMBS * sizeof(uint64_t);
     struct partial_sum sum = sum_own_terms(labour);
     for (int i = 0; i < own->children; i++)
-        absorb(labour, &sum, i ? own->child[i - 1].last : own->last, own->child[i]);
+        absorb(labour, &sum, partition_last(own, i), own->child[i]);
     return sum;
 }
 

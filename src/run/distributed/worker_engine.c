@@ -5,7 +5,7 @@
 
 /* The longest block or exact sum that the worker makes. */
 static struct term_range longest_sum(const struct partition *own) {
-    uint64_t last = own->children ? own->child[own->children - 1].last : own->last;
+    uint64_t last = partition_last(own, own->children);
     if (partition_reaches_end(own, last))
         for (int block = own->blocks; block > 0 && own->edge[block] > own->first; block--)
             last = own->edge[block];
@@ -22,15 +22,14 @@ milu_status distributed_plan(struct context *context, struct plan *plan,
     const struct partition *own = &worker->partition;
     struct term_range longest = longest_sum(own);
     uint64_t limbs = terms_limbs(longest).of[PQT_T];
-    uint64_t last = own->children ? own->child[own->children - 1].last : own->last;
-    if (partition_reaches_end(own, last))
+    if (partition_reaches_end(own, partition_last(own, own->children)))
         limbs = word_max(limbs, tail_limbs(partition_tail_size(own, own->first)) + 1);
     struct plan_program program = {
         .dry_run = contribute_dry,
         .self = worker,
         .subject = "the terms of a share of the series",
         .limbs = limbs,
-        .product_limbs = word_max(4 * limbs + 256, terms_padded_limbs(longest)),
+        .product_limbs = run_product_limbs(limbs, longest),
         .core_seconds = run_core_seconds(worker->request) * (double)(own->last - own->first) /
                         (double)own->edge[own->blocks],
     };
