@@ -65,8 +65,8 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
 }
 
 static void print_name(unsigned kernel) {
-    static const char *const singles[] = {"table",         "carry",      "CRT, 5 primes",
-                                          "CRT, 6 primes", "schoolbook", "add"};
+    static const char *const singles[] = {"table",         "pad a row",     "reduce a row", "carry",
+                                          "CRT, 5 primes", "CRT, 6 primes", "schoolbook",   "add"};
     static const char *const others[] = {"series leaves", "wide series leaves", "nudge", "digits",
                                          "residue"};
     static const char *const middles[] = {"long polynomials", "rows", "whole rows"};

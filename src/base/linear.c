@@ -126,17 +126,24 @@ static void copy_piece(const void *work, uint64_t piece, void *scratch) {
     memcpy(copy->to + first, copy->from + first, last - first);
 }
 
+void linear_copy(const struct context *context, void *to, const void *from, uint64_t bytes,
+                 int threads) {
+    uint64_t pieces = word_min((uint64_t)threads, bytes / MOVE_BYTES_PER_THREAD);
+    if (pieces < 2)
+        memcpy(to, from, bytes);
+    else
+        tasks_run_all(context, threads, pieces, copy_piece,
+                      &(struct copy){to, from, bytes, pieces});
+}
+
 /* Within one stride of from - to bytes the ranges are apart, so threads can share it. */
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
                  int threads) {
     uint64_t stride = word_min((uint64_t)(from - to), bytes);
-    uint64_t pieces = word_min((uint64_t)threads, stride / MOVE_BYTES_PER_THREAD);
-    if (pieces < 2) {
+    if (threads < 2 || stride / MOVE_BYTES_PER_THREAD < 2) {
         memmove(to, from, bytes);
         return;
     }
-    for (uint64_t done = 0; done < bytes; done += stride) {
-        struct copy copy = {to + done, from + done, word_min(stride, bytes - done), pieces};
-        tasks_run_all(context, threads, pieces, copy_piece, &copy);
-    }
+    for (uint64_t done = 0; done < bytes; done += stride)
+        linear_copy(context, to + done, from + done, word_min(stride, bytes - done), threads);
 }

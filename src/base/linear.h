@@ -18,6 +18,10 @@ void linear_combine(const struct context *context, uint64_t *result, uint64_t co
 uint64_t linear_residue(const struct context *context, const uint64_t *limbs, uint64_t count,
                         int threads);
 
+/* The ranges are apart. */
+void linear_copy(const struct context *context, void *to, const void *from, uint64_t bytes,
+                 int threads);
+
 /* Copies downwards, to < from. The ranges may overlap. */
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
                  int threads);

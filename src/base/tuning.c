@@ -11,6 +11,7 @@ struct tuning tuning_default(enum isa isa) {
         .factor_terms_max = 1 << 17,
         .seed_limbs = 32,
         .guard_bits = 32,
+        .checkpoint_parts = 10,
         .fft_min = isa_table[isa].fft_min,
         .fft_max = UINT64_MAX,
         .split_sum_min = 5000,

@@ -14,6 +14,7 @@ struct tuning {
     uint64_t factor_terms_max; /* most terms whose division by that factor fits the cache */
     uint64_t seed_limbs;       /* Newton's iterations start at this precision; 3 to 32 */
     uint64_t guard_bits;       /* bits after the last digit that must not be all 0 or all 1 */
+    uint64_t checkpoint_parts; /* checkpoints may take one in so many of the time; 0 for any */
 
     /* The CPU engine */
     uint64_t fft_min;          /* limbs of the shorter operand from which a transform beats GMP */

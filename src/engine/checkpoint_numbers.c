@@ -12,37 +12,49 @@ struct number *checkpoint_load(struct checkpoint *checkpoint, struct engine *eng
                             checkpoint_file(checkpoint, name));
 }
 
-/* Fills in the number's entry, and returns a hold on its file; NULL after a failure.
- * Clears *intact if the number has changed since its residue was taken. */
-static struct blob *keep(struct checkpoint *checkpoint, bool *intact, struct manifest_number *entry,
-                         struct engine *engine, struct checkpoint_number given) {
-    snprintf(entry->name, sizeof entry->name, "%s", given.name);
-    entry->limbs = given.number->limbs;
-    entry->residue = given.residue;
+uint64_t checkpoint_draft_init(struct checkpoint_draft *draft, const struct checkpoint *checkpoint,
+                               const struct manifest *manifest,
+                               const struct checkpoint_number *numbers, unsigned count) {
     const struct manifest *latest = checkpoint_latest(checkpoint);
-    const struct manifest_number *earlier = latest ? manifest_find(latest, given.name) : NULL;
-    if (!earlier || earlier->limbs != entry->limbs || earlier->residue != entry->residue) {
-        struct blob *written = number_to_blob(checkpoint_store(checkpoint), engine, given.number);
-        *intact &= number_residue(engine, given.number) == given.residue || engine->setup.dry;
-        return written;
+    uint64_t unsaved = 0;
+    *draft = (struct checkpoint_draft){.manifest = *manifest};
+    draft->manifest.numbers = count;
+    for (unsigned i = 0; i < count; i++) {
+        struct manifest_number *entry = &draft->manifest.number[i];
+        snprintf(entry->name, sizeof entry->name, "%s", numbers[i].name);
+        entry->limbs = numbers[i].number->limbs;
+        entry->residue = numbers[i].residue;
+        const struct manifest_number *earlier = latest ? manifest_find(latest, entry->name) : NULL;
+        if (earlier && earlier->limbs == entry->limbs && earlier->residue == entry->residue) {
+            draft->files[i] = checkpoint_file(checkpoint, entry->name);
+            draft->files[i]->holders++;
+        } else {
+            unsaved += entry->limbs;
+        }
     }
-    struct blob *file = checkpoint_file(checkpoint, given.name);
-    file->holders++;
-    return file;
+    return unsaved;
 }
 
-milu_status checkpoint_save(struct checkpoint *checkpoint, const struct manifest *draft,
-                            struct engine *engine, const struct checkpoint_number *numbers,
-                            unsigned count) {
-    struct manifest next = *draft;
-    struct blob *files[MANIFEST_NUMBERS_MAX] = {0};
+void checkpoint_draft_clear(struct checkpoint_draft *draft, const struct checkpoint *checkpoint) {
+    for (unsigned i = 0; i < draft->manifest.numbers; i++)
+        blob_release(checkpoint_store(checkpoint), draft->files[i]);
+}
+
+bool checkpoint_number_is_intact(struct engine *engine, struct checkpoint_number given) {
+    return number_residue(engine, given.number) == given.residue || engine->setup.dry;
+}
+
+milu_status checkpoint_save(struct checkpoint *checkpoint, struct checkpoint_draft *draft,
+                            struct engine *engine, const struct checkpoint_number *numbers) {
     bool intact = true;
-    next.numbers = count;
-    for (unsigned i = 0; i < count && engine->status == MILU_OK; i++)
-        files[i] = keep(checkpoint, &intact, &next.number[i], engine, numbers[i]);
+    for (unsigned i = 0; i < draft->manifest.numbers; i++)
+        if (!draft->files[i]) {
+            draft->files[i] =
+                number_to_blob(checkpoint_store(checkpoint), engine, numbers[i].number);
+            intact &= checkpoint_number_is_intact(engine, numbers[i]);
+        }
     if (engine->status == MILU_OK && intact)
-        return checkpoint_commit(checkpoint, &next, files);
-    for (unsigned i = 0; i < count; i++)
-        blob_release(checkpoint_store(checkpoint), files[i]);
+        return checkpoint_commit(checkpoint, &draft->manifest, draft->files);
+    checkpoint_draft_clear(draft, checkpoint);
     return engine->status == MILU_OK ? MILU_WRONG : engine->status;
 }

@@ -10,7 +10,7 @@ milu_status engine_dry_run(struct engine_needs *needs, engine_opener *open,
     struct engine *engine;
     TRY(open(&engine, &dry));
     program(engine, self);
-    *needs = (struct engine_needs){engine->peak, engine->host_bytes};
+    *needs = (struct engine_needs){engine->peak, engine->host_bytes, engine->cost};
     milu_status status = engine->status;
     engine_close(engine);
     return status;

@@ -14,6 +14,7 @@ struct engine_needs {
      * by the same methods. It is above the setup's capacity if even the leanest do not fit. */
     uint64_t capacity;
     uint64_t host_bytes; /* outside the capacity */
+    struct engine_cost cost;
 };
 
 /* Opens a dry engine with the setup, runs the program and closes the engine. Returns the engine's

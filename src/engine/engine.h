@@ -56,6 +56,17 @@ struct engine_table {
     milu_status (*store)(struct engine *engine, struct slice to, const uint64_t *limbs);
     milu_status (*load)(struct engine *engine, uint64_t *limbs, struct slice from);
 
+    /* May be NULL. Makes stores and loads faster for some memory from host_map, which it
+     * overwrites, and which must outlive the engine. */
+    void (*pin)(struct engine *engine, void *memory, uint64_t bytes);
+
+    /* These three are NULL unless the numbers lie beyond a bus. `transfer` begins a store or a
+     * load, and `transferred` ends all that have begun. They wait only for the calls before the
+     * last `mark`, and run beside later sums and products, which must not need those limbs. */
+    milu_status (*mark)(struct engine *engine);
+    milu_status (*transfer)(struct engine *engine, struct slice slice, uint64_t *limbs, bool loads);
+    milu_status (*transferred)(struct engine *engine);
+
     /* result = a + b or a - b, modulo B^(its limbs) */
     milu_status (*combine)(struct engine *engine, struct number *result, struct addend a,
                            struct addend b, bool subtract);
@@ -92,10 +103,17 @@ struct engine_setup {
     bool dry;               /* holds nothing, and may pass its capacity */
 };
 
+/* What calls would take, as a dry engine adds it up. */
+struct engine_cost {
+    double seconds; /* by the back end's model, without the time of any disk */
+    double bus_bytes;
+};
+
 /* A call that a dry engine has counted, and the bytes of numbers that it held then. */
 enum { ENGINE_DRY_CALLS = 256 };
 struct engine_dry_call {
     uint64_t digest, held;
+    struct engine_cost cost;
 };
 
 /* The first member of each engine's own struct. */
@@ -106,6 +124,7 @@ struct engine {
     uint64_t bulk_terms;  /* most terms of weight 1 for sum_terms */
     uint64_t bulk_digits; /* most digits for convert */
     uint64_t leaf_digits; /* most digits in a leaf of the radix tree */
+    uint64_t limbs_max;   /* of one number; 0 for no limit */
 
     bool in_place; /* works on a caller's limbs where they are: see number_input */
     /* The owner of an in_place engine may set this to learn that a larger one would be faster.
@@ -115,6 +134,7 @@ struct engine {
     struct arena arena;  /* where the numbers are, for an engine that uses engine/arena.h */
     uint64_t peak;       /* the most bytes of numbers and workspace at once */
     uint64_t host_bytes; /* host memory outside the capacity: tables, stacks, buffers */
+    struct engine_cost cost;
 
     /* Set by an engine that spills: its count of bytes moved to and from files. Where a number
      * lives then depends on every earlier call, so a dry one gets them all but load and wait. */

@@ -18,16 +18,26 @@ static bool counting(struct engine *engine) {
     return ready(engine) && (!engine->setup.dry || engine->moved);
 }
 
+static struct engine_cost cost_since(const struct engine *engine, struct engine_cost before) {
+    return (struct engine_cost){engine->cost.seconds - before.seconds,
+                                engine->cost.bus_bytes - before.bus_bytes};
+}
+
 /* True if a dry engine has counted the same call with no more room, so that this one is sure to
  * fit. Sizing a workspace is slow, and a conversion repeats a few shapes thousands of times. */
 static bool already_counted(struct engine *engine, uint64_t digest) {
-    if (!engine->setup.dry || engine->moved)
+    const struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
+    if (!engine->setup.dry || engine->moved || earlier->digest != digest ||
+        earlier->held < engine->arena.held)
         return false;
-    struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
-    if (earlier->digest == digest && earlier->held >= engine->arena.held)
-        return true;
-    *earlier = (struct engine_dry_call){digest, engine->arena.held};
-    return false;
+    engine_charge(engine, earlier->cost);
+    return true;
+}
+
+/* Takes the call as it began, with the engine's whole cost until then. */
+static void note_counted(struct engine *engine, struct engine_dry_call call) {
+    call.cost = cost_since(engine, call.cost);
+    engine->already_counted[call.digest % ENGINE_DRY_CALLS] = call;
 }
 
 static uint64_t mix(uint64_t digest, uint64_t word) {
@@ -77,13 +87,14 @@ bool engine_skips_half(const struct engine *engine, uint64_t calls) {
     return !engine_live(engine) && calls > (engine->moved ? 32 : 2);
 }
 
-uint64_t engine_traffic(const struct engine *engine) {
-    return engine->moved ? *engine->moved : 0;
+struct engine_tally engine_tally(const struct engine *engine) {
+    return (struct engine_tally){engine->cost, engine->moved ? *engine->moved : 0};
 }
 
-void engine_repeat_traffic(struct engine *engine, uint64_t since) {
+void engine_count_twice(struct engine *engine, struct engine_tally since) {
+    engine_charge(engine, cost_since(engine, since.cost));
     if (engine->moved)
-        *engine->moved += *engine->moved - since;
+        *engine->moved += *engine->moved - since.moved;
 }
 
 static void require_inside(struct engine *engine, struct slice slice) {
@@ -160,6 +171,32 @@ void number_load(struct engine *engine, uint64_t *limbs, struct slice from) {
         memset(limbs, 0, from.count * sizeof *limbs);
 }
 
+void engine_pin(struct engine *engine, void *memory, uint64_t bytes) {
+    if (engine->table->pin && computing(engine))
+        engine->table->pin(engine, memory, bytes);
+}
+
+void engine_mark(struct engine *engine) {
+    if (engine->table->mark && computing(engine))
+        engine->status = engine->table->mark(engine);
+}
+
+void number_transfer(struct engine *engine, struct slice slice, uint64_t *limbs, bool loads) {
+    require_inside(engine, slice);
+    if (!engine->table->transfer && loads)
+        number_load(engine, limbs, slice);
+    else if (!engine->table->transfer)
+        number_store(engine, slice, limbs);
+    else if (computing(engine))
+        engine->status = engine->table->transfer(engine, slice, limbs, loads);
+}
+
+milu_status engine_transferred(struct engine *engine) {
+    if (engine->table->transferred && computing(engine))
+        engine->status = engine->table->transferred(engine);
+    return engine->status;
+}
+
 uint64_t number_limb(struct engine *engine, struct number *number, uint64_t index) {
     uint64_t limb = 0;
     number_load(engine, &limb, (struct slice){number, index, 1});
@@ -183,27 +220,31 @@ void number_flip_bit(struct engine *engine, struct number *number, uint64_t bit)
     number_store(engine, (struct slice){number, bit / 64, 1}, &limb);
 }
 
-static struct number *combine(struct engine *engine, uint64_t limbs, struct addend a,
+static struct number *combine(struct engine *engine, struct number *result, struct addend a,
                               struct addend b, bool subtract) {
     require_inside(engine, a.value);
     require_inside(engine, b.value);
-    struct number *result = number_create(engine, limbs);
     if (counting(engine))
         engine->status = engine->table->combine(engine, result, a, b, subtract);
     return result;
 }
 
 struct number *number_from(struct engine *engine, uint64_t limbs, struct addend a) {
-    return combine(engine, limbs, a, addend_word(0, 0), false);
+    return number_sum(engine, limbs, a, addend_word(0, 0));
 }
 
 struct number *number_sum(struct engine *engine, uint64_t limbs, struct addend a, struct addend b) {
-    return combine(engine, limbs, a, b, false);
+    return combine(engine, number_create(engine, limbs), a, b, false);
 }
 
 struct number *number_difference(struct engine *engine, uint64_t limbs, struct addend a,
                                  struct addend b) {
-    return combine(engine, limbs, a, b, true);
+    return combine(engine, number_create(engine, limbs), a, b, true);
+}
+
+void number_sum_into(struct engine *engine, struct number *result, struct addend a,
+                     struct addend b) {
+    combine(engine, result, a, b, false);
 }
 
 void number_multiply(struct engine *engine, struct number **results, uint64_t *below,
@@ -222,9 +263,11 @@ void number_multiply_into(struct engine *engine, struct number *const *results, 
     }
     engine_require(engine, cyclic_length_max(shape) <= engine->setup.product_limbs,
                    "no product to be longer than the engine was opened for");
-    if (ready(engine) &&
-        !(engine->setup.dry && already_counted(engine, number_shape_digest(shape))))
-        engine->status = engine->table->multiply(engine, results, below, operands, shape);
+    struct engine_dry_call call = {number_shape_digest(shape), engine->arena.held, engine->cost};
+    if (!ready(engine) || already_counted(engine, call.digest))
+        return;
+    engine->status = engine->table->multiply(engine, results, below, operands, shape);
+    note_counted(engine, call);
 }
 
 struct product_shape number_product_shape(enum product_mode mode, struct slice a, struct slice b,
@@ -264,6 +307,10 @@ void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
 
 void number_convert(struct engine *engine, const struct digit_stream *stream, struct number *node,
                     const struct radix_tree *tree, unsigned level) {
-    if (ready(engine) && !already_counted(engine, mix(mix(0, tree->leaf_digits), level)))
-        engine->status = engine->table->convert(engine, stream, node, tree, level);
+    struct engine_dry_call call = {mix(mix(0, tree->leaf_digits), level), engine->arena.held,
+                                   engine->cost};
+    if (!ready(engine) || already_counted(engine, call.digest))
+        return;
+    engine->status = engine->table->convert(engine, stream, node, tree, level);
+    note_counted(engine, call);
 }

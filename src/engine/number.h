@@ -26,11 +26,22 @@ bool engine_require(struct engine *engine, bool holds, const char *condition);
 /* The most terms of the range for one number_sum_terms; a unit or more. */
 uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms);
 
+static inline void engine_charge(struct engine *engine, struct engine_cost cost) {
+    engine->cost.seconds += cost.seconds;
+    engine->cost.bus_bytes += cost.bus_bytes;
+}
+
+/* All that a dry engine has added up so far. */
+struct engine_tally {
+    struct engine_cost cost;
+    uint64_t moved;
+};
+
 /* Whether a dry run may pass over the first of two like halves of a tree of so many bulk calls, and
  * let the second stand for both. It then brackets the second with the two calls that follow. */
 bool engine_skips_half(const struct engine *engine, uint64_t calls);
-uint64_t engine_traffic(const struct engine *engine);
-void engine_repeat_traffic(struct engine *engine, uint64_t since);
+struct engine_tally engine_tally(const struct engine *engine);
+void engine_count_twice(struct engine *engine, struct engine_tally since);
 
 /* The limbs are undefined. */
 struct number *number_create(struct engine *engine, uint64_t limbs);
@@ -74,6 +85,14 @@ static inline struct addend addend_word(uint64_t word, uint64_t shift) {
 
 void number_store(struct engine *engine, struct slice to, const uint64_t *limbs);
 void number_load(struct engine *engine, uint64_t *limbs, struct slice from);
+
+/* The same beside other work, as struct engine_table describes. An engine without a bus does each
+ * transfer at once. */
+void engine_pin(struct engine *engine, void *memory, uint64_t bytes);
+void engine_mark(struct engine *engine);
+void number_transfer(struct engine *engine, struct slice slice, uint64_t *limbs, bool loads);
+milu_status engine_transferred(struct engine *engine);
+
 uint64_t number_limb(struct engine *engine, struct number *number, uint64_t index);
 /* Modulo 2^61 - 1. */
 uint64_t number_residue(struct engine *engine, struct number *number);
@@ -86,11 +105,16 @@ struct number *number_sum(struct engine *engine, uint64_t limbs, struct addend a
 struct number *number_difference(struct engine *engine, uint64_t limbs, struct addend a,
                                  struct addend b);
 
+/* The sum in a number that exists, for an engine that does not spill. */
+void number_sum_into(struct engine *engine, struct number *result, struct addend a,
+                     struct addend b);
+
 /* Creates the results of a job. `below` is for PRODUCT_CHECKED. */
 void number_multiply(struct engine *engine, struct number **results, uint64_t *below,
                      const struct slice *operands, const struct product_shape *shape);
 
-/* The same for results that exist and have never been written. */
+/* The same for results that exist. Unless the engine spills, they may be longer than their windows,
+ * and may have been written before. */
 void number_multiply_into(struct engine *engine, struct number *const *results, uint64_t *below,
                           const struct slice *operands, const struct product_shape *shape);
 

@@ -20,10 +20,10 @@ milu_status backend_open_spilling(struct engine **engine, const struct backend *
                                   struct store *store) {
     struct out_of_core_setup config = {
         .open = backend->open,
+        .costs = backend->spill_costs,
         .four_step = backend->four_step,
         .four_step_bytes = spill.four_step_bytes,
         .shares_memory = !backend->start,
-        .four_step_slowdown = backend->four_step_slowdown(setup->context->threads),
         .disk_budget = spill.disk_budget,
     };
     return out_of_core_open(engine, setup, &config, store);

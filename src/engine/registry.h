@@ -4,6 +4,7 @@
 #define MILU_ENGINE_REGISTRY_H
 
 #include "engine/dry_run.h"
+#include "engine/spill_costs.h"
 #include "store/store.h"
 
 struct four_step_table;
@@ -36,12 +37,11 @@ struct backend {
     uint64_t untouched_bytes; /* and what it touches only once a run is under way */
 
     /* Limits */
-    uint64_t product_limbs_max;                /* a run with longer products must spill */
-    uint64_t spill_bytes_min, spill_bytes_max; /* of the device's memory, in a run that spills */
+    uint64_t product_limbs_max; /* a run with longer products must spill */
+    uint64_t spill_bytes_min;   /* of the device's memory, in a run that spills */
 
-    /* For products far larger than its engine, and how many times slower they are that way. */
-    const struct four_step_table *four_step;
-    double (*four_step_slowdown)(int threads);
+    const struct four_step_table *four_step; /* for products far larger than its engine */
+    struct spill_costs spill_costs;
 };
 
 /* NULL for a kind of device that does no long arithmetic. */
@@ -49,7 +49,7 @@ const struct backend *backend_of(enum device_kind device);
 
 /* How an engine works on more than it can hold. Its numbers then go to the store. */
 struct spill_setup {
-    uint64_t four_step_bytes; /* host memory for four-step products */
+    uint64_t four_step_bytes; /* host memory for four-step products; 0 for none of them */
     uint64_t disk_budget;     /* stored transforms keep all files below this, where they can */
 };
 

@@ -1,20 +1,18 @@
-/* Bailey's four-step transform, for a product too large for memory. These are its steps, on host
- * buffers that the caller owns and fills.
+/* Bailey's four-step transform, for a product too large for the place where it is computed. These
+ * are its steps, on host memory that the caller owns. Between the steps the caller transposes: by
+ * reading and writing files, say, or by an exchange between ranks.
  *
  * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
  * row. So a row stands for four_step_limbs(layout, columns) adjacent limbs. A *panel* is some
- * adjacent columns of every row: it covers one *run* of limbs in each row, and its elements are
- * stored row after row too. For each prime in turn the caller
+ * adjacent columns of every row: it covers one *run* of limbs in each row. The caller
  *
- *   1. takes every panel of every operand through `forward`,
- *   2. takes every row through `convolve`, which turns operands into results,
+ *   1. takes every panel of every operand through `forward`, for every prime;
+ *   2. takes every row of every prime through `convolve`, which turns operands into results;
+ *   3. takes every panel of every result through `backward`.
  *
- * and then, for each result and its panels from left to right,
- *
- *   3. takes the panel of every prime through `inverse`, and all of them through `recombine`.
- *
- * What is carried out of a row's last panel is still to be added at the start of the next row. The
- * last row's is dropped: it is zero unless the shape is wrapped. The caller cuts out the windows.
+ * Within a step no call needs another, so they may be shared out in any way. What a run carries out
+ * is to be added at the start of the next one, by `backward` or by the caller. That of the very
+ * last run is dropped: it is zero unless the shape is wrapped. The caller cuts out the windows.
  *
  * Elements are opaque, and the caller only moves them between the steps. Buffers start on 64-byte
  * boundaries. A step fails with its message in the context, for instance when that is cancelled. */
@@ -24,7 +22,7 @@
 #include "base/context.h"
 #include "mul/shape.h"
 
-enum { FOUR_STEP_CARRY_LIMBS = 3 };
+enum { FOUR_STEP_CARRY_LIMBS = 3, FOUR_STEP_PRIMES_MAX = 8 };
 
 struct four_step_carry {
     uint64_t limb[FOUR_STEP_CARRY_LIMBS];
@@ -38,7 +36,8 @@ struct four_step_layout {
     unsigned primes, bits, element_bytes;
     int threads;
     unsigned buffers;
-    uint64_t workspace_bytes;
+    uint64_t workspace_bytes; /* on the host */
+    uint64_t device_bytes;    /* that must be free in the engine that the table was opened with */
 };
 
 struct four_step_call {
@@ -52,9 +51,17 @@ struct four_step_panel {
     uint64_t column, width;
 };
 
+/* A panel's elements for one prime. Each row starts `pitch` elements after the one before, so they
+ * may lie in a buffer of their own or in a whole matrix. */
+struct four_step_elements {
+    void *start;
+    uint64_t pitch;
+};
+
 struct four_step_table {
-    /* Makes what the other members share, such as twiddles, and gives its bytes of host memory. */
-    milu_status (*open)(void **state, uint64_t *host_bytes, struct context *context);
+    /* Makes what the other members share, such as twiddles, and gives its bytes of host memory. A
+     * table for a device works through `engine`, which is of its back end and must outlive it. */
+    milu_status (*open)(void **state, uint64_t *host_bytes, struct context *context, void *engine);
     void (*close)(void *state);
 
     /* A layout with few rows and wide panels, for which the workspace and `buffers` times
@@ -62,28 +69,34 @@ struct four_step_table {
     bool (*plan)(struct four_step_layout *layout, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory);
 
-    /* Splits, reduces and transforms the columns. `limbs` holds the runs of the first `runs` rows,
-     * one after another, and the other rows are zero. */
-    milu_status (*forward)(const struct four_step_call *call, void *elements, const uint64_t *limbs,
-                           uint64_t runs, struct four_step_panel panel, unsigned prime);
+    /* Splits, reduces and transforms the columns into elements[prime], for primes `first` to `last`
+     * - 1. `limbs` holds the runs of the first `runs` rows, one after another. The others are zero.
+     */
+    milu_status (*forward)(const struct four_step_call *call,
+                           const struct four_step_elements elements[], const uint64_t *limbs,
+                           uint64_t runs, struct four_step_panel panel, unsigned first,
+                           unsigned last);
 
-    /* rows[i] holds row `row` of operand i, and receives that of result i. */
+    /* rows[i] holds `count` rows of operand i from `row` on, and receives those of result i. */
     milu_status (*convolve)(const struct four_step_call *call, void *const rows[], uint64_t row,
-                            unsigned prime);
+                            uint64_t count, unsigned prime);
 
-    milu_status (*inverse)(const struct four_step_call *call, void *elements,
-                           struct four_step_panel panel, unsigned prime);
-
-    /* Gives the run of every row from elements[prime]. carries[row] is added to a run and replaced
-     * by what the run carries out. */
-    milu_status (*recombine)(const struct four_step_call *call, uint64_t *limbs,
-                             struct four_step_carry carries[], void *const elements[],
-                             struct four_step_panel panel);
+    /* Gives the run of every row from elements[prime], which it may overwrite. carries[row] is
+     * added to a run and replaced by what the run carries out. */
+    milu_status (*backward)(const struct four_step_call *call, uint64_t *limbs,
+                            struct four_step_carry carries[],
+                            const struct four_step_elements elements[],
+                            struct four_step_panel panel);
 };
 
 /* The limbs that `columns` coefficients stand for. `columns` is a multiple of 64. */
 static inline uint64_t four_step_limbs(const struct four_step_layout *layout, uint64_t columns) {
     return columns / 64 * layout->bits;
+}
+
+/* The matrix of one operand for one prime. */
+static inline uint64_t four_step_plane_bytes(const struct four_step_layout *layout) {
+    return layout->rows * layout->columns * layout->element_bytes;
 }
 
 /* The caller's buffers for step 2: a row for each operand or result. */

@@ -25,13 +25,13 @@ bool checkpoint_was_checked(const struct manifest *manifest) {
     return manifest_get(manifest, "steps_checked");
 }
 
-void checkpoint_save_checked(struct checkpoint *checkpoint, struct manifest *draft,
+void checkpoint_save_checked(struct checkpoint_writer *writer, struct manifest *draft,
                              struct checker *checker, const struct checkpoint_number *numbers,
                              unsigned count) {
     if (checker->engine->status != MILU_OK || checker->log.spoiled)
         return;
     manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
-    milu_status status = checkpoint_save(checkpoint, draft, checker->engine, numbers, count);
+    milu_status status = checkpoint_writer_offer(writer, draft, checker->engine, numbers, count);
     checker_enter(checker, CHECK_RESIDUE, numbers[0].residue);
     checker_insist(checker, status != MILU_WRONG);
     if (status != MILU_WRONG)
@@ -167,5 +167,5 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         manifest_add(&draft, "hash61", state->expected.hash);
         manifest_add(&draft, "past_half", state->expected.past_half);
     }
-    checkpoint_save_checked(run->workplace.checkpoint, &draft, &run->checker, numbers, count);
+    checkpoint_save_checked(run->workplace.writer, &draft, &run->checker, numbers, count);
 }

@@ -3,7 +3,6 @@
 #define MILU_RUN_CHECKPOINT_STATE_H
 
 #include "arith/expected_hash.h"
-#include "engine/checkpoint_numbers.h"
 #include "run/run.h"
 
 struct checkpoint_state {
@@ -25,9 +24,10 @@ bool checkpoint_has_expected_hash(const struct manifest *manifest);
 /* Whether every step behind a checkpoint was checked. One that does not say counts as unchecked. */
 bool checkpoint_was_checked(const struct manifest *manifest);
 
-/* Adds that to the draft and saves it, unless the attempt is spoiled. A number that has changed
- * since its check spoils the attempt. Any other failure goes into the engine's status. */
-void checkpoint_save_checked(struct checkpoint *checkpoint, struct manifest *draft,
+/* Adds that to the draft and offers it to the writer, unless the attempt is spoiled. A number that
+ * has changed since its check spoils the attempt. Any other failure goes into the engine's status.
+ */
+void checkpoint_save_checked(struct checkpoint_writer *writer, struct manifest *draft,
                              struct checker *checker, const struct checkpoint_number *numbers,
                              unsigned count);
 

@@ -92,10 +92,10 @@ static void sum_range(struct pass *pass, struct number *sums[PQT_PARTS], struct 
     } else {
         sum_range(pass, halves, terms_half(terms, 0), factor, true);
     }
-    uint64_t traffic = engine_traffic(engine);
+    struct engine_tally before = engine_tally(engine);
     sum_range(pass, halves + PQT_PARTS, terms_half(terms, 1), factor, with_p);
     if (skipped)
-        engine_repeat_traffic(engine, traffic);
+        engine_count_twice(engine, before);
     merge_halves(engine, sums, halves, &shape);
 }
 

@@ -54,13 +54,20 @@ static milu_status slide(void *owner, uint64_t to, uint64_t from, uint64_t bytes
 static milu_status place_in_pool(struct store *store, struct blob *blob) {
     const struct store_setup *setup = &store->setup;
     struct arena_memory memory = {setup->context, setup->pool_bytes, setup->dry, slide, store};
-    TRY(arena_find_gap(&store->pool, &blob->offset, arena_footprint(blob->limbs), memory));
-    arena_add(&store->pool, &blob->offset, arena_footprint(blob->limbs));
+    uint64_t bytes = store_pool_footprint(store, blob->limbs);
+    TRY(arena_find_gap(&store->pool, &blob->offset, bytes, memory));
+    arena_add(&store->pool, &blob->offset, bytes);
     store->pool_peak = word_max(store->pool_peak, store->pool.held);
     return MILU_OK;
 }
 
-milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs, bool pooled) {
+static bool pool_takes(const struct store *store, uint64_t limbs) {
+    return !store->setup.path || store_pool_footprint(store, limbs) <= store_pool_room(store);
+}
+
+milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs,
+                        enum blob_place place) {
+    bool pooled = place == BLOB_ANYWHERE && pool_takes(store, limbs);
     struct blob *blob = unused_blob(store);
     if (!blob)
         return context_fail(store->setup.context, MILU_NO_MEMORY,
@@ -139,10 +146,10 @@ void store_trim(struct store *store, uint64_t bytes) {
         blob_release(store, take_spare(store));
 }
 
-milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs, bool pooled) {
-    struct blob *blob = pooled ? NULL : take_spare(store);
+milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs) {
+    struct blob *blob = pool_takes(store, limbs) ? NULL : take_spare(store);
     if (!blob)
-        return blob_create(store, reused, limbs, pooled);
+        return blob_create(store, reused, limbs, BLOB_ANYWHERE);
     *reused = blob;
     store->held -= file_bytes(blob->limbs);
     count_file(store, limbs);

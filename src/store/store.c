@@ -17,12 +17,12 @@ uint64_t store_transfer_bytes(uint64_t memory) {
     return word_min(word_max(memory / 512 / PAGE_BYTES, 8), 1024) * PAGE_BYTES;
 }
 
-static uint64_t chunks_bytes(const struct store_setup *setup) {
+uint64_t store_chunks_bytes(const struct store_setup *setup) {
     return setup->transfer_bytes * STREAM_BUFFERS * STREAM_PARTS;
 }
 
 uint64_t store_host_bytes(const struct store_setup *setup) {
-    return sizeof(struct store) + chunks_bytes(setup) +
+    return sizeof(struct store) + store_chunks_bytes(setup) +
            io_pool_bytes(setup->context, setup->transfer_bytes);
 }
 
@@ -35,7 +35,7 @@ static milu_status allocate_buffers(struct store *store) {
                             strerror(error));
     if (setup->pool_bytes)
         TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
-    TRY(host_map(setup->context, (void **)&store->chunks, chunks_bytes(setup)));
+    TRY(host_map(setup->context, (void **)&store->chunks, store_chunks_bytes(setup)));
     return io_pool_start(&store->io_pool, setup->context, setup->transfer_bytes);
 }
 
@@ -62,7 +62,7 @@ void store_close(struct store *store) {
         if (blob->holders)
             file_close(blob->file);
     host_unmap(store->memory, store->setup.pool_bytes);
-    host_unmap(store->chunks, chunks_bytes(&store->setup));
+    host_unmap(store->chunks, store_chunks_bytes(&store->setup));
     free(store);
 }
 

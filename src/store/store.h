@@ -1,5 +1,5 @@
-/* A store holds blobs: arrays of limbs outside an engine, either in checksummed files of one folder
- * or in a pool of host memory. In a dry run it touches neither, and only counts their bytes. */
+/* A store holds blobs: arrays of limbs outside an engine, in a pool of host memory, in checksummed
+ * files of one folder, or in both. In a dry run it touches neither, and only counts their bytes. */
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
@@ -54,8 +54,9 @@ struct store_name {
 /* A size of transfers that suits a process with so much memory. */
 uint64_t store_transfer_bytes(uint64_t memory);
 
-/* What a store takes of host memory besides its pool. */
+/* What a store takes of host memory besides its pool, and the part of that in its `chunks`. */
 uint64_t store_host_bytes(const struct store_setup *setup);
+uint64_t store_chunks_bytes(const struct store_setup *setup);
 
 milu_status store_open(struct store **opened, const struct store_setup *setup);
 
@@ -77,8 +78,23 @@ struct store_name store_name(uint64_t id);
 /* False if the name is not that of a number file. */
 bool store_parse_name(uint64_t *id, const char *name);
 
+/* What a blob takes of the pool. Gaps are then wide enough for threads to share a move over one. */
+static inline uint64_t store_pool_footprint(const struct store *store, uint64_t limbs) {
+    return word_round_up(limbs * sizeof(uint64_t), store->setup.transfer_bytes);
+}
+
+static inline uint64_t store_pool_room(const struct store *store) {
+    return arena_free_bytes(&store->pool, store->setup.pool_bytes);
+}
+
+enum blob_place {
+    BLOB_IN_FILE,
+    BLOB_ANYWHERE /* in the pool, unless that lacks the room and there is a folder */
+};
+
 /* A new blob with one holder. A file takes its disk space at once. This may move pooled blobs. */
-milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs, bool pooled);
+milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs,
+                        enum blob_place place);
 
 /* Holds a file of an earlier run. Gives NULL if it is missing or has the wrong size. */
 milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uint64_t limbs);
@@ -91,9 +107,10 @@ milu_status blob_sync(struct store *store, const struct blob *blob);
 /* The last holder removes the file. Takes NULL. */
 void blob_release(struct store *store, struct blob *blob);
 
-/* As blob_create and blob_release, but the file is kept for the next blob_reuse, whose blob starts
- * with old contents. Overwriting a file saves the kernel allocating blocks and pages of cache. */
-milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs, bool pooled);
+/* As blob_create, anywhere, and blob_release. But a file is kept for the next blob_reuse, whose
+ * blob starts with old contents. Overwriting a file saves the kernel allocating blocks and pages of
+ * cache. */
+milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs);
 void blob_spare(struct store *store, struct blob *blob);
 
 /* Removes spare files until they take at most `bytes`. */

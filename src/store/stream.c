@@ -27,7 +27,6 @@ struct stream {
     uint64_t word[2];
     bool subtract;
     __int128 carry;
-    uint64_t residue;
 };
 
 /* A part is whole pages. A buffer has their size with checksums but holds only their limbs, which
@@ -87,8 +86,8 @@ static milu_status run(struct stream *stream) {
     return store_poll(store);
 }
 
-static int threads_for(const struct stream *stream, uint64_t limbs) {
-    return (int)word_min(1 + limbs / THREAD_LIMBS, (uint64_t)stream->store->setup.context->threads);
+static int threads_for(const struct store *store, uint64_t limbs) {
+    return (int)word_min(1 + limbs / THREAD_LIMBS, (uint64_t)store->setup.context->threads);
 }
 
 static milu_status visit_chunk(struct stream *stream, struct chunk chunk) {
@@ -115,8 +114,9 @@ milu_status stream_read(struct store *store, struct view from, stream_visitor *c
     return visit_view(store, from, FIRST, consume, self);
 }
 
+static const uint64_t one = 1;
+
 static struct linear_term term_of(const struct stream *stream, struct chunk chunk, unsigned role) {
-    static const uint64_t one = 1;
     struct view view = stream->view[role];
     if (view.blob)
         return (struct linear_term){chunk.limbs[role], chunk.count, stream->word[role], 0};
@@ -129,7 +129,8 @@ static milu_status combine_chunk(struct stream *stream, struct chunk chunk) {
     uint64_t *sum = chunk.limbs[OUTPUT];
     uint64_t limbs = chunk.count + CARRY_LIMBS;
     linear_combine(stream->store->setup.context, sum, limbs, term_of(stream, chunk, FIRST),
-                   term_of(stream, chunk, SECOND), stream->subtract, threads_for(stream, limbs));
+                   term_of(stream, chunk, SECOND), stream->subtract,
+                   threads_for(stream->store, limbs));
     uint128 size = stream->carry < 0 ? -stream->carry : stream->carry;
     const uint64_t carry[CARRY_LIMBS] = {(uint64_t)size, (uint64_t)(size >> 64)};
     if (stream->carry < 0)
@@ -140,8 +141,24 @@ static milu_status combine_chunk(struct stream *stream, struct chunk chunk) {
     return MILU_OK;
 }
 
+static bool is_in_memory(struct view view) {
+    return !view.blob || view.blob->pooled;
+}
+
+static struct linear_term term_in_memory(const struct store *store, struct stream_addend addend) {
+    struct view view = addend.value;
+    return (struct linear_term){view.blob ? blob_memory(store, view.blob) + view.first : &one,
+                                view.blob ? view.count : 1, addend.word, view.shift};
+}
+
 milu_status stream_combine(struct store *store, struct blob *to, struct stream_addend a,
                            struct stream_addend b, bool subtract) {
+    if (to->pooled && is_in_memory(a.value) && is_in_memory(b.value) && !store->setup.dry) {
+        linear_combine(store->setup.context, blob_memory(store, to), to->limbs,
+                       term_in_memory(store, a), term_in_memory(store, b), subtract,
+                       threads_for(store, to->limbs));
+        return MILU_OK;
+    }
     return run(&(struct stream){.store = store,
                                 .view = {a.value, b.value, view_all(to)},
                                 .limbs = to->limbs,
@@ -160,17 +177,22 @@ milu_status stream_zero(struct store *store, struct view to) {
         .store = store, .view[OUTPUT] = to, .limbs = to.count, .work = combine_chunk});
 }
 
-static milu_status hash_chunk(struct stream *stream, struct chunk chunk) {
-    uint64_t part = linear_residue(stream->store->setup.context, chunk.limbs[FIRST], chunk.count,
-                                   threads_for(stream, chunk.count));
-    stream->residue = hash61_add(stream->residue, hash61_shift(part, 64 * chunk.at));
+struct hashing {
+    const struct store *store;
+    uint64_t residue;
+};
+
+static milu_status hash_chunk(void *self, uint64_t *limbs, uint64_t at, uint64_t count) {
+    struct hashing *hashing = self;
+    const struct store *store = hashing->store;
+    uint64_t part = linear_residue(store->setup.context, limbs, count, threads_for(store, count));
+    hashing->residue = hash61_add(hashing->residue, hash61_shift(part, 64 * at));
     return MILU_OK;
 }
 
 milu_status stream_residue(struct store *store, uint64_t *residue, struct view of) {
-    struct stream stream = {
-        .store = store, .view[FIRST] = of, .limbs = of.count, .work = hash_chunk};
-    TRY(run(&stream));
-    *residue = stream.residue;
+    struct hashing hashing = {store, 0};
+    TRY(stream_read(store, of, hash_chunk, &hashing));
+    *residue = hashing.residue;
     return MILU_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/kernel/kernel.h"
+#include "mul/gpu/bus.h"
 #include "sum/sum.h"
 #include "support/mock_cuda.h"
 #include "support/testing.h"
@@ -88,8 +89,9 @@ static milu_status use_queue(struct queue *queue) {
     TRY(table->copy(queue, queue->memory, "milu", 5));
     TRY(table->launch(queue, (struct launch){.blocks = 1}, &(union kernel_arguments){0}));
     TRY(table->mark(queue));
-    TRY(table->fetch(queue, 2, queue->memory, 5));
-    TRY(table->fetched(queue, 2));
+    TRY(table->transfer(
+        queue, (struct transfer){BUS_TO_HOST, queue->memory, queue->slots + 2 * 16, 5}, 2));
+    TRY(table->transferred(queue, 2));
     assert_string_equal(queue->slots + 2 * 16, "milu");
     return table->wait(queue);
 }
@@ -109,7 +111,29 @@ static milu_status sum_job(struct context *context) {
 
 static void the_queue_reports_each_failure_and_leaks_nothing(void **state) {
     (void)state;
-    fail_each_call(queue_job, 3);
+    fail_each_call(queue_job, 4);
+}
+
+static void a_refusal_to_pin_is_no_failure(void **state) {
+    (void)state;
+    for (int refused = 0; refused < 2; refused++) {
+        struct context context = install(0, CUDA_NO_MEMORY);
+        struct bus bus = {.context = &context, .table = &cuda_queue_table, .slot_bytes = 2};
+        assert_int_equal(bus.table->open(&bus.queue, &context, 16, bus.slot_bytes), MILU_OK);
+        char memory[16];
+        mock_cuda.failing = refused ? mock_cuda.calls + 1 : 0;
+        bus_pin(&bus, memory, sizeof memory);
+        assert_int_equal(bus.pinned_count, !refused);
+        memcpy(bus.queue->memory, "staging ring", 13);
+        assert_int_equal(
+            bus_transfer(&bus, (struct transfer){BUS_TO_HOST, bus.queue->memory, memory, 13}),
+            MILU_OK);
+        assert_int_equal(bus_wait(&bus), MILU_OK);
+        assert_string_equal(memory, "staging ring");
+        bus_close(&bus);
+        bus.table->close(bus.queue);
+        assert_int_equal(mock_cuda.held, 0);
+    }
 }
 
 static void a_sum_reports_each_failure_and_leaks_nothing(void **state) {
@@ -122,6 +146,7 @@ int main(void) {
         cmocka_unit_test(a_missing_card_is_explained),
         cmocka_unit_test(the_hosts_context_is_restored),
         cmocka_unit_test(the_queue_reports_each_failure_and_leaks_nothing),
+        cmocka_unit_test(a_refusal_to_pin_is_no_failure),
         cmocka_unit_test(a_sum_reports_each_failure_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

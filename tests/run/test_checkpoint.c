@@ -32,6 +32,7 @@ static int enter(void **state) {
     tuning = tuning_default(context.isa);
     tuning.blocks = 3;
     tuning.block_terms_min = 64;
+    tuning.checkpoint_parts = 0;
     request = (struct digits_request){.constant = &constant_pi,
                                       .digits = DIGITS,
                                       .base = 10,
@@ -101,7 +102,7 @@ static void a_resume_may_use_another_engine(void **state) {
         struct comparison comparison;
         comparison_init(&comparison, expected, false);
         struct digits_result result;
-        struct spill spill = {.capacity = 512 << 10, .pooled = i >= 4};
+        struct spill spill = {.capacity = 512 << 10, .pool_bytes = i >= 4 ? POOL_FOR_ALL : 0};
         assert_int_equal(spill_run(&context, &result, spill, &request, &comparison), MILU_OK);
         assert_true(result.resumed && !comparison.differs && comparison.count == DIGITS);
     }

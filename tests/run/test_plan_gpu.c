@@ -11,7 +11,7 @@
 #include "support/testing.h"
 
 static struct queue_table idle_table;
-static uint64_t card_size;
+static uint64_t card_size, bus_bytes;
 
 static milu_status skip_launch(struct queue *queue, struct launch launch,
                                const union kernel_arguments *arguments) {
@@ -27,14 +27,11 @@ static milu_status skip_copy(struct queue *queue, void *to, const void *from, ui
     return MILU_OK;
 }
 
-static milu_status skip_fetch(struct queue *queue, unsigned slot, const void *from,
-                              uint64_t bytes) {
-    (void)queue, (void)slot, (void)from, (void)bytes;
-    return MILU_OK;
-}
-
-static milu_status skip_fetched(struct queue *queue, unsigned slot) {
-    (void)queue, (void)slot;
+static milu_status skip_transfer(struct queue *queue, struct transfer transfer, unsigned signal) {
+    (void)queue, (void)signal;
+    bus_bytes += transfer.bytes;
+    if (transfer.direction == BUS_TO_HOST)
+        memset(transfer.host, 0x55, transfer.bytes);
     return MILU_OK;
 }
 
@@ -67,11 +64,13 @@ static bool assert_has_room(const struct constant *constant, uint64_t digits, ui
     assert_true(plan->needs.gpu_memory_bytes + (integrated ? plan->needs.memory_bytes : 0) <=
                 card_bytes);
     card_size = plan->needs.gpu_memory_bytes;
+    bus_bytes = 0;
     assert_int_equal(attempt_open(&attempt), MILU_OK);
     if (attempt_finish(&attempt) != MILU_OK)
         fail_msg("%lu digits in %lu bytes: %s", (unsigned long)digits, (unsigned long)card_bytes,
                  context.message);
     assert_false(attempt.run.guard_ambiguous);
+    assert_in_range(plan->needs.bus_bytes, bus_bytes * 8 / 10, bus_bytes * 12 / 10);
     return true;
 }
 
@@ -101,8 +100,7 @@ int main(void) {
     idle_table = host_card_table;
     idle_table.launch = skip_launch;
     idle_table.copy = skip_copy;
-    idle_table.fetch = skip_fetch;
-    idle_table.fetched = skip_fetched;
+    idle_table.transfer = skip_transfer;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(admitted_runs_have_room),
         cmocka_unit_test(an_integrated_card_shares_the_memory_of_the_host)};

@@ -41,15 +41,17 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
         struct tuning tuning = tuning_default(context.isa);
         tuning.blocks = random_between(&seed, 1, 8);
         tuning.block_terms_min = 64;
+        tuning.checkpoint_parts = 0;
         bool hex = round % 7 == 5;
         struct spill spill = {4096 * random_size(&seed, 128, 200), round % 2 ? 0 : 100,
-                              .pooled = round % 4 >= 2, .lean = round % 3 == 0};
+                              .pool_bytes = round % 4 >= 2 ? POOL_FOR_ALL : 0,
+                              .lean = round % 3 == 0};
         struct digits_request request = {.constant = constants[round % 5],
                                          .digits = random_between(&seed, 200000, 500000),
                                          .base = hex ? 16 : 10,
                                          .limits.tuning = &tuning,
                                          .limits.scratch =
-                                             spill.pooled && round % 8 < 4 ? NULL : "scratch"};
+                                             spill.pool_bytes && round % 8 < 4 ? NULL : "scratch"};
         struct comparison comparison;
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         comparison_init(&comparison, expected, false);
@@ -116,49 +118,10 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
     free(expected);
 }
 
-/* A small CPU engine stands in for the card. */
-static milu_status plan_small_card(struct attempt *attempt, struct context *context,
-                                   const struct digits_request *request, uint64_t host_room) {
-    const struct backend *card = backend_of(DEVICE_GPU);
-    TRY(attempt_plan(attempt, context, request, NULL));
-    attempt->backend.start = card->start; /* not called */
-    attempt->backend.four_step_slowdown = card->four_step_slowdown;
-    attempt->plan.setup.capacity = 1 << 20;
-    attempt->plan.memory = (struct plan_memory){.limit = {host_room, LIMIT_OPTION}};
-    return plan_spill_card(&attempt->plan, 0);
-}
-
-static void a_small_card_spills_to_host_memory_and_then_to_disk(void **state) {
-    (void)state;
-    if (brief())
-        skip_for("sanitizers", "too slow under the sanitizers");
-    struct context context;
-    context_init(&context);
-    struct digits_request request = {.constant = &constant_pi, .digits = 1000000, .base = 10};
-    struct attempt attempt;
-    assert_int_equal(plan_small_card(&attempt, &context, &request, 1 << 30), MILU_OK);
-    uint64_t short_of_it =
-        attempt.plan.needs.memory_bytes - attempt.plan.spill.four_step_bytes - 4096;
-    assert_int_equal(plan_small_card(&attempt, &context, &request, short_of_it), MILU_NO_MEMORY);
-    assert_non_null(strstr(context.message, "--scratch"));
-
-    for (int on_disk = 0; on_disk < 2; on_disk++) {
-        request.limits.scratch = on_disk ? "scratch" : NULL;
-        assert_int_equal(
-            plan_small_card(&attempt, &context, &request, on_disk ? short_of_it : 1 << 30),
-            MILU_OK);
-        assert_int_equal(attempt.plan.store.pool_bytes == 0, on_disk);
-        assert_int_equal(attempt_open(&attempt), MILU_OK);
-        assert_int_equal(attempt_finish(&attempt), MILU_OK);
-        assert_int_equal(attempt.result.hash61, 404089929205932130);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(random_runs_are_right_and_keep_to_their_plans),
         test_in_folder(a_bad_disk_never_gives_wrong_digits),
-        test_in_folder(a_small_card_spills_to_host_memory_and_then_to_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,21 +21,24 @@ milu_status attempt_move(struct attempt *attempt, engine_opener *open, uint64_t 
     return plan_dry_run(&attempt->plan, &(uint64_t){0});
 }
 
-static double slowdown;
-
-static double chosen_slowdown(int threads) {
-    (void)threads;
-    return slowdown;
-}
-
 milu_status attempt_spill(struct attempt *attempt, struct spill spill) {
-    slowdown = spill.four_step_slowdown;
-    attempt->backend.four_step_slowdown = chosen_slowdown;
-    attempt->backend.start = spill.pooled ? backend_of(DEVICE_GPU)->start : NULL; /* not called */
-    attempt->plan.spills = true;
-    attempt->plan.spill = (struct spill_setup){2 << 20, spill.lean ? 0 : UINT64_MAX};
-    attempt->plan.store.pool_bytes = spill.pooled ? UINT64_MAX / 2 : 0;
-    return attempt_move(attempt, attempt->backend.open, spill.capacity);
+    struct plan *plan = &attempt->plan;
+    if (spill.card) {
+        attempt->backend = *backend_of(DEVICE_GPU);
+        attempt->backend.open = spill.card;
+    }
+    attempt->backend.spill_costs =
+        (struct spill_costs){.four_step_slowdown = spill.four_step_slowdown,
+                             .limb_bytes_min = attempt->backend.spill_costs.limb_bytes_min};
+    attempt->backend.start =
+        spill.pool_bytes ? backend_of(DEVICE_GPU)->start : NULL; /* not called */
+    plan->spills = true;
+    plan->spills_to_files = spill.pool_bytes != POOL_FOR_ALL;
+    plan->spill = (struct spill_setup){2 << 20, spill.lean ? 0 : UINT64_MAX};
+    plan->store.pool_bytes = spill.pool_bytes;
+    TRY(attempt_move(attempt, attempt->backend.open, spill.capacity));
+    plan->snapshot_limbs = spill.snapshot ? plan->checkpoint_limbs : 0;
+    return MILU_OK;
 }
 
 milu_status attempt_open(struct attempt *attempt) {

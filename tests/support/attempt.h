@@ -20,12 +20,18 @@ milu_status attempt_plan(struct attempt *attempt, struct context *context,
 /* Changes the plan to another engine, which is offered so many bytes. */
 milu_status attempt_move(struct attempt *attempt, engine_opener *open, uint64_t capacity);
 
-/* An out-of-core engine around a small CPU engine. */
+#define POOL_FOR_ALL (UINT64_MAX / 2)
+
+/* An out-of-core engine around a small one. */
 struct spill {
     uint64_t capacity;
     double four_step_slowdown; /* 0 takes every product that does not fit by the four-step method */
-    bool pooled; /* as for a card: numbers go to host memory, and the inner engine stays open */
-    bool lean;   /* one prime at a time */
+    /* Unless it is 0, numbers go to host memory and the inner engine stays open, as for a card.
+     * With less than POOL_FOR_ALL they go to files too. */
+    uint64_t pool_bytes;
+    engine_opener *card; /* NULL for the CPU's engine */
+    bool snapshot;       /* for checkpoints; needs POOL_FOR_ALL */
+    bool lean;           /* one prime at a time */
 };
 
 /* Changes the plan to such an engine. */

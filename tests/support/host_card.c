@@ -9,13 +9,44 @@
 /* What a Turing card gives a block. support/narrow_card.h lowers it to Pascal's. */
 enum { SHARED_BYTES = 64 << 10, JUNK = 0xa5 };
 
-/* Fetches happen as late as they may, so that reading a slot too early shows. */
+enum { WORK_MAX = 256, PENDING_MAX = 1 << 12, PINNED_MAX = 8 };
+
+/* The card is as lazy as a real one may be. Work waits in a list until the host or a transfer needs
+ * it, and so do transfers. A transfer runs before the work after its mark, or after all work, at
+ * random. So a missing mark or wait gives wrong limbs. */
+struct work {
+    struct launch launch; /* of no blocks for a copy */
+    union kernel_arguments arguments;
+    void *to;
+    const void *from;
+    uint64_t bytes;
+};
+
+struct pending {
+    struct transfer transfer;
+    unsigned signal;
+    uint64_t mark;
+};
+
 struct host_card {
     struct queue queue;
-    uint64_t slot_bytes;
-    const void *from[QUEUE_SLOTS];
-    uint64_t bytes[QUEUE_SLOTS];
+    uint64_t card_bytes, slot_bytes;
+    struct work work[WORK_MAX];  /* a ring */
+    uint64_t queued, done, mark; /* counts of work */
+    uint64_t seed;
+    struct pending pending[PENDING_MAX];
+    unsigned pending_count;
+    struct {
+        char *start;
+        uint64_t bytes;
+    } pinned[PINNED_MAX];
 };
+
+struct host_card_bus host_card_bus;
+
+static struct host_card *card_of(struct queue *queue) {
+    return (struct host_card *)queue;
+}
 
 static milu_status host_open(struct queue **queue, struct context *context, uint64_t card_bytes,
                              uint64_t slot_bytes) {
@@ -23,6 +54,7 @@ static milu_status host_open(struct queue **queue, struct context *context, uint
     struct host_card *card = calloc(1, sizeof *card);
     card->queue =
         (struct queue){malloc(card_bytes), malloc(QUEUE_SLOTS * slot_bytes), SHARED_BYTES};
+    card->card_bytes = card_bytes;
     card->slot_bytes = slot_bytes;
     memset(card->queue.memory, JUNK, word_min(card_bytes, 1 << 20));
     *queue = &card->queue;
@@ -30,53 +62,130 @@ static milu_status host_open(struct queue **queue, struct context *context, uint
 }
 
 static void host_close(struct queue *queue) {
+    for (unsigned i = 0; i < PINNED_MAX; i++)
+        assert_null(card_of(queue)->pinned[i].start);
     free(queue->memory);
     free(queue->slots);
     free(queue);
 }
 
 /* Last block first, since nothing may depend on their order. */
-static milu_status host_launch(struct queue *queue, struct launch launch,
-                               const union kernel_arguments *arguments) {
-    assert_in_range(launch.blocks, 1, INT32_MAX);
-    assert_true(launch.shared_bytes <= queue->shared_bytes);
+static void run_kernel(struct launch launch, const union kernel_arguments *arguments) {
     void *shared = malloc(launch.shared_bytes + 1);
     for (uint32_t index = (uint32_t)launch.blocks; index-- > 0;) {
         memset(shared, JUNK, launch.shared_bytes);
         kernel_run(launch.kernel, arguments, (struct block){index, 0, 1, shared});
     }
     free(shared);
+}
+
+static void work_until(struct host_card *card, uint64_t count) {
+    for (; card->done < count; card->done++) {
+        const struct work *work = &card->work[card->done % WORK_MAX];
+        if (work->launch.blocks)
+            run_kernel(work->launch, &work->arguments);
+        else
+            memcpy(work->to, work->from, work->bytes);
+    }
+}
+
+static struct work *add_work(struct host_card *card) {
+    work_until(card, sub_saturating(card->queued + 1, WORK_MAX));
+    return &card->work[card->queued++ % WORK_MAX];
+}
+
+static milu_status host_launch(struct queue *queue, struct launch launch,
+                               const union kernel_arguments *arguments) {
+    assert_in_range(launch.blocks, 1, INT32_MAX);
+    assert_true(launch.shared_bytes <= queue->shared_bytes);
+    *add_work(card_of(queue)) = (struct work){.launch = launch, .arguments = *arguments};
     return MILU_OK;
 }
 
 static milu_status host_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    (void)queue;
     assert_true((uintptr_t)to + bytes <= (uintptr_t)from ||
                 (uintptr_t)from + bytes <= (uintptr_t)to);
-    memcpy(to, from, bytes);
+    *add_work(card_of(queue)) = (struct work){.to = to, .from = from, .bytes = bytes};
     return MILU_OK;
 }
 
 static milu_status host_wait(struct queue *queue) {
-    (void)queue;
+    work_until(card_of(queue), card_of(queue)->queued);
     return MILU_OK;
 }
 
-static milu_status host_fetch(struct queue *queue, unsigned slot, const void *from,
-                              uint64_t bytes) {
-    struct host_card *card = (struct host_card *)queue;
-    assert_null(card->from[slot]);
-    assert_true(bytes <= card->slot_bytes);
-    card->from[slot] = from;
-    card->bytes[slot] = bytes;
+static milu_status host_mark(struct queue *queue) {
+    card_of(queue)->mark = card_of(queue)->queued;
     return MILU_OK;
 }
 
-static milu_status host_fetched(struct queue *queue, unsigned slot) {
-    struct host_card *card = (struct host_card *)queue;
-    memcpy(queue->slots + slot * card->slot_bytes, card->from[slot], card->bytes[slot]);
-    card->from[slot] = NULL;
+static bool lies_in(const void *memory, uint64_t bytes, const char *start, uint64_t size) {
+    return bytes <= size && (uintptr_t)memory - (uintptr_t)start <= size - bytes;
+}
+
+/* Runs the first `count` pending transfers, as far as they go in that direction. */
+static void deliver(struct host_card *card, unsigned count, enum bus_direction direction) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < card->pending_count; i++) {
+        struct transfer transfer = card->pending[i].transfer;
+        if (i >= count || transfer.direction != direction) {
+            card->pending[kept++] = card->pending[i];
+            continue;
+        }
+        work_until(card, card->pending[i].mark);
+        bool to_card = direction == BUS_TO_CARD;
+        memcpy(to_card ? transfer.card : transfer.host, to_card ? transfer.host : transfer.card,
+               transfer.bytes);
+    }
+    card->pending_count = kept;
+}
+
+static milu_status host_transfer(struct queue *queue, struct transfer transfer, unsigned signal) {
+    struct host_card *card = card_of(queue);
+    bool is_staged =
+        lies_in(transfer.host, transfer.bytes, queue->slots, QUEUE_SLOTS * card->slot_bytes);
+    bool is_pinned = false;
+    for (unsigned i = 0; i < PINNED_MAX; i++)
+        is_pinned |=
+            lies_in(transfer.host, transfer.bytes, card->pinned[i].start, card->pinned[i].bytes);
+    assert_true(is_staged || is_pinned);
+    assert_true(lies_in(transfer.card, transfer.bytes, queue->memory, card->card_bytes));
+    __atomic_fetch_add(is_staged ? &host_card_bus.staged_bytes : &host_card_bus.pinned_bytes,
+                       transfer.bytes, __ATOMIC_RELAXED);
+    if (card->pending_count == PENDING_MAX)
+        deliver(card, PENDING_MAX, card->pending[0].transfer.direction);
+    card->pending[card->pending_count++] = (struct pending){transfer, signal, card->mark};
     return MILU_OK;
+}
+
+static milu_status host_transferred(struct queue *queue, unsigned signal) {
+    struct host_card *card = card_of(queue);
+    unsigned count = card->pending_count;
+    while (count && card->pending[count - 1].signal != signal)
+        count--;
+    if (count && random_word(&card->seed) % 2)
+        work_until(card, card->queued);
+    if (count)
+        deliver(card, count, card->pending[count - 1].transfer.direction);
+    return MILU_OK;
+}
+
+static bool host_pin(struct queue *queue, void *memory, uint64_t bytes) {
+    struct host_card *card = card_of(queue);
+    unsigned i = 0;
+    while (card->pinned[i].start)
+        assert_true(++i < PINNED_MAX);
+    if (!host_card_bus.refuses_pins) {
+        card->pinned[i].start = memory;
+        card->pinned[i].bytes = bytes;
+    }
+    return !host_card_bus.refuses_pins;
+}
+
+static void host_unpin(struct queue *queue, void *memory) {
+    for (unsigned i = 0; i < PINNED_MAX; i++)
+        if (card_of(queue)->pinned[i].start == memory)
+            card_of(queue)->pinned[i].start = NULL;
 }
 
 const struct queue_table host_card_table = {
@@ -85,9 +194,11 @@ const struct queue_table host_card_table = {
     .launch = host_launch,
     .copy = host_copy,
     .wait = host_wait,
-    .mark = host_wait,
-    .fetch = host_fetch,
-    .fetched = host_fetched,
+    .mark = host_mark,
+    .transfer = host_transfer,
+    .transferred = host_transferred,
+    .pin = host_pin,
+    .unpin = host_unpin,
 };
 
 struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs) {
@@ -106,5 +217,6 @@ struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs) {
     tuning.leaf_digits = random_size(seed, 10, DIGITS_LEAF_MAX);
     tuning.slot_bytes = random_size(seed, 100, 10000);
     tuning.spare_bytes = 8 << 10;
+    tuning.pins = random_word(seed) % 2;
     return tuning;
 }

@@ -6,6 +6,12 @@
 
 extern const struct queue_table host_card_table;
 
+/* Of all such cards. */
+extern struct host_card_bus {
+    bool refuses_pins;
+    uint64_t pinned_bytes, staged_bytes; /* that have crossed, straight or through the slots */
+} host_card_bus;
+
 /* Thresholds so low that products of up to `limbs` limbs take every path. */
 struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs);
 

@@ -83,6 +83,19 @@ static cuda_error release(void *memory) {
     return CUDA_OK;
 }
 
+static cuda_error pin(void *memory, size_t bytes) {
+    (void)memory, (void)bytes;
+    cuda_error error = answer();
+    __atomic_add_fetch(&mock_cuda.held, error == CUDA_OK, __ATOMIC_RELAXED);
+    return error;
+}
+
+static cuda_error unpin(void *memory) {
+    (void)memory;
+    __atomic_sub_fetch(&mock_cuda.held, 1, __ATOMIC_RELAXED);
+    return CUDA_OK;
+}
+
 static cuda_error stream_create(cuda_stream *stream) {
     void *handle = NULL;
     cuda_error error = allocate(&handle, 1);
@@ -169,6 +182,8 @@ void mock_cuda_install(void) {
         .release = release,
         .allocate_pinned = allocate,
         .release_pinned = release,
+        .pin = pin,
+        .unpin = unpin,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_synchronize = stream_synchronize,

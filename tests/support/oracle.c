@@ -148,6 +148,7 @@ struct tuning tuning_lowered(uint64_t *seed) {
     struct tuning tuning = tuning_default(ISA_PORTABLE);
     tuning.blocks = random_between(seed, 1, 8);
     tuning.block_terms_min = 64;
+    tuning.checkpoint_parts = 0;
     tuning.factor_levels = random_between(seed, 0, 3);
     tuning.factor_terms_min = 0;
     tuning.seed_limbs = random_between(seed, 3, 8);

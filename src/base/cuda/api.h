@@ -55,6 +55,8 @@ struct cuda_api {
     cuda_error (*release)(void *memory);
     cuda_error (*allocate_pinned)(void **memory, size_t bytes); /* on the host */
     cuda_error (*release_pinned)(void *memory);
+    cuda_error (*pin)(void *memory, size_t bytes); /* host memory that the caller has mapped */
+    cuda_error (*unpin)(void *memory);
 
     cuda_error (*stream_create)(cuda_stream *stream); /* which never waits for the default one */
     cuda_error (*stream_destroy)(cuda_stream stream);

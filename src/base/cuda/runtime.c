@@ -71,6 +71,10 @@ static cuda_error context_set(cuda_context context) {
     return DRIVER_CALL(cuCtxSetCurrent, context);
 }
 
+static cuda_error pin(void *memory, size_t bytes) {
+    return cudaHostRegister(memory, bytes, cudaHostRegisterDefault);
+}
+
 static cuda_error stream_create(cuda_stream *stream) {
     return cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking);
 }
@@ -118,6 +122,8 @@ const struct cuda_api cuda_runtime = {
     .release = cudaFree,
     .allocate_pinned = cudaMallocHost,
     .release_pinned = cudaFreeHost,
+    .pin = pin,
+    .unpin = cudaHostUnregister,
     .stream_create = stream_create,
     .stream_destroy = cudaStreamDestroy,
     .stream_synchronize = cudaStreamSynchronize,

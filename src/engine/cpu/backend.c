@@ -7,18 +7,13 @@ static uint64_t useful_bytes(uint64_t product_limbs) {
     return product_limbs / 2 * 51 + (40 << 20);
 }
 
-/* Its passes take about 2.5 times as long as a product in memory, and a blocked product has sums
- * and transfers to pay for too. From 100m digits under 64 MiB. */
-static double four_step_slowdown(int threads) {
-    (void)threads;
-    return 1.7;
-}
-
 const struct backend cpu_backend = {
     .device = DEVICE_CPU,
     .open = cpu_engine_open,
     .useful_bytes = useful_bytes,
     .product_limbs_max = UINT64_MAX,
     .four_step = &four_step_cpu,
-    .four_step_slowdown = four_step_slowdown,
+    /* With their transfers its passes take about 2.5 times as long as a product in memory, and a
+     * blocked product has sums and transfers to pay for too. From 100m digits under 64 MiB. */
+    .spill_costs = {.four_step_slowdown = 1.7, .limb_bytes_min = sizeof(uint64_t)},
 };

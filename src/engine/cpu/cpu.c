@@ -16,6 +16,11 @@ enum { THREAD_BYTES = 192 << 10 };
  * huge one makes only some hundreds of them. */
 enum { BULK_SHARES = 1024 };
 
+/* For one limb of one transform, on one core. Only products are priced, and only against each
+ * other.
+ */
+#define LIMB_SECONDS 2e-8
+
 struct cpu_engine {
     struct engine engine;
     struct multiplier multiplier;
@@ -94,6 +99,8 @@ static milu_status cpu_multiply(struct engine *engine, struct number *const *res
         multiplier, shape, threads, engine->fastest_only ? UINT64_MAX : available);
     if (engine->fastest_only && bytes > available)
         return MILU_NO_MEMORY;
+    engine->cost.seconds +=
+        LIMB_SECONDS * (shape->operands + shape->results) * (double)cyclic_length_max(shape);
     struct workspace workspace;
     TRY(reserve(engine, &workspace, bytes));
     if (!workspace.start)

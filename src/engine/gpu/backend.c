@@ -1,14 +1,19 @@
 /* The GPU engine on CUDA cards, as a back end. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/card.h"
 #include "engine/gpu/blocks.h"
 #include "engine/gpu/cuda/cuda.h"
-#include "mul/cpu/ntt/four_step.h"
+#include "engine/gpu/four_step.h"
 
 /* Left free on the card for the kernels' code and for the BBP check. */
 #define CARD_RESERVE_BYTES (UINT64_C(128) << 20)
 
 milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *setup) {
     struct gpu_tuning tuning = gpu_tuning_default();
+    const char *pinned = getenv("MILU_PINNED");
+    tuning.pins = !pinned || strcmp(pinned, "0") != 0;
     return gpu_engine_open(engine, setup, &cuda_queue_table, &tuning);
 }
 
@@ -39,11 +44,6 @@ static uint64_t useful_bytes(uint64_t product_limbs) {
     return word_max(product_limbs / 4 * 125, UINT64_C(16) << 30);
 }
 
-/* An estimate: the CPU's passes against a card that is fed over PCIe at 10 GB/s. */
-static double four_step_slowdown(int threads) {
-    return 128.0 / (double)word_min((uint64_t)threads, 32);
-}
-
 const struct backend cuda_backend = {
     .device = DEVICE_GPU,
     .open = cuda_engine_open,
@@ -55,11 +55,14 @@ const struct backend cuda_backend = {
     .start_seconds = CARD_START_SECONDS,
     .driver_bytes = CARD_RESIDENT_BYTES,
     .untouched_bytes = 48 << 20,
-    /* The kernels index 2^31 limbs. A run's longest product on a card is half of its bound, and one
-     * that spills gets too little of the card for any to be longer. */
+    /* A run's longest product on a card is half of its bound, and must be within GPU_LIMBS_MAX. */
     .product_limbs_max = UINT64_C(4000000256),
     .spill_bytes_min = 32 << 20,
-    .spill_bytes_max = UINT64_C(48) << 30,
-    .four_step = &four_step_cpu,
-    .four_step_slowdown = four_step_slowdown,
+    .four_step = &four_step_gpu,
+    /* The bus and the threads of a host with an H100, and a solid-state disk. */
+    .spill_costs = {.bus_seconds = 1 / 50e9,
+                    .host_seconds = 1 / 60e9,
+                    .disk_seconds = 1 / 2e9,
+                    .four_step_slowdown = 2.5,
+                    .limb_bytes_min = 44},
 };

@@ -3,6 +3,9 @@
 #include "engine/number.h"
 #include "mul/gpu/product.h"
 
+/* For the cost model: all that a digit takes besides products, with its share of the checks. */
+#define DIGIT_SECONDS 40e-12
+
 struct subtree {
     const struct radix_tree *tree;
     unsigned top; /* the level of its root */
@@ -44,15 +47,17 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
     }
     uint64_t bytes_available =
         sub_saturating(arena_bytes_available(&gpu->engine), 2 * buffer_bytes);
-    uint64_t workspace = 0;
+    struct gpu_product_needs needs = {0};
     for (unsigned level = 0; level < subtree.top; level++) {
         struct product_shape shape = radix_split(digits_at(subtree, level));
-        workspace = word_max(workspace,
-                             gpu_product_workspace(&gpu->multiplier, &shape,
-                                                   nodes_at(subtree, level + 1), bytes_available));
+        gpu_product_needs_add(&needs,
+                              gpu_product_needs(&gpu->multiplier, &shape,
+                                                nodes_at(subtree, level + 1), bytes_available));
     }
+    double count = (double)digits_at(subtree, subtree.top);
+    engine_charge(&gpu->engine, (struct engine_cost){needs.seconds + DIGIT_SECONDS * count, count});
     struct area area;
-    TRY(gpu_reserve(gpu, &area, 2 * buffer_bytes + workspace));
+    TRY(gpu_reserve(gpu, &area, 2 * buffer_bytes + needs.bytes));
     if (!area.start)
         return MILU_OK;
 
@@ -88,14 +93,17 @@ milu_status gpu_convert(struct engine *engine, const struct digit_stream *stream
 
 /* While the stream has one slot, the others are being filled. */
 static milu_status stream_text(struct gpu *gpu) {
-    const char *text = (const char *)gpu_limbs(gpu, gpu->text);
+    char *text = (char *)gpu_limbs(gpu, gpu->text);
     uint64_t size = gpu->tuning.slot_bytes;
     uint64_t pieces = ceil_div(gpu->text_digits, size);
     for (uint64_t piece = 0, asked = 0; piece < pieces; piece++) {
-        for (; asked < word_min(pieces, piece + QUEUE_SLOTS); asked++)
-            TRY(gpu->table->fetch(gpu->queue, asked % QUEUE_SLOTS, text + asked * size,
-                                  word_min(size, gpu->text_digits - asked * size)));
-        TRY(gpu->table->fetched(gpu->queue, piece % QUEUE_SLOTS));
+        for (; asked < word_min(pieces, piece + QUEUE_SLOTS); asked++) {
+            struct transfer transfer = {BUS_TO_HOST, text + asked * size,
+                                        gpu->queue->slots + asked % QUEUE_SLOTS * size,
+                                        word_min(size, gpu->text_digits - asked * size)};
+            TRY(gpu->table->transfer(gpu->queue, transfer, asked % QUEUE_SLOTS));
+        }
+        TRY(gpu->table->transferred(gpu->queue, piece % QUEUE_SLOTS));
         TRY(gpu->stream.put(gpu->stream.self, gpu->queue->slots + piece % QUEUE_SLOTS * size,
                             word_min(size, gpu->text_digits - piece * size)));
     }

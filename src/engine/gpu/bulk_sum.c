@@ -5,6 +5,9 @@
 #include "engine/gpu/bulk.h"
 #include "mul/gpu/product.h"
 
+/* For the cost model: what the leaves take for each byte of their sums. */
+#define LEAF_BYTE_SECONDS 6e-12
+
 struct tree {
     struct term_range terms;
     uint64_t pairs;
@@ -145,21 +148,22 @@ static milu_status divide_level(struct walk *walk, const struct number *inverse)
     return MILU_OK;
 }
 
-static uint64_t workspace_for(const struct gpu *gpu, const struct tree *tree,
-                              uint64_t bytes_available) {
-    uint64_t most = 0;
+static struct gpu_product_needs needs_of(const struct gpu *gpu, const struct tree *tree,
+                                         uint64_t bytes_available) {
+    struct gpu_product_needs needs = {0,
+                                      LEAF_BYTE_SECONDS * (double)level_bytes(tree, tree->depth)};
     for (unsigned depth = 0; depth < tree->depth; depth++) {
         struct product_shape shape = merge_shape(tree, depth);
-        most = word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, UINT64_C(1) << depth,
-                                                    bytes_available));
+        gpu_product_needs_add(&needs, gpu_product_needs(&gpu->multiplier, &shape,
+                                                        UINT64_C(1) << depth, bytes_available));
     }
     for (unsigned part = 0; part < PQT_PARTS && tree->factor_depth; part++) {
         struct product_shape shape = division_shape(tree, part);
         uint64_t batch = UINT64_C(1) << tree->factor_depth;
-        most =
-            word_max(most, gpu_product_workspace(&gpu->multiplier, &shape, batch, bytes_available));
+        gpu_product_needs_add(&needs,
+                              gpu_product_needs(&gpu->multiplier, &shape, batch, bytes_available));
     }
-    return most;
+    return needs;
 }
 
 milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
@@ -182,7 +186,9 @@ milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
     uint64_t fixed_bytes = 2 * buffer_bytes + area_bytes(sizeof(struct series));
     uint64_t bytes_available = sub_saturating(arena_bytes_available(engine), fixed_bytes);
     struct walk walk = {.gpu = gpu, .tree = &tree};
-    TRY(gpu_reserve(gpu, &walk.area, fixed_bytes + workspace_for(gpu, &tree, bytes_available)));
+    struct gpu_product_needs needs = needs_of(gpu, &tree, bytes_available);
+    engine->cost.seconds += needs.seconds;
+    TRY(gpu_reserve(gpu, &walk.area, fixed_bytes + needs.bytes));
     if (!walk.area.start)
         return MILU_OK;
     walk.from = area_take(&walk.area, buffer_bytes);

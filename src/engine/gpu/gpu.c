@@ -26,6 +26,7 @@ struct gpu_tuning gpu_tuning_default(void) {
         .leaf_digits = DIGITS_LEAF_MAX,
         .slot_bytes = 8 << 20,
         .spare_bytes = 16 << 20,
+        .pins = true,
     };
 }
 
@@ -50,19 +51,40 @@ uint64_t gpu_overhead_bytes(const struct engine_setup *setup, const struct gpu_t
            gpu_multiplier_table_bytes(&tuning->mul, longest_product(setup));
 }
 
-static milu_status copy_now(struct gpu *gpu, void *to, const void *from, uint64_t limbs) {
-    TRY(gpu->table->copy(gpu->queue, to, from, limbs * sizeof(uint64_t)));
-    return gpu->table->wait(gpu->queue);
+static void gpu_pin(struct engine *engine, void *memory, uint64_t bytes) {
+    if (gpu_of(engine)->tuning.pins)
+        bus_pin(&gpu_of(engine)->bus, memory, bytes);
+}
+
+static milu_status gpu_mark(struct engine *engine) {
+    return gpu_of(engine)->table->mark(gpu_of(engine)->queue);
+}
+
+static milu_status gpu_transfer(struct engine *engine, struct slice slice, uint64_t *limbs,
+                                bool loads) {
+    struct gpu *gpu = gpu_of(engine);
+    return bus_transfer(&gpu->bus, (struct transfer){loads ? BUS_TO_HOST : BUS_TO_CARD,
+                                                     gpu_limbs(gpu, slice.number) + slice.first,
+                                                     limbs, slice.count * sizeof *limbs});
+}
+
+static milu_status gpu_transferred(struct engine *engine) {
+    return bus_wait(&gpu_of(engine)->bus);
+}
+
+static milu_status transfer_now(struct engine *engine, struct slice slice, uint64_t *limbs,
+                                bool loads) {
+    TRY(gpu_mark(engine));
+    TRY(gpu_transfer(engine, slice, limbs, loads));
+    return gpu_transferred(engine);
 }
 
 static milu_status gpu_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
-    struct gpu *gpu = gpu_of(engine);
-    return copy_now(gpu, gpu_limbs(gpu, to.number) + to.first, limbs, to.count);
+    return transfer_now(engine, to, (uint64_t *)limbs, false);
 }
 
 static milu_status gpu_load(struct engine *engine, uint64_t *limbs, struct slice from) {
-    struct gpu *gpu = gpu_of(engine);
-    return copy_now(gpu, limbs, gpu_limbs(gpu, from.number) + from.first, from.count);
+    return transfer_now(engine, from, limbs, true);
 }
 
 static struct source source_of(const struct gpu *gpu, struct addend addend, uint64_t limbs) {
@@ -89,7 +111,8 @@ static milu_status residue_of(struct gpu *gpu, uint64_t *residue, const uint64_t
     uint64_t blocks = word_min(RESIDUE_BLOCKS, count / RESIDUE_THREADS + 1);
     union kernel_arguments a = {.residue = {limbs, count, (uint64_t *)(void *)gpu->spare}};
     TRY(gpu_launch(gpu, KERNEL_RESIDUE, blocks, RESIDUE_THREADS * sizeof(uint64_t), &a));
-    TRY(copy_now(gpu, partial, gpu->spare, blocks));
+    TRY(gpu->table->copy(gpu->queue, partial, gpu->spare, blocks * sizeof *partial));
+    TRY(gpu->table->wait(gpu->queue));
     *residue = 0;
     for (uint64_t i = 0; i < blocks; i++)
         *residue = hash61_add(*residue, partial[i]);
@@ -109,10 +132,10 @@ static milu_status gpu_multiply(struct engine *engine, struct number *const *res
     uint64_t below_limbs = checked ? gpu_window_first(shape, 0) : 0;
     uint64_t below_bytes = area_bytes(below_limbs * sizeof(uint64_t));
     uint64_t bytes_available = sub_saturating(arena_bytes_available(engine), below_bytes);
+    struct gpu_product_needs needs = gpu_product_needs(&gpu->multiplier, shape, 1, bytes_available);
     struct area area;
-    TRY(gpu_reserve(gpu, &area,
-                    below_bytes +
-                        gpu_product_workspace(&gpu->multiplier, shape, 1, bytes_available)));
+    engine->cost.seconds += needs.seconds;
+    TRY(gpu_reserve(gpu, &area, below_bytes + needs.bytes));
     if (!area.start)
         return MILU_OK;
     struct gpu_job job = {.shape = *shape, .batch = 1};
@@ -135,6 +158,7 @@ static milu_status gpu_wait(struct engine *engine) {
 
 static void gpu_close(struct engine *engine) {
     struct gpu *gpu = gpu_of(engine);
+    bus_close(&gpu->bus);
     if (gpu->queue)
         gpu->table->close(gpu->queue);
     free(gpu);
@@ -145,6 +169,10 @@ static const struct engine_table gpu_table = {
     .release = arena_release,
     .store = gpu_store,
     .load = gpu_load,
+    .pin = gpu_pin,
+    .mark = gpu_mark,
+    .transfer = gpu_transfer,
+    .transferred = gpu_transferred,
     .combine = gpu_combine_addends,
     .multiply = gpu_multiply,
     .residue = gpu_residue,
@@ -158,6 +186,10 @@ static milu_status start(struct gpu *gpu, uint64_t overhead) {
     const struct engine_setup *setup = &gpu->engine.setup;
     TRY(gpu->table->open(&gpu->queue, setup->context, setup->capacity + overhead,
                          gpu->tuning.slot_bytes));
+    gpu->bus = (struct bus){.context = setup->context,
+                            .table = gpu->table,
+                            .queue = gpu->queue,
+                            .slot_bytes = gpu->tuning.slot_bytes};
     gpu->spare = gpu->queue->memory + area_bytes(setup->capacity);
     TRY(gpu_multiplier_load(&gpu->multiplier, gpu->table, gpu->queue,
                             gpu->spare + gpu->tuning.spare_bytes));
@@ -178,6 +210,7 @@ milu_status gpu_engine_open(struct engine **engine, const struct engine_setup *s
     gpu->engine.bulk_terms = gpu->tuning.bulk_terms;
     gpu->engine.bulk_digits = gpu->tuning.bulk_digits;
     gpu->engine.leaf_digits = gpu->tuning.leaf_digits;
+    gpu->engine.limbs_max = GPU_LIMBS_MAX;
     gpu->engine.host_bytes = QUEUE_SLOTS * gpu->tuning.slot_bytes;
     milu_status status = setup->dry ? MILU_OK : start(gpu, gpu_overhead_bytes(setup, tuning));
     if (status == MILU_OK)

@@ -6,6 +6,9 @@
 #include "mul/gpu/layout.h"
 #include "mul/gpu/queue.h"
 
+/* Kernels index the limbs of a number in 32 bits. */
+#define GPU_LIMBS_MAX (UINT64_C(1) << 31)
+
 /* Tests lower these so that small inputs walk the large paths. */
 struct gpu_tuning {
     struct gpu_mul_tuning mul;
@@ -13,6 +16,7 @@ struct gpu_tuning {
     uint64_t bulk_terms, bulk_digits, leaf_digits;
     uint64_t slot_bytes;  /* of each pinned buffer */
     uint64_t spare_bytes; /* for moving a number by less than its length; 8 KiB or more */
+    bool pins;            /* false sends all transfers through the staging ring */
 };
 
 struct gpu_tuning gpu_tuning_default(void);

@@ -4,10 +4,8 @@
 
 _Static_assert(ARENA_ALIGNMENT % AREA_ALIGNMENT == 0, "workspace comes from the arena");
 
-/* Kernels index limbs in 32 bits. */
-#define NUMBER_LIMBS_MAX (UINT64_C(1) << 31)
-
-/* Copies may not overlap, so a short move goes in pieces through the spare buffer. */
+/* Copies may not overlap, so a short move goes in pieces through the spare buffer. Later
+ * transfers must wait for the move, whatever was marked before. */
 static milu_status move(void *engine, uint64_t to, uint64_t from, uint64_t bytes) {
     struct gpu *gpu = gpu_of(engine);
     char *memory = gpu->queue->memory;
@@ -21,11 +19,11 @@ static milu_status move(void *engine, uint64_t to, uint64_t from, uint64_t bytes
         }
         TRY(gpu->table->copy(gpu->queue, memory + to + done, source, piece));
     }
-    return gpu->text && gpu->text->place == from ? gpu->table->mark(gpu->queue) : MILU_OK;
+    return gpu->table->mark(gpu->queue);
 }
 
 milu_status gpu_create(struct engine *engine, struct number *number) {
-    if (number->limbs > NUMBER_LIMBS_MAX && !engine->setup.dry)
+    if (number->limbs > GPU_LIMBS_MAX && !engine->setup.dry)
         return context_fail(engine->setup.context, MILU_NO_MEMORY,
                             "a number on a card can have 2^31 limbs; use --device cpu");
     return arena_place(engine, number, move);

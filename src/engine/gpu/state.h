@@ -4,6 +4,7 @@
 
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/kernel/kernel.h"
+#include "mul/gpu/bus.h"
 #include "mul/gpu/product.h"
 
 struct gpu {
@@ -12,6 +13,7 @@ struct gpu {
     const struct queue_table *table;
     struct queue *queue; /* NULL when dry */
 
+    struct bus bus;
     struct gpu_multiplier multiplier;
     char *spare; /* tuning.spare_bytes on the card, outside the arena */
 

@@ -2,132 +2,168 @@
  * offsets. A running sum there holds the limbs that later pieces still reach. The limbs below them
  * are final, so the result is written to the store once, from the bottom up.
  *
- * This serves products a little too large for a CPU's memory, or many times too large for a card
- * that is many times faster than the host. */
-#include <math.h>
+ * While a card multiplies and adds one piece, the blocks of the next arrive and the limbs that the
+ * last made final leave. */
+#include <stdlib.h>
 
 #include "base/hash61.h"
+#include "base/os/memory_limit.h"
 #include "engine/out_of_core/state.h"
-#include "mul/blocked.h"
 
-/* A piece takes its limbs once each for factors, product and running sum, and up to five times for
- * workspace. */
-enum { TERM_PIECES_MAX = 256, PIECE_COPIES = 8 };
-
-struct cut {
-    uint64_t limbs; /* no piece's product has more */
-    unsigned count;
-    struct piece pieces[2 * TERM_PIECES_MAX];
+/* A number of the inner engine, and the block that it holds. */
+struct slot {
+    struct number *number;
+    struct limb_block block;
 };
 
-static uint64_t piece_limbs(const struct out_of_core *ooc) {
-    return ooc->inner_setup.capacity / sizeof(uint64_t) / PIECE_COPIES;
-}
-
-/* False if there would be too many pieces. */
-static bool cut_to(struct cut *cut, const struct product_shape *shape, uint64_t limbs) {
-    struct blocking blockings[2];
-    for (unsigned t = 0; t < shape->result[0].terms; t++) {
-        blockings[t] = blocking_of(shape, t);
-        if (!blocking_fit(&blockings[t], limbs, TERM_PIECES_MAX))
-            return false;
-    }
-    cut->limbs = limbs;
-    cut->count = blocking_pieces(cut->pieces, shape, blockings, PIECES_BY_OFFSET);
-    return true;
-}
-
-static bool pieces_fit(struct out_of_core *ooc, const struct cut *cut) {
-    for (const struct piece *piece = cut->pieces; piece < cut->pieces + cut->count; piece++) {
-        struct product_shape shape = product_plain(piece->a.count, piece->b.count);
-        if (probe_multiply(ooc, &shape) > ooc->inner_setup.capacity)
-            return false;
-    }
-    return true;
-}
-
-double ooc_blocked_cost(struct out_of_core *ooc, const struct product_shape *shape) {
-    struct cut cut;
-    if (!cut_to(&cut, shape, piece_limbs(ooc)))
-        return INFINITY;
-    double cost = 0;
-    for (const struct piece *piece = cut.pieces; piece < cut.pieces + cut.count; piece++)
-        cost += 3 * (double)(piece->a.count + piece->b.count);
-    return cost;
-}
-
-/* The running sum is sum * B^base. The limbs below `base` have been emitted. */
 struct scan {
     struct out_of_core *ooc;
     const struct product_shape *shape;
+    const struct slice *operands;
     struct blob *result;
-    struct number *sum;
-    uint64_t base;
-    uint64_t below; /* PRODUCT_CHECKED: the residue of the emitted limbs below the window */
+
+    struct slot slots[2][2]; /* for each factor; the first is the one used last */
+    struct number *product, *sum, *next_sum;
+    uint64_t base;  /* the running sum is sum * B^base, and the limbs below that have left */
+    uint64_t below; /* PRODUCT_CHECKED: the residue of those that lie below the window */
 };
 
-/* Hands the limbs from `base` up to `end` to the residue or to the result. */
-static milu_status emit(struct scan *scan, uint64_t end) {
-    struct engine *engine = &scan->ooc->engine;
-    struct window_overlap overlap =
-        window_overlap(scan->shape->result[0], scan->base, end - scan->base);
-    if (overlap.below && scan->shape->mode == PRODUCT_CHECKED) {
-        struct slice low = {scan->sum, 0, word_min(scan->sum->limbs, overlap.below)};
-        uint64_t residue = 0;
-        TRY(engine->table->residue(engine, &residue, low));
-        scan->below = hash61_add(scan->below, hash61_shift(residue, 64 * scan->base));
-    }
-    if (!overlap.inside)
+static bool holds(struct limb_block held, struct limb_block wanted) {
+    return held.operand == wanted.operand && held.first <= wanted.first &&
+           held.first + held.count >= wanted.first + wanted.count;
+}
+
+/* Finds a block in the inner engine, or begins to copy it there. */
+static milu_status fetch_block(struct scan *scan, struct slice *inside, struct slot slots[2],
+                               struct limb_block block) {
+    struct out_of_core *ooc = scan->ooc;
+    struct slice whole = scan->operands[block.operand];
+    const struct residency *where = residency_of(ooc, whole.number);
+    *inside = (struct slice){where->inner, whole.first + block.first, block.count};
+    if (where->inner)
         return MILU_OK;
-    struct view to = {.blob = scan->result, .first = overlap.at, .count = overlap.inside};
-    struct slice from = addend_shifted(scan->sum, -(int64_t)overlap.below).value;
-    return stream_export(scan->ooc->store, to, engine, from);
+    if (!holds(slots[0].block, block) && slots[1].number) {
+        struct slot in_use = slots[0];
+        slots[0] = slots[1];
+        slots[1] = in_use;
+    }
+    if (!holds(slots[0].block, block)) {
+        struct view from = {.blob = where->blob, .first = inside->first, .count = block.count};
+        slots[0].block = block;
+        ooc->engine.cost.bus_bytes += (double)block.count * sizeof(uint64_t);
+        TRY(stream_begin_import(ooc->store, ooc->inner, slots[0].number, from));
+    }
+    *inside = (struct slice){slots[0].number, block.first - slots[0].block.first, block.count};
+    return MILU_OK;
 }
 
-static struct slice slice_of(const struct slice *operands, struct limb_block block) {
-    struct slice whole = operands[block.operand];
-    return (struct slice){whole.number, whole.first + block.first, block.count};
+static milu_status fetch_piece(struct scan *scan, struct slice factors[2],
+                               const struct piece *piece) {
+    TRY(fetch_block(scan, &factors[0], scan->slots[0], piece->a));
+    return fetch_block(scan, &factors[1], scan->slots[1], piece->b);
 }
 
-static milu_status add_piece(struct scan *scan, const struct slice *operands,
-                             const struct piece *piece, uint64_t limbs) {
-    struct engine *engine = &scan->ooc->engine;
-    TRY(emit(scan, piece->offset));
-    struct slice factors[] = {slice_of(operands, piece->a), slice_of(operands, piece->b)};
+/* The limbs of the sum up to `end` are final. */
+static struct window_overlap final_limbs(const struct scan *scan, uint64_t end) {
+    return window_overlap(scan->shape->result[0], scan->base, end - scan->base);
+}
+
+static void hash_below_window(struct scan *scan, struct window_overlap final) {
+    if (!final.below || scan->shape->mode != PRODUCT_CHECKED)
+        return;
+    struct slice low = {scan->sum, 0, word_min(scan->sum->limbs, final.below)};
+    uint64_t residue = slice_residue(scan->ooc->inner, low);
+    scan->below = hash61_add(scan->below, hash61_shift(residue, 64 * scan->base));
+}
+
+static milu_status begin_emitting(struct scan *scan, struct window_overlap final) {
+    struct out_of_core *ooc = scan->ooc;
+    if (!final.inside)
+        return MILU_OK;
+    struct view to = {.blob = scan->result, .first = final.at, .count = final.inside};
+    struct slice from = addend_shifted(scan->sum, -(int64_t) final.below).value;
+    ooc->engine.cost.bus_bytes += (double) final.inside * sizeof(uint64_t);
+    return stream_begin_export(ooc->store, to, ooc->inner, from);
+}
+
+/* Takes the piece's factors, and replaces them by those of the next, if there is one. */
+static milu_status add_piece(struct scan *scan, struct slice factors[2], const struct piece *piece,
+                             bool is_last) {
+    struct engine *inner = scan->ooc->inner;
+    struct window_overlap final = final_limbs(scan, piece->offset);
     struct product_shape shape = product_plain(piece->a.count, piece->b.count);
-    struct number *product = number_create(engine, shape.result[0].count);
-    if (engine->status == MILU_OK)
-        engine->status = ooc_multiply_inside(scan->ooc, &product, NULL, factors, &shape);
-    struct addend earlier = addend_shifted(scan->sum, -(int64_t)(piece->offset - scan->base));
-    struct number *sum = number_sum(engine, limbs + 1, addend_times(product, 1), earlier);
-    number_release(engine, product);
-    number_release(engine, scan->sum);
-    scan->sum = sum;
+    hash_below_window(scan, final);
+    engine_mark(inner);
+    if (!inner->setup.dry)
+        number_multiply_into(inner, &scan->product, NULL, factors, &shape);
+    number_sum_into(inner, scan->next_sum,
+                    (struct addend){{scan->product, 0, shape.result[0].count}, 1, 0},
+                    addend_shifted(scan->sum, -(int64_t)(piece->offset - scan->base)));
+    TRY(begin_emitting(scan, final));
+    if (!is_last)
+        TRY(fetch_piece(scan, factors, piece + 1));
+    struct number *spent = scan->sum;
+    scan->sum = scan->next_sum;
+    scan->next_sum = spent;
     scan->base = piece->offset;
-    return engine->status;
+    return engine_transferred(inner);
+}
+
+static milu_status add_pieces(struct scan *scan, const struct piece *pieces, unsigned count) {
+    struct engine *inner = scan->ooc->inner;
+    struct product_window window = scan->shape->result[0];
+    struct slice factors[2];
+    engine_mark(inner);
+    number_sum_into(inner, scan->sum, addend_word(0, 0), addend_word(0, 0));
+    if (count)
+        TRY(fetch_piece(scan, factors, pieces));
+    TRY(engine_transferred(inner));
+    for (unsigned i = 0; i < count; i++)
+        TRY(add_piece(scan, factors, &pieces[i], i + 1 == count));
+    struct window_overlap final = final_limbs(scan, window.first + window.count);
+    hash_below_window(scan, final);
+    engine_mark(inner);
+    TRY(begin_emitting(scan, final));
+    return engine_transferred(inner);
+}
+
+static milu_status add_pieces_in_buffers(struct scan *scan, const struct piece *pieces,
+                                         const struct cut *cut) {
+    struct engine *inner = scan->ooc->inner;
+    for (unsigned side = 0; side < 2; side++)
+        for (unsigned slot = 0; slot < ooc_block_slots(scan->ooc); slot++)
+            scan->slots[side][slot].number = number_create(inner, cut->buffers.block[side]);
+    scan->product = number_create(inner, cut->buffers.product);
+    scan->sum = number_create(inner, cut->buffers.product + 1);
+    scan->next_sum = number_create(inner, cut->buffers.product + 1);
+    milu_status status = add_pieces(scan, pieces, cut->pieces);
+    for (unsigned slot = 0; slot < 4; slot++)
+        number_release(inner, scan->slots[slot / 2][slot % 2].number);
+    number_release(inner, scan->product);
+    number_release(inner, scan->sum);
+    number_release(inner, scan->next_sum);
+    return status;
 }
 
 milu_status ooc_blocked_multiply(struct out_of_core *ooc, struct number *result, uint64_t *below,
-                                 const struct slice *operands, const struct product_shape *shape) {
-    struct engine *engine = &ooc->engine;
-    struct cut cut;
-    for (uint64_t limbs = piece_limbs(ooc);; limbs = limbs * 3 / 4) {
-        if (!cut_to(&cut, shape, limbs))
-            return context_fail(engine->setup.context, MILU_NO_MEMORY,
-                                "the memory is too small for the pieces of a product; allow more");
-        if (pieces_fit(ooc, &cut))
-            break;
-    }
-
+                                 const struct slice *operands, const struct product_shape *shape,
+                                 const struct cut *cut) {
+    TRY(residency_begin(ooc, operands, shape->operands));
+    TRY(residency_make_room(ooc, cut->bytes));
+    for (unsigned i = 0; i < shape->operands && cut->blockings[0].b_blocks > 1; i++)
+        if (!residency_of(ooc, operands[i].number)->inner)
+            TRY(pool_admit(ooc, residency_of(ooc, operands[i].number)));
     struct residency *where = residency_of(ooc, result);
-    TRY(blob_create(ooc->store, &where->blob, result->limbs, ooc_pooled(ooc)));
-    struct scan scan = {ooc, shape, where->blob, number_from(engine, 1, addend_word(0, 0)), 0, 0};
-    milu_status status = engine->status;
-    for (unsigned i = 0; i < cut.count && status == MILU_OK; i++)
-        status = add_piece(&scan, operands, &cut.pieces[i], cut.limbs);
-    if (status == MILU_OK)
-        status = emit(&scan, shape->result[0].first + shape->result[0].count);
-    number_release(engine, scan.sum);
+    TRY(pool_create(ooc, &where->blob, result->limbs));
+    ooc->engine.cost.seconds += cut->seconds;
+
+    struct piece *pieces = calloc(cut->pieces + 1, sizeof *pieces);
+    if (!pieces)
+        return memory_limit_refused(ooc->engine.setup.context, cut->pieces * sizeof *pieces);
+    blocking_pieces(pieces, shape, cut->blockings, PIECES_BY_OFFSET);
+    struct scan scan = {.ooc = ooc, .shape = shape, .operands = operands, .result = where->blob};
+    milu_status status = add_pieces_in_buffers(&scan, pieces, cut);
+    free(pieces);
     if (shape->mode == PRODUCT_CHECKED)
         *below = scan.below;
     return status;

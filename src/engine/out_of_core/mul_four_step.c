@@ -19,7 +19,7 @@ static milu_status multiply_modulo(struct four_step_run *run, unsigned first, un
     for (unsigned prime = first; prime < last; prime++)
         for (unsigned i = 0; i < product_arrays(&layout->shape); i++)
             TRY(blob_reuse(run->job->store, &run->plane[prime][i].blob,
-                           run->plane_bytes / sizeof(uint64_t), run->job->pooled));
+                           four_step_plane_bytes(layout) / sizeof(uint64_t)));
     for (unsigned i = 0; i < shape->operands; i++)
         TRY(pass_forward(run, i, first, last));
     for (unsigned prime = first; prime < last; prime++) {
@@ -52,8 +52,8 @@ static milu_status recombine(struct four_step_run *run, struct blob **to, unsign
     struct store *store = run->job->store;
     uint64_t row_limbs = four_step_limbs(layout, layout->columns);
     uint64_t inside = word_min(count, sub_saturating(layout->rows * row_limbs, first));
-    TRY(blob_create(store, to, count, run->job->pooled));
-    TRY(pass_inverse(run, (struct view){.blob = *to, .count = inside, .shift = first}, result));
+    TRY(blob_create(store, to, count, BLOB_ANYWHERE));
+    TRY(pass_backward(run, (struct view){.blob = *to, .count = inside, .shift = first}, result));
     for (unsigned prime = 0; prime < layout->primes; prime++)
         release_plane(run, prime, result);
     if (store->setup.dry)
@@ -79,7 +79,7 @@ static milu_status finish_result(struct four_step_run *run, unsigned result) {
         status = stream_residue(job->store, job->below,
                                 (struct view){.blob = low, .count = window.first});
     if (status == MILU_OK)
-        status = blob_create(job->store, job->result[result], window.count, job->pooled);
+        status = blob_create(job->store, job->result[result], window.count, BLOB_ANYWHERE);
     if (status == MILU_OK)
         status =
             stream_copy(job->store, *job->result[result],
@@ -92,8 +92,8 @@ static milu_status finish_result(struct four_step_run *run, unsigned result) {
  * results of the earlier primes. */
 static milu_status multiply(struct four_step_run *run) {
     const struct four_step_layout *layout = run->layout;
-    uint64_t planes_max =
-        sub_saturating(run->job->disk_budget, run->job->store->held) / run->plane_bytes;
+    uint64_t planes_max = sub_saturating(run->job->disk_budget, run->job->store->held) /
+                          four_step_plane_bytes(layout);
     for (unsigned first = 0, last; first < layout->primes; first = last) {
         uint64_t primes = sub_saturating(planes_max, (uint64_t)first * layout->shape.results) /
                           product_arrays(&layout->shape);
@@ -109,7 +109,6 @@ milu_status four_step_multiply(const struct four_step_job *job) {
     const struct four_step_layout *layout = job->call.layout;
     struct four_step_run run = {
         .job = job, .layout = layout, .panels = ceil_div(layout->columns, layout->width)};
-    run.plane_bytes = layout->rows * layout->columns * layout->element_bytes;
     milu_status status = multiply(&run);
     for (unsigned prime = 0; prime < layout->primes; prime++)
         for (unsigned i = 0; i < PRODUCT_OPERANDS_MAX; i++)

@@ -16,7 +16,6 @@ struct four_step_job {
     struct store *store;
     const struct four_step_table *table;
     struct four_step_call call; /* the workspace is followed by the buffers */
-    bool pooled;                /* new blobs go to the store's pool, not to files */
     /* The transforms of as many primes as fit in this are made from one reading of the operands. */
     uint64_t disk_budget;
 
@@ -24,6 +23,7 @@ struct four_step_job {
     /* Each is created late, once the operands' transforms have been released. */
     struct blob **result[PRODUCT_RESULTS_MAX];
     uint64_t *below;
+    uint64_t *limbs_handed; /* gains all that goes to the table and comes back, in limbs */
 };
 
 milu_status four_step_multiply(const struct four_step_job *job);

@@ -14,8 +14,9 @@ static uint64_t bulk_bytes_max(const struct out_of_core *ooc) {
 uint64_t ooc_fit_terms(struct engine *engine, struct term_range terms, uint64_t most) {
     struct out_of_core *ooc = (struct out_of_core *)engine;
     uint64_t units = word_max(1, word_min(most, terms.last - 1) / TERM_UNIT);
-    while (units > 1 && probe_sum_terms(ooc, terms_ending(terms, units * TERM_UNIT), NO_FACTOR,
-                                        true) > bulk_bytes_max(ooc))
+    while (units > 1 &&
+           probe_sum_terms(ooc, terms_ending(terms, units * TERM_UNIT), NO_FACTOR, true).capacity >
+               bulk_bytes_max(ooc))
         units = units * 3 / 4;
     return units * TERM_UNIT;
 }
@@ -29,7 +30,7 @@ static uint64_t bulk_digits(struct out_of_core *ooc) {
         unsigned level = 0;
         while (leaf << level < digits)
             level++;
-        if (probe_convert(ooc, ceil_div(digits, UINT64_C(1) << level), level) <=
+        if (probe_convert(ooc, ceil_div(digits, UINT64_C(1) << level), level).capacity <=
             bulk_bytes_max(ooc))
             break;
     }
@@ -40,7 +41,13 @@ static milu_status equip(struct out_of_core *ooc) {
     struct engine *engine = &ooc->engine;
     uint64_t state_bytes;
     TRY(ooc->config.open(&ooc->inner, &ooc->inner_setup));
-    TRY(ooc->config.four_step->open(&ooc->four_step_state, &state_bytes, engine->setup.context));
+    TRY(ooc->config.four_step->open(&ooc->four_step_state, &state_bytes, engine->setup.context,
+                                    ooc->inner));
+    const struct store *store = ooc->store;
+    engine_pin(ooc->inner, store->memory, store->setup.pool_bytes);
+    if (store->setup.path)
+        engine_pin(ooc->inner, store->chunks, store_chunks_bytes(&store->setup));
+    ooc->limbs_max = ooc->inner->limbs_max ? ooc->inner->limbs_max : UINT64_MAX;
     engine->bulk_terms = word_min(ooc->inner->bulk_terms, ooc->inner_setup.capacity / 64);
     engine->bulk_digits = ooc->bulk_digits = bulk_digits(ooc);
     if (engine->setup.dry) /* so that a huge run is planned from some tens of nodes */
@@ -57,11 +64,10 @@ milu_status out_of_core_open(struct engine **engine, const struct engine_setup *
     if (!ooc)
         return memory_limit_refused(setup->context, sizeof *ooc);
     ooc->engine.table = &ooc_table;
-    ooc->engine.setup = ooc->inner_setup = *setup;
+    ooc->engine.setup = *setup;
     ooc->engine.peak = setup->capacity;
     ooc->engine.moved = &store->moved;
-    ooc->inner_setup.product_limbs =
-        word_min(setup->product_limbs, setup->capacity / sizeof(uint64_t));
+    ooc->inner_setup = spill_inner_setup(*setup, &config->costs);
     ooc->config = *config;
     ooc->store = store;
     milu_status status = equip(ooc);
@@ -79,23 +85,17 @@ bool out_of_core_used_four_step(const struct engine *engine) {
 /* The engine, if it keeps its numbers in this store's files. */
 static struct out_of_core *sharer(const struct store *store, struct engine *engine) {
     struct out_of_core *ooc = (struct out_of_core *)engine;
-    return engine->moved && ooc->store == store && !ooc_pooled(ooc) ? ooc : NULL;
+    return engine->moved && ooc->store == store ? ooc : NULL;
 }
 
 struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number) {
     struct out_of_core *ooc = sharer(store, engine);
     struct view view = {.count = number->limbs};
-    if (engine->status != MILU_OK)
-        return NULL;
-    if (ooc) {
-        engine->status = residency_view(ooc, &view, slice_all(number), 0);
-        if (engine->status != MILU_OK)
-            return NULL;
-        view.blob->holders++;
-        return view.blob;
-    }
-    engine->status = blob_create(store, &view.blob, number->limbs, false);
-    if (engine->status == MILU_OK)
+    if (engine->status == MILU_OK && ooc)
+        engine->status = residency_file(ooc, &view.blob, number);
+    else if (engine->status == MILU_OK)
+        engine->status = blob_create(store, &view.blob, number->limbs, BLOB_IN_FILE);
+    if (engine->status == MILU_OK && !ooc)
         engine->status = stream_export(store, view, engine, slice_all(number));
     if (engine->status == MILU_OK)
         return view.blob;

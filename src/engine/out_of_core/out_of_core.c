@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/linear.h"
 #include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/out_of_core/state.h"
@@ -22,7 +23,7 @@ static void ooc_release(struct engine *engine, struct number *number) {
     struct out_of_core *ooc = ooc_of(engine);
     struct residency *where = residency_of(ooc, number);
     number_release(ooc->inner, where->inner);
-    blob_release(ooc->store, where->blob);
+    residency_drop_blobs(ooc, where);
     *where = (struct residency){0};
 }
 
@@ -33,14 +34,15 @@ static milu_status ooc_store(struct engine *engine, struct slice to, const uint6
     struct residency *where = residency_of(ooc, to.number);
     TRY(residency_place(ooc, to.number));
     if (where->inner) {
-        blob_release(store, where->blob);
-        where->blob = NULL;
+        residency_drop_blobs(ooc, where);
         number_store(ooc->inner, (struct slice){where->inner, to.first, to.count}, limbs);
         return ooc->inner->status;
     }
+    blob_release(store, where->file);
+    where->file = NULL;
     if (where->blob->holders > 1) {
         struct blob *shared = where->blob;
-        TRY(blob_create(store, &where->blob, shared->limbs, false));
+        TRY(blob_create(store, &where->blob, shared->limbs, BLOB_IN_FILE));
         blob_release(store, shared);
         TRY(stream_copy(store, where->blob, view_all(shared)));
     }
@@ -57,17 +59,29 @@ static milu_status ooc_load(struct engine *engine, uint64_t *limbs, struct slice
         number_load(ooc->inner, limbs, (struct slice){where->inner, from.first, from.count});
         return ooc->inner->status;
     }
+    if (where->blob->pooled) {
+        linear_copy(engine->setup.context, limbs, blob_memory(ooc->store, where->blob) + from.first,
+                    from.count * sizeof *limbs, engine->setup.context->threads);
+        return MILU_OK;
+    }
     view_read(ooc->store, ooc->store->io_pool.channels, limbs, stored(where, from), 0, from.count);
     return store_poll_channel(ooc->store, ooc->store->io_pool.channels);
+}
+
+static void ooc_pin(struct engine *engine, void *memory, uint64_t bytes) {
+    if (ooc_of(engine)->inner)
+        engine_pin(ooc_of(engine)->inner, memory, bytes);
 }
 
 static milu_status combine_outside(struct out_of_core *ooc, struct number *result, struct addend a,
                                    struct addend b, bool subtract) {
     struct stream_addend left = {.word = a.word}, right = {.word = b.word};
     struct residency *where = residency_of(ooc, result);
+    TRY(residency_begin(ooc, (struct slice[]){a.value, b.value}, 2));
+    ooc_charge_host(ooc, result->limbs + a.value.count + b.value.count);
     TRY(residency_view(ooc, &left.value, a.value, a.shift));
     TRY(residency_view(ooc, &right.value, b.value, b.shift));
-    TRY(blob_create(ooc->store, &where->blob, result->limbs, ooc_pooled(ooc)));
+    TRY(pool_create(ooc, &where->blob, result->limbs));
     return stream_combine(ooc->store, where->blob, left, right, subtract);
 }
 
@@ -80,6 +94,7 @@ static milu_status ooc_combine(struct engine *engine, struct number *result, str
     b = b.value.count ? b : addend_word(0, 0);
     struct slice operands[] = {a.value, b.value};
     uint64_t bytes = arena_footprint(result->limbs);
+    uint64_t longest = word_max(result->limbs, word_max(a.value.count, b.value.count));
     bool at_hand = ooc->inner && bytes <= arena_bytes_available(ooc->inner);
     for (unsigned i = 0; i < 2; i++) {
         if (operands[i].number) {
@@ -87,10 +102,10 @@ static milu_status ooc_combine(struct engine *engine, struct number *result, str
             at_hand = at_hand && residency_of(ooc, operands[i].number)->inner;
         }
     }
-    if (!at_hand && bytes > ooc->inner_setup.capacity / 2)
+    if (longest > ooc->limbs_max || (!at_hand && bytes > ooc->inner_setup.capacity / 2))
         return combine_outside(ooc, result, a, b, subtract);
     struct visit visit;
-    TRY(residency_enter(ooc, &visit, operands, 2, bytes));
+    TRY(residency_enter(ooc, &visit, operands, 2, (struct engine_needs){.capacity = bytes}));
     a.value = visit.slices[0];
     b.value = visit.slices[1];
     residency_of(ooc, result)->inner =
@@ -102,8 +117,10 @@ static milu_status ooc_residue(struct engine *engine, uint64_t *residue, struct 
     struct out_of_core *ooc = ooc_of(engine);
     struct residency *where = residency_of(ooc, of.number);
     TRY(residency_place(ooc, of.number));
-    if (!where->inner)
+    if (!where->inner) {
+        ooc_charge_host(ooc, of.count);
         return stream_residue(ooc->store, residue, stored(where, of));
+    }
     of.number = where->inner;
     return engine->setup.dry ? MILU_OK : ooc->inner->table->residue(ooc->inner, residue, of);
 }
@@ -126,7 +143,7 @@ static milu_status ooc_sum_terms(struct engine *engine, struct number *const *su
 }
 
 /* So that planning stays fast, a dry engine converts nodes of any size. It counts one split and the
- * high half, and doubles that half's traffic to stand for the low one. */
+ * high half, and doubles that half's costs to stand for the low one. */
 static milu_status dry_run_split(struct engine *engine, const struct digit_stream *stream,
                                  struct number *node, const struct radix_tree *tree,
                                  unsigned level) {
@@ -137,9 +154,9 @@ static milu_status dry_run_split(struct engine *engine, const struct digit_strea
     number_multiply(engine, &low, NULL, operands, &shape);
     struct number *high =
         number_from(engine, low->limbs, (struct addend){slice_top(node, low->limbs), 1, 0});
-    uint64_t before = engine_traffic(engine);
+    struct engine_tally before = engine_tally(engine);
     number_convert(engine, stream, high, tree, level - 1);
-    engine_repeat_traffic(engine, before);
+    engine_count_twice(engine, before);
     number_release(engine, high);
     number_release(engine, low);
     return engine->status;
@@ -174,12 +191,12 @@ static void ooc_close(struct engine *engine) {
     struct out_of_core *ooc = ooc_of(engine);
     for (struct residency *where = ooc->residency; where < ooc->residency + ENGINE_NUMBERS_MAX;
          where++)
-        blob_release(ooc->store, where->blob);
+        residency_drop_blobs(ooc, where);
     store_trim(ooc->store, 0);
-    engine_close(ooc->inner);
-    host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
     if (ooc->four_step_state)
         ooc->config.four_step->close(ooc->four_step_state);
+    engine_close(ooc->inner);
+    host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
     free(ooc);
 }
 
@@ -188,6 +205,7 @@ const struct engine_table ooc_table = {
     .release = ooc_release,
     .store = ooc_store,
     .load = ooc_load,
+    .pin = ooc_pin,
     .combine = ooc_combine,
     .multiply = ooc_multiply,
     .residue = ooc_residue,

@@ -1,27 +1,26 @@
 /* The out-of-core engine, for more numbers than another engine can hold. They stay in that *inner*
- * engine while it has space, and otherwise go to a store: to files, or to host memory when the
- * inner engine is a card. */
+ * engine while it has space, and otherwise go to a store: to its pool of host memory when the
+ * inner engine is a card, and to files when there is no pool or that is full too. */
 #ifndef MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 #define MILU_ENGINE_OUT_OF_CORE_OUT_OF_CORE_H
 
 #include "engine/dry_run.h"
+#include "engine/spill_costs.h"
 #include "mul/four_step.h"
 #include "store/store.h"
 
 struct out_of_core_setup {
     /* The inner engine gets the setup that this one is opened with, its capacity included. */
     engine_opener *open;
+    struct spill_costs costs;
 
     const struct four_step_table *four_step; /* for products far too large for the inner engine */
-    uint64_t four_step_bytes;                /* host memory for those products */
-    bool shares_memory; /* they take it from the inner engine, which is closed meanwhile */
-    /* How many times slower they are than the inner engine would be. A blocked product in the inner
-     * engine is taken instead while it costs less. */
-    double four_step_slowdown;
-    uint64_t disk_budget; /* stored transforms keep all files below this, where they can */
+    uint64_t four_step_bytes; /* host memory for those products; 0 for none of them */
+    bool shares_memory;       /* they take it from the inner engine, which is closed meanwhile */
+    uint64_t disk_budget;     /* stored transforms keep all files below this, where they can */
 };
 
-/* Numbers go to the store's pool if it has one. The store must outlive the engine. */
+/* The store must outlive the engine. */
 milu_status out_of_core_open(struct engine **engine, const struct engine_setup *setup,
                              const struct out_of_core_setup *config, struct store *store);
 

@@ -23,14 +23,33 @@ static uint64_t *panel_of(const struct four_step_run *run, uint64_t step, unsign
     return buffer_of(run, step) + prime * plane_limbs(layout, layout->rows * layout->width);
 }
 
-/* Reads or writes the part of one row of a plane that lies in a panel. */
+/* A pooled plane is worked on where it lies. */
+static char *plane_in_memory(const struct four_step_run *run, const struct plane *plane) {
+    return plane->blob->pooled ? (char *)blob_memory(run->job->store, plane->blob) : NULL;
+}
+
+static void find_elements(struct four_step_elements elements[], const struct four_step_run *run,
+                          uint64_t step) {
+    const struct four_step_layout *layout = run->layout;
+    struct four_step_panel panel = panel_at(layout, step);
+    for (unsigned prime = run->first_prime; prime < run->last_prime; prime++) {
+        char *plane = plane_in_memory(run, &run->plane[prime][run->index]);
+        elements[prime] =
+            plane ? (struct four_step_elements){plane + panel.column * layout->element_bytes,
+                                                layout->columns}
+                  : (struct four_step_elements){panel_of(run, step, prime), panel.width};
+    }
+}
+
+/* Reads or writes the part of one row of a plane in a file that lies in a panel. */
 static void move_segment(struct four_step_run *run, struct io_channel *channel, struct plane *plane,
                          uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
     const struct four_step_layout *layout = run->layout;
     struct four_step_panel panel = panel_at(layout, step);
-    plane_move(run->job->store, channel, plane, memory,
-               (row * layout->columns + panel.column) * layout->element_bytes,
-               panel.width * layout->element_bytes, writing);
+    if (!plane->blob->pooled)
+        plane_move(run->job->store, channel, plane, memory,
+                   (row * layout->columns + panel.column) * layout->element_bytes,
+                   panel.width * layout->element_bytes, writing);
 }
 
 static void move_elements(struct four_step_run *run, struct io_channel *channel, uint64_t panel,
@@ -78,26 +97,21 @@ static void flush_elements(void *self, struct io_channel *channel, uint64_t pane
     move_elements(self, channel, panel, row, true);
 }
 
-static milu_status forward(void *self, uint64_t panel) {
+static milu_status forward(void *self, uint64_t step) {
     struct four_step_run *run = self;
-    for (unsigned prime = run->first_prime; prime < run->last_prime; prime++)
-        TRY(run->job->table->forward(&run->job->call, panel_of(run, panel, prime),
-                                     panel_of(run, panel, run->layout->primes), rows_filled(run),
-                                     panel_at(run->layout, panel), prime));
-    return MILU_OK;
+    struct four_step_elements elements[FOUR_STEP_PRIMES_MAX];
+    find_elements(elements, run, step);
+    return run->job->table->forward(&run->job->call, elements,
+                                    panel_of(run, step, run->layout->primes), rows_filled(run),
+                                    panel_at(run->layout, step), run->first_prime, run->last_prime);
 }
 
-static milu_status inverse(void *self, uint64_t step) {
+static milu_status backward(void *self, uint64_t step) {
     struct four_step_run *run = self;
-    const struct four_step_job *job = run->job;
-    struct four_step_panel panel = panel_at(run->layout, step);
-    void *elements[FOUR_STEP_PRIMES_MAX];
-    for (unsigned prime = 0; prime < run->layout->primes; prime++) {
-        elements[prime] = panel_of(run, step, prime);
-        TRY(job->table->inverse(&job->call, elements[prime], panel, prime));
-    }
-    return job->table->recombine(&job->call, panel_of(run, step, run->layout->primes), run->carries,
-                                 elements, panel);
+    struct four_step_elements elements[FOUR_STEP_PRIMES_MAX];
+    find_elements(elements, run, step);
+    return run->job->table->backward(&run->job->call, panel_of(run, step, run->layout->primes),
+                                     run->carries, elements, panel_at(run->layout, step));
 }
 
 static uint64_t *row_of(const struct four_step_run *run, uint64_t row, uint64_t index) {
@@ -126,19 +140,30 @@ static void flush_row(void *self, struct io_channel *channel, uint64_t row, uint
 
 static milu_status convolve(void *self, uint64_t row) {
     struct four_step_run *run = self;
+    const struct four_step_layout *layout = run->layout;
     void *rows[PRODUCT_OPERANDS_MAX] = {0};
-    for (unsigned i = 0; i < product_arrays(&run->layout->shape); i++)
-        rows[i] = row_of(run, row, i);
-    return run->job->table->convolve(&run->job->call, rows, row, run->index);
+    for (unsigned i = 0; i < product_arrays(&layout->shape); i++) {
+        char *plane = plane_in_memory(run, &run->plane[run->index][i]);
+        rows[i] = plane ? plane + row * layout->columns * layout->element_bytes
+                        : (char *)row_of(run, row, i);
+    }
+    return run->job->table->convolve(&run->job->call, rows, row, run->rows_a_step, run->index);
 }
 
-/* Runs a pass, or in a dry run only counts its traffic: `planes` whole planes, and run->number if
- * the pass has one. */
-static milu_status run_pass(struct four_step_run *run, uint64_t planes, struct pipeline pipeline) {
+/* For a pass that reads or writes all of the plane. */
+static void count_plane(struct four_step_run *run, unsigned prime, unsigned index) {
+    uint64_t limbs = four_step_plane_bytes(run->layout) / sizeof(uint64_t);
+    blob_count(run->job->store, run->plane[prime][index].blob, limbs);
+    *run->job->limbs_handed += limbs;
+}
+
+/* Runs a pass, or in a dry run only counts its traffic. */
+static milu_status run_pass(struct four_step_run *run, struct pipeline pipeline) {
     struct store *store = run->job->store;
     blob_count(store, run->number.blob, run->number.count);
-    if (store->setup.dry && !run->job->pooled)
-        store->moved += planes * run->plane_bytes;
+    *run->job->limbs_handed += run->number.count;
+    for (unsigned prime = run->first_prime; prime < run->last_prime; prime++)
+        count_plane(run, prime, run->index);
     if (store->setup.dry)
         return MILU_OK;
     TRY(io_pool_run(&store->io_pool, &pipeline));
@@ -155,21 +180,28 @@ milu_status pass_forward(struct four_step_run *run, unsigned operand, unsigned f
     run->first_prime = first;
     run->last_prime = last;
     run->number = run->job->operand[operand];
-    return run_pass(run, last - first,
-                    (struct pipeline){run->panels, run->layout->rows, fetch_limbs, forward,
-                                      flush_elements, run});
+    return run_pass(run, (struct pipeline){run->panels, run->layout->rows, fetch_limbs, forward,
+                                           flush_elements, run});
 }
 
 milu_status pass_convolve(struct four_step_run *run, unsigned prime) {
     const struct four_step_layout *layout = run->layout;
     run->index = prime;
+    run->first_prime = run->last_prime = 0;
     run->number = (struct view){0};
-    return run_pass(run, layout->shape.operands + layout->shape.results,
-                    (struct pipeline){layout->rows, product_arrays(&layout->shape) * run->panels,
-                                      fetch_row, convolve, flush_row, run});
+    for (unsigned i = 0; i < layout->shape.operands; i++)
+        count_plane(run, prime, i);
+    for (unsigned i = 0; i < layout->shape.results; i++)
+        count_plane(run, prime, i);
+    run->rows_a_step = layout->rows;
+    for (unsigned i = 0; i < product_arrays(&layout->shape); i++)
+        run->rows_a_step = run->plane[prime][i].blob->pooled ? run->rows_a_step : 1;
+    return run_pass(run, (struct pipeline){layout->rows / run->rows_a_step,
+                                           product_arrays(&layout->shape) * run->panels, fetch_row,
+                                           convolve, flush_row, run});
 }
 
-milu_status pass_inverse(struct four_step_run *run, struct view to, unsigned result) {
+milu_status pass_backward(struct four_step_run *run, struct view to, unsigned result) {
     const struct four_step_layout *layout = run->layout;
     run->index = result;
     run->first_prime = 0;
@@ -180,7 +212,6 @@ milu_status pass_inverse(struct four_step_run *run, struct view to, unsigned res
                         layout->rows * four_step_limbs(layout, layout->width);
         run->carries = memset(end, 0, layout->rows * sizeof *run->carries);
     }
-    return run_pass(
-        run, layout->primes,
-        (struct pipeline){run->panels, layout->rows, fetch_elements, inverse, flush_limbs, run});
+    return run_pass(run, (struct pipeline){run->panels, layout->rows, fetch_elements, backward,
+                                           flush_limbs, run});
 }

@@ -1,7 +1,6 @@
 #include "engine/out_of_core/plane.h"
 
 #include <errno.h>
-#include <string.h>
 
 /* Transfers are short enough to be hashed while they are in the cache. Direct I/O bypasses that,
  * and gains from longer ones. */
@@ -9,11 +8,6 @@ enum { CACHED_PIECE_BYTES = 256 << 10, DIRECT_PIECE_BYTES = 8 << 20 };
 
 void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,
                 uint64_t offset, uint64_t bytes, bool writing) {
-    if (plane->blob->pooled) {
-        char *stored = (char *)blob_memory(store, plane->blob) + offset;
-        memcpy(writing ? stored : memory, writing ? memory : stored, bytes);
-        return;
-    }
     uint64_t most = store->setup.direct ? DIRECT_PIECE_BYTES : CACHED_PIECE_BYTES;
     for (uint64_t done = 0; done < bytes && !channel->error; done += most) {
         char *piece = (char *)memory + done;

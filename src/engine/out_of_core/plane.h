@@ -13,7 +13,7 @@ struct plane {
     uint64_t expected;      /* written in the one before */
 };
 
-/* The memory, the offset and the length are multiples of PAGE_BYTES. */
+/* For a plane in a file. The memory, the offset and the length are multiples of PAGE_BYTES. */
 void plane_move(struct store *store, struct io_channel *channel, struct plane *plane, void *memory,
                 uint64_t offset, uint64_t bytes, bool writing);
 

@@ -8,7 +8,14 @@
 static milu_status copy_out(struct out_of_core *ooc, struct residency *where) {
     if (where->blob)
         return MILU_OK;
-    TRY(blob_create(ooc->store, &where->blob, where->inner->limbs, ooc_pooled(ooc)));
+    uint64_t limbs = where->inner->limbs, bytes = store_pool_footprint(ooc->store, limbs);
+    TRY(pool_make_room(ooc, bytes));
+    if (where->file && store_pool_room(ooc->store) < bytes) {
+        pool_leave(ooc, where);
+        return MILU_OK;
+    }
+    TRY(blob_create(ooc->store, &where->blob, limbs, BLOB_ANYWHERE));
+    ooc_charge_bus(ooc, limbs);
     return stream_export(ooc->store, view_all(where->blob), ooc->inner, slice_all(where->inner));
 }
 
@@ -34,20 +41,6 @@ static milu_status open_inner(struct out_of_core *ooc) {
     host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
     ooc->four_step_memory = NULL;
     return ooc->config.open(&ooc->inner, &ooc->inner_setup);
-}
-
-milu_status residency_map_four_step(struct out_of_core *ooc) {
-    ooc->used_four_step = true;
-    if (ooc->config.shares_memory && ooc->inner) {
-        for (struct residency *where; (where = least_recently_used(ooc));)
-            TRY(evict(ooc, where));
-        TRY(engine_wait(ooc->inner));
-        engine_close(ooc->inner);
-        ooc->inner = NULL;
-    }
-    if (ooc->four_step_memory || ooc->engine.setup.dry)
-        return MILU_OK;
-    return host_map(ooc->engine.setup.context, &ooc->four_step_memory, ooc->config.four_step_bytes);
 }
 
 /* Operands that are inside already count towards `bytes`. As the most recently used, they are the
@@ -88,13 +81,13 @@ static milu_status bring_in(struct out_of_core *ooc, struct visit *visit, struct
     *inside = slice_all(number_create(ooc->inner, slice.count));
     *(slice.count == slice.number->limbs ? &where->inner : copy) = inside->number;
     TRY(ooc->inner->status);
+    ooc_charge_bus(ooc, slice.count);
     return stream_import(
         ooc->store, ooc->inner, inside->number,
         (struct view){.blob = where->blob, .first = slice.first, .count = slice.count});
 }
 
-milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
-                            const struct slice *operands, unsigned count, uint64_t bytes) {
+milu_status residency_begin(struct out_of_core *ooc, const struct slice *operands, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         if (operands[i].number)
             TRY(residency_place(ooc, operands[i].number));
@@ -102,8 +95,21 @@ milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
     for (unsigned i = 0; i < count; i++)
         if (operands[i].number)
             residency_of(ooc, operands[i].number)->used = ooc->calls;
+    return MILU_OK;
+}
+
+milu_status residency_make_room(struct out_of_core *ooc, uint64_t bytes) {
     TRY(open_inner(ooc));
-    TRY(evict_for(ooc, operands, count, bytes));
+    return evict_for(ooc, NULL, 0, bytes);
+}
+
+milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
+                            const struct slice *operands, unsigned count,
+                            struct engine_needs needs) {
+    engine_charge(&ooc->engine, needs.cost);
+    TRY(residency_begin(ooc, operands, count));
+    TRY(open_inner(ooc));
+    TRY(evict_for(ooc, operands, count, needs.capacity));
     visit->count = 0;
     for (unsigned i = 0; i < count; i++)
         TRY(bring_in(ooc, visit, operands[i]));
@@ -120,11 +126,10 @@ milu_status residency_place(struct out_of_core *ooc, struct number *number) {
     struct residency *where = residency_of(ooc, number);
     if (where->inner || where->blob)
         return MILU_OK;
-    uint64_t bytes = arena_footprint(number->limbs);
-    if (bytes > ooc->inner_setup.capacity / 2)
-        return blob_create(ooc->store, &where->blob, number->limbs, ooc_pooled(ooc));
-    TRY(open_inner(ooc));
-    TRY(evict_for(ooc, NULL, 0, bytes));
+    if (number->limbs > ooc->limbs_max ||
+        arena_footprint(number->limbs) > ooc->inner_setup.capacity / 2)
+        return pool_create(ooc, &where->blob, number->limbs);
+    TRY(residency_make_room(ooc, arena_footprint(number->limbs)));
     where->inner = number_create(ooc->inner, number->limbs);
     return ooc->inner->status;
 }
@@ -135,8 +140,50 @@ milu_status residency_view(struct out_of_core *ooc, struct view *view, struct sl
     if (!slice.number)
         return MILU_OK;
     struct residency *where = residency_of(ooc, slice.number);
-    TRY(residency_place(ooc, slice.number));
     TRY(copy_out(ooc, where));
     view->blob = where->blob;
+    return MILU_OK;
+}
+
+/* The pool stays as it is, so that a plan holds whichever checkpoints are saved. */
+milu_status residency_file(struct out_of_core *ooc, struct blob **file, struct number *number) {
+    struct residency *where = residency_of(ooc, number);
+    TRY(residency_place(ooc, number));
+    if (!ooc->store->setup.pool_bytes) {
+        TRY(copy_out(ooc, where));
+    } else if (!where->blob && !where->file) {
+        TRY(blob_create(ooc->store, &where->file, number->limbs, BLOB_IN_FILE));
+        TRY(stream_export(ooc->store, view_all(where->file), ooc->inner, slice_all(where->inner)));
+    } else if (where->blob && where->blob->pooled) {
+        TRY(pool_write_back(ooc, where));
+    }
+    *file = where->file ? where->file : where->blob;
+    (*file)->holders++;
+    return MILU_OK;
+}
+
+void residency_drop_blobs(struct out_of_core *ooc, struct residency *where) {
+    blob_release(ooc->store, where->blob);
+    blob_release(ooc->store, where->file);
+    where->blob = where->file = NULL;
+}
+
+milu_status residency_ready_four_step(struct out_of_core *ooc,
+                                      const struct four_step_layout *layout) {
+    ooc->used_four_step = true;
+    if (!ooc->config.shares_memory) {
+        TRY(residency_make_room(ooc, layout->device_bytes));
+    } else if (ooc->inner) {
+        for (struct residency *where; (where = least_recently_used(ooc));)
+            TRY(evict(ooc, where));
+        TRY(engine_wait(ooc->inner));
+        engine_close(ooc->inner);
+        ooc->inner = NULL;
+    }
+    if (ooc->four_step_memory || ooc->engine.setup.dry)
+        return MILU_OK;
+    TRY(host_map(ooc->engine.setup.context, &ooc->four_step_memory, ooc->config.four_step_bytes));
+    if (ooc->inner)
+        engine_pin(ooc->inner, ooc->four_step_memory, ooc->config.four_step_bytes);
     return MILU_OK;
 }

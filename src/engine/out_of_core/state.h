@@ -6,13 +6,14 @@
 #include "engine/number.h"
 #include "engine/out_of_core/out_of_core.h"
 #include "engine/stream_numbers.h"
+#include "mul/blocked.h"
 
-/* Where a number is: nowhere until it is written, and then in the inner engine, in the store, or in
- * both. */
+/* Where a number is: nowhere until it is written, and then in any of the three tiers. */
 struct residency {
     struct number *inner;
-    struct blob *blob;
-    uint64_t used; /* the value of `calls` at its last use */
+    struct blob *blob; /* in the pool or in a file */
+    struct blob *file; /* another copy, in a file, if the store has a pool */
+    uint64_t used;     /* the value of `calls` at its last use */
 };
 
 enum { PROBE_ANSWERS = 256 };
@@ -27,11 +28,13 @@ struct out_of_core {
     void *four_step_memory;
     bool used_four_step;
     uint64_t bulk_digits; /* of a live engine */
+    uint64_t limbs_max;   /* of a number in the inner engine */
 
     uint64_t calls;
     struct residency residency[ENGINE_NUMBERS_MAX];
     struct probe_answer {
-        uint64_t digest, bytes;
+        uint64_t digest;
+        struct engine_needs needs;
     } answers[PROBE_ANSWERS];
 };
 
@@ -41,24 +44,64 @@ static inline struct residency *residency_of(struct out_of_core *ooc, const stru
     return &ooc->residency[number - ooc->engine.numbers];
 }
 
-/* Whether numbers spill to the store's pool of host memory, and not to files. */
-static inline bool ooc_pooled(const struct out_of_core *ooc) {
-    return ooc->store->setup.pool_bytes > 0;
+/* For the model of time: limbs that cross the bus, or that the host's threads read or write, while
+ * the inner engine does nothing. */
+static inline void ooc_charge_bus(struct out_of_core *ooc, uint64_t limbs) {
+    double bytes = (double)limbs * sizeof(uint64_t);
+    engine_charge(&ooc->engine, (struct engine_cost){bytes * ooc->config.costs.bus_seconds, bytes});
 }
 
-/* probe.c: the bytes that a call takes of an empty inner engine, its numbers included. More than
- * the capacity means that it does not fit. */
+static inline void ooc_charge_host(struct out_of_core *ooc, uint64_t limbs) {
+    ooc->engine.cost.seconds += (double)limbs * sizeof(uint64_t) * ooc->config.costs.host_seconds;
+}
 
-uint64_t probe_multiply(struct out_of_core *ooc, const struct product_shape *shape);
-uint64_t probe_sum_terms(struct out_of_core *ooc, struct term_range terms,
-                         struct common_factor factor, bool with_p);
-uint64_t probe_convert(struct out_of_core *ooc, uint64_t leaf_digits, unsigned level);
+/* probe.c: what a call takes of an empty inner engine, its numbers included. More than the capacity
+ * means that it does not fit. */
+
+/* The numbers that a blocked product keeps in the inner engine, in limbs. */
+struct piece_buffers {
+    uint64_t block[2]; /* of each factor; there are ooc_block_slots of each */
+    uint64_t product;  /* there are also two running sums, one limb longer */
+};
+
+struct engine_needs probe_multiply(struct out_of_core *ooc, const struct product_shape *shape);
+struct engine_needs probe_piece(struct out_of_core *ooc, struct piece_buffers buffers);
+struct engine_needs probe_sum_terms(struct out_of_core *ooc, struct term_range terms,
+                                    struct common_factor factor, bool with_p);
+struct engine_needs probe_convert(struct out_of_core *ooc, uint64_t leaf_digits, unsigned level);
 
 /* open.c */
 
 uint64_t ooc_fit_terms(struct engine *engine, struct term_range terms, uint64_t most);
 
+/* pool.c: the tier between the inner engine and the files. */
+
+/* Moves numbers that the present call does not use from the pool to files, until so many bytes are
+ * free. Does nothing if that cannot be reached. */
+milu_status pool_make_room(struct out_of_core *ooc, uint64_t bytes);
+
+/* A blob for a number, in the pool if room can be made there. */
+milu_status pool_create(struct out_of_core *ooc, struct blob **blob, uint64_t limbs);
+
+/* Copies a number that is to be read several times from its file to the pool, if room can be made.
+ */
+milu_status pool_admit(struct out_of_core *ooc, struct residency *where);
+
+/* The first gives a pooled number its `file`, and the second makes that its `blob`. */
+milu_status pool_write_back(struct out_of_core *ooc, struct residency *where);
+void pool_leave(struct out_of_core *ooc, struct residency *where);
+
 /* residency.c */
+
+/* Begins a call that uses these numbers, which are then the last to be evicted from any tier.
+ * Slices of no number are passed over. */
+milu_status residency_begin(struct out_of_core *ooc, const struct slice *operands, unsigned count);
+
+/* Evicts numbers until so many bytes of the inner engine are free. */
+milu_status residency_make_room(struct out_of_core *ooc, uint64_t bytes);
+
+/* Drops the store's copies of a number. */
+void residency_drop_blobs(struct out_of_core *ooc, struct residency *where);
 
 enum { VISIT_OPERANDS_MAX = RADIX_LEVELS_MAX + 1 };
 
@@ -69,11 +112,11 @@ struct visit {
     unsigned count;
 };
 
-/* Evicts numbers until a call that takes `bytes` in all fits the inner engine, and brings its
- * operands in. Slices of no number pass through. The engine is of no more use after a failure, so
- * only a success needs residency_leave. */
+/* Begins a call, evicts numbers until it fits the inner engine, and brings its operands in. The
+ * engine is of no more use after a failure, so only a success needs residency_leave. */
 milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
-                            const struct slice *operands, unsigned count, uint64_t bytes);
+                            const struct slice *operands, unsigned count,
+                            struct engine_needs needs);
 
 /* Releases the visit's copies, and returns the inner engine's status. */
 milu_status residency_leave(struct out_of_core *ooc, struct visit *visit);
@@ -81,30 +124,44 @@ milu_status residency_leave(struct out_of_core *ooc, struct visit *visit);
 /* Gives a number that is nowhere yet a place, with undefined limbs. */
 milu_status residency_place(struct out_of_core *ooc, struct number *number);
 
-/* The slice in the store, to which its number is copied if need be. */
+/* An operand of the present call in the store, to which its number is copied if need be. */
 milu_status residency_view(struct out_of_core *ooc, struct view *view, struct slice slice,
                            uint64_t shift);
 
-/* Maps ooc->four_step_memory. If the inner engine shares that memory, it is emptied and closed
- * first. */
-milu_status residency_map_four_step(struct out_of_core *ooc);
+/* A new hold on a file with the number, which is written if there is none. */
+milu_status residency_file(struct out_of_core *ooc, struct blob **file, struct number *number);
+
+/* Maps ooc->four_step_memory, and frees the inner engine's part of the layout. If that engine
+ * shares the memory, it is emptied and closed. */
+milu_status residency_ready_four_step(struct out_of_core *ooc,
+                                      const struct four_step_layout *layout);
 
 /* multiply.c */
 
 milu_status ooc_multiply(struct engine *engine, struct number *const *results, uint64_t *below,
                          const struct slice *operands, const struct product_shape *shape);
 
-/* Runs a job that fits, by probe_multiply, in the inner engine. */
-milu_status ooc_multiply_inside(struct out_of_core *ooc, struct number *const *results,
-                                uint64_t *below, const struct slice *operands,
-                                const struct product_shape *shape);
+/* cut.c and mul_blocked.c: a job with one result, cut into products that the inner engine holds. */
 
-/* mul_blocked.c: a job with one result, cut into products that the inner engine holds. */
+/* Blocks of one factor that the inner engine has at a time. A second one arrives while the first is
+ * multiplied. */
+static inline unsigned ooc_block_slots(const struct out_of_core *ooc) {
+    return ooc->config.shares_memory ? 1 : 2;
+}
 
-/* The limbs of all the transforms that it takes; infinite if there would be too many pieces. */
-double ooc_blocked_cost(struct out_of_core *ooc, const struct product_shape *shape);
+struct cut {
+    struct blocking blockings[2];
+    unsigned pieces;
+    struct piece_buffers buffers;
+    uint64_t bytes;      /* of the inner engine */
+    uint64_t limbs_read; /* of the operands */
+    double seconds;      /* infinite if there would be too many pieces */
+};
+
+struct cut ooc_blocked_cut(struct out_of_core *ooc, const struct product_shape *shape);
 
 milu_status ooc_blocked_multiply(struct out_of_core *ooc, struct number *result, uint64_t *below,
-                                 const struct slice *operands, const struct product_shape *shape);
+                                 const struct slice *operands, const struct product_shape *shape,
+                                 const struct cut *cut);
 
 #endif

@@ -21,6 +21,15 @@ uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch) {
     return area_bytes(segments * sizeof(struct segment));
 }
 
+union product_arguments crt_carry_arguments(const struct gpu_multiplier *multiplier,
+                                            struct layout layout) {
+    return (union product_arguments){
+        .carry.from.planes = {.crt = gpu_multiplier_crt(multiplier, layout.primes, layout.order),
+                              .degree = divisor_of(layout.degree),
+                              .length = (uint32_t)layout.length,
+                              .filled = (uint32_t)layout.degree}};
+}
+
 static milu_status launch_carries(const struct gpu_multiplier *multiplier,
                                   union product_arguments *arguments, enum carry_source from) {
     struct carry_arguments *a = &arguments->carry;

@@ -68,6 +68,17 @@ unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
     return (unsigned)passes;
 }
 
+double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
+                      const struct product_shape *shape, uint64_t batch) {
+    unsigned starts[ORDER_MAX + 1];
+    unsigned passes = layout_passes(starts, tuning, layout), terms = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        terms += shape->result[i].terms;
+    double word = (shape->operands + shape->results) * (2.6 + 2.7 * passes) + 2 * shape->results +
+                  (layout_has_long_polys(layout) ? terms * 0.22 * (double)layout.degree : 0);
+    return 1e-12 * word * (double)(batch * layout.length * layout.primes) + 5e-6 * (2 * passes + 3);
+}
+
 bool layout_possible(struct layout layout) {
     return layout.length <= UINT64_C(3) << 30 && layout.degree / layout.span <= BASEMUL_THREADS;
 }

@@ -42,6 +42,10 @@ bool layout_is_one_row(struct layout layout);
 /* Returns the number of passes over columns. Pass i does levels starts[i] up to starts[i + 1]. */
 unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning, struct layout layout);
 
+/* A model of the time that a batch of such jobs takes on an H100. */
+double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
+                      const struct product_shape *shape, uint64_t batch);
+
 /* Whether the kernels' indices reach that far. */
 bool layout_possible(struct layout layout);
 

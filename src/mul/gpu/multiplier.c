@@ -98,13 +98,13 @@ milu_status gpu_multiplier_load(struct gpu_multiplier *multiplier, const struct 
     return MILU_OK;
 }
 
-/* Modulo p, 1 / 2^order = -(p - 1) / 2^order. */
 struct crt gpu_multiplier_crt(const struct gpu_multiplier *multiplier, unsigned primes,
                               unsigned order) {
     struct crt crt = multiplier->crt[primes - PRIMES_MIN];
     for (unsigned i = 0; i < primes; i++) {
         uint32_t p = moduli[i];
-        crt.scale[i] = factor_of(times(crt.scale[i].value, p - ((p - 1) >> order), p), p);
+        crt.scale[i] =
+            factor_of(times(crt.scale[i].value, field_inverse_power_of_two(order, p).value, p), p);
     }
     return crt;
 }

@@ -30,6 +30,12 @@ uint64_t gpu_multiplier_table_bytes(const struct gpu_mul_tuning *tuning, uint64_
 milu_status gpu_multiplier_load(struct gpu_multiplier *multiplier, const struct queue_table *table,
                                 struct queue *queue, void *twiddles);
 
+/* Whether it has the twiddles for a transform of so many levels. */
+static inline bool gpu_multiplier_has_levels(const struct gpu_multiplier *multiplier,
+                                             unsigned order) {
+    return 1U << order <= 2 * multiplier->twiddle_count;
+}
+
 /* The constants for results of an NTT of `order` levels. */
 struct crt gpu_multiplier_crt(const struct gpu_multiplier *multiplier, unsigned primes,
                               unsigned order);

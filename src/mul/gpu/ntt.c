@@ -30,10 +30,8 @@ static uint32_t middle_shared_bytes(unsigned operands, unsigned results, struct 
                : rows_shared_bytes((unsigned)word_max(operands, results), layout.span);
 }
 
-bool gpu_ntt_fits(const struct gpu_multiplier *multiplier, const struct product_shape *shape,
-                  struct layout layout) {
-    return middle_shared_bytes(shape->operands, shape->results, layout) <=
-           multiplier->queue->shared_bytes;
+uint32_t gpu_ntt_shared_bytes(const struct product_shape *shape, struct layout layout) {
+    return middle_shared_bytes(shape->operands, shape->results, layout);
 }
 
 void gpu_job_sources(struct source *sources, const struct gpu_job *job) {
@@ -75,44 +73,57 @@ static milu_status middle(const struct gpu_multiplier *multiplier,
         ceil_div(polys, ROW_POLYS) * a->primes.value, shared_bytes, arguments);
 }
 
-static milu_status convolve(const struct gpu_multiplier *multiplier, union product_arguments *a,
-                            struct layout layout) {
+union product_arguments gpu_ntt_arguments(const struct gpu_multiplier *multiplier,
+                                          struct layout layout, unsigned operands,
+                                          unsigned results) {
+    union product_arguments a = {.transform = {.operands = operands,
+                                               .results = results,
+                                               .batch = 1,
+                                               .order = layout.order,
+                                               .degree = (uint32_t)layout.degree,
+                                               .table = multiplier->twiddles,
+                                               .table_stride = multiplier->twiddle_count,
+                                               .primes = divisor_of(1)}};
+    for (unsigned i = 0; i < PRIMES_MAX; i++)
+        a.transform.field[i] = multiplier->crt[PRIMES_MAX - PRIMES_MIN].field[i];
+    return a;
+}
+
+milu_status gpu_ntt_columns(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                            struct layout layout, enum column_pass first_pass) {
     unsigned starts[ORDER_MAX + 1];
     unsigned passes = layout_passes(starts, &multiplier->tuning, layout);
-    for (unsigned i = 0; i < passes; i++)
-        TRY(columns(multiplier, a, i ? COLUMNS_FORWARD : COLUMNS_FROM_LIMBS, starts[i],
+    for (unsigned step = 0; step < passes; step++) {
+        bool back = first_pass == COLUMNS_BACKWARD;
+        unsigned i = back ? passes - 1 - step : step;
+        TRY(columns(multiplier, a, back || i == 0 ? first_pass : COLUMNS_FORWARD, starts[i],
                     starts[i + 1]));
+    }
     a->transform.above = starts[passes];
-    TRY(middle(multiplier, a, layout));
-    for (unsigned i = passes; i-- > 0;)
-        TRY(columns(multiplier, a, COLUMNS_BACKWARD, starts[i], starts[i + 1]));
     return MILU_OK;
+}
+
+milu_status gpu_ntt_convolve(const struct gpu_multiplier *multiplier, union product_arguments *a,
+                             struct layout layout, enum column_pass first_pass) {
+    TRY(gpu_ntt_columns(multiplier, a, layout, first_pass));
+    TRY(middle(multiplier, a, layout));
+    return gpu_ntt_columns(multiplier, a, layout, COLUMNS_BACKWARD);
 }
 
 milu_status gpu_ntt_multiply(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
                              const struct gpu_ntt_plan *plan, struct area area) {
     const struct product_shape *shape = &job->shape;
     struct layout layout = plan->layout;
-    if (!layout_possible(layout) || 1U << layout.order > 2 * multiplier->twiddle_count)
+    if (!layout_possible(layout) || !gpu_multiplier_has_levels(multiplier, layout.order))
         return context_fail(multiplier->context, MILU_NO_MEMORY,
                             "a product is too long for the card's transforms; use --device cpu");
-    union product_arguments arguments = {
-        .transform = {.operands = shape->operands,
-                      .results = shape->results,
-                      .batch = (uint32_t)job->batch,
-                      .order = layout.order,
-                      .degree = (uint32_t)layout.degree,
-                      .table = multiplier->twiddles,
-                      .table_stride = multiplier->twiddle_count,
-                      .primes = divisor_of(plan->lean ? 1 : layout.primes)}};
-    union product_arguments carrying = {
-        .carry.from.planes = {.crt = gpu_multiplier_crt(multiplier, layout.primes, layout.order),
-                              .degree = divisor_of(layout.degree),
-                              .length = (uint32_t)layout.length}};
+    union product_arguments arguments =
+        gpu_ntt_arguments(multiplier, layout, shape->operands, shape->results);
+    union product_arguments carrying = crt_carry_arguments(multiplier, layout);
     struct transform_arguments *a = &arguments.transform;
+    a->batch = (uint32_t)job->batch;
+    a->primes = divisor_of(plan->lean ? 1 : layout.primes);
     gpu_job_sources(a->source, job);
-    for (unsigned i = 0; i < PRIMES_MAX; i++)
-        a->field[i] = carrying.carry.from.planes.crt.field[i];
     for (unsigned i = 0; i < product_arrays(shape); i++) {
         unsigned planes = planes_for(shape, plan, i);
         a->planes[i] = (struct planes){area_take(&area, planes * plane_bytes(plan)),
@@ -125,7 +136,6 @@ milu_status gpu_ntt_multiply(const struct gpu_multiplier *multiplier, const stru
         carrying.carry.from.planes.planes[i] = a->planes[i];
     }
     for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
-        TRY(convolve(multiplier, &arguments, layout));
-    return crt_carry(multiplier, &carrying,
-                     layout.primes == PRIMES_MIN ? FROM_FIVE_PRIMES : FROM_SIX_PRIMES, job, area);
+        TRY(gpu_ntt_convolve(multiplier, &arguments, layout, COLUMNS_FROM_LIMBS));
+    return crt_carry(multiplier, &carrying, crt_carry_source(layout), job, area);
 }

@@ -73,22 +73,27 @@ static struct method choose(const struct gpu_multiplier *multiplier,
     return method;
 }
 
-uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
-                               const struct product_shape *shape, uint64_t batch,
-                               uint64_t bytes_available) {
+struct gpu_product_needs gpu_product_needs(const struct gpu_multiplier *multiplier,
+                                           const struct product_shape *shape, uint64_t batch,
+                                           uint64_t bytes_available) {
+    struct gpu_product_needs needs = {0};
     struct gpu_job parts[2];
-    if (split_off_last(parts, multiplier, &(struct gpu_job){.shape = *shape}))
-        return word_max(gpu_product_workspace(multiplier, &parts[0].shape, batch, bytes_available),
-                        gpu_product_workspace(multiplier, &parts[1].shape, batch, bytes_available));
+    if (split_off_last(parts, multiplier, &(struct gpu_job){.shape = *shape})) {
+        for (unsigned i = 0; i < 2; i++)
+            gpu_product_needs_add(
+                &needs, gpu_product_needs(multiplier, &parts[i].shape, batch, bytes_available));
+        return needs;
+    }
     struct method method = choose(multiplier, shape, batch, bytes_available);
     if (!method.apart)
-        return method.bytes;
-    uint64_t bytes = 0;
+        return (struct gpu_product_needs){
+            method.bytes, layout_seconds(&multiplier->tuning, method.plan.layout, shape, batch)};
     for (unsigned i = 0; i < shape->results; i++) {
         struct product_part part = product_part_of(shape, i);
-        bytes = word_max(bytes, choose(multiplier, &part.shape, batch, bytes_available).bytes);
+        gpu_product_needs_add(&needs,
+                              gpu_product_needs(multiplier, &part.shape, batch, bytes_available));
     }
-    return bytes;
+    return needs;
 }
 
 static struct gpu_job job_of_items(const struct gpu_job *job, uint64_t first, uint64_t most) {
@@ -122,7 +127,8 @@ milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gp
         return multiply_directly(multiplier, job, area);
     /* A dry run cannot know the card's shared memory, so it reserved the workspace of the whole
      * job. No single result needs more. */
-    method.apart |= !gpu_ntt_fits(multiplier, &job->shape, method.plan.layout);
+    method.apart |=
+        gpu_ntt_shared_bytes(&job->shape, method.plan.layout) > multiplier->queue->shared_bytes;
     for (unsigned i = 0; method.apart && i < job->shape.results; i++) {
         struct gpu_job part = job_of_result(job, i);
         TRY(gpu_product(multiplier, &part, area));

@@ -47,13 +47,25 @@ static inline uint64_t gpu_window_first(const struct product_shape *shape, unsig
     return word_min(shape->result[result].first, product_span(shape, result) + 1);
 }
 
-/* The workspace of the fastest method that fits in `bytes_available` bytes, or of the leanest if
- * none does. */
-uint64_t gpu_product_workspace(const struct gpu_multiplier *multiplier,
-                               const struct product_shape *shape, uint64_t batch,
-                               uint64_t bytes_available);
+struct gpu_product_needs {
+    uint64_t bytes; /* of workspace */
+    double seconds; /* by the model of layout_seconds */
+};
 
-/* Queues the method that gpu_product_workspace picks for this area, which must fit. */
+/* For jobs that run one after the other. */
+static inline void gpu_product_needs_add(struct gpu_product_needs *needs,
+                                         struct gpu_product_needs more) {
+    *needs = (struct gpu_product_needs){word_max(needs->bytes, more.bytes),
+                                        needs->seconds + more.seconds};
+}
+
+/* Those of the fastest method that fits in `bytes_available` bytes, or of the leanest if none does.
+ */
+struct gpu_product_needs gpu_product_needs(const struct gpu_multiplier *multiplier,
+                                           const struct product_shape *shape, uint64_t batch,
+                                           uint64_t bytes_available);
+
+/* Queues the method that gpu_product_needs picks for this area, which must fit. */
 milu_status gpu_product(const struct gpu_multiplier *multiplier, const struct gpu_job *job,
                         struct area area);
 

@@ -5,13 +5,23 @@
 
 #include "base/context.h"
 
-enum { QUEUE_SLOTS = 3 };
+/* A transfer ends by raising a *signal*: that of the slot it used, or else that of its direction.
+ */
+enum { QUEUE_SLOTS = 3, QUEUE_SIGNALS = QUEUE_SLOTS + 2 };
 
 /* The shared memory that every card gives a block. Pascal gives no more; Turing gives 64 KiB. */
 enum { QUEUE_SHARED_BYTES_MIN = 48 << 10 };
 
 /* The engine that owns the queue defines this, with union product_arguments as one member. */
 union kernel_arguments;
+
+enum bus_direction { BUS_TO_CARD, BUS_TO_HOST };
+
+struct transfer {
+    enum bus_direction direction;
+    void *card, *host;
+    uint64_t bytes;
+};
 
 struct launch {
     unsigned kernel; /* see kernel/products.h */
@@ -38,11 +48,16 @@ struct queue_table {
     milu_status (*copy)(struct queue *queue, void *to, const void *from, uint64_t bytes);
     milu_status (*wait)(struct queue *queue);
 
-    /* A fetch copies into a slot. It waits for the work before the last mark, and runs beside the
-     * work after it. */
+    /* A transfer to or from pinned memory waits for the work before the last mark. It runs beside
+     * the work after that, and beside transfers in the other direction. `transferred` waits for the
+     * latest one with that signal, if there was any. */
     milu_status (*mark)(struct queue *queue);
-    milu_status (*fetch)(struct queue *queue, unsigned slot, const void *from, uint64_t bytes);
-    milu_status (*fetched)(struct queue *queue, unsigned slot);
+    milu_status (*transfer)(struct queue *queue, struct transfer transfer, unsigned signal);
+    milu_status (*transferred)(struct queue *queue, unsigned signal);
+
+    /* Pins whole pages of host memory. False if the system refuses, which is no failure. */
+    bool (*pin)(struct queue *queue, void *memory, uint64_t bytes);
+    void (*unpin)(struct queue *queue, void *memory); /* waits for all transfers first */
 };
 
 #endif

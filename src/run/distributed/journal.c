@@ -109,7 +109,8 @@ void rank_journal_save(struct rank_journal *journal, struct checker *checker,
     for (unsigned i = 0; i < numbers.count; i++)
         saved[i] = (struct checkpoint_number){numbers.name[i], numbers.number[i]->value,
                                               numbers.number[i]->residue};
-    checkpoint_save_checked(journal->checkpoint, &draft, checker, saved, numbers.count);
+    checkpoint_save_checked(&(struct checkpoint_writer){.checkpoint = journal->checkpoint}, &draft,
+                            checker, saved, numbers.count);
 }
 
 /* Removes milu's files from a worker's folder, and then the folder if nothing else is in it. Fails,

@@ -50,7 +50,7 @@ milu_status distributed_help(struct context *context, struct distributed_worker 
     struct plan plan;
     TRY(distributed_plan(context, &plan, worker));
     struct path folder = {""};
-    if (plan.store.path && plan.spills) {
+    if (plan.spills_to_files) {
         folder_create(plan.store.path);
         folder = rank_folder(plan.store.path, worker->partition.worker, RANK_SPILL_SUFFIX);
     }

@@ -12,15 +12,20 @@ static uint64_t driver_bytes(const struct plan *plan) {
            plan->backend->untouched_bytes;
 }
 
+static uint64_t overhead(const struct plan *plan) {
+    struct engine_setup setup =
+        plan->spills ? spill_inner_setup(plan->setup, &plan->backend->spill_costs) : plan->setup;
+    return plan->backend->overhead(&setup);
+}
+
 /* Gives the engine as much capacity as so many bytes of the card leave room for. */
 static void offer(struct plan *plan, uint64_t bytes) {
     plan->setup.capacity = bytes;
-    plan->setup.capacity =
-        sub_saturating(bytes, plan->backend->overhead(&plan->setup)) / 4096 * 4096;
+    plan->setup.capacity = sub_saturating(bytes, overhead(plan)) / 4096 * 4096;
 }
 
 static uint64_t card_bytes(const struct plan *plan) {
-    return plan->setup.capacity + plan->backend->overhead(&plan->setup);
+    return plan->setup.capacity + overhead(plan);
 }
 
 /* An integrated card can have what the host's side of the run leaves. */
@@ -57,6 +62,16 @@ static void tune(struct plan *plan, uint64_t blocks_max) {
                             plan->program.terms.series ? blocks_max : 0);
 }
 
+/* Host memory in which a checkpoint waits for the disk while the card works on, if some is to
+ * spare. */
+static void add_snapshot(struct plan *plan) {
+    uint64_t with_it = plan->needs.memory_bytes + plan->checkpoint_limbs * sizeof(uint64_t);
+    if (plan->spills_to_files || plan->memory.integrated || with_it > plan_optional_limit(plan))
+        return;
+    plan->snapshot_limbs = plan->checkpoint_limbs;
+    plan->needs.memory_bytes = with_it;
+}
+
 /* For a program whose numbers all stay on the card. */
 static milu_status plan_whole(struct plan *plan, uint64_t limit) {
     /* A checkpoint must be able to move between devices without adding folds. */
@@ -83,6 +98,7 @@ milu_status plan_card(struct plan *plan, struct device_memory card) {
     if (whole.needs.gpu_memory_bytes <= limit &&
         plan->setup.product_limbs <= backend->product_limbs_max) {
         *plan = whole;
+        add_snapshot(plan);
         return check_host(plan);
     }
     if (card.integrated) /* half is for the numbers that spill, or for their transfers */
@@ -96,8 +112,11 @@ milu_status plan_card(struct plan *plan, struct device_memory card) {
                             count_bytes(backend->spill_bytes_min).text, count_bytes(limit).text,
                             capped ? "allowed; raise --gpu-memory" : "free; use --device cpu");
     tune(plan, 0);
-    offer(plan, word_min(limit, backend->spill_bytes_max));
+    plan->spills = true;
+    offer(plan, limit);
     plan->needs.gpu_memory_bytes = card_bytes(plan);
     claim_card_memory(plan);
-    return plan_spill_card(plan, driver_bytes(plan));
+    TRY(plan_spill_card(plan, driver_bytes(plan)));
+    add_snapshot(plan);
+    return MILU_OK;
 }

@@ -31,6 +31,10 @@ struct plan_needs {
     uint64_t memory_bytes, gpu_memory_bytes, disk_bytes;
     uint64_t physical_bytes; /* memory_bytes, with new files on tmpfs and an integrated GPU */
     uint64_t moved_bytes;    /* read from and written to the scratch folder */
+
+    /* For a card */
+    uint64_t bus_bytes;   /* to it and from it */
+    double model_seconds; /* of computing, on the hardware of the back end's cost model */
 };
 
 #endif

@@ -2,20 +2,33 @@
 #include "run/plan/plan.h"
 
 #include "engine/number.h"
+#include "store/pages.h"
+
+/* A run that has all its long numbers in files copies nothing for a checkpoint. */
+static uint64_t checkpoint_parts(const struct plan *plan) {
+    return plan->spills && !plan->store.pool_bytes ? 0 : plan->setup.tuning.checkpoint_parts;
+}
 
 static milu_status open_parts(const struct plan *plan, struct workplace *place, unsigned *damaged,
                               const struct checkpoint_job *job, bool dry) {
     struct engine_setup setup = plan->setup;
-    struct store_setup store = plan->store;
-    setup.dry = store.dry = dry;
-    if (store.path || plan->spills)
-        TRY(store_open(&place->store, &store));
-    if (store.path)
+    struct store_setup files = plan->store, pool = plan->store;
+    setup.dry = files.dry = pool.dry = dry;
+    pool.path = NULL;
+    if (!plan->spills_to_files)
+        files.pool_bytes = 0;
+    if (files.path) {
+        TRY(store_open(&place->store, &files));
         TRY(checkpoint_open(&place->checkpoint, damaged, place->store, job));
-    if (plan->spills)
-        return backend_open_spilling(&place->engine, plan->backend, &setup, plan->spill,
-                                     place->store);
-    return plan->backend->open(&place->engine, &setup);
+    }
+    if (plan->spills && !plan->spills_to_files)
+        TRY(store_open(&place->pool, &pool));
+    TRY(plan->spills ? backend_open_spilling(&place->engine, plan->backend, &setup, plan->spill,
+                                             place->pool ? place->pool : place->store)
+                     : plan->backend->open(&place->engine, &setup));
+    return files.path ? checkpoint_writer_open(&place->writer, place->checkpoint, place->engine,
+                                               checkpoint_parts(plan), plan->snapshot_limbs)
+                      : MILU_OK;
 }
 
 static milu_status open_all(const struct plan *plan, struct workplace *place, unsigned *damaged,
@@ -38,13 +51,16 @@ static milu_status open_dry(const struct plan *plan, struct workplace *place) {
 
 void workplace_close(struct workplace *workplace) {
     engine_close(workplace->engine);
+    checkpoint_writer_close(workplace->writer);
     checkpoint_close(workplace->checkpoint);
+    store_close(workplace->pool);
     store_close(workplace->store);
     *workplace = (struct workplace){0};
 }
 
 static uint64_t host_bytes_of(const struct workplace *place) {
-    return place->engine->host_bytes + (place->store ? store_host_bytes(&place->store->setup) : 0);
+    return place->engine->host_bytes + (place->store ? store_host_bytes(&place->store->setup) : 0) +
+           (place->pool ? store_host_bytes(&place->pool->setup) : 0);
 }
 
 milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes) {
@@ -61,19 +77,41 @@ static uint64_t with_margin(const struct plan *plan, uint64_t bytes) {
     return plan->spills ? word_round_up(bytes + bytes / 32, 4096) : bytes;
 }
 
+/* A dry run saves every checkpoint. One that passes some over may hold any three at once: the
+ * draft, and two that share no file with it. */
+static uint64_t files_bytes(const struct plan *plan, const struct workplace *place) {
+    const uint64_t *largest = place->writer->largest_limbs;
+    uint64_t page_bytes = checkpoint_parts(plan) ? PAGE_BYTES : 0;
+    uint64_t kept = (largest[0] + largest[1]) / PAGE_LIMBS * page_bytes;
+    return plan->spills_to_files
+               ? with_margin(plan, place->store->peak) + kept
+               : word_max(place->store->peak, kept + largest[2] / PAGE_LIMBS * page_bytes);
+}
+
+static void note_costs(struct plan *plan, const struct workplace *place) {
+    if (!plan->backend->start)
+        return;
+    double disk_bytes = plan->spills_to_files ? (double)place->store->moved : 0;
+    plan->needs.bus_bytes = (uint64_t)place->engine->cost.bus_bytes;
+    plan->needs.model_seconds =
+        place->engine->cost.seconds + disk_bytes * plan->backend->spill_costs.disk_seconds;
+}
+
 milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
     struct workplace place;
     TRY(open_dry(plan, &place));
     milu_status status = plan->program.dry_run(plan->program.self, &place);
     plan->setup.capacity = place.engine->peak;
     *host_bytes = host_bytes_of(&place);
-    if (plan->store.path) {
-        plan->needs.disk_bytes = with_margin(plan, place.store->peak) + SCRATCH_MANIFEST_BYTES;
+    note_costs(plan, &place);
+    if (place.store) {
+        plan->needs.disk_bytes = files_bytes(plan, &place) + SCRATCH_MANIFEST_BYTES;
         plan->needs.moved_bytes = place.store->moved;
         plan->file_bytes = place.store->largest;
+        plan->checkpoint_limbs = place.writer->largest_limbs[0];
     }
-    if (plan->store.pool_bytes)
-        plan->store.pool_bytes = with_margin(plan, place.store->pool_peak + 1);
+    if (place.pool)
+        plan->store.pool_bytes = with_margin(plan, place.pool->pool_peak + 1);
     if (plan->spills && !backend_used_four_step(place.engine))
         plan->spill.four_step_bytes = 0;
     workplace_close(&place);

@@ -4,16 +4,20 @@
 
 #include "base/output.h"
 #include "engine/registry.h"
+#include "run/checkpoint_writer.h"
 #include "run/plan/limits.h"
 #include "run/plan/memory.h"
-#include "store/checkpoint.h"
 #include "store/scratch.h"
 
 /* What a plan opens, and a program works in. */
 struct workplace {
     struct engine *engine;
-    struct store *store;           /* NULL unless the program spills or has a scratch folder */
-    struct checkpoint *checkpoint; /* NULL without a scratch folder */
+    struct store *pool; /* for numbers that spill to host memory alone; or NULL */
+
+    /* NULL without a scratch folder. Numbers that spill to files share the store. */
+    struct store *store;
+    struct checkpoint *checkpoint;
+    struct checkpoint_writer *writer;
 };
 
 /* Any computation on an engine. */
@@ -39,7 +43,8 @@ struct plan {
     struct engine_setup setup;
     struct plan_memory memory;
     struct store_setup store;
-    bool spills;
+    bool spills, spills_to_files;
+    uint64_t checkpoint_limbs, snapshot_limbs; /* the largest checkpoint; that or 0 */
     struct spill_setup spill;
     uint64_t disk_available, file_bytes; /* what the scratch folder offers, and the largest file */
 };
@@ -71,10 +76,13 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
 /* For a back end whose card has so much memory of its own. */
 milu_status plan_card(struct plan *plan, struct device_memory card);
 
-/* For a card that cannot hold the program: numbers then live in host memory or, if that is too
- * small too, in the scratch folder. The plan's capacity is all that the card can give. The driver
- * takes `driver_bytes` of host memory. */
+/* For a card that cannot hold the program: numbers then live in host memory and, if that is too
+ * small too, in the scratch folder as well. The plan's capacity is all that the card can give. The
+ * driver takes `driver_bytes` of host memory. */
 milu_status plan_spill_card(struct plan *plan, uint64_t driver_bytes);
+
+/* The resident size that a plan may reach with memory that it is free to choose. */
+uint64_t plan_optional_limit(const struct plan *plan);
 
 /* For a host with too little memory. Needs a scratch folder. */
 milu_status plan_spill_host(struct plan *plan);

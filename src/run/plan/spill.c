@@ -1,4 +1,6 @@
 /* Plans for programs whose numbers do not all fit in their engine. */
+#include <math.h>
+
 #include "base/count.h"
 #include "run/plan/plan.h"
 
@@ -19,7 +21,7 @@ static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes) {
 }
 
 static milu_status fit_host(struct plan *plan, uint64_t limit) {
-    plan->spills = true;
+    plan->spills = plan->spills_to_files = true;
     plan->spill = (struct spill_setup){0};
     plan->store.transfer_bytes = store_transfer_bytes(limit);
     plan->setup.capacity = limit;
@@ -34,13 +36,13 @@ static milu_status fit_host(struct plan *plan, uint64_t limit) {
 }
 
 /* Without a cap, some memory is left for the system's own buffers. */
-static uint64_t spill_limit(const struct plan *plan) {
+uint64_t plan_optional_limit(const struct plan *plan) {
     struct memory_limit limit = plan->memory.limit;
     return limit.source == LIMIT_OPTION ? limit.bytes : limit.bytes / 8 * 7;
 }
 
 milu_status plan_spill_host(struct plan *plan) {
-    uint64_t limit = spill_limit(plan);
+    uint64_t limit = plan_optional_limit(plan);
     milu_status status = fit_host(plan, limit);
     if (status != MILU_NO_MEMORY)
         return status;
@@ -50,36 +52,65 @@ milu_status plan_spill_host(struct plan *plan) {
     return plan_refuse(plan, " even with --scratch");
 }
 
-static uint64_t spare_bytes(const struct plan *plan, uint64_t outside) {
-    return sub_saturating(spill_limit(plan), outside) / 4096 * 4096;
+/* The ways to spill from a card, each in less host memory than the one before. */
+enum card_spill { ALL_PRIMES_AT_ONCE, ONE_PRIME_AT_A_TIME, BLOCKED_PRODUCTS_ONLY, THREE_TIERS };
+
+/* Four-step buffers of this size make each transfer about 1 MiB, which is all that a disk needs. */
+static uint64_t four_step_bytes_useful(const struct plan *plan) {
+    return (uint64_t)sqrt(0x1p29 * (double)plan->program.limbs);
+}
+
+static milu_status spill_card(struct plan *plan, enum card_spill way, uint64_t driver_bytes) {
+    uint64_t outside, ignored;
+    plan->spills_to_files = way == THREE_TIERS;
+    plan->store.pool_bytes = UINT64_MAX / 2;
+    TRY(plan_host_bytes(plan, &outside));
+    outside += plan->memory.own + driver_bytes;
+    uint64_t spare = sub_saturating(plan_optional_limit(plan), outside) / 4096 * 4096;
+    uint64_t buffers =
+        word_max(CAPACITY_MIN, word_min(spare / 2, four_step_bytes_useful(plan))) / 4096 * 4096;
+    plan->spill = (struct spill_setup){way == BLOCKED_PRODUCTS_ONLY ? 0 : buffers,
+                                       way == ALL_PRIMES_AT_ONCE ? UINT64_MAX : 0};
+    if (way == THREE_TIERS)
+        plan->store.pool_bytes = word_max(sub_saturating(spare, buffers), 4096);
+    plan->needs.memory_bytes = outside;
+    TRY(way == THREE_TIERS ? dry_run_with_files(plan, &ignored) : plan_dry_run(plan, &ignored));
+    plan->needs.memory_bytes = outside + plan->store.pool_bytes + plan->spill.four_step_bytes;
+    return MILU_OK;
+}
+
+static bool fits_host(const struct plan *plan) {
+    return plan->needs.memory_bytes <= plan_optional_limit(plan);
+}
+
+/* One that fits beats one that does not. Among those that fit the faster wins, if the disk has room
+ * for it. Otherwise the smaller is the one to name in a refusal. */
+static bool is_better(const struct plan *plan, const struct plan *other) {
+    if (!fits_host(plan) || !fits_host(other))
+        return plan->needs.memory_bytes < other->needs.memory_bytes;
+    return plan->needs.disk_bytes <= plan->disk_available &&
+           plan->needs.model_seconds < other->needs.model_seconds;
 }
 
 milu_status plan_spill_card(struct plan *plan, uint64_t driver_bytes) {
     plan->spills = true;
     plan->store.transfer_bytes = store_transfer_bytes(plan->setup.capacity);
-    uint64_t outside, ignored;
-    TRY(plan_host_bytes(plan, &outside));
-    outside += plan->memory.own + driver_bytes;
-
-    uint64_t spare = spare_bytes(plan, outside);
-    plan->store.pool_bytes = UINT64_MAX / 2;
-    plan->spill.four_step_bytes =
-        word_max(CAPACITY_MIN, word_min(spare / 8, 8 * plan->program.limbs)) / 4096 * 4096;
-    milu_status status = plan_dry_run(plan, &ignored);
-    plan->needs.memory_bytes = outside + plan->store.pool_bytes + plan->spill.four_step_bytes;
-    if (status == MILU_OK && plan->needs.memory_bytes - outside <= spare)
+    const struct plan blank = *plan;
+    milu_status status = spill_card(plan, ALL_PRIMES_AT_ONCE, driver_bytes);
+    if (status == MILU_OK && fits_host(plan))
         return MILU_OK;
-    if (!plan->limits.scratch && status != MILU_OK)
-        plan->needs.memory_bytes = outside;
-    if (!plan->limits.scratch)
-        return status == MILU_OK ? plan_refuse(plan, " beside the card") : status;
-
-    plan->store.pool_bytes = 0;
-    plan->spill.four_step_bytes =
-        word_max(CAPACITY_MIN, word_min(spare, 32 * plan->program.limbs)) / 4096 * 4096;
-    status = dry_run_with_files(plan, &ignored);
-    plan->needs.memory_bytes = outside + plan->spill.four_step_bytes;
-    if (status == MILU_OK && plan->spill.four_step_bytes > spare)
-        return plan_refuse(plan, " beside the card, even with --scratch");
-    return status;
+    bool uses_four_step = plan->spill.four_step_bytes > 0;
+    for (enum card_spill way = uses_four_step ? ONE_PRIME_AT_A_TIME : THREE_TIERS;
+         way <= (plan->limits.scratch ? THREE_TIERS : BLOCKED_PRODUCTS_ONLY); way++) {
+        struct plan trial = blank;
+        if (spill_card(&trial, way, driver_bytes) == MILU_OK &&
+            (status != MILU_OK || is_better(&trial, plan))) {
+            *plan = trial;
+            status = MILU_OK;
+        }
+    }
+    if (status != MILU_OK || fits_host(plan))
+        return status;
+    return plan_refuse(plan, plan->limits.scratch ? " beside the card, even with --scratch"
+                                                  : " beside the card");
 }

@@ -16,22 +16,23 @@ static uint64_t seed = 5;
 static milu_status open_layered(struct engine **engine, const struct engine_setup *setup,
                                 bool pooled) {
     store_close(store);
-    TRY(store_open(&store,
-                   &(struct store_setup){.context = setup->context,
-                                         .path = ".",
-                                         .pool_bytes = pooled ? 64 << 20 : 0,
-                                         .transfer_bytes = 4096 * random_between(&seed, 1, 9)}));
+    TRY(store_open(&store, &(struct store_setup){
+                               .context = setup->context,
+                               .path = ".",
+                               .pool_bytes = pooled ? 4096 * random_size(&seed, 100, 16000) : 0,
+                               .transfer_bytes = 4096 * random_between(&seed, 1, 9)}));
     store->folder = folder;
     struct engine_setup small = *setup;
     small.capacity = 4096 * random_size(&seed, 128, 256) + (random_word(&seed) % 4 ? 0 : 1 << 20);
     if (small.capacity <= 1 << 20) /* each thread needs room for its leaves */
         small.context->threads = 1;
-    struct out_of_core_setup disk = {.open = cpu_engine_open,
-                                     .four_step = &four_step_cpu,
-                                     .four_step_bytes = 4096 * random_size(&seed, 400, 2000),
-                                     .shares_memory = !pooled,
-                                     .four_step_slowdown = random_word(&seed) % 2 ? 0 : 100,
-                                     .disk_budget = random_size(&seed, 1 << 18, 1 << 24)};
+    struct out_of_core_setup disk = {
+        .open = cpu_engine_open,
+        .four_step = &four_step_cpu,
+        .four_step_bytes = 4096 * random_size(&seed, 400, 2000),
+        .shares_memory = !pooled,
+        .costs = {.four_step_slowdown = random_word(&seed) % 2 ? 0 : 100, .limb_bytes_min = 8},
+        .disk_budget = random_size(&seed, 1 << 18, 1 << 24)};
     return out_of_core_open(engine, &small, &disk, store);
 }
 

@@ -8,8 +8,6 @@
 #include "mul/cpu/ntt/four_step.h"
 #include "support/job_oracle.h"
 
-enum { PRIMES_ROOM = 8 };
-
 /* Each file holds a matrix, row after row: of limbs for a number, of elements for residues. */
 struct disk_product {
     const struct four_step_table *table;
@@ -17,7 +15,7 @@ struct disk_product {
     struct four_step_call call;
     char *buffer; /* four_step_buffer_bytes */
     FILE *operand[PRODUCT_OPERANDS_MAX], *result[PRODUCT_RESULTS_MAX];
-    FILE *residues[PRIMES_ROOM][PRODUCT_OPERANDS_MAX];
+    FILE *residues[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
 };
 
 enum direction { READ, WRITE };
@@ -65,9 +63,11 @@ static void transform_operand(const struct disk_product *product, unsigned i) {
         transfer_panel(READ, layout, product->operand[i], limbs, panel, runs,
                        UINT64_C(8) * layout->bits);
         for (unsigned prime = 0; prime < layout->primes; prime++) {
-            assert_int_equal(
-                product->table->forward(&product->call, product->buffer, limbs, runs, panel, prime),
-                MILU_OK);
+            struct four_step_elements elements[FOUR_STEP_PRIMES_MAX];
+            elements[prime] = (struct four_step_elements){product->buffer, panel.width};
+            assert_int_equal(product->table->forward(&product->call, elements, limbs, runs, panel,
+                                                     prime, prime + 1),
+                             MILU_OK);
             transfer_panel(WRITE, layout, product->residues[prime][i], product->buffer, panel,
                            layout->rows, UINT64_C(64) * layout->element_bytes);
         }
@@ -83,7 +83,7 @@ static void convolve_rows(const struct disk_product *product, unsigned prime) {
             rows[i] = product->buffer + i * bytes;
             transfer(READ, product->residues[prime][i], rows[i], bytes, row * bytes);
         }
-        assert_int_equal(product->table->convolve(&product->call, rows, row, prime), MILU_OK);
+        assert_int_equal(product->table->convolve(&product->call, rows, row, 1, prime), MILU_OK);
         for (unsigned r = 0; r < layout->shape.results; r++)
             transfer(WRITE, product->residues[prime][r], rows[r], bytes, row * bytes);
     }
@@ -115,15 +115,14 @@ static void finish_result(const struct disk_product *product, unsigned r) {
     memset(carries, 0, layout->rows * sizeof *carries);
     for (uint64_t column = 0; column < layout->columns; column += layout->width) {
         struct four_step_panel panel = panel_at(layout, column);
-        void *elements[PRIMES_ROOM];
+        struct four_step_elements elements[FOUR_STEP_PRIMES_MAX];
         for (unsigned prime = 0; prime < layout->primes; prime++) {
-            elements[prime] = product->buffer + prime * panel_bytes(layout);
-            transfer_panel(READ, layout, product->residues[prime][r], elements[prime], panel,
+            elements[prime] = (struct four_step_elements){
+                product->buffer + prime * panel_bytes(layout), panel.width};
+            transfer_panel(READ, layout, product->residues[prime][r], elements[prime].start, panel,
                            layout->rows, UINT64_C(64) * layout->element_bytes);
-            assert_int_equal(product->table->inverse(&product->call, elements[prime], panel, prime),
-                             MILU_OK);
         }
-        assert_int_equal(product->table->recombine(&product->call, limbs, carries, elements, panel),
+        assert_int_equal(product->table->backward(&product->call, limbs, carries, elements, panel),
                          MILU_OK);
         transfer_panel(WRITE, layout, product->result[r], limbs, panel, layout->rows,
                        UINT64_C(8) * layout->bits);
@@ -163,7 +162,7 @@ static void close_files(const struct disk_product *product, const struct job *jo
 static void *open_table(struct context *context) {
     void *state;
     uint64_t bytes;
-    assert_int_equal(four_step_cpu.open(&state, &bytes, context), MILU_OK);
+    assert_int_equal(four_step_cpu.open(&state, &bytes, context, NULL), MILU_OK);
     return state;
 }
 

@@ -82,6 +82,10 @@ static milu_status record_plan(struct session *session, const struct digits_requ
     record_set_count(record, "gpu_memory_bytes", plan.gpu_memory_bytes);
     record_set_count(record, "disk_bytes", plan.disk_bytes + request->limits.output_bytes);
     record_set_count(record, "moved_bytes", plan.moved_bytes);
+    if (plan.device == DEVICE_GPU) {
+        record_set_count(record, "bus_bytes", plan.bus_bytes);
+        record_set_real(record, "model_seconds", plan.model_seconds);
+    }
     record_set_flag(record, "fits", status == MILU_OK);
     session->print_on_failure = true;
     return status;
@@ -110,6 +114,11 @@ static void print_plan(const struct session *session) {
     printf("disk        %s\n", record_bytes(record, "disk_bytes").text);
     if (record_count(record, "moved_bytes"))
         printf("disk moves  %s\n", record_bytes(record, "moved_bytes").text);
+    if (record_count(record, "bus_bytes")) {
+        printf("bus moves   %s\n", record_bytes(record, "bus_bytes").text);
+        printf("time        %s by a model of an H100 with a disk of 2 GB/s\n",
+               record_duration(record, "model_seconds").text);
+    }
     printf("fits        %s\n", record_flag(record, "fits") ? "yes" : "no");
 }
 

@@ -1,4 +1,5 @@
-/* mul/gpu/queue.h on two CUDA streams: one for the work, and one for digits on their way out. */
+/* mul/gpu/queue.h on three CUDA streams: one for the work, and one for each direction of the bus.
+ */
 #include <stdlib.h>
 
 #include "base/cuda/api.h"
@@ -10,9 +11,8 @@ struct cuda_queue {
     struct queue queue;
     struct context *context;
     int card;
-    uint64_t slot_bytes;
-    cuda_stream work, out;
-    cuda_event mark, filled[QUEUE_SLOTS];
+    cuda_stream work, bus[2]; /* by enum bus_direction */
+    cuda_event mark, signals[QUEUE_SIGNALS];
 };
 
 static struct cuda_queue *cuda_of(struct queue *queue) {
@@ -28,13 +28,13 @@ static milu_status check(struct queue *queue, cuda_error error) {
 static void release(struct cuda_queue *cuda) {
     struct queue *queue = &cuda->queue;
     card_select(&(struct context){0}, cuda->card); /* a kept engine may be closed on any thread */
-    cuda_stream streams[] = {cuda->work, cuda->out};
-    for (unsigned i = 0; i < 2 && streams[i]; i++) {
+    cuda_stream streams[] = {cuda->work, cuda->bus[BUS_TO_CARD], cuda->bus[BUS_TO_HOST]};
+    for (unsigned i = 0; i < 3 && streams[i]; i++) {
         cuda_api->stream_synchronize(streams[i]);
         cuda_api->stream_destroy(streams[i]);
     }
-    for (unsigned i = 0; i < QUEUE_SLOTS && cuda->filled[i]; i++)
-        cuda_api->event_destroy(cuda->filled[i]);
+    for (unsigned i = 0; i < QUEUE_SIGNALS && cuda->signals[i]; i++)
+        cuda_api->event_destroy(cuda->signals[i]);
     if (cuda->mark)
         cuda_api->event_destroy(cuda->mark);
     if (queue->slots)
@@ -50,7 +50,7 @@ static void cuda_close(struct queue *queue) {
 }
 
 /* Allowing shared memory also loads each kernel, which would otherwise happen in mid-run. */
-static milu_status prepare(struct cuda_queue *cuda, uint64_t card_bytes) {
+static milu_status prepare(struct cuda_queue *cuda, uint64_t card_bytes, uint64_t slot_bytes) {
     struct queue *queue = &cuda->queue;
     struct context *context = cuda->context;
     const char *doing = "setting up the run";
@@ -60,15 +60,16 @@ static milu_status prepare(struct cuda_queue *cuda, uint64_t card_bytes) {
                                                      (int)queue->shared_bytes),
                        doing));
     TRY(cuda_check(context, cuda_api->stream_create(&cuda->work), doing));
-    TRY(cuda_check(context, cuda_api->stream_create(&cuda->out), doing));
-    for (unsigned i = 0; i <= QUEUE_SLOTS; i++) {
-        cuda_event *event = i < QUEUE_SLOTS ? &cuda->filled[i] : &cuda->mark;
+    for (unsigned i = 0; i < 2; i++)
+        TRY(cuda_check(context, cuda_api->stream_create(&cuda->bus[i]), doing));
+    for (unsigned i = 0; i <= QUEUE_SIGNALS; i++) {
+        cuda_event *event = i < QUEUE_SIGNALS ? &cuda->signals[i] : &cuda->mark;
         TRY(cuda_check(context, cuda_api->event_create(event), doing));
     }
     TRY(cuda_check(context, cuda_api->allocate((void **)&queue->memory, card_bytes), doing));
-    return cuda_check(
-        context, cuda_api->allocate_pinned((void **)&queue->slots, QUEUE_SLOTS * cuda->slot_bytes),
-        "pinning host memory");
+    return cuda_check(context,
+                      cuda_api->allocate_pinned((void **)&queue->slots, QUEUE_SLOTS * slot_bytes),
+                      "pinning host memory");
 }
 
 static milu_status cuda_open(struct queue **queue, struct context *context, uint64_t card_bytes,
@@ -82,9 +83,8 @@ static milu_status cuda_open(struct queue **queue, struct context *context, uint
         return context_fail(context, MILU_NO_MEMORY, "out of memory; close other programs");
     cuda->context = context;
     cuda->card = card.index;
-    cuda->slot_bytes = slot_bytes;
     cuda->queue.shared_bytes = card.shared_bytes;
-    milu_status status = prepare(cuda, card_bytes);
+    milu_status status = prepare(cuda, card_bytes, slot_bytes);
     if (status == MILU_OK)
         *queue = &cuda->queue;
     else
@@ -109,21 +109,40 @@ static milu_status cuda_wait(struct queue *queue) {
 }
 
 static milu_status cuda_mark(struct queue *queue) {
-    struct cuda_queue *cuda = cuda_of(queue);
-    TRY(check(queue, cuda_api->event_record(cuda->mark, cuda->work)));
-    return check(queue, cuda_api->stream_wait_event(cuda->out, cuda->mark));
+    return check(queue, cuda_api->event_record(cuda_of(queue)->mark, cuda_of(queue)->work));
 }
 
-static milu_status cuda_fetch(struct queue *queue, unsigned slot, const void *from,
-                              uint64_t bytes) {
+/* Waiting for an event that was never recorded does nothing, here and in cuda_transferred. */
+static milu_status cuda_transfer(struct queue *queue, struct transfer transfer, unsigned signal) {
     struct cuda_queue *cuda = cuda_of(queue);
+    cuda_stream stream = cuda->bus[transfer.direction];
+    bool to_card = transfer.direction == BUS_TO_CARD;
+    TRY(check(queue, cuda_api->stream_wait_event(stream, cuda->mark)));
     TRY(check(queue,
-              cuda_api->copy(queue->slots + slot * cuda->slot_bytes, from, bytes, cuda->out)));
-    return check(queue, cuda_api->event_record(cuda->filled[slot], cuda->out));
+              cuda_api->copy(to_card ? transfer.card : transfer.host,
+                             to_card ? transfer.host : transfer.card, transfer.bytes, stream)));
+    return check(queue, cuda_api->event_record(cuda->signals[signal], stream));
 }
 
-static milu_status cuda_fetched(struct queue *queue, unsigned slot) {
-    return check(queue, cuda_api->event_synchronize(cuda_of(queue)->filled[slot]));
+static milu_status cuda_transferred(struct queue *queue, unsigned signal) {
+    return check(queue, cuda_api->event_synchronize(cuda_of(queue)->signals[signal]));
+}
+
+static bool cuda_pin(struct queue *queue, void *memory, uint64_t bytes) {
+    (void)queue;
+    cuda_error error = cuda_api->pin(memory, bytes);
+    if (error != CUDA_OK)
+        cuda_api->error_take(error);
+    return error == CUDA_OK;
+}
+
+/* A run that has failed may have left transfers under way. */
+static void cuda_unpin(struct queue *queue, void *memory) {
+    if (card_driver_is_inherited())
+        return;
+    for (unsigned i = 0; i < 2; i++)
+        cuda_api->stream_synchronize(cuda_of(queue)->bus[i]);
+    cuda_api->unpin(memory);
 }
 
 const struct queue_table cuda_queue_table = {
@@ -133,6 +152,8 @@ const struct queue_table cuda_queue_table = {
     .copy = cuda_copy,
     .wait = cuda_wait,
     .mark = cuda_mark,
-    .fetch = cuda_fetch,
-    .fetched = cuda_fetched,
+    .transfer = cuda_transfer,
+    .transferred = cuda_transferred,
+    .pin = cuda_pin,
+    .unpin = cuda_unpin,
 };

@@ -142,30 +142,23 @@ static struct step step_init(const struct four_step_call *call, const struct ntt
     return step;
 }
 
-static milu_status forward(const struct four_step_call *call, void *elements, const uint64_t *limbs,
-                           uint64_t runs, struct four_step_panel panel, unsigned prime) {
+static milu_status forward(const struct four_step_call *call,
+                           const struct four_step_elements elements[], const uint64_t *limbs,
+                           uint64_t runs, struct four_step_panel panel, unsigned first,
+                           unsigned last) {
     struct ntt_layout layout = panel_matrix(call->layout, panel.width);
-    struct step step =
-        step_init(call, &layout, call->layout->threads, passes_column_scratch(&layout), prime, 0);
-    struct ntt_plane plane = {elements, panel.width, false};
     struct ntt_number number = {limbs, runs * layout_row_limbs(&layout), 0};
-    passes_forward(&step.team, &step.transform, &plane, &number, NULL, 1);
+    for (unsigned prime = first; prime < last; prime++) {
+        struct step step = step_init(call, &layout, call->layout->threads,
+                                     passes_column_scratch(&layout), prime, 0);
+        struct ntt_plane plane = {elements[prime].start, elements[prime].pitch, false};
+        passes_forward(&step.team, &step.transform, &plane, &number, NULL, 1);
+    }
     return context_poll(call->context);
 }
 
-static milu_status inverse(const struct four_step_call *call, void *elements,
-                           struct four_step_panel panel, unsigned prime) {
-    struct ntt_layout layout = panel_matrix(call->layout, panel.width);
-    widen(&layout);
-    struct step step =
-        step_init(call, &layout, call->layout->threads, passes_column_scratch(&layout), prime, 0);
-    struct ntt_plane plane = {elements, panel.width, false};
-    passes_inverse(&step.team, &step.transform, &plane, &plane, 1);
-    return context_poll(call->context);
-}
-
-static milu_status convolve(const struct four_step_call *call, void *const rows[], uint64_t row,
-                            unsigned prime) {
+static void convolve_row(const struct four_step_call *call, void *const rows[], uint64_t index,
+                         uint64_t row, unsigned prime) {
     const struct product_shape *shape = &call->layout->shape;
     struct ntt_layout layout = row_matrix(call->layout, call->state);
     struct step step = step_init(call, &layout, layout.threads, row_scratch(&layout), prime, row);
@@ -173,12 +166,19 @@ static milu_status convolve(const struct four_step_call *call, void *const rows[
     struct ntt_plane banded[PRODUCT_OPERANDS_MAX];
     for (unsigned i = 0; i < product_arrays(shape); i++) {
         double *plane = workspace_take(&step.rest, layout_plane_size(&layout) * sizeof(double));
-        plain[i] = (struct ntt_plane){rows[i], layout.columns, false};
+        plain[i] = (struct ntt_plane){(double *)rows[i] + index * call->layout->columns,
+                                      layout.columns, false};
         banded[i] = (struct ntt_plane){plane, layout_band_stride(&layout), true};
     }
     passes_forward(&step.team, &step.transform, banded, NULL, plain, shape->operands);
     passes_convolve(&step.team, &step.transform, shape, banded);
     passes_inverse(&step.team, &step.transform, plain, banded, shape->results);
+}
+
+static milu_status convolve(const struct four_step_call *call, void *const rows[], uint64_t row,
+                            uint64_t count, unsigned prime) {
+    for (uint64_t i = 0; i < count; i++)
+        convolve_row(call, rows, i, row + i, prime);
     return context_poll(call->context);
 }
 
@@ -188,7 +188,7 @@ struct runs {
     struct crt crt;
     uint64_t *limbs;
     struct four_step_carry *carries;
-    void *const *elements;
+    const struct four_step_elements *elements;
     uint64_t width, chunks;
     struct crt_carry *spills; /* for each chunk of each run */
 };
@@ -197,12 +197,14 @@ struct runs {
 static void chunk_task(const void *work, uint64_t index, void *scratch) {
     const struct runs *runs = work;
     uint64_t column = index % runs->chunks * CHUNK;
-    uint64_t start = index / runs->chunks * runs->width + column;
+    uint64_t row = index / runs->chunks, start = row * runs->width + column;
     uint64_t stretch = word_min(CHUNK, runs->width - column) / runs->kernels->lanes;
     const double *bands[PRIMES_MAX];
     for (uint64_t i = 0; i < runs->crt.primes; i++) {
         double *band = (double *)scratch + i * CHUNK;
-        runs->kernels->make_band(band, (const double *)runs->elements[i] + start, stretch, stretch);
+        const double *elements =
+            (const double *)runs->elements[i].start + row * runs->elements[i].pitch;
+        runs->kernels->make_band(band, elements + column, stretch, stretch);
         bands[i] = band;
     }
     runs->spills[index] = window_sum_band(runs->limbs + four_step_limbs(runs->outer, start),
@@ -224,9 +226,24 @@ static void carry_task(const void *work, uint64_t row, void *scratch) {
     memcpy(runs->carries[row].limb, carry.limb, sizeof carry.limb);
 }
 
-static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
-                             struct four_step_carry carries[], void *const elements[],
-                             struct four_step_panel panel) {
+static void invert_columns(const struct four_step_call *call,
+                           const struct four_step_elements elements[],
+                           struct four_step_panel panel) {
+    struct ntt_layout layout = panel_matrix(call->layout, panel.width);
+    widen(&layout);
+    for (unsigned prime = 0; prime < call->layout->primes; prime++) {
+        struct step step = step_init(call, &layout, call->layout->threads,
+                                     passes_column_scratch(&layout), prime, 0);
+        struct ntt_plane plane = {elements[prime].start, elements[prime].pitch, false};
+        passes_inverse(&step.team, &step.transform, &plane, &plane, 1);
+    }
+}
+
+static milu_status backward(const struct four_step_call *call, uint64_t *limbs,
+                            struct four_step_carry carries[],
+                            const struct four_step_elements elements[],
+                            struct four_step_panel panel) {
+    invert_columns(call, elements, panel);
     const struct four_step_layout *outer = call->layout;
     const struct ntt *ntt = call->state;
     struct ntt_layout row = row_matrix(outer, ntt);
@@ -249,7 +266,9 @@ static milu_status recombine(const struct four_step_call *call, uint64_t *limbs,
 }
 
 /* The state is a `struct ntt`. */
-static milu_status open_state(void **state, uint64_t *host_bytes, struct context *context) {
+static milu_status open_state(void **state, uint64_t *host_bytes, struct context *context,
+                              void *engine) {
+    (void)engine;
     *host_bytes = ntt_table_bytes();
     *state = ntt_create(context->isa);
     return *state ? MILU_OK : memory_limit_refused(context, *host_bytes);
@@ -265,6 +284,5 @@ const struct four_step_table four_step_cpu = {
     .plan = plan,
     .forward = forward,
     .convolve = convolve,
-    .inverse = inverse,
-    .recombine = recombine,
+    .backward = backward,
 };

@@ -8,12 +8,18 @@
 /* A thread holds a *span* of 4 to 7 coefficients. A *long* polynomial has several whole spans. */
 enum { SPAN_MIN = 4, SPAN_MAX = 7, BASEMUL_THREADS = 256 };
 
-/* The w in the modulus of polynomial number `poly` of the plane. */
+/* The w in the modulus x^degree - w of a node at the end of a transform. */
+KERNEL_PART struct factor node_twist(const struct factor *table, uint32_t node,
+                                     struct field field) {
+    struct factor w = table[node / 2];
+    struct factor negated = {field.p - w.value, ~w.quotient};
+    return node % 2 ? negated : w;
+}
+
+/* The same for polynomial number `poly` of the plane. */
 KERNEL_PART struct factor poly_twist(const struct transform_arguments *a, struct block_task task,
                                      uint32_t poly) {
-    struct factor w = task.table[(poly & ((1U << a->order) - 1)) / 2];
-    struct factor negated = {task.field.p - w.value, ~w.quotient};
-    return poly % 2 ? negated : w;
+    return node_twist(task.table, poly & ((1U << a->order) - 1), task.field);
 }
 
 /* sum[i] += x[j] y[i - j] over all j, where y[-k] is before[span - k]. Factors are below p, so a

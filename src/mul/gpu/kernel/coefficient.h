@@ -46,6 +46,7 @@ struct from_planes {
     struct planes planes[PRODUCT_RESULTS_MAX];
     struct divisor degree;
     uint32_t length; /* N */
+    uint32_t filled; /* coefficients of each polynomial; the rest count as zeros */
 };
 
 /* Constant primes. */
@@ -53,10 +54,9 @@ KERNEL_PART struct coefficient coefficient_from_planes(const struct from_planes 
                                                        unsigned result, uint32_t item, uint32_t at,
                                                        unsigned primes) {
     struct coefficient c = {{0, 0, 0}};
-    if (at >= from->length)
+    if (at >= from->length || at - divide(at, from->degree) * from->degree.value >= from->filled)
         return c;
-    uint32_t start = divide(at, from->degree) * from->degree.value;
-    uint32_t index = item * from->length + (start ? from->length - start : 0) + (at - start);
+    uint32_t index = item * from->length + inverse_place(at, from->degree, from->length);
     const struct crt *crt = &from->crt;
     uint64_t wraps = UINT64_C(1) << (CRT_POINT - CRT_MARGIN_BITS);
     uint32_t y[PRIMES_MAX];

@@ -22,6 +22,11 @@ HOST_DEVICE struct factor factor_of(uint32_t value, uint32_t p) {
     return factor;
 }
 
+/* 1 / 2^order, which is -(p - 1) / 2^order. */
+HOST_DEVICE struct factor field_inverse_power_of_two(unsigned order, uint32_t p) {
+    return factor_of(p - ((p - 1) >> order), p);
+}
+
 KERNEL_PART uint32_t field_high(uint32_t a, uint32_t b) {
 #ifdef __CUDACC__
     return __umulhi(a, b);

@@ -4,6 +4,7 @@
 
 #include "mul/gpu/kernel/columns.h"
 #include "mul/gpu/kernel/crt_carry.h"
+#include "mul/gpu/kernel/four_step.h"
 #include "mul/gpu/kernel/rows.h"
 
 enum { SPAN_KINDS = SPAN_MAX - SPAN_MIN + 1 };
@@ -11,6 +12,8 @@ enum { SPAN_KINDS = SPAN_MAX - SPAN_MIN + 1 };
 /* The first of each family. */
 enum {
     KERNEL_TABLE,
+    KERNEL_ROW_PAD,
+    KERNEL_ROW_REDUCE,
     KERNEL_SEGMENT_CARRY,
     KERNEL_CRT_CARRY,                                     /* + enum carry_source */
     KERNEL_BASEMUL = KERNEL_CRT_CARRY + FROM_ADDENDS + 1, /* + span - SPAN_MIN */
@@ -24,6 +27,7 @@ union product_arguments {
     struct table_arguments table;
     struct transform_arguments transform;
     struct carry_arguments carry;
+    struct row_copy_arguments row;
 };
 
 /* The threads of a block. Those of a row take two arrays at a time. */
@@ -48,6 +52,10 @@ KERNEL_PART void product_kernel_run(unsigned kernel, const union product_argumen
         crt_carry_kernel(&a->carry, block, (enum carry_source)(kernel - KERNEL_CRT_CARRY));
     else if (kernel == KERNEL_SEGMENT_CARRY)
         segment_carry_kernel(&a->carry, block);
+    else if (kernel == KERNEL_ROW_REDUCE)
+        row_reduce_kernel(&a->row, block);
+    else if (kernel == KERNEL_ROW_PAD)
+        row_pad_kernel(&a->row, block);
     else
         table_kernel(&a->table, block);
 }

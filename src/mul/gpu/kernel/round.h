@@ -69,6 +69,12 @@ KERNEL_PART void round_backward(const struct round *round, uint32_t *x) {
     }
 }
 
+/* Where the inverse transform of `length` coefficients leaves one of them. */
+KERNEL_PART uint32_t inverse_place(uint32_t at, struct divisor degree, uint32_t length) {
+    uint32_t start = divide(at, degree) * degree.value;
+    return (start ? length - start : 0) + (at - start);
+}
+
 enum { TABLE_THREADS = 256 };
 
 struct table_arguments {
