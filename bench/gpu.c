@@ -35,14 +35,14 @@ static void count_transform(struct tally *tally, unsigned kernel,
                             const struct transform_arguments *a) {
     double words = (double)((uint64_t)a->batch * a->degree << a->order) * a->primes.value;
     if (kernel >= KERNEL_COLUMNS) {
-        bool from_limbs = kernel < KERNEL_COLUMNS + COLUMN_LEVELS_MAX;
+        bool from_limbs = kernel < KERNEL_COLUMNS + COLUMNS_FORWARD * COLUMN_LEVELS_MAX;
         words *= a->arrays.value;
         tally->bytes += 4 * words + (from_limbs ? source_bytes(a) : 4 * words);
         tally->butterflies += words / 2 * ((kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1);
         return;
     }
     tally->bytes += 4 * words * a->results;
-    tally->bytes += kernel >= KERNEL_WHOLE_ROWS ? source_bytes(a) : 4 * words * a->operands;
+    tally->bytes += kernel >= KERNEL_ROWS + SPAN_KINDS ? source_bytes(a) : 4 * words * a->operands;
     if (kernel >= KERNEL_ROWS)
         tally->butterflies += words / 2 * (a->operands + a->results) * (a->order - a->above);
 }
@@ -59,18 +59,21 @@ static milu_status timed_launch(struct queue *queue, struct launch launch,
     unsigned from = launch.kernel - KERNEL_CRT_CARRY;
     if (launch.kernel >= KERNEL_BASEMUL && launch.kernel < PRODUCT_KERNELS)
         count_transform(tally, launch.kernel, &a->product.transform);
-    else if (from <= FROM_SIX_PRIMES)
-        tally->bytes += (double)launch.blocks * SEGMENT_LIMBS * (8 + 4 * (PRIMES_MIN + from));
+    else if (from <= FROM_NARROW)
+        tally->bytes += (double)launch.blocks * CARRY_CELLS *
+                        (8 + 4 * (PRIMES_MIN + (from == FROM_SIX_PRIMES)));
     return MILU_OK;
 }
 
 static void print_name(unsigned kernel) {
-    static const char *const singles[] = {"table",         "pad a row",     "reduce a row", "carry",
-                                          "CRT, 5 primes", "CRT, 6 primes", "schoolbook",   "add"};
+    static const char *const singles[] = {"table",       "pad a row",     "reduce a row",
+                                          "carry",       "CRT, 5 primes", "CRT, 6 primes",
+                                          "CRT, narrow", "schoolbook",    "add"};
     static const char *const others[] = {"series leaves", "wide series leaves", "nudge", "digits",
                                          "residue"};
-    static const char *const middles[] = {"long polynomials", "rows", "whole rows"};
-    static const char *const passes[] = {"columns in", "columns", "columns back"};
+    static const char *const middles[] = {"long polynomials", "rows", "whole rows", "folded rows"};
+    static const char *const passes[] = {"columns in", "narrow columns in", "columns",
+                                         "columns back"};
     unsigned middle = kernel - KERNEL_BASEMUL;
     unsigned column = kernel - KERNEL_COLUMNS;
     if (kernel < KERNEL_BASEMUL)

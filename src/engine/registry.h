@@ -24,10 +24,8 @@ struct backend {
     milu_status (*start)(struct context *context, struct device_memory *memory);
     uint64_t (*overhead)(const struct engine_setup *setup);
 
-    /* Adapts the default thresholds. Unless `blocks_max` is 0, it may also choose how to cut terms
-     * whose sum is wanted to so many limbs. May be NULL. */
-    void (*tune)(struct tuning *tuning, struct term_range terms, uint64_t limbs,
-                 uint64_t blocks_max);
+    /* Adapts the default thresholds. May be NULL. */
+    void (*tune)(struct tuning *tuning);
 
     /* Costs */
     uint64_t (*useful_bytes)(uint64_t product_limbs); /* more capacity makes no run faster */

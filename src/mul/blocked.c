@@ -39,8 +39,8 @@ struct blocking blocking_of(const struct product_shape *shape, unsigned term) {
 
 bool blocking_fit(struct blocking *blocking, uint64_t limbs, uint64_t pieces) {
     uint64_t a = blocking->whole.a.count, b = blocking->whole.b.count;
-    uint64_t least = UINT64_MAX;
-    for (uint64_t b_blocks = 1; b_blocks <= pieces; b_blocks++) {
+    uint64_t least = UINT64_MAX, a_blocks_min = a / (limbs + 1) + 1;
+    for (uint64_t b_blocks = 1; b_blocks * a_blocks_min <= pieces; b_blocks++) {
         if (ceil_div(b, b_blocks) >= limbs)
             continue;
         uint64_t a_blocks = ceil_div(a, limbs - ceil_div(b, b_blocks));

@@ -20,12 +20,9 @@
 
 #include "base/hash61.h"
 
-/* Primes above L / 2 have e = 0. The product of those up to x is below e^(1.02 x). */
-enum {
-    PRIME_MAX = FACTOR_UNITS_MAX * TERM_UNIT / 2,
-    PRIMES_ROOM = PRIME_MAX / 8,
-    PRODUCT_ROOM = PRIME_MAX / 40
-};
+/* Primes above L / 2 have e = 0. They are multiplied a word at a time up to RUN_LIMBS, and from
+ * there by the engine. */
+enum { PRIME_MAX = FACTOR_UNITS_MAX * TERM_UNIT / 2, PRIMES_ROOM = PRIME_MAX / 8, RUN_LIMBS = 256 };
 
 struct powers {
     unsigned count;
@@ -33,7 +30,6 @@ struct powers {
     struct power {
         uint32_t prime, exponent;
     } of[PRIMES_ROOM];
-    uint64_t product[PRODUCT_ROOM];
 };
 
 static uint32_t factors_prime_to(const struct polynomial *polynomial, uint64_t prime) {
@@ -68,16 +64,16 @@ static struct common_factor factorise(struct powers *powers, const struct series
     return bits > 0 ? (struct common_factor){units, (double)bits, residue, NULL} : NO_FACTOR;
 }
 
-/* The product of the primes whose exponents have this bit, and its logarithm added to `bits`. */
-static struct number *primes_with(struct engine *engine, double *bits, struct powers *powers,
-                                  uint32_t bit) {
-    uint64_t *product = powers->product;
+/* The product of the next primes whose exponents have this bit, and its logarithm added to `bits`.
+ */
+static struct number *run_of_primes(struct engine *engine, double *bits, unsigned *next,
+                                    const struct powers *powers, uint32_t bit) {
+    uint64_t product[RUN_LIMBS] = {1};
     uint64_t limbs = 1;
-    product[0] = 1;
-    for (unsigned i = 0; i < powers->count;) {
+    while (*next < powers->count && limbs < RUN_LIMBS) {
         uint64_t word = 1;
-        for (; i < powers->count && word < UINT64_MAX / PRIME_MAX; i++)
-            word *= powers->of[i].exponent & bit ? powers->of[i].prime : 1;
+        for (; *next < powers->count && word < UINT64_MAX / PRIME_MAX; ++*next)
+            word *= powers->of[*next].exponent & bit ? powers->of[*next].prime : 1;
         product[limbs] = mpn_mul_1(product, product, (mp_size_t)limbs, word);
         limbs += product[limbs] != 0;
         *bits += log2((double)word);
@@ -97,8 +93,22 @@ static struct number *multiply(struct engine *engine, struct number *a, struct n
     return product;
 }
 
+/* The same for all such primes. */
+static struct number *primes_with(struct engine *engine, double *bits, const struct powers *powers,
+                                  uint32_t bit) {
+    unsigned next = 0;
+    double own_bits = 0;
+    struct number *product = run_of_primes(engine, &own_bits, &next, powers, bit);
+    while (next < powers->count) {
+        struct number *run = run_of_primes(engine, &own_bits, &next, powers, bit);
+        product = multiply(engine, product, run, own_bits);
+    }
+    *bits += own_bits;
+    return product;
+}
+
 /* Horner's rule on the bits of the exponents. */
-static struct number *multiply_out(struct engine *engine, struct powers *powers) {
+static struct number *multiply_out(struct engine *engine, const struct powers *powers) {
     uint32_t bit = UINT32_C(1) << (63 - __builtin_clzll(powers->exponent_bits));
     double bits = 0;
     struct number *g = primes_with(engine, &bits, powers, bit);

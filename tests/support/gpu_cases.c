@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/gpu/kernel/kernel.h"
-#include "mul/gpu/layout.h"
+#include "mul/gpu/multiplier.h"
 #include "support/attempt.h"
 #include "support/engine_cases.h"
 #include "support/host_card.h"
@@ -73,7 +73,7 @@ static void every_pass_over_columns(void **state) {
         tuning.mul.column_levels = levels;
         tuning.mul.order_max = (unsigned)word_max(2 * levels, ROUND_LEVELS);
         uint64_t limbs = (uint64_t)(2 * (SPAN_MIN + levels % SPAN_KINDS)) << tuning.mul.order_max;
-        if (levels == COLUMN_LEVELS_MAX && effort == 1) {
+        if (levels >= COLUMN_LEVELS_MAX - 1 && effort == 1) {
             tuning.mul.order_max = levels;
             limbs >>= levels;
         }
@@ -96,7 +96,7 @@ static void passes_cover_the_levels(void **state) {
                     assert_in_range(starts[i + 1] - starts[i], 1, tried.mul.column_levels);
                 assert_in_range(order - starts[passes], spans == 1 ? ROUND_LEVELS : 0,
                                 spans == 1 ? ROW_LEVELS : 0);
-                assert_int_equal(passes == 0, layout_is_one_row(layout));
+                assert_int_equal(passes == 0, layout_is_one_pass(layout));
             }
 }
 
@@ -104,7 +104,7 @@ static void both_sides_of_every_length(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     tuning.mul.direct_max = 0;
-    for (unsigned order = ROUND_LEVELS; order <= (effort > 1 ? 18U : 10U); order++)
+    for (unsigned order = ROUND_LEVELS; order <= (effort > 1 ? 19U : 10U); order++)
         for (uint64_t degree = SPAN_MIN; degree <= SPAN_MAX; degree++)
             for (uint64_t past = 0; past < 2; past++) {
                 uint64_t half = degree << (order - 1);
@@ -113,23 +113,52 @@ static void both_sides_of_every_length(void **state) {
             }
 }
 
-/* The five primes multiply to just over 1131001 B^2, and all-ones limbs give the largest
- * coefficients. The CRT's margin takes two off that. The sixth prime shows in the memory taken, so
- * the two products are known to lie on either side of the limit. */
+static struct layout layout_of(const struct product_shape *shape) {
+    struct gpu_multiplier multiplier;
+    gpu_multiplier_init(&multiplier, NULL, &tuning.mul, cyclic_length_max(shape));
+    return layout_for_shape(&multiplier.tuning, shape);
+}
+
+/* Multiplies all-ones limbs, which give the largest coefficients, in the layout that is named. */
+static void assert_largest_square(uint64_t limbs, unsigned primes, unsigned bits) {
+    struct product_shape shape = product_plain(limbs, limbs);
+    assert_int_equal(layout_of(&shape).primes, primes);
+    assert_int_equal(layout_of(&shape).bits, bits);
+    assert_product(&shape, FILL_ONES, UINT32_MAX);
+}
+
+/* The five primes multiply to just over 1131001 B^2, and the CRT's margin takes two off that. With
+ * one bit less they hold four times the products. */
 static void five_primes_at_their_limit(void **state) {
     (void)state;
     skip_if_sanitized("too slow under the sanitizers");
     if (getenv("MILU_TEST_SMALL"))
         skip_for("sanitizers", "too slow under compute-sanitizer");
     tuning = gpu_tuning_default();
-    struct product_shape last = product_plain(1130999, 1130999);
-    struct product_shape next = product_plain(1131000, 1131000);
-    uint64_t five_planes = assert_product(&last, FILL_ONES, UINT32_MAX);
-    uint64_t six_planes = assert_product(&next, FILL_ONES, UINT32_MAX);
-    assert_true(six_planes > five_planes + five_planes / 10);
-    for (uint64_t limbs = 1131001; effort > 1 && limbs <= 1131002; limbs++) {
-        struct product_shape past = product_plain(limbs, limbs);
-        assert_product(&past, FILL_ONES, UINT32_MAX);
+    assert_largest_square(1130999, PRIMES_MIN, 64);
+    assert_largest_square(1131000, PRIMES_MIN, 63);
+    if (effort == 1)
+        return;
+    assert_largest_square(1310720, PRIMES_MAX, 64);
+    assert_largest_square(4453304, PRIMES_MIN, 63);
+    assert_largest_square(4453305, PRIMES_MIN, 62);
+    assert_largest_square(17530480, PRIMES_MIN, 62);
+    assert_largest_square(17530481, PRIMES_MIN, 61);
+}
+
+/* Every kind of job with every width, which a lower limit for five primes brings about. */
+static void narrow_coefficients(void **state) {
+    (void)state;
+    tuning = gpu_tuning_default();
+    for (unsigned round = 0; round < JOB_KINDS * (64U - NARROW_BITS_MIN) * (unsigned)effort;
+         round++) {
+        unsigned bits = NARROW_BITS_MIN + round / JOB_KINDS % (64 - NARROW_BITS_MIN);
+        struct product_shape shape;
+        do {
+            shape = job_random_shape(round % JOB_KINDS, random_size(&seed, 4000, 20000), &seed);
+            tuning.mul.five_prime_max = (product_depth(&shape) >> 2 * (64 - bits)) * 2 + 1;
+        } while (layout_of(&shape).bits != bits);
+        assert_product(&shape, (enum fill)(random_word(&seed) % FILL_KINDS), UINT32_MAX);
     }
 }
 
@@ -138,10 +167,10 @@ static void five_primes_at_their_limit(void **state) {
 static void merges_with_every_degree(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
-    const unsigned orders[] = {ROUND_LEVELS + 1, ROW_LEVELS + 1, ROUND_LEVELS};
-    for (unsigned i = 0; i < 3; i++)
+    const unsigned orders[] = {ROUND_LEVELS + 1, ROW_LEVELS + 1, ROW_LEVELS + 2, ROUND_LEVELS};
+    for (unsigned i = 0; i < 4; i++)
         for (uint64_t span = SPAN_MIN; span <= SPAN_MAX; span++) {
-            bool long_polys = i == 2;
+            bool long_polys = i == 3;
             tuning.mul.order_max = long_polys ? orders[i] : ORDER_MAX;
             uint64_t half = (long_polys ? 3 * span : span) << (orders[i] - 1);
             struct product_shape shape =
@@ -179,7 +208,7 @@ static void less_and_less_memory(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     struct product_shape shape =
-        terms_merge((struct term_range){sample_series(0), 1, 1 + 40 * TERM_UNIT}, NO_FACTOR, true);
+        terms_merge((struct term_range){sample_series(0), 1, 1 + 160 * TERM_UNIT}, NO_FACTOR, true);
     uint64_t whole = assert_product(&shape, FILL_RANDOM, UINT32_MAX);
     uint64_t lean = assert_product(&shape, FILL_ONES, whole - 1);
     uint64_t apart = assert_product(&shape, FILL_RUNS, lean - 1);
@@ -239,6 +268,7 @@ int gpu_cases_run(const struct queue_table *tested, int trials) {
         cmocka_unit_test(passes_cover_the_levels),
         cmocka_unit_test(both_sides_of_every_length),
         cmocka_unit_test(five_primes_at_their_limit),
+        cmocka_unit_test(narrow_coefficients),
     };
     const struct CMUnitTest by_shared_memory[] = {
         cmocka_unit_test(every_pass_over_columns),

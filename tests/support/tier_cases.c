@@ -25,7 +25,7 @@ static milu_status open_card(struct engine **engine, const struct engine_setup *
 
 static void choose_card(void) {
     tuning = gpu_tuning_default();
-    tuning.mul.column_levels = (unsigned)random_between(&seed, 2, 9);
+    tuning.mul.column_levels = (unsigned)random_between(&seed, 2, 10);
     tuning.mul.five_prime_max = random_word(&seed) % 2 ? 100 : UINT64_MAX;
     tuning.slot_bytes = random_size(&seed, 3000, 100000);
     tuning.pins = random_word(&seed) % 3;

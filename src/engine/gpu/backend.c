@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/card.h"
-#include "engine/gpu/blocks.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/four_step.h"
 
@@ -32,11 +31,8 @@ static milu_status start(struct context *context, struct device_memory *memory) 
     return MILU_OK;
 }
 
-static void tune(struct tuning *tuning, struct term_range terms, uint64_t limbs,
-                 uint64_t blocks_max) {
+static void tune(struct tuning *tuning) {
     tuning->factor_terms_max = UINT64_MAX; /* that limit is for a CPU's caches */
-    if (blocks_max)
-        blocks_choose(tuning, terms, limbs, blocks_max);
 }
 
 /* For pi that is 6.5 bytes a digit. Small runs may have 16 GiB. */

@@ -5,14 +5,16 @@
 #include "mul/gpu/product.h"
 
 /* The workspace of crt_carry. */
-uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch);
+uint64_t crt_carry_bytes(const struct product_shape *shape, uint64_t batch, enum carry_source from);
 
 /* For results of an NTT, all but their planes. */
 union product_arguments crt_carry_arguments(const struct gpu_multiplier *multiplier,
                                             struct layout layout);
 
 static inline enum carry_source crt_carry_source(struct layout layout) {
-    return layout.primes == PRIMES_MIN ? FROM_FIVE_PRIMES : FROM_SIX_PRIMES;
+    return layout.bits < 64              ? FROM_NARROW
+           : layout.primes == PRIMES_MIN ? FROM_FIVE_PRIMES
+                                         : FROM_SIX_PRIMES;
 }
 
 /* Writes the job's results from the coefficients that the caller has described in a->carry.from. */

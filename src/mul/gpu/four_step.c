@@ -50,7 +50,8 @@ static struct layout panel_layout(const struct four_step_layout *layout, uint64_
                            .primes = layout->primes,
                            .degree = pitch,
                            .span = SPAN_MIN,
-                           .length = layout->rows * pitch};
+                           .length = layout->rows * pitch,
+                           .bits = 64};
 }
 
 /* All the places of a panel, as one number to be carried. */
@@ -62,7 +63,7 @@ uint64_t gpu_panel_bytes(const struct four_step_layout *layout, uint64_t width) 
     uint64_t places = layout->rows * (width + PANEL_GAP);
     struct product_shape shape = panel_shape(places);
     return area_bytes(layout->primes * places * sizeof(uint32_t)) +
-           area_bytes(places * sizeof(uint64_t)) + crt_carry_bytes(&shape, 1);
+           area_bytes(places * sizeof(uint64_t)) + crt_carry_bytes(&shape, 1, FROM_SIX_PRIMES);
 }
 
 bool gpu_panel_is_possible(const struct four_step_layout *layout, uint64_t width) {

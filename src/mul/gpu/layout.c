@@ -1,6 +1,8 @@
 #include "mul/gpu/layout.h"
 
-#include "mul/gpu/kernel/rows.h"
+#include <math.h>
+
+#include "mul/gpu/kernel/products.h"
 
 /* What the passes cost for each coefficient, in multiplications of the schoolbook product. */
 enum { PASSES_COST = 200 };
@@ -23,39 +25,66 @@ struct layout layout_for_length(const struct gpu_mul_tuning *tuning, uint64_t li
             best = span;
     uint64_t degree = word_round_up(least, best);
     return (struct layout){
-        .order = order, .degree = degree, .span = best, .length = degree << order};
+        .order = order, .degree = degree, .span = best, .length = degree << order, .bits = 64};
 }
 
-/* A whole product has one coefficient fewer than limbs. */
+unsigned layout_order_max(const struct gpu_mul_tuning *tuning, uint64_t limbs) {
+    return layout_for_length(tuning, ceil_div(64 * limbs, NARROW_BITS_MIN)).order;
+}
+
+/* The widest coefficients that five primes hold, where each bit less leaves room for four times the
+ * products. Each of two terms may have two coefficients that are only partly filled. */
+static unsigned five_prime_bits(const struct gpu_mul_tuning *tuning, uint64_t depth) {
+    unsigned bits = 63;
+    while (bits >= NARROW_BITS_MIN &&
+           (64 * depth / bits + 4) >> 2 * (64 - bits) >= tuning->five_prime_max)
+        bits--;
+    return bits;
+}
+
+/* A whole product has one coefficient fewer than limbs. One that is too deep for five primes takes
+ * a sixth, or narrow coefficients. It takes whichever needs less memory one prime at a time: that
+ * is the faster too, and so no product needs more memory than a longer and deeper one. */
 struct layout layout_for_shape(const struct gpu_mul_tuning *tuning,
                                const struct product_shape *shape) {
-    uint64_t limbs = 0;
+    uint64_t limbs = 0, depth = product_depth(shape);
     for (unsigned i = 0; i < shape->results; i++)
         limbs = word_max(limbs, word_min(cyclic_length(shape, i), product_span(shape, i) - 1));
-    struct layout layout = layout_for_length(tuning, limbs);
-    layout.primes = product_depth(shape) <= tuning->five_prime_max ? PRIMES_MIN : PRIMES_MAX;
-    return layout;
+    struct layout wide = layout_for_length(tuning, limbs);
+    wide.primes = depth <= tuning->five_prime_max ? PRIMES_MIN : PRIMES_MAX;
+    if (wide.primes == PRIMES_MIN)
+        return wide;
+    unsigned bits = five_prime_bits(tuning, depth);
+    struct layout narrow = layout_for_length(tuning, ceil_div(64 * cyclic_length_max(shape), bits));
+    narrow.primes = PRIMES_MIN;
+    narrow.bits = bits;
+    bool is_possible = bits >= NARROW_BITS_MIN && narrow.order >= NARROW_ORDER_MIN;
+    return is_possible && (PRIMES_MIN + 1) * narrow.length < (PRIMES_MAX + 1) * wide.length ? narrow
+                                                                                            : wide;
 }
 
 bool layout_is_better_apart(struct layout product, struct layout job) {
     return 3 * product.length < 2 * job.length;
 }
 
-bool layout_is_one_row(struct layout layout) {
-    return layout.order <= ROW_LEVELS && !layout_has_long_polys(layout);
+bool layout_is_one_pass(struct layout layout) {
+    return layout.order <= ROW_LEVELS + 1 && !layout_has_long_polys(layout);
 }
 
 /* Passes over columns are bound by memory traffic and the pass over rows by arithmetic, so the
  * columns take as many levels as they can without another pass. The first pass also reduces the
- * limbs, and is slow with six or seven levels, where a thread has only eight words. */
+ * limbs, and is slow with six or seven levels, where a thread has only eight words. The most levels
+ * are slower too, since they read half cache lines, and are taken only to save a pass. */
 unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
                        struct layout layout) {
     bool rows = !layout_has_long_polys(layout);
     uint64_t each = tuning->column_levels;
     uint64_t least = sub_saturating(layout.order, rows ? ROW_LEVELS : 0);
     uint64_t passes = ceil_div(least, each);
-    starts[0] = 0;
-    if (passes == 0)
+    if (each == COLUMN_LEVELS_MAX && least <= passes * (each - 1))
+        each--;
+    starts[0] = layout_is_one_pass(layout) ? (unsigned)least : 0;
+    if (layout_is_one_pass(layout))
         return 0;
     uint64_t levels = word_min(passes * each, layout.order - (rows ? ROUND_LEVELS : 0));
     uint64_t later = (passes - 1) * each;
@@ -68,15 +97,37 @@ unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
     return (unsigned)passes;
 }
 
+/* Picoseconds for one word of one array, fitted to bench_gpu on an H100. */
+static const struct {
+    double first_pass, long_first_pass, narrow, pass, carry;
+    double row, whole_row, folded_row, row_level, long_poly;
+    double product; /* of two words, in a short polynomial or a long one */
+    double launch;
+} picoseconds = {1.8, 2.25, 0.3, 3.1, 1.85, 0.7, 0.1, 0.8, 0.14, 1.6, 0.19, 3e6};
+
 double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
                       const struct product_shape *shape, uint64_t batch) {
     unsigned starts[ORDER_MAX + 1];
-    unsigned passes = layout_passes(starts, tuning, layout), terms = 0;
+    unsigned passes = layout_passes(starts, tuning, layout);
+    double operands = shape->operands, results = shape->results, products = 0;
     for (unsigned i = 0; i < shape->results; i++)
-        terms += shape->result[i].terms;
-    double word = (shape->operands + shape->results) * (2.6 + 2.7 * passes) + 2 * shape->results +
-                  (layout_has_long_polys(layout) ? terms * 0.22 * (double)layout.degree : 0);
-    return 1e-12 * word * (double)(batch * layout.length * layout.primes) + 5e-6 * (2 * passes + 3);
+        products += picoseconds.product * shape->result[i].terms * (double)layout.degree;
+    double word = results * (passes * picoseconds.pass + picoseconds.carry);
+    if (passes == 0)
+        word += operands * (starts[0] ? picoseconds.folded_row : picoseconds.whole_row);
+    else
+        word +=
+            operands * ((starts[1] > BUTTERFLY_LEVELS_MAX ? picoseconds.long_first_pass
+                                                          : picoseconds.first_pass) +
+                        (passes - 1) * picoseconds.pass + (layout.bits < 64) * picoseconds.narrow);
+    if (layout_has_long_polys(layout)) /* whose products run beside their loads and stores */
+        word += hypot((operands + results) * picoseconds.long_poly, products);
+    else
+        word += (operands + results) *
+                    (picoseconds.row + (layout.order - starts[passes]) * picoseconds.row_level) +
+                products;
+    return 1e-12 * (word * (double)(batch * layout.length * layout.primes) +
+                    (2 * passes + 3) * picoseconds.launch);
 }
 
 bool layout_possible(struct layout layout) {

@@ -54,7 +54,7 @@ static void crt_init(struct crt *crt, unsigned primes) {
 }
 
 static uint32_t twiddle_count(const struct gpu_mul_tuning *tuning, uint64_t limbs) {
-    return 1U << (layout_for_length(tuning, limbs).order - 1);
+    return 1U << (layout_order_max(tuning, limbs) - 1);
 }
 
 uint64_t gpu_multiplier_table_bytes(const struct gpu_mul_tuning *tuning, uint64_t limbs) {

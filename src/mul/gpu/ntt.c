@@ -12,7 +12,7 @@ static unsigned planes_for(const struct product_shape *shape, const struct gpu_n
                            unsigned array) {
     if (array < shape->results)
         return plan->layout.primes;
-    if (layout_is_one_row(plan->layout))
+    if (layout_is_one_pass(plan->layout))
         return 0;
     return plan->lean ? 1 : plan->layout.primes;
 }
@@ -68,9 +68,12 @@ static milu_status middle(const struct gpu_multiplier *multiplier,
             multiplier, KERNEL_BASEMUL + variant,
             ceil_div(polys, basemul_polys_per_block(a->degree, layout.span)) * a->primes.value,
             shared_bytes, arguments);
-    return gpu_multiplier_launch(
-        multiplier, (layout_is_one_row(layout) ? KERNEL_WHOLE_ROWS : KERNEL_ROWS) + variant,
-        ceil_div(polys, ROW_POLYS) * a->primes.value, shared_bytes, arguments);
+    enum row_kind kind = !layout_is_one_pass(layout) ? ROWS_FROM_PLANES
+                         : a->above                  ? ROWS_FOLDED
+                                                     : ROWS_WHOLE;
+    uint64_t blocks = kind == ROWS_FOLDED ? a->batch : ceil_div(polys, ROW_POLYS);
+    return gpu_multiplier_launch(multiplier, KERNEL_ROWS + kind * SPAN_KINDS + variant,
+                                 blocks * a->primes.value, shared_bytes, arguments);
 }
 
 union product_arguments gpu_ntt_arguments(const struct gpu_multiplier *multiplier,
@@ -81,6 +84,7 @@ union product_arguments gpu_ntt_arguments(const struct gpu_multiplier *multiplie
                                                .batch = 1,
                                                .order = layout.order,
                                                .degree = (uint32_t)layout.degree,
+                                               .bits = layout.bits,
                                                .table = multiplier->twiddles,
                                                .table_stride = multiplier->twiddle_count,
                                                .primes = divisor_of(1)}};
@@ -136,6 +140,7 @@ milu_status gpu_ntt_multiply(const struct gpu_multiplier *multiplier, const stru
         carrying.carry.from.planes.planes[i] = a->planes[i];
     }
     for (; a->first_prime < layout.primes; a->first_prime += a->primes.value)
-        TRY(gpu_ntt_convolve(multiplier, &arguments, layout, COLUMNS_FROM_LIMBS));
+        TRY(gpu_ntt_convolve(multiplier, &arguments, layout,
+                             layout.bits < 64 ? COLUMNS_FROM_BITS : COLUMNS_FROM_LIMBS));
     return crt_carry(multiplier, &carrying, crt_carry_source(layout), job, area);
 }

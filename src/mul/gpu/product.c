@@ -48,7 +48,8 @@ static bool split_off_last(struct gpu_job parts[2], const struct gpu_multiplier 
 }
 
 static uint64_t bytes_for(const struct product_shape *shape, const struct gpu_ntt_plan *plan) {
-    return crt_carry_bytes(shape, plan->batch) + gpu_ntt_bytes(shape, plan);
+    return crt_carry_bytes(shape, plan->batch, crt_carry_source(plan->layout)) +
+           gpu_ntt_bytes(shape, plan);
 }
 
 static struct method choose(const struct gpu_multiplier *multiplier,
@@ -61,7 +62,7 @@ static struct method choose(const struct gpu_multiplier *multiplier,
     struct gpu_ntt_plan *plan = &method.plan;
     if (product_depth(shape) <= terms * multiplier->tuning.direct_max) {
         method.direct = true;
-        method.bytes = crt_carry_bytes(shape, batch);
+        method.bytes = crt_carry_bytes(shape, batch, FROM_SCHOOLBOOK);
         return method;
     }
     while (plan->batch > 1 && (plan->batch * plan->layout.length > BATCH_LIMBS ||

@@ -4,7 +4,6 @@
 #include "base/count.h"
 #include "base/os/machine.h"
 #include "run/plan/plan.h"
-#include "series/tail.h"
 
 /* What the started driver has added to the process since the plan began, and will add. */
 static uint64_t driver_bytes(const struct plan *plan) {
@@ -56,12 +55,6 @@ static milu_status check_host(struct plan *plan) {
     return plan_memory_refuse(plan->setup.context, &plan->memory, need, "use --device cpu");
 }
 
-static void tune(struct plan *plan, uint64_t blocks_max) {
-    if (plan->backend->tune && !plan->limits.tuning)
-        plan->backend->tune(&plan->setup.tuning, plan->program.terms, plan->program.limbs,
-                            plan->program.terms.series ? blocks_max : 0);
-}
-
 /* Host memory in which a checkpoint waits for the disk while the card works on, if some is to
  * spare. */
 static void add_snapshot(struct plan *plan) {
@@ -74,9 +67,9 @@ static void add_snapshot(struct plan *plan) {
 
 /* For a program whose numbers all stay on the card. */
 static milu_status plan_whole(struct plan *plan, uint64_t limit) {
-    /* A checkpoint must be able to move between devices without adding folds. */
-    tune(plan, plan->limits.scratch ? 0 : TAIL_FOLDS_MAX);
     offer(plan, word_min(limit, plan->backend->useful_bytes(plan->setup.product_limbs)));
+    if (!plan->limits.tuning)
+        TRY(plan_cut_series(plan));
     uint64_t host_bytes;
     TRY(plan_dry_run(plan, &host_bytes));
     plan->needs.gpu_memory_bytes = card_bytes(plan);
@@ -86,6 +79,8 @@ static milu_status plan_whole(struct plan *plan, uint64_t limit) {
 
 milu_status plan_card(struct plan *plan, struct device_memory card) {
     const struct backend *backend = plan->backend;
+    if (backend->tune && !plan->limits.tuning)
+        backend->tune(&plan->setup.tuning);
     plan->memory.integrated = card.integrated;
     if (card.integrated)
         TRY(leave_room_for_host(plan, &card.free_bytes));
@@ -111,7 +106,6 @@ milu_status plan_card(struct plan *plan, struct device_memory card) {
                             plan->program.subject, count_bytes(plan->needs.gpu_memory_bytes).text,
                             count_bytes(backend->spill_bytes_min).text, count_bytes(limit).text,
                             capped ? "allowed; raise --gpu-memory" : "free; use --device cpu");
-    tune(plan, 0);
     plan->spills = true;
     offer(plan, limit);
     plan->needs.gpu_memory_bytes = card_bytes(plan);

@@ -43,7 +43,7 @@ milu_status plan_refuse(const struct plan *plan, const char *how) {
 
 static milu_status plan_host(struct plan *plan) {
     uint64_t limit = plan->memory.limit.bytes;
-    if (plan->limits.scratch && 3 * plan->program.limbs * sizeof(uint64_t) > limit)
+    if (plan->limits.scratch && plan_is_surely_past(plan, limit))
         return plan_spill_host(plan);
 
     uint64_t outside;

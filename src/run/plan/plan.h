@@ -66,6 +66,11 @@ void workplace_close(struct workplace *workplace);
 /* The rest are the steps of plan_make. Each sets the needs that it finds, even if they are too
  * much. */
 
+/* Whether it takes no dry run to see that the program needs more than so many bytes. */
+static inline bool plan_is_surely_past(const struct plan *plan, uint64_t bytes) {
+    return 3 * plan->program.limbs * sizeof(uint64_t) > bytes;
+}
+
 /* Chooses and sizes the engine, for a plan that has its `memory`. */
 milu_status plan_engine(struct plan *plan);
 
@@ -75,6 +80,10 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
 
 /* For a back end whose card has so much memory of its own. */
 milu_status plan_card(struct plan *plan, struct device_memory card);
+
+/* Sets the blocks of the series and the level of their common factor to those that the engine's
+ * cost model finds fastest, within the plan's capacity. */
+milu_status plan_cut_series(struct plan *plan);
 
 /* For a card that cannot hold the program: numbers then live in host memory and, if that is too
  * small too, in the scratch folder as well. The plan's capacity is all that the card can give. The

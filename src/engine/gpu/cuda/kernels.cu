@@ -18,6 +18,8 @@ constexpr unsigned resident_threads(int kernel) {
     int levels = columns ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1 : 0;
     if (kernel == KERNEL_WIDE_SERIES)
         return 256;
+    if (kernel >= KERNEL_ROWS + ROWS_FOLDED * SPAN_KINDS && kernel < KERNEL_COLUMNS)
+        return 896;
     return kernel == KERNEL_SERIES || levels == 5 ? 512 : levels == 4 ? 768 : 1024;
 }
 

@@ -32,9 +32,11 @@ KERNEL_PART void span_accumulate(uint64_t *sum, const uint32_t *x, const uint32_
     }
 }
 
-/* sum / 2^32 modulo p, below 2p. */
+/* sum / 2^32 modulo p, below 2p, for a sum below 4p 2^32. */
 KERNEL_PART uint32_t span_result(uint64_t sum, struct field field) {
-    return field_fold(field_reduce(sum, field), field.twice);
+    uint32_t high = field_fold((uint32_t)(sum >> 32), field.twice);
+    return field_fold(high + field.p - field_high((uint32_t)sum * field.inverse, field.p),
+                      field.twice);
 }
 
 /* Adds span number `wanted` of the product of two long polynomials to `sum`. Each sum stays below

@@ -57,6 +57,11 @@ KERNEL_PART uint32_t divide(uint32_t x, struct divisor by) {
     return by.magic ? (uint32_t)((x * (by.magic >> 32) + (low >> 32)) >> 32) : x;
 }
 
+/* The 64 bits of two limbs from the given one on, which is 0 to 63. */
+KERNEL_PART uint64_t limbs_window(uint64_t low, uint64_t high, uint32_t bit) {
+    return low >> bit | high << 1 << (63 - bit);
+}
+
 /* One operand of each product in a batch: `count` limbs, after `shift` zeros. */
 struct source {
     const uint64_t *limbs;

@@ -47,23 +47,25 @@ struct from_planes {
     struct divisor degree;
     uint32_t length; /* N */
     uint32_t filled; /* coefficients of each polynomial; the rest count as zeros */
+    struct divisor bits;
 };
 
 /* Constant primes. */
 KERNEL_PART struct coefficient coefficient_from_planes(const struct from_planes *from,
-                                                       unsigned result, uint32_t item, uint32_t at,
-                                                       unsigned primes) {
+                                                       struct planes planes, uint32_t item,
+                                                       uint32_t at, unsigned primes) {
     struct coefficient c = {{0, 0, 0}};
     if (at >= from->length || at - divide(at, from->degree) * from->degree.value >= from->filled)
         return c;
-    uint32_t index = item * from->length + inverse_place(at, from->degree, from->length);
+    const uint32_t *word =
+        planes.words + (item * from->length + inverse_place(at, from->degree, from->length));
     const struct crt *crt = &from->crt;
     uint64_t wraps = UINT64_C(1) << (CRT_POINT - CRT_MARGIN_BITS);
     uint32_t y[PRIMES_MAX];
     UNROLLED (prime, primes) {
-        y[prime] = field_times(plane_of(&from->planes[result], prime)[index], crt->scale[prime],
-                               crt->field[prime]);
+        y[prime] = field_times(*word, crt->scale[prime], crt->field[prime]);
         wraps += (uint64_t)y[prime] * crt->reciprocal[prime];
+        word += prime + 1 < primes ? planes.prime_stride : 0;
     }
     uint64_t column = 0;
     UNROLLED (digit, primes) {

@@ -6,19 +6,23 @@
 #ifndef MILU_MUL_GPU_KERNEL_COLUMNS_H
 #define MILU_MUL_GPU_KERNEL_COLUMNS_H
 
-#include "mul/gpu/kernel/ntt.h"
+#include "mul/gpu/kernel/reader.h"
 
-enum { COLUMN_THREADS = 256, COLUMN_LEVELS_MAX = 9 };
+enum { COLUMN_THREADS = 256, COLUMN_LEVELS_MAX = 10 };
 
-enum column_pass { COLUMNS_FROM_LIMBS, COLUMNS_FORWARD, COLUMNS_BACKWARD };
+/* The first two read a number, as coefficients of 64 bits or as narrow ones. */
+enum column_pass { COLUMNS_FROM_LIMBS, COLUMNS_FROM_BITS, COLUMNS_FORWARD, COLUMNS_BACKWARD };
 
-/* Columns for one block. */
+/* Columns for one block. Ten levels take half as many, so as to need no more shared memory. */
 HOST_DEVICE uint32_t columns_width(unsigned levels) {
-    return levels > BUTTERFLY_LEVELS_MAX ? (uint32_t)WARP : (uint32_t)COLUMN_THREADS;
+    return levels > BUTTERFLY_LEVELS_MAX ? (uint32_t)WARP >> (levels == 10)
+                                         : (uint32_t)COLUMN_THREADS;
 }
 
 HOST_DEVICE uint32_t columns_shared_bytes(unsigned levels) {
-    return levels > BUTTERFLY_LEVELS_MAX ? (uint32_t)sizeof(uint32_t) * WARP << levels : 0;
+    return levels > BUTTERFLY_LEVELS_MAX
+               ? (uint32_t)sizeof(uint32_t) * columns_width(levels) << levels
+               : 0;
 }
 
 HOST_DEVICE uint32_t columns_count(const struct transform_arguments *a, unsigned levels) {
@@ -31,29 +35,6 @@ struct column_tile {
     uint32_t array, first; /* column */
     uint32_t *shared;
 };
-
-/* Reads limbs and does the first level, which is a copy where the upper half is padding. */
-KERNEL_PART void columns_start(uint32_t *x, const struct round *round, const struct source *source,
-                               uint32_t item, uint32_t offset, uint32_t step) {
-    const uint64_t *limbs = source_item(source, item);
-    uint32_t half = 1U << (round->levels - 1);
-    uint32_t count = source->count;
-    uint32_t first = offset - source->shift;
-    UNROLLED (i, half) {
-        uint32_t at = first + i * step;
-        x[i] = x[half + i] = field_reduce(at < count ? limbs[at] : 0, round->field);
-    }
-    if (offset + half * step >= source->shift + count)
-        return;
-    UNROLLED (i, half) {
-        uint32_t at = first + (half + i) * step;
-        uint32_t low = field_fold(x[i], round->field.twice);
-        uint32_t high = field_reduce(at < count ? limbs[at] : 0, round->field);
-        high = field_fold(high, round->field.twice);
-        x[i] = low + high;
-        x[half + i] = low - high + round->field.twice;
-    }
-}
 
 /* One round on 2^radix rows of a column, from `row` on and 2^below apart, after `skipped` levels of
  * the pass. All but tile, lane and row are constant. */
@@ -73,22 +54,26 @@ KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass 
     char *words = (char *)(plane_of(&a->planes[tile->array], tile->task.prime) +
                            ((group * a->stride.value << levels) + offset));
     uint64_t step_bytes = a->stride_bytes << below;
-    uint32_t cell = row * WARP + lane;
+    uint32_t width = columns_width(levels), cell = row * width + lane;
+    bool is_first = pass <= COLUMNS_FROM_BITS;
 
-    uint32_t node = pass == COLUMNS_FROM_LIMBS ? 0 : group & ((1U << a->above) - 1);
+    uint32_t node = is_first ? 0 : group & ((1U << a->above) - 1);
     struct round round = {radix,
-                          pass == COLUMNS_FROM_LIMBS && reads,
+                          is_first && reads,
                           1U << radix,
                           (node << skipped) + (skipped ? row >> radix : 0),
                           tile->task.table,
                           tile->task.field};
     uint32_t x[1 << BUTTERFLY_LEVELS_MAX];
     if (round.top) {
-        columns_start(x, &round, &a->source[tile->array], group, offset, step);
+        struct reader reader = reader_of(&a->source[tile->array], group, offset, step);
+        if (pass == COLUMNS_FROM_BITS)
+            reader = reader_narrowed(reader, a->bits);
+        readers_start(x, &reader, 1, radix, round.field);
     } else {
         UNROLLED (i, 1U << radix)
             x[i] = reads ? *(uint32_t *)(void *)(words + i * step_bytes)
-                         : tile->shared[cell + (i * WARP << below)];
+                         : tile->shared[cell + (i * width << below)];
     }
     if (pass == COLUMNS_BACKWARD)
         round_backward(&round, x);
@@ -99,23 +84,25 @@ KERNEL_PART void columns_round(const struct column_tile *tile, enum column_pass 
         if (writes)
             *(uint32_t *)(void *)(words + i * step_bytes) = x[i];
         else
-            tile->shared[cell + (i * WARP << below)] = x[i];
+            tile->shared[cell + (i * width << below)] = x[i];
     }
 }
 
 KERNEL_PART void columns_upper(const struct column_tile *tile, struct block block,
                                enum column_pass pass, unsigned levels) {
     unsigned upper = levels / 2;
-    EACH (i, block, (uint32_t)WARP << (levels - upper))
-        columns_round(tile, pass, levels, 0, upper, i % WARP, i / WARP);
+    uint32_t width = columns_width(levels);
+    EACH (i, block, width << (levels - upper))
+        columns_round(tile, pass, levels, 0, upper, i % width, i / width);
 }
 
 KERNEL_PART void columns_lower(const struct column_tile *tile, struct block block,
                                enum column_pass pass, unsigned levels) {
     unsigned upper = levels / 2;
     unsigned lower = levels - upper;
-    EACH (i, block, (uint32_t)WARP << upper)
-        columns_round(tile, pass, levels, upper, lower, i % WARP, i / WARP << lower);
+    uint32_t width = columns_width(levels);
+    EACH (i, block, width << upper)
+        columns_round(tile, pass, levels, upper, lower, i % width, i / width << lower);
 }
 
 /* Constant pass and levels. */

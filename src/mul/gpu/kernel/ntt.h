@@ -5,6 +5,9 @@
  * which basemul.h multiplies directly. Degrees of 4 to 7 give four lengths to an octave. Higher
  * ones carry N past the 2^23 roots of unity that these primes have.
  *
+ * Five primes hold 1.13 million products of limbs. For a deeper product it is mostly cheaper to cut
+ * the numbers into *narrow* coefficients, of 58 to 63 bits, than to take the sixth.
+ *
  * A *plane* holds the N words of each item of the batch, one item after another, for one operand
  * and one prime. Result i takes the place of operand i. Indices within a plane are below 2^32. */
 #ifndef MILU_MUL_GPU_KERNEL_NTT_H
@@ -12,6 +15,10 @@
 
 #include "mul/gpu/kernel/round.h"
 #include "mul/shape.h"
+
+/* From this order on, the coefficients that a thread reads lie a multiple of 64 apart, and so
+ * narrow ones all start at the same bit of a limb. */
+enum { NARROW_BITS_MIN = 58, NARROW_ORDER_MIN = 6 + BUTTERFLY_LEVELS_MAX };
 
 struct planes {
     uint32_t *words;
@@ -24,7 +31,7 @@ struct transform_arguments {
     struct planes planes[PRODUCT_OPERANDS_MAX];
     struct product_window window[PRODUCT_RESULTS_MAX];
     unsigned operands, results;
-    uint32_t batch, order, degree;
+    uint32_t batch, order, degree, bits;
 
     struct field field[PRIMES_MAX];
     const struct factor *table;

@@ -17,9 +17,9 @@ enum {
     KERNEL_SEGMENT_CARRY,
     KERNEL_CRT_CARRY,                                     /* + enum carry_source */
     KERNEL_BASEMUL = KERNEL_CRT_CARRY + FROM_ADDENDS + 1, /* + span - SPAN_MIN */
-    KERNEL_ROWS = KERNEL_BASEMUL + SPAN_KINDS,            /* likewise */
-    KERNEL_WHOLE_ROWS = KERNEL_ROWS + SPAN_KINDS,         /* likewise */
-    KERNEL_COLUMNS = KERNEL_WHOLE_ROWS + SPAN_KINDS, /* + pass * COLUMN_LEVELS_MAX + levels - 1 */
+    KERNEL_ROWS = KERNEL_BASEMUL + SPAN_KINDS, /* + kind * SPAN_KINDS + span - SPAN_MIN */
+    KERNEL_COLUMNS =
+        KERNEL_ROWS + (ROWS_FOLDED + 1) * SPAN_KINDS, /* + pass * COLUMN_LEVELS_MAX + levels - 1 */
     PRODUCT_KERNELS = KERNEL_COLUMNS + (COLUMNS_BACKWARD + 1) * COLUMN_LEVELS_MAX
 };
 
@@ -45,7 +45,7 @@ KERNEL_PART void product_kernel_run(unsigned kernel, const union product_argumen
                        (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1);
     else if (kernel >= KERNEL_ROWS)
         rows_kernel(&a->transform, block, SPAN_MIN + (kernel - KERNEL_ROWS) % SPAN_KINDS,
-                    kernel >= KERNEL_WHOLE_ROWS);
+                    (enum row_kind)((kernel - KERNEL_ROWS) / SPAN_KINDS));
     else if (kernel >= KERNEL_BASEMUL)
         basemul_kernel(&a->transform, block, SPAN_MIN + kernel - KERNEL_BASEMUL);
     else if (kernel >= KERNEL_CRT_CARRY)

@@ -1,0 +1,46 @@
+/* On a card every level of a block's tree is padded as much as its root, by up to a quarter: once
+ * above the division by the common factor, and once below it. More blocks save levels and cost
+ * folds, nearly evenly. So the count of blocks and the level of that division are free to be those
+ * that pad best. */
+#include <math.h>
+
+#include "run/plan/plan.h"
+#include "series/tail.h"
+
+/* Fewer blocks would take more memory than the final division does. */
+enum { BLOCKS_MIN = 5 };
+
+/* The best range to divide has at most RANGE_UNITS_MAX units, and lies LEVELS_MIN or more below the
+ * root. The time changes little from level to level, so a few are tried, and no division at all. */
+enum { RANGE_UNITS_MAX = 1 << 12, LEVELS_MIN = 5, LEVELS_TRIED = 3 };
+
+/* Keeps the cut in plan->setup.tuning if it beats the least time so far. */
+static milu_status try_cut(struct plan *plan, double *least, uint64_t blocks, uint64_t levels) {
+    struct plan trial = *plan;
+    trial.setup.tuning.blocks = blocks;
+    trial.setup.tuning.factor_levels = levels;
+    TRY(plan_dry_run(&trial, &(uint64_t){0}));
+    if (trial.setup.capacity <= plan->setup.capacity && trial.needs.model_seconds < *least) {
+        *least = trial.needs.model_seconds;
+        plan->setup.tuning = trial.setup.tuning;
+    }
+    return MILU_OK;
+}
+
+milu_status plan_cut_series(struct plan *plan) {
+    if (!plan->program.terms.series || plan_is_surely_past(plan, plan->setup.capacity))
+        return MILU_OK;
+    /* A checkpoint must be able to move between devices without adding folds. */
+    uint64_t blocks_min = plan->limits.scratch ? plan->setup.tuning.blocks : BLOCKS_MIN;
+    uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : TAIL_FOLDS_MAX;
+    double least = INFINITY;
+    for (uint64_t blocks = blocks_min; blocks <= blocks_max; blocks++) {
+        uint64_t highest = LEVELS_MIN;
+        while (terms_units(plan->program.terms) / blocks >> highest > RANGE_UNITS_MAX)
+            highest++;
+        TRY(try_cut(plan, &least, blocks, 0));
+        for (uint64_t levels = highest; levels < highest + LEVELS_TRIED; levels++)
+            TRY(try_cut(plan, &least, blocks, levels));
+    }
+    return MILU_OK;
+}
