@@ -2,6 +2,8 @@
  * copies and kernels of a card that the CPU plays. */
 #include <gmp.h>
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "api/handle.h"
 #include "api_support.h"
@@ -164,12 +166,21 @@ static const struct job *on_card;
 static int engines_opened;
 static bool skips_kernels; /* until a second engine is opened */
 
-static milu_status faulty_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    TRY(host_card_table.copy(queue, to, from, bytes));
-    if (from == on_card->operand[0] || from == on_card->operand[1])
-        strike(&in_store, to, bytes / sizeof(uint64_t));
-    if (to == on_card->result[0])
-        strike(&in_load, to, bytes / sizeof(uint64_t));
+static const struct engine_table *sound_engine;
+
+static milu_status faulty_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
+    uint64_t *sent = memcpy(malloc(to.count * sizeof *sent), limbs, to.count * sizeof *sent);
+    if (limbs == on_card->operand[0] || limbs == on_card->operand[1])
+        strike(&in_store, sent, to.count);
+    milu_status status = sound_engine->store(engine, to, sent);
+    free(sent);
+    return status;
+}
+
+static milu_status faulty_load(struct engine *engine, uint64_t *limbs, struct slice from) {
+    TRY(sound_engine->load(engine, limbs, from));
+    if (limbs == on_card->result[0])
+        strike(&in_load, limbs, from.count);
     return MILU_OK;
 }
 
@@ -183,11 +194,17 @@ static milu_status faulty_launch(struct queue *queue, struct launch launch,
 static milu_status open_faulty_card(struct engine **engine, const struct engine_setup *setup) {
     static struct queue_table table;
     table = host_card_table;
-    table.copy = faulty_copy;
     table.launch = faulty_launch;
     engines_opened += !setup->dry;
     struct gpu_tuning tuning = gpu_tuning_default();
-    return gpu_engine_open(engine, setup, &table, &tuning);
+    TRY(gpu_engine_open(engine, setup, &table, &tuning));
+    static struct engine_table faulty_engine;
+    sound_engine = (*engine)->table;
+    faulty_engine = *sound_engine;
+    faulty_engine.store = faulty_store;
+    faulty_engine.load = faulty_load;
+    (*engine)->table = &faulty_engine;
+    return MILU_OK;
 }
 
 /* One product on a new context. A result that succeeds must be right. */

@@ -11,6 +11,7 @@
 #include "store/scratch.h"
 #include "support/attempt.h"
 #include "support/folder.h"
+#include "support/host_card.h"
 #include "support/mishap.h"
 
 enum { DIGITS = 12000 };
@@ -106,6 +107,37 @@ static void a_resume_may_use_another_engine(void **state) {
         assert_int_equal(spill_run(&context, &result, spill, &request, &comparison), MILU_OK);
         assert_true(result.resumed && !comparison.differs && comparison.count == DIGITS);
     }
+}
+
+static struct spill on_card = {96 << 10, 1000, .card = host_card_open};
+
+static milu_status compute_on_card(void) {
+    struct comparison comparison;
+    comparison_init(&comparison, expected, false);
+    TRY(spill_run(&context, &(struct digits_result){0}, on_card, &request, &comparison));
+    return comparison.differs ? MILU_WRONG : MILU_OK;
+}
+
+/* Over three tiers, and with checkpoints that a thread writes. */
+static void kills_of_a_small_card_are_resumed(void **state) {
+    (void)state;
+    char *usual = expected;
+    request.digits = 40000;
+    expected = oracle_digits(&constant_pi, request.digits, 10);
+    for (int tiered = 0; tiered < 2; tiered++) {
+        on_card.pool_bytes = tiered ? 2 * store_transfer_bytes(0) : POOL_FOR_ALL;
+        on_card.snapshot = !tiered;
+        uint64_t kills = 0, resumes = 0;
+        for (uint64_t call = 5; killed_at(call, compute_on_card); call += call / 2, kills++) {
+            resumes += access("scratch/" SCRATCH_CURRENT, F_OK) == 0;
+            if (compute_on_card() != MILU_OK)
+                fail_msg("%s", context.message);
+            assert_int_equal(spill_count_files("scratch"), 0);
+        }
+        assert_true(kills > 4 && resumes > 2);
+    }
+    free(expected);
+    expected = usual;
 }
 
 static void spoil(const char *path, int how) {
@@ -304,6 +336,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_of_a_job(a_kill_before_any_change_to_the_folder_is_resumed),
         test_of_a_job(a_resume_may_use_another_engine),
+        test_of_a_job(kills_of_a_small_card_are_resumed),
         test_of_a_job(damage_to_any_one_file_costs_at_most_a_step),
         test_of_a_job(damage_to_a_shared_file_costs_both),
         test_of_a_job(any_fault_counts_once),

@@ -40,37 +40,57 @@ static milu_status open_idle(struct engine **engine, const struct engine_setup *
     return gpu_engine_open(engine, setup, &idle_table, &tuning);
 }
 
+static struct context context;
+static struct digits_request request;
+static struct attempt attempt;
+
+/* With so much memory on the card and on the host. Checks would fail on a card that computes
+ * nothing. */
+static milu_status plan_for(const struct constant *constant, uint64_t digits,
+                            struct device_memory card, uint64_t host_bytes, const char *scratch) {
+    context_init(&context);
+    request = (struct digits_request){
+        .constant = constant, .digits = digits, .base = 10, .unchecked = true};
+    milu_status on_cpu = attempt_plan(&attempt, &context, &request, NULL);
+    assert_true(on_cpu == MILU_OK || on_cpu == MILU_NO_MEMORY);
+    struct plan *plan = &attempt.plan;
+    struct memory_limit host = {host_bytes, LIMIT_OPTION};
+    attempt.backend = *backend_of(DEVICE_GPU);
+    attempt.backend.open = open_idle;
+    plan->backend = &attempt.backend;
+    plan->limits.scratch = plan->store.path = scratch;
+    plan->disk_available = UINT64_MAX;
+    plan->memory =
+        (struct plan_memory){.limit = host, .physical = host, .own = machine_resident_bytes()};
+    return plan_card(plan, card);
+}
+
+static void assert_keeps_to_its_plan(void) {
+    const struct plan_needs *needs = &attempt.plan.needs;
+    card_size = needs->gpu_memory_bytes;
+    bus_bytes = 0;
+    if (attempt_open(&attempt) != MILU_OK || attempt_finish(&attempt) != MILU_OK)
+        fail_msg("%lu digits in %lu bytes: %s", (unsigned long)request.digits,
+                 (unsigned long)card_size, context.message);
+    assert_false(attempt.run.guard_ambiguous);
+    assert_in_range(needs->bus_bytes, bus_bytes * 8 / 10, bus_bytes * 12 / 10);
+    assert_in_range(attempt.result.peak_disk_bytes, 0, needs->disk_bytes);
+}
+
 /* An integrated card shares `card_bytes` with the host, and may be refused. Returns whether the run
  * was admitted. */
 static bool assert_has_room(const struct constant *constant, uint64_t digits, uint64_t card_bytes,
                             bool integrated) {
-    struct context context;
-    context_init(&context);
-    struct digits_request request = {
-        .constant = constant, .digits = digits, .base = 10, .unchecked = true};
-    struct attempt attempt;
-    assert_int_equal(attempt_plan(&attempt, &context, &request, NULL), MILU_OK);
-    struct plan *plan = &attempt.plan;
-    struct memory_limit host = {integrated ? card_bytes : UINT64_C(1) << 40, LIMIT_MACHINE};
-    attempt.backend = *backend_of(DEVICE_GPU);
-    attempt.backend.open = open_idle;
-    plan->memory = (struct plan_memory){.limit = host, .physical = host};
-    milu_status status = plan_card(plan, (struct device_memory){card_bytes, integrated});
+    const struct plan_needs *needs = &attempt.plan.needs;
+    milu_status status = plan_for(constant, digits, (struct device_memory){card_bytes, integrated},
+                                  integrated ? card_bytes : UINT64_C(1) << 40, NULL);
     if (integrated && status == MILU_NO_MEMORY) {
         assert_non_null(strstr(context.message, "for the integrated GPU"));
         return false;
     }
     assert_int_equal(status, MILU_OK);
-    assert_true(plan->needs.gpu_memory_bytes + (integrated ? plan->needs.memory_bytes : 0) <=
-                card_bytes);
-    card_size = plan->needs.gpu_memory_bytes;
-    bus_bytes = 0;
-    assert_int_equal(attempt_open(&attempt), MILU_OK);
-    if (attempt_finish(&attempt) != MILU_OK)
-        fail_msg("%lu digits in %lu bytes: %s", (unsigned long)digits, (unsigned long)card_bytes,
-                 context.message);
-    assert_false(attempt.run.guard_ambiguous);
-    assert_in_range(plan->needs.bus_bytes, bus_bytes * 8 / 10, bus_bytes * 12 / 10);
+    assert_true(needs->gpu_memory_bytes + (integrated ? needs->memory_bytes : 0) <= card_bytes);
+    assert_keeps_to_its_plan();
     return true;
 }
 
@@ -96,6 +116,51 @@ static void an_integrated_card_shares_the_memory_of_the_host(void **state) {
     }
 }
 
+/* Each plan is given a little less host memory than the one before took. */
+static void a_plan_finds_ways_in_less_and_less_host_memory(void **state) {
+    (void)state;
+    const struct plan *plan = &attempt.plan;
+    struct device_memory card = {256 << 20, false};
+    uint64_t digits = 1000000000, host_bytes = UINT64_C(1) << 40, least = host_bytes;
+    assert_int_equal(plan_for(&constant_pi, digits, card, host_bytes, NULL), MILU_OK);
+    assert_true(plan->spill.four_step_bytes > 0);
+    bool is_blocked_only = false;
+    while (plan_for(&constant_pi, digits, card, host_bytes, NULL) == MILU_OK) {
+        assert_true(plan->needs.memory_bytes <= host_bytes && !plan->spills_to_files);
+        is_blocked_only = plan->spill.four_step_bytes == 0;
+        least = plan->needs.memory_bytes;
+        host_bytes = least - least / 20;
+    }
+    assert_true(is_blocked_only && least < 3 * digits);
+    assert_non_null(strstr(context.message, "--scratch"));
+    assert_int_equal(plan_for(&constant_pi, digits, card, host_bytes, "scratch"), MILU_OK);
+    assert_true(plan->spills_to_files && plan->store.pool_bytes > host_bytes / 2 &&
+                !plan->snapshot_limbs);
+    assert_true(plan->needs.memory_bytes <= host_bytes);
+}
+
+static void checkpoints_get_a_snapshot_where_memory_allows(void **state) {
+    (void)state;
+    struct device_memory card = {UINT64_C(16) << 30, false};
+    for (uint64_t gibibytes = 0; gibibytes < 2; gibibytes++) {
+        uint64_t host_bytes = machine_resident_bytes() + (gibibytes << 30) + (400 << 20);
+        assert_int_equal(plan_for(&constant_pi, 1000000000, card, host_bytes, "scratch"), MILU_OK);
+        assert_int_equal(attempt.plan.snapshot_limbs >= 2 * attempt.run.limbs, gibibytes);
+        assert_true(!attempt.plan.spills && attempt.plan.needs.memory_bytes <= host_bytes);
+    }
+}
+
+static void the_largest_run_is_planned_on_the_card(void **state) {
+    (void)state;
+    for (uint64_t gibibytes = 8; gibibytes <= 80; gibibytes += 72) {
+        struct device_memory card = {gibibytes << 30, false};
+        assert_int_equal(plan_for(&constant_pi, DIGITS_MAX, card, 2 * card.free_bytes, "scratch"),
+                         MILU_OK);
+        assert_true(attempt.plan.spill.four_step_bytes > 0);
+        assert_in_range(attempt.plan.needs.disk_bytes, 4 * DIGITS_MAX, 8 * DIGITS_MAX);
+    }
+}
+
 int main(void) {
     idle_table = host_card_table;
     idle_table.launch = skip_launch;
@@ -103,6 +168,9 @@ int main(void) {
     idle_table.transfer = skip_transfer;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(admitted_runs_have_room),
+        cmocka_unit_test(a_plan_finds_ways_in_less_and_less_host_memory),
+        cmocka_unit_test(checkpoints_get_a_snapshot_where_memory_allows),
+        cmocka_unit_test(the_largest_run_is_planned_on_the_card),
         cmocka_unit_test(an_integrated_card_shares_the_memory_of_the_host)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -216,15 +216,15 @@ static void less_and_less_memory(void **state) {
     assert_true(least < apart && apart < lean && lean < whole);
 }
 
-/* Returns the hash of the digits. */
+/* With a lowered tuning, or else the one that is set. Returns the hash of the digits. */
 static uint64_t run_digits(struct digits_request request, uint64_t capacity, bool lowered,
                            struct digit_sink *sink) {
     struct context context;
     struct attempt attempt;
     context_init(&context);
     assert_int_equal(attempt_plan(&attempt, &context, &request, sink), MILU_OK);
-    tuning = lowered ? gpu_tuning_lowered(&seed, attempt.plan.setup.product_limbs)
-                     : gpu_tuning_default();
+    if (lowered)
+        tuning = gpu_tuning_lowered(&seed, attempt.plan.setup.product_limbs);
     if (attempt_move(&attempt, open_tuned, capacity) != MILU_OK ||
         attempt_open(&attempt) != MILU_OK || attempt_finish(&attempt) != MILU_OK)
         fail_msg("%s", context.message);
@@ -256,9 +256,24 @@ static void whole_runs(void **state) {
     }
 }
 
+/* The merges, divisions and splits near the root are batches of a few long products. */
+static void batches_with_narrow_coefficients(void **state) {
+    (void)state;
+    skip_if_sanitized("too slow under the sanitizers");
+    struct tuning driver = tuning_default(ISA_PORTABLE);
+    driver.blocks = 1;
+    driver.factor_levels = 1;
+    struct digits_request request = {
+        .constant = &constant_pi, .digits = 1000000, .base = 10, .limits.tuning = &driver};
+    tuning = gpu_tuning_default();
+    tuning.mul.five_prime_max = 500;
+    assert_int_equal(run_digits(request, 64 << 20, false, NULL), 404089929205932130);
+}
+
 uint64_t gpu_cases_narrow_hash(const struct queue_table *tested, uint64_t digits) {
     card = tested;
     narrow = true;
+    tuning = gpu_tuning_default();
     struct digits_request request = {.constant = &constant_pi, .digits = digits, .base = 10};
     return run_digits(request, 10 * digits + (16 << 20), false, NULL);
 }
@@ -269,6 +284,7 @@ int gpu_cases_run(const struct queue_table *tested, int trials) {
         cmocka_unit_test(both_sides_of_every_length),
         cmocka_unit_test(five_primes_at_their_limit),
         cmocka_unit_test(narrow_coefficients),
+        cmocka_unit_test(batches_with_narrow_coefficients),
     };
     const struct CMUnitTest by_shared_memory[] = {
         cmocka_unit_test(every_pass_over_columns),

@@ -201,6 +201,11 @@ const struct queue_table host_card_table = {
     .unpin = host_unpin,
 };
 
+milu_status host_card_open(struct engine **engine, const struct engine_setup *setup) {
+    struct gpu_tuning tuning = gpu_tuning_default();
+    return gpu_engine_open(engine, setup, &host_card_table, &tuning);
+}
+
 struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs) {
     struct gpu_tuning tuning = gpu_tuning_default();
     unsigned least = ROUND_LEVELS;

@@ -6,6 +6,9 @@
 
 extern const struct queue_table host_card_table;
 
+/* An engine on such a card, with the default tuning. */
+milu_status host_card_open(struct engine **engine, const struct engine_setup *setup);
+
 /* Of all such cards. */
 extern struct host_card_bus {
     bool refuses_pins;

@@ -1,9 +1,13 @@
-/* Which numbers the store's pool holds, where there are files as well. The least recently used
- * leaves first, and is written only if no file has it. */
+/* Which numbers the store's pool holds. The least recently used leaves first, and is written only
+ * if no file has it.
+ *
+ * A pool without files is as large as its plan found. But a step that is repeated or resumed may
+ * find other numbers there, so those that the inner engine has too can leave it. */
 #include "engine/out_of_core/state.h"
 
 static bool may_leave(const struct out_of_core *ooc, const struct residency *where) {
-    return where->blob && where->blob->pooled && where->used < ooc->calls;
+    return where->blob && where->blob->pooled && where->used < ooc->calls &&
+           (ooc->store->setup.path || where->inner);
 }
 
 milu_status pool_write_back(struct out_of_core *ooc, struct residency *where) {
@@ -21,7 +25,7 @@ void pool_leave(struct out_of_core *ooc, struct residency *where) {
 
 milu_status pool_make_room(struct out_of_core *ooc, uint64_t bytes) {
     struct store *store = ooc->store;
-    while (store->setup.path && store_pool_room(store) < bytes) {
+    while (store_pool_room(store) < bytes) {
         struct residency *oldest = NULL;
         uint64_t reachable = store_pool_room(store);
         for (struct residency *where = ooc->residency; where < ooc->residency + ENGINE_NUMBERS_MAX;
@@ -32,7 +36,8 @@ milu_status pool_make_room(struct out_of_core *ooc, uint64_t bytes) {
             }
         if (!oldest || reachable < bytes)
             break;
-        TRY(pool_write_back(ooc, oldest));
+        if (store->setup.path)
+            TRY(pool_write_back(ooc, oldest));
         pool_leave(ooc, oldest);
     }
     return MILU_OK;

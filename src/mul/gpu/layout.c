@@ -99,35 +99,58 @@ unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning,
 
 /* Picoseconds for one word of one array, fitted to bench_gpu on an H100. */
 static const struct {
-    double first_pass, long_first_pass, narrow, pass, carry;
-    double row, whole_row, folded_row, row_level, long_poly;
-    double product; /* of two words, in a short polynomial or a long one */
-    double launch;
-} picoseconds = {1.8, 2.25, 0.3, 3.1, 1.85, 0.7, 0.1, 0.8, 0.14, 1.6, 0.19, 3e6};
+    double first_pass, long_first_pass, pass, carry;
+    double narrow, lean; /* more for the first pass; narrow coefficients take longer to carry too */
+    double row, row_level, whole_row, folded_row, long_poly;
+    double product; /* for each coefficient of a polynomial */
+    double launch;  /* of a kernel */
+} picoseconds = {.first_pass = 1.8,
+                 .long_first_pass = 2.25,
+                 .pass = 3.1,
+                 .carry = 1.85,
+                 .narrow = 0.5,
+                 .lean = 0.8,
+                 .row = 0.7,
+                 .row_level = 0.14,
+                 .whole_row = 0.1,
+                 .folded_row = 0.8,
+                 .long_poly = 1.6,
+                 .product = 0.19,
+                 .launch = 5e6};
 
-double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
-                      const struct product_shape *shape, uint64_t batch) {
-    unsigned starts[ORDER_MAX + 1];
-    unsigned passes = layout_passes(starts, tuning, layout);
-    double operands = shape->operands, results = shape->results, products = 0;
+/* For one word of an operand, before the kernel in the middle. */
+static double forward_picoseconds(const unsigned *starts, unsigned passes) {
+    if (passes == 0)
+        return starts[0] ? picoseconds.folded_row : picoseconds.whole_row;
+    return (starts[1] > BUTTERFLY_LEVELS_MAX ? picoseconds.long_first_pass
+                                             : picoseconds.first_pass) +
+           (passes - 1) * picoseconds.pass;
+}
+
+/* For one word of all arrays. The products of long polynomials run beside their loads and stores.
+ */
+static double middle_picoseconds(struct layout layout, const struct product_shape *shape,
+                                 unsigned levels) {
+    double arrays = shape->operands + shape->results, products = 0;
     for (unsigned i = 0; i < shape->results; i++)
         products += picoseconds.product * shape->result[i].terms * (double)layout.degree;
-    double word = results * (passes * picoseconds.pass + picoseconds.carry);
-    if (passes == 0)
-        word += operands * (starts[0] ? picoseconds.folded_row : picoseconds.whole_row);
-    else
-        word +=
-            operands * ((starts[1] > BUTTERFLY_LEVELS_MAX ? picoseconds.long_first_pass
-                                                          : picoseconds.first_pass) +
-                        (passes - 1) * picoseconds.pass + (layout.bits < 64) * picoseconds.narrow);
-    if (layout_has_long_polys(layout)) /* whose products run beside their loads and stores */
-        word += hypot((operands + results) * picoseconds.long_poly, products);
-    else
-        word += (operands + results) *
-                    (picoseconds.row + (layout.order - starts[passes]) * picoseconds.row_level) +
-                products;
-    return 1e-12 * (word * (double)(batch * layout.length * layout.primes) +
-                    (2 * passes + 3) * picoseconds.launch);
+    return layout_has_long_polys(layout)
+               ? hypot(arrays * picoseconds.long_poly, products)
+               : arrays * (picoseconds.row + levels * picoseconds.row_level) + products;
+}
+
+double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
+                      const struct product_shape *shape, uint64_t batch, bool lean) {
+    unsigned starts[ORDER_MAX + 1];
+    unsigned passes = layout_passes(starts, tuning, layout);
+    double narrow = layout.bits < 64 ? picoseconds.narrow : 0;
+    double word =
+        shape->operands * (forward_picoseconds(starts, passes) + narrow + lean * picoseconds.lean) +
+        middle_picoseconds(layout, shape, layout.order - starts[passes]) +
+        shape->results * (passes * picoseconds.pass + picoseconds.carry + narrow);
+    unsigned launches = (2 * passes + 1) * (lean ? layout.primes : 1) + 2;
+    return 1e-12 *
+           (word * (double)(batch * layout.length * layout.primes) + launches * picoseconds.launch);
 }
 
 bool layout_possible(struct layout layout) {

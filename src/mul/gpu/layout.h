@@ -48,9 +48,10 @@ bool layout_is_one_pass(struct layout layout);
  * pass. */
 unsigned layout_passes(unsigned *starts, const struct gpu_mul_tuning *tuning, struct layout layout);
 
-/* A model of the time that a batch of such jobs takes on an H100. */
+/* A model of the time that a batch of such jobs takes on an H100, with all primes at once or
+ * one at a time. */
 double layout_seconds(const struct gpu_mul_tuning *tuning, struct layout layout,
-                      const struct product_shape *shape, uint64_t batch);
+                      const struct product_shape *shape, uint64_t batch, bool lean);
 
 /* Whether the kernels' indices reach that far. */
 bool layout_possible(struct layout layout);

@@ -87,8 +87,9 @@ struct gpu_product_needs gpu_product_needs(const struct gpu_multiplier *multipli
     }
     struct method method = choose(multiplier, shape, batch, bytes_available);
     if (!method.apart)
-        return (struct gpu_product_needs){
-            method.bytes, layout_seconds(&multiplier->tuning, method.plan.layout, shape, batch)};
+        return (struct gpu_product_needs){method.bytes,
+                                          layout_seconds(&multiplier->tuning, method.plan.layout,
+                                                         shape, batch, method.plan.lean)};
     for (unsigned i = 0; i < shape->results; i++) {
         struct product_part part = product_part_of(shape, i);
         gpu_product_needs_add(&needs,
