@@ -25,6 +25,7 @@ milu_status checkpoint_writer_open(struct checkpoint_writer **opened, struct che
     if (!writer)
         return memory_limit_refused(engine->setup.context, sizeof *writer);
     *writer = (struct checkpoint_writer){.checkpoint = checkpoint,
+                                         .run_context = engine->setup.context,
                                          .parts = parts,
                                          .limb_seconds = snapshot_limbs ? SNAPSHOT_LIMB_SECONDS
                                                                         : FILE_LIMB_SECONDS,
@@ -76,15 +77,15 @@ static void *write_snapshot(void *self) {
 }
 
 /* Once the thread has ended. */
-static void take_store_back(struct checkpoint_writer *writer, struct engine *engine) {
+static void take_store_back(struct checkpoint_writer *writer) {
     writer->writing = false;
-    checkpoint_store(writer->checkpoint)->setup.context = engine->setup.context;
+    checkpoint_store(writer->checkpoint)->setup.context = writer->run_context;
 }
 
-static milu_status thread_status(const struct checkpoint_writer *writer, struct engine *engine) {
-    return writer->status == MILU_OK
-               ? MILU_OK
-               : context_fail(engine->setup.context, writer->status, "%s", writer->context.message);
+static milu_status thread_status(const struct checkpoint_writer *writer) {
+    return writer->status == MILU_OK ? MILU_OK
+                                     : context_fail(writer->run_context, writer->status, "%s",
+                                                    writer->thread_context.message);
 }
 
 static milu_status save_by_snapshot(struct checkpoint_writer *writer, struct engine *engine,
@@ -101,15 +102,15 @@ static milu_status save_by_snapshot(struct checkpoint_writer *writer, struct eng
         checkpoint_draft_clear(&writer->draft, writer->checkpoint);
         return engine->status == MILU_OK ? MILU_WRONG : engine->status;
     }
-    context_init(&writer->context);
-    checkpoint_store(writer->checkpoint)->setup.context = &writer->context;
+    context_init(&writer->thread_context);
+    checkpoint_store(writer->checkpoint)->setup.context = &writer->thread_context;
     writer->writing =
         thread_try_start(&writer->thread, THREAD_STACK_SMALL, write_snapshot, writer) == 0;
     if (writer->writing)
         return MILU_OK;
     write_snapshot(writer);
-    take_store_back(writer, engine);
-    return thread_status(writer, engine);
+    take_store_back(writer);
+    return thread_status(writer);
 }
 
 static void note_size(struct checkpoint_writer *writer, const struct checkpoint_number *numbers,
@@ -140,8 +141,8 @@ milu_status checkpoint_writer_offer(struct checkpoint_writer *writer,
             thread_join(&writer->thread);
         else if (!thread_try_join(&writer->thread))
             return MILU_OK;
-        take_store_back(writer, engine);
-        TRY(thread_status(writer, engine));
+        take_store_back(writer);
+        TRY(thread_status(writer));
     }
     uint64_t limbs =
         checkpoint_draft_init(&writer->draft, writer->checkpoint, manifest, numbers, count);
@@ -160,11 +161,11 @@ milu_status checkpoint_writer_offer(struct checkpoint_writer *writer,
     return status;
 }
 
-void checkpoint_writer_stop(struct checkpoint_writer *writer, struct engine *engine, bool wanted) {
-    if (!writer->writing)
+void checkpoint_writer_stop(struct checkpoint_writer *writer, bool wanted) {
+    if (!writer || !writer->writing)
         return;
     if (!wanted)
-        context_cancel(&writer->context);
+        context_cancel(&writer->thread_context);
     thread_join(&writer->thread);
-    take_store_back(writer, engine);
+    take_store_back(writer);
 }

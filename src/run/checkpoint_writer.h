@@ -15,6 +15,7 @@ enum { CHECKPOINTS_ON_DISK = 3 };
 /* With only `checkpoint` set, it saves every one at once. */
 struct checkpoint_writer {
     struct checkpoint *checkpoint;
+    struct context *run_context;
     uint64_t parts; /* checkpoints take one in so many of the time; 0 for any */
     double started, spent, limb_seconds;
     uint64_t largest_limbs[CHECKPOINTS_ON_DISK]; /* of the checkpoints offered, the largest first */
@@ -26,12 +27,12 @@ struct checkpoint_writer {
     bool writing;
     struct thread thread;
     struct checkpoint_draft draft;
-    struct context context; /* the store's, meanwhile */
+    struct context thread_context; /* the store's, meanwhile */
     milu_status status;
 };
 
-/* A snapshot needs a store that the engine does not use. Close the engine before the writer, which
- * may be NULL, also after a failure. */
+/* A snapshot needs a store that the engine does not use. Even a failure needs
+ * checkpoint_writer_close, which takes NULL, and comes after the engine is closed. */
 milu_status checkpoint_writer_open(struct checkpoint_writer **opened, struct checkpoint *checkpoint,
                                    struct engine *engine, uint64_t parts, uint64_t snapshot_limbs);
 void checkpoint_writer_close(struct checkpoint_writer *writer);
@@ -43,7 +44,7 @@ milu_status checkpoint_writer_offer(struct checkpoint_writer *writer,
                                     const struct checkpoint_number *numbers, unsigned count);
 
 /* Gives the checkpoint back to the caller. One that is being written is finished if it is `wanted`
- * and can be, and is otherwise dropped. */
-void checkpoint_writer_stop(struct checkpoint_writer *writer, struct engine *engine, bool wanted);
+ * and can be, and is otherwise dropped. Takes NULL. */
+void checkpoint_writer_stop(struct checkpoint_writer *writer, bool wanted);
 
 #endif

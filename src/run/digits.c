@@ -98,14 +98,15 @@ static milu_status work(struct run *run, bool *again) {
         drop_suspect_checkpoints(run);
     TRY(status);
     *again = run->guard_ambiguous;
-    if (*again) {
+    run->result->checked = !*again && !run->request->unchecked;
+    if (!*again && run->sink && run->sink->finish)
+        status = run->sink->finish(run->sink->self, run->result);
+    checkpoint_writer_stop(run->workplace.writer, status != MILU_OK);
+    TRY(status);
+    if (*again)
         run->guard_bits *= 2;
-    } else {
-        run->result->checked = !run->request->unchecked;
-        if (run->sink && run->sink->finish)
-            TRY(run->sink->finish(run->sink->self, run->result));
+    else
         rank_journals_forget(run->context, run->request);
-    }
     if (*again || !run->request->finished)
         checkpoint_discard(run->workplace.checkpoint);
     return MILU_OK;

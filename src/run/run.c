@@ -213,9 +213,8 @@ milu_status run_attempt(struct run *run) {
     run->phase = PHASE_NONE;
     milu_status status = compute_and_emit(run);
     run_switch(run, PHASE_NONE);
-    if (run->workplace.writer)
-        checkpoint_writer_stop(run->workplace.writer, run->workplace.engine,
-                               status != MILU_OK && status != MILU_CANCELLED);
+    if (status != MILU_OK)
+        checkpoint_writer_stop(run->workplace.writer, status != MILU_CANCELLED);
     run->result->faults = log->faults;
     run->result->failed_check = log->faults ? check_name(log->last) : NULL;
     return status;

@@ -49,7 +49,8 @@ double run_core_seconds(const struct digits_request *request);
 milu_status run_plan(struct plan *plan, struct run *run);
 
 /* Computes, checks and emits, from the workplace's latest checkpoint. It stops before any output if
- * it sets `guard_ambiguous`. On a dry engine it only counts memory. */
+ * it sets `guard_ambiguous`. On a dry engine it only counts memory. After a success a checkpoint
+ * may still be on its way, until checkpoint_writer_stop. */
 milu_status run_attempt(struct run *run);
 
 /* Charges the time since the last call to the phase that was running. */

@@ -118,7 +118,8 @@ static void a_refusal_to_pin_is_no_failure(void **state) {
     (void)state;
     for (int refused = 0; refused < 2; refused++) {
         struct context context = install(0, CUDA_NO_MEMORY);
-        struct bus bus = {.context = &context, .table = &cuda_queue_table, .slot_bytes = 2};
+        struct bus bus = {
+            .context = &context, .table = &cuda_queue_table, .slot_bytes = 2, .pin_bytes = 4096};
         assert_int_equal(bus.table->open(&bus.queue, &context, 16, bus.slot_bytes), MILU_OK);
         char memory[16];
         mock_cuda.failing = refused ? mock_cuda.calls + 1 : 0;

@@ -59,7 +59,7 @@ static void offer(uint64_t value) {
 
 /* What a later run would find; 0 for nothing. */
 static uint64_t saved_value(void) {
-    checkpoint_writer_stop(writer, engine, true);
+    checkpoint_writer_stop(writer, true);
     close_all();
     open_all(0, 0);
     uint64_t value = 0;
@@ -107,7 +107,7 @@ static void the_threads_failure_comes_with_the_next_offer(void **state) {
     (void)state;
     open_all(0, LIMBS);
     offer(1);
-    checkpoint_writer_stop(writer, engine, true);
+    checkpoint_writer_stop(writer, true);
     mishap_arm(MISHAP_FULL, 1);
     offer(2);
     assert_int_equal(offer_as(3, 3), MILU_NO_MEMORY);
@@ -121,7 +121,7 @@ static void an_unwanted_checkpoint_is_whole_or_gone(void **state) {
     (void)state;
     open_all(0, LIMBS);
     offer(1);
-    checkpoint_writer_stop(writer, engine, false);
+    checkpoint_writer_stop(writer, false);
     int files = spill_count_files("scratch") - 1; /* less the lock */
     assert_int_equal(files, 2 * saved_value());
 }

@@ -129,6 +129,9 @@ static void a_plan_finds_ways_in_less_and_less_host_memory(void **state) {
         assert_true(plan->needs.memory_bytes <= host_bytes && !plan->spills_to_files);
         is_blocked_only = plan->spill.four_step_bytes == 0;
         least = plan->needs.memory_bytes;
+        struct plan as_live = *plan; /* whose pool is no longer without end */
+        assert_int_equal(plan_dry_run(&as_live, &(uint64_t){0}), MILU_OK);
+        assert_int_equal(as_live.needs.bus_bytes, plan->needs.bus_bytes);
         host_bytes = least - least / 20;
     }
     assert_true(is_blocked_only && least < 3 * digits);

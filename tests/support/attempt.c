@@ -53,6 +53,7 @@ milu_status attempt_open(struct attempt *attempt) {
 milu_status attempt_finish(struct attempt *attempt) {
     struct workplace *place = &attempt->run.workplace;
     milu_status status = run_attempt(&attempt->run);
+    checkpoint_writer_stop(place->writer, false);
     if (place->store) {
         attempt->result.peak_disk_bytes = place->store->peak;
         attempt->result.moved_bytes = place->store->moved;

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "engine/gpu/kernel/kernel.h"
+#include "mul/gpu/bus.h"
 #include "support/testing.h"
 
 /* What a Turing card gives a block. support/narrow_card.h lowers it to Pascal's. */
 enum { SHARED_BYTES = 64 << 10, JUNK = 0xa5 };
 
-enum { WORK_MAX = 256, PENDING_MAX = 1 << 12, PINNED_MAX = 8 };
+enum { WORK_MAX = 256, PENDING_MAX = 1 << 12, PINNED_MAX = BUS_PINNED_MAX };
 
 /* The card is as lazy as a real one may be. Work waits in a list until the host or a transfer needs
  * it, and so do transfers. A transfer runs before the work after its mark, or after all work, at
@@ -222,6 +223,5 @@ struct gpu_tuning gpu_tuning_lowered(uint64_t *seed, uint64_t limbs) {
     tuning.leaf_digits = random_size(seed, 10, DIGITS_LEAF_MAX);
     tuning.slot_bytes = random_size(seed, 100, 10000);
     tuning.spare_bytes = 8 << 10;
-    tuning.pins = random_word(seed) % 2;
     return tuning;
 }

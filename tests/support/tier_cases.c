@@ -28,7 +28,8 @@ static void choose_card(void) {
     tuning.mul.column_levels = (unsigned)random_between(&seed, 2, 10);
     tuning.mul.five_prime_max = random_word(&seed) % 2 ? 100 : UINT64_MAX;
     tuning.slot_bytes = random_size(&seed, 3000, 100000);
-    tuning.pins = random_word(&seed) % 3;
+    if (random_word(&seed) % 2) /* in pieces, of which there may be too many, or not at all */
+        tuning.pin_bytes = random_between(&seed, 0, 3) << 16;
     narrow = random_word(&seed) % 2;
 }
 

@@ -12,7 +12,8 @@
 milu_status cuda_engine_open(struct engine **engine, const struct engine_setup *setup) {
     struct gpu_tuning tuning = gpu_tuning_default();
     const char *pinned = getenv("MILU_PINNED");
-    tuning.pins = !pinned || strcmp(pinned, "0") != 0;
+    if (pinned && strcmp(pinned, "0") == 0)
+        tuning.pin_bytes = 0;
     return gpu_engine_open(engine, setup, &cuda_queue_table, &tuning);
 }
 
@@ -51,7 +52,8 @@ const struct backend cuda_backend = {
     .start_seconds = CARD_START_SECONDS,
     .driver_bytes = CARD_RESIDENT_BYTES,
     .untouched_bytes = 48 << 20,
-    /* A run's longest product on a card is half of its bound, and must be within GPU_LIMBS_MAX. */
+    /* A program's product_limbs is twice its longest product, which must be within GPU_LIMBS_MAX.
+     */
     .product_limbs_max = UINT64_C(4000000256),
     .spill_bytes_min = 32 << 20,
     .four_step = &four_step_gpu,

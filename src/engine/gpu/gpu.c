@@ -26,7 +26,7 @@ struct gpu_tuning gpu_tuning_default(void) {
         .leaf_digits = DIGITS_LEAF_MAX,
         .slot_bytes = 8 << 20,
         .spare_bytes = 16 << 20,
-        .pins = true,
+        .pin_bytes = UINT64_C(64) << 30,
     };
 }
 
@@ -52,8 +52,7 @@ uint64_t gpu_overhead_bytes(const struct engine_setup *setup, const struct gpu_t
 }
 
 static void gpu_pin(struct engine *engine, void *memory, uint64_t bytes) {
-    if (gpu_of(engine)->tuning.pins)
-        bus_pin(&gpu_of(engine)->bus, memory, bytes);
+    bus_pin(&gpu_of(engine)->bus, memory, bytes);
 }
 
 static milu_status gpu_mark(struct engine *engine) {
@@ -189,7 +188,8 @@ static milu_status start(struct gpu *gpu, uint64_t overhead) {
     gpu->bus = (struct bus){.context = setup->context,
                             .table = gpu->table,
                             .queue = gpu->queue,
-                            .slot_bytes = gpu->tuning.slot_bytes};
+                            .slot_bytes = gpu->tuning.slot_bytes,
+                            .pin_bytes = gpu->tuning.pin_bytes};
     gpu->spare = gpu->queue->memory + area_bytes(setup->capacity);
     TRY(gpu_multiplier_load(&gpu->multiplier, gpu->table, gpu->queue,
                             gpu->spare + gpu->tuning.spare_bytes));

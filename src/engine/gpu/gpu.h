@@ -16,7 +16,8 @@ struct gpu_tuning {
     uint64_t bulk_terms, bulk_digits, leaf_digits;
     uint64_t slot_bytes;  /* of each pinned buffer */
     uint64_t spare_bytes; /* for moving a number by less than its length; 8 KiB or more */
-    bool pins;            /* false sends all transfers through the staging ring */
+    uint64_t
+        pin_bytes; /* in one call, since drivers limit that; 0 leaves all to the staging ring */
 };
 
 struct gpu_tuning gpu_tuning_default(void);

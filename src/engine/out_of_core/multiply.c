@@ -62,9 +62,12 @@ static uint64_t planes_bytes(const struct four_step_layout *layout, unsigned arr
     return four_step_plane_bytes(layout) * layout->primes * arrays;
 }
 
-/* Seconds for each byte that goes to the store and is part of so many. */
+/* What each byte costs on the disk, for data of this size. Nothing, if the pool can hold the data.
+ */
 static double disk_seconds(const struct out_of_core *ooc, uint64_t bytes) {
-    return bytes > ooc->store->setup.pool_bytes ? ooc->config.costs.disk_seconds : 0;
+    return ooc->store->setup.path && bytes > ooc->store->setup.pool_bytes
+               ? ooc->config.costs.disk_seconds
+               : 0;
 }
 
 /* Every plane goes to the store and comes back. */
@@ -95,7 +98,7 @@ static milu_status multiply_four_step(struct out_of_core *ooc, struct number *co
                                        ooc->four_step_memory};
     job.below = below;
     TRY(four_step_multiply(&job));
-    ooc_charge_bus(ooc, limbs_handed); /* which hides a card's arithmetic */
+    ooc_charge_bus(ooc, limbs_handed); /* a card's arithmetic runs beside the transfers */
     return MILU_OK;
 }
 
@@ -128,7 +131,7 @@ milu_status ooc_multiply(struct engine *engine, struct number *const *results, u
     if (fits_inside(ooc, shape))
         return multiply_inside(ooc, results, below, operands, shape);
 
-    struct part parts[PRODUCT_RESULTS_MAX];
+    struct part parts[PRODUCT_RESULTS_MAX] = {0};
     double seconds = 0;
     for (unsigned i = 0; i < shape->results; i++)
         seconds += plan_part(&parts[i], ooc, shape, i);

@@ -17,13 +17,16 @@ static void touch_pages(const void *work, uint64_t task, void *scratch) {
 
 /* The driver would fault the pages in on one thread, which takes ten times as long as pinning. */
 void bus_pin(struct bus *bus, void *memory, uint64_t bytes) {
-    struct pinned_range range = {memory, bytes};
-    if (!bytes || bus->pinned_count == BUS_PINNED_MAX)
-        return;
-    tasks_run(&(struct workers){.context = bus->context, .threads = bus->context->threads},
-              ceil_div(bytes, TOUCH_TASK_BYTES), touch_pages, &range);
-    if (!context_cancelled(bus->context) && bus->table->pin(bus->queue, memory, bytes))
+    struct workers workers = {.context = bus->context, .threads = bus->context->threads};
+    for (uint64_t done = 0; done < bytes && bus->pin_bytes && bus->pinned_count < BUS_PINNED_MAX;
+         done += bus->pin_bytes) {
+        struct pinned_range range = {(char *)memory + done, word_min(bus->pin_bytes, bytes - done)};
+        tasks_run(&workers, ceil_div(range.bytes, TOUCH_TASK_BYTES), touch_pages, &range);
+        if (context_cancelled(bus->context) ||
+            !bus->table->pin(bus->queue, range.start, range.bytes))
+            return;
         bus->pinned[bus->pinned_count++] = range;
+    }
 }
 
 void bus_close(struct bus *bus) {
@@ -31,11 +34,14 @@ void bus_close(struct bus *bus) {
         bus->table->unpin(bus->queue, bus->pinned[--bus->pinned_count].start);
 }
 
-static bool is_pinned(const struct bus *bus, const void *memory) {
-    for (unsigned i = 0; i < bus->pinned_count; i++)
-        if ((uintptr_t)memory - (uintptr_t)bus->pinned[i].start < bus->pinned[i].bytes)
-            return true;
-    return false;
+/* From there to the end of its pinned range; 0 if it lies in none. */
+static uint64_t pinned_bytes_at(const struct bus *bus, const void *memory) {
+    for (unsigned i = 0; i < bus->pinned_count; i++) {
+        uintptr_t offset = (uintptr_t)memory - (uintptr_t)bus->pinned[i].start;
+        if (offset < bus->pinned[i].bytes)
+            return bus->pinned[i].bytes - offset;
+    }
+    return 0;
 }
 
 static char *slot_memory(const struct bus *bus, unsigned slot) {
@@ -68,12 +74,15 @@ static milu_status stage(struct bus *bus, struct transfer transfer) {
 }
 
 milu_status bus_transfer(struct bus *bus, struct transfer transfer) {
-    if (is_pinned(bus, transfer.host))
-        return bus->table->transfer(bus->queue, transfer, QUEUE_SLOTS + transfer.direction);
-    for (uint64_t done = 0; done < transfer.bytes; done += bus->slot_bytes)
-        TRY(stage(bus, (struct transfer){transfer.direction, (char *)transfer.card + done,
-                                         (char *)transfer.host + done,
-                                         word_min(bus->slot_bytes, transfer.bytes - done)}));
+    for (uint64_t done = 0; done < transfer.bytes;) {
+        struct transfer piece = {transfer.direction, (char *)transfer.card + done,
+                                 (char *)transfer.host + done, 0};
+        uint64_t pinned = pinned_bytes_at(bus, piece.host);
+        piece.bytes = word_min(pinned ? pinned : bus->slot_bytes, transfer.bytes - done);
+        TRY(pinned ? bus->table->transfer(bus->queue, piece, QUEUE_SLOTS + piece.direction)
+                   : stage(bus, piece));
+        done += piece.bytes;
+    }
     return MILU_OK;
 }
 

@@ -9,14 +9,15 @@
 
 #include "mul/gpu/queue.h"
 
-enum { BUS_PINNED_MAX = 8 };
+enum { BUS_PINNED_MAX = 64 };
 
-/* Starts as zeros after its first four members. */
+/* Starts as zeros after its first five members. */
 struct bus {
     struct context *context;
     const struct queue_table *table;
     struct queue *queue;
     uint64_t slot_bytes;
+    uint64_t pin_bytes; /* the most in one call to the queue, in whole pages; 0 to pin nothing */
 
     struct pinned_range {
         char *start;

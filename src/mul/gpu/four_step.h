@@ -4,7 +4,7 @@
  * The columns take the top levels of the tree of kernel/round.h, which leaves row j as a polynomial
  * modulo x^columns - w[j]. The primes lack the roots to go on down that tree for a large matrix. So
  * a row is multiplied as a product of its own, at twice its length so that nothing wraps, and is
- * then reduced. The two levels reach 2^20 rows of 2^29 columns, and six primes hold the
+ * then reduced. This reaches 2^20 rows of 2^29 columns, and six primes hold the
  * coefficients of 2^49 limbs. The doubled arithmetic is hidden by the bus, which takes several
  * times as long. */
 #ifndef MILU_MUL_GPU_FOUR_STEP_H

@@ -55,6 +55,12 @@ static milu_status check_host(struct plan *plan) {
     return plan_memory_refuse(plan->setup.context, &plan->memory, need, "use --device cpu");
 }
 
+/* The driver maps pinned host memory with page tables on the card, of up to 8 bytes for 4 KiB. No
+ * run pins more than 16 times the size of its numbers. */
+static uint64_t page_table_bytes(const struct plan *plan) {
+    return word_min(plan->memory.limit.bytes, 16 * plan->program.limbs * sizeof(uint64_t)) / 512;
+}
+
 /* Host memory in which a checkpoint waits for the disk while the card works on, if some is to
  * spare. */
 static void add_snapshot(struct plan *plan) {
@@ -107,6 +113,8 @@ milu_status plan_card(struct plan *plan, struct device_memory card) {
                             count_bytes(backend->spill_bytes_min).text, count_bytes(limit).text,
                             capped ? "allowed; raise --gpu-memory" : "free; use --device cpu");
     plan->spills = true;
+    limit =
+        word_min(limit, card.free_bytes - word_min(page_table_bytes(plan), card.free_bytes / 2));
     offer(plan, limit);
     plan->needs.gpu_memory_bytes = card_bytes(plan);
     claim_card_memory(plan);

@@ -34,7 +34,7 @@ struct plan_needs {
 
     /* For a card */
     uint64_t bus_bytes;   /* to it and from it */
-    double model_seconds; /* of computing, on the hardware of the back end's cost model */
+    double model_seconds; /* on the hardware of the back end's cost model, with its disk */
 };
 
 #endif

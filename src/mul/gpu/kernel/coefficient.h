@@ -1,5 +1,6 @@
-/* The sources of a number before its carries: an NTT, a schoolbook product or a sum. Each gives one
- * coefficient of up to three limbs for each limb of the number. */
+/* The sources of a number before its carries: an NTT, a schoolbook product or a sum. Each gives
+ * coefficients of up to three limbs. Unless they are narrow, there is one for each limb of the
+ * number. */
 #ifndef MILU_MUL_GPU_KERNEL_COEFFICIENT_H
 #define MILU_MUL_GPU_KERNEL_COEFFICIENT_H
 

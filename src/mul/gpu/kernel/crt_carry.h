@@ -116,8 +116,8 @@ KERNEL_PART void carry_keep(struct carry_shared *shared, uint32_t cell, struct c
         shared->piece[piece][cell] = c.limb[piece];
 }
 
-/* The 64 bits of a cell's coefficient that end before the given one. That is above 58 back and
- * below 64 (back + 1), which leaves two places for them. Constant back. */
+/* Bits `end` - 64 to `end` - 1 of a cell's coefficient, which is `back` before the last that starts
+ * there. So 58 * back < end < 64 * (back + 1), and most tests fall away. Constant back. */
 KERNEL_PART uint64_t carry_window(const struct carry_shared *shared, uint32_t cell, uint32_t end,
                                   unsigned back) {
     uint32_t piece = back ? end / 64 : 0;

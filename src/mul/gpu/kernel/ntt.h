@@ -1,9 +1,9 @@
 /* The NTT on a card: its mathematics, and the data that the passes of a batch of products share.
  *
- * Each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six primes. N
- * = degree * 2^order: the transform stops after `order` levels, at polynomials modulo x^degree - w,
- * which basemul.h multiplies directly. Degrees of 4 to 7 give four lengths to an octave. Higher
- * ones carry N past the 2^23 roots of unity that these primes have.
+ * As a rule each limb is one coefficient, and the products are taken modulo x^N - 1 and five or six
+ * primes. N = degree * 2^order: the transform stops after `order` levels, at polynomials modulo
+ * x^degree - w, which basemul.h multiplies directly. Degrees of 4 to 7 give four lengths to an
+ * octave. Higher ones carry N past the 2^23 roots of unity that these primes have.
  *
  * Five primes hold 1.13 million products of limbs. For a deeper product it is mostly cheaper to cut
  * the numbers into *narrow* coefficients, of 58 to 63 bits, than to take the sixth.
