@@ -76,7 +76,7 @@ uint64_t ooc_fit_terms(struct engine *engine, struct term_range terms, uint64_t 
 
 /* pool.c: the tier between the inner engine and the files. */
 
-/* Moves numbers that the present call does not use from the pool to files, until so many bytes are
+/* Moves numbers that the present call does not use out of the pool, until so many bytes are
  * free. Does nothing if that cannot be reached. */
 milu_status pool_make_room(struct out_of_core *ooc, uint64_t bytes);
 

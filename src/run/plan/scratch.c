@@ -49,6 +49,13 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
 
     struct plan blank = *plan;
     TRY(plan_engine(plan));
+    if (plan->needs.disk_bytes > plan->disk_available) {
+        /* Checkpoints that follow each other share files, so it takes less room to save them all.
+         */
+        blank.setup.tuning.checkpoint_parts = 0;
+        *plan = blank;
+        TRY(plan_engine(plan));
+    }
     if (space->disk.in_memory && plan->needs.disk_bytes <= plan->disk_available)
         TRY(fit_beside_files(plan, &blank));
 
