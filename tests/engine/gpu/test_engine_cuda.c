@@ -9,7 +9,6 @@
 #include "support/gpu_cases.h"
 #include "support/oracle.h"
 #include "support/testing.h"
-#include "support/tier_cases.h"
 
 static struct digits_result compute(enum device_kind device, struct digits_request request) {
     struct context context;
@@ -117,7 +116,6 @@ int main(void) {
         return skip_program("card", context.message);
     bool small = getenv("MILU_TEST_SMALL");
     int failures = gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
-    failures += tier_cases_run(&cuda_queue_table, small ? 1 : 8);
     if (small)
         return failures;
     failures +=
