@@ -27,13 +27,15 @@ static unsigned add_failures(struct fault_log *log, struct check_site site, unsi
     return log->of[i].failures;
 }
 
-void fault_log_merge(struct fault_log *log, const struct fault_log *other) {
+void fault_log_merge(struct fault_log *log, const struct fault_log *other,
+                     const struct fault_log *common) {
     for (unsigned i = 0; i < other->steps; i++)
-        add_failures(log, other->of[i].site, other->of[i].failures);
-    if (other->faults && !log->spoiled)
+        add_failures(log, other->of[i].site,
+                     other->of[i].failures - (i < common->steps ? common->of[i].failures : 0));
+    if (other->faults > common->faults && !log->spoiled)
         log->last = other->last;
     log->spoiled |= other->spoiled;
-    log->inherited_unchecked |= other->inherited_unchecked;
+    log->hopeless |= other->hopeless;
 }
 
 void checker_enter(struct checker *checker, enum check check, uint64_t step) {

@@ -7,7 +7,7 @@
  *     the second       the attempt is spoiled, and the run goes back to its last checkpoint;
  *     the third        the run gives up.
  *
- * Spoiling does not fail the engine, so that workers can finish talking to each other. Callers look
+ * Spoiling does not fail the engine, so that ranks stay in step. Callers look
  * for it between steps, and save nothing after it. */
 #ifndef MILU_ARITH_CHECKER_H
 #define MILU_ARITH_CHECKER_H
@@ -26,7 +26,7 @@ struct check_site {
     uint64_t step; /* tells apart the steps that have the same check */
 };
 
-/* Plain data, so that a worker can send it. */
+/* Plain data, so that a rank can send it. */
 struct fault_log {
     unsigned faults;
     enum check last; /* if there are faults */
@@ -59,8 +59,9 @@ struct checked {
 /* As `failed_check` spells it. */
 const char *check_name(enum check check);
 
-/* Adds a worker's faults. */
-void fault_log_merge(struct fault_log *log, const struct fault_log *other);
+/* Adds the faults that other ranks have had since both logs were `common`. */
+void fault_log_merge(struct fault_log *log, const struct fault_log *other,
+                     const struct fault_log *common);
 
 /* Names the step that the checks from here on belong to. */
 void checker_enter(struct checker *checker, enum check check, uint64_t step);

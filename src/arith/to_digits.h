@@ -20,7 +20,7 @@ static inline uint64_t to_digits_bits(uint64_t digits, unsigned base) {
     return base == 16 ? 4 * digits : radix_bits(digits);
 }
 
-/* X has one limb before the point, and is released. */
+/* X has one limb before the point, and is released. In a team only the first rank streams. */
 void to_digits(struct engine *engine, const struct digit_order *order, struct number *x);
 
 #endif

@@ -94,6 +94,12 @@ milu_status card_select(struct context *context, int index) {
     return cuda_check(context, cuda_api->select(index), "starting the card");
 }
 
+void card_reach_peer(int index) {
+    cuda_error error = index == selection.index ? CUDA_OK : cuda_api->peer_enable(index);
+    if (error != CUDA_OK)
+        cuda_api->error_take(error);
+}
+
 int card_give_back(void) {
     if (!selection.saved)
         return CARD_NONE;

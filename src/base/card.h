@@ -43,6 +43,10 @@ milu_status card_identify(struct context *context, struct card_uuid *uuid, int i
 /* Makes a card that has been opened the calling thread's current one. */
 milu_status card_select(struct context *context, int index);
 
+/* Lets the selected card copy straight from another, where the two can. Otherwise the driver takes
+ * such copies through the host. */
+void card_reach_peer(int index);
+
 /* Restores the CUDA context that the calling thread had before it first selected a card. Returns
  * the card that was selected, or CARD_NONE. */
 enum { CARD_NONE = -1 };

@@ -1,6 +1,7 @@
 #include "bbp/bbp.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bbp/extract.h"
@@ -98,11 +99,17 @@ milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64
     return MILU_OK;
 }
 
-milu_status bbp_window(struct context *context, uint64_t *window, uint64_t bit) {
+milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit) {
     struct sum_job job = {0};
     TRY(bbp_window_plan(context, &job, bit));
-    struct accumulator sum = {0};
-    TRY(sum_range(context, &sum, &job, 0, job.units));
+    struct accumulator own = {0}, sum = {0}, *all;
+    uint128 units = job.units, rank = link_rank(link);
+    TRY(sum_range(context, &own, &job, (uint64_t)(units * rank / link_ranks(link)),
+                  (uint64_t)(units * (rank + 1) / link_ranks(link))));
+    TRY(link_gather(context, link, (void **)&all, &own, sizeof own));
+    for (unsigned i = 0; i < link_ranks(link); i++)
+        accumulator_add(&sum, &all[i]);
+    free(all);
     *window = sum.word[ACCUMULATOR_WORDS - 1];
     return MILU_OK;
 }

@@ -6,6 +6,7 @@
 #ifndef MILU_ENGINE_ENGINE_H
 #define MILU_ENGINE_ENGINE_H
 
+#include "base/link.h"
 #include "base/tuning.h"
 #include "engine/hypergeometric.h"
 #include "engine/radix.h"
@@ -20,6 +21,7 @@ struct number {
     uint64_t *borrowed; /* a caller's limbs that an in_place engine works on, or NULL */
     unsigned holders;   /* 0 unless it is handed out */
     bool placed;        /* `create` succeeded */
+    struct team team;   /* the ranks that it is cut among: see engine/team.h */
 };
 
 struct slice {
@@ -89,6 +91,18 @@ struct engine_table {
     milu_status (*convert)(struct engine *engine, const struct digit_stream *stream,
                            struct number *node, const struct radix_tree *tree, unsigned level);
 
+    /* These three let the engine hold one rank's parts of a distributed one.
+     *
+     * `address` gives NULL for a number that is not in the memory where the engine computes.
+     * `copy` queues a copy to such an address: from the host, from any card, or of zeros from NULL.
+     * `reserve` puts a number that has just been created there, and frees workspace beside it. */
+    uint64_t *(*address)(struct engine *engine, struct number *number);
+    milu_status (*copy)(struct engine *engine, uint64_t *to, const uint64_t *from, uint64_t count);
+    milu_status (*reserve)(struct engine *engine, struct number *number, uint64_t workspace_bytes);
+
+    /* Only a distributed engine has this: see number_part. */
+    struct number *(*part)(struct engine *engine, struct number *number);
+
     /* Returns once all queued work is done. */
     milu_status (*wait)(struct engine *engine);
     void (*close)(struct engine *engine);
@@ -107,6 +121,7 @@ struct engine_setup {
 struct engine_cost {
     double seconds; /* by the back end's model, without the time of any disk */
     double bus_bytes;
+    double sent_bytes, exchanges; /* to other ranks; a live engine counts these two as well */
 };
 
 /* A call that a dry engine has counted, and the bytes of numbers that it held then. */
@@ -139,6 +154,11 @@ struct engine {
     /* Set by an engine that spills: its count of bytes moved to and from files. Where a number
      * lives then depends on every earlier call, so a dry one gets them all but load and wait. */
     uint64_t *moved;
+
+    /* Set by a distributed engine, of which a dry one also gets all those calls. */
+    struct link *link;
+    struct engine *local; /* holds this rank's parts */
+    struct team team;     /* that makes the calls at present */
 
     struct engine_dry_call already_counted[ENGINE_DRY_CALLS]; /* engine/number.c's own */
 

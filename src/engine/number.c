@@ -13,21 +13,27 @@ static bool computing(struct engine *engine) {
     return ready(engine) && !engine->setup.dry;
 }
 
+static bool sees_every_call(const struct engine *engine) {
+    return !engine->setup.dry || engine->moved || engine->link;
+}
+
 /* For the calls that take no memory of their own. */
 static bool counting(struct engine *engine) {
-    return ready(engine) && (!engine->setup.dry || engine->moved);
+    return ready(engine) && sees_every_call(engine);
 }
 
 static struct engine_cost cost_since(const struct engine *engine, struct engine_cost before) {
     return (struct engine_cost){engine->cost.seconds - before.seconds,
-                                engine->cost.bus_bytes - before.bus_bytes};
+                                engine->cost.bus_bytes - before.bus_bytes,
+                                engine->cost.sent_bytes - before.sent_bytes,
+                                engine->cost.exchanges - before.exchanges};
 }
 
 /* True if a dry engine has counted the same call with no more room, so that this one is sure to
  * fit. Sizing a workspace is slow, and a conversion repeats a few shapes thousands of times. */
 static bool already_counted(struct engine *engine, uint64_t digest) {
     const struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
-    if (!engine->setup.dry || engine->moved || earlier->digest != digest ||
+    if (sees_every_call(engine) || earlier->digest != digest ||
         earlier->held < engine->arena.held)
         return false;
     engine_charge(engine, earlier->cost);
@@ -111,7 +117,7 @@ static struct number *take_handle(struct engine *engine, uint64_t limbs) {
     if (number->holders)
         engine->status = context_fail(engine->setup.context, MILU_NO_MEMORY,
                                       "more than %d numbers are in use", ENGINE_NUMBERS_MAX);
-    *number = (struct number){.limbs = limbs, .holders = 1};
+    *number = (struct number){.limbs = limbs, .holders = 1, .team = engine->team};
     return number;
 }
 

@@ -29,6 +29,8 @@ uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms);
 static inline void engine_charge(struct engine *engine, struct engine_cost cost) {
     engine->cost.seconds += cost.seconds;
     engine->cost.bus_bytes += cost.bus_bytes;
+    engine->cost.sent_bytes += cost.sent_bytes;
+    engine->cost.exchanges += cost.exchanges;
 }
 
 /* All that a dry engine has added up so far. */

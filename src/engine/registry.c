@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "engine/cpu/cpu.h"
+#include "engine/distributed/distributed.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/out_of_core/out_of_core.h"
 
@@ -29,6 +30,11 @@ milu_status backend_open_spilling(struct engine **engine, const struct backend *
     return out_of_core_open(engine, setup, &config, store);
 }
 
+milu_status backend_open_sharing(struct engine **engine, const struct backend *backend,
+                                 struct sharing_setup sharing) {
+    return distributed_open(engine, *engine, backend, sharing);
+}
+
 bool backend_used_four_step(const struct engine *engine) {
-    return out_of_core_used_four_step(engine);
+    return out_of_core_used_four_step(engine->local ? engine->local : engine);
 }

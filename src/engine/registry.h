@@ -57,7 +57,19 @@ milu_status backend_open_spilling(struct engine **engine, const struct backend *
                                   const struct engine_setup *setup, struct spill_setup spill,
                                   struct store *store);
 
-/* Whether such an engine has made a four-step product. */
+/* How ranks share the numbers of an engine. All but the link must be the same on every rank. */
+struct sharing_setup {
+    struct link *link;
+    uint64_t bytes;   /* of each rank's engine that the methods of a product may count on */
+    uint64_t threads; /* that pieces and rows are sized for */
+};
+
+/* Puts an engine of the back end, which may spill, inside a distributed one. That takes it over,
+ * even if it fails. */
+milu_status backend_open_sharing(struct engine **engine, const struct backend *backend,
+                                 struct sharing_setup sharing);
+
+/* Whether an engine that spills has made a four-step product. */
 bool backend_used_four_step(const struct engine *engine);
 
 #endif

@@ -1,5 +1,5 @@
 /* Bailey's four-step transform, for a product too large for the place where it is computed. These
- * are its steps, on host memory that the caller owns. Between the steps the caller transposes: by
+ * are its steps, on memory that the caller owns: the host's, or that of the table's own device. Between the steps the caller transposes: by
  * reading and writing files, say, or by an exchange between ranks.
  *
  * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
@@ -22,7 +22,7 @@
 #include "base/context.h"
 #include "mul/shape.h"
 
-enum { FOUR_STEP_CARRY_LIMBS = 3, FOUR_STEP_PRIMES_MAX = 8 };
+enum { FOUR_STEP_CARRY_LIMBS = 3, FOUR_STEP_PRIMES_MAX = 8, FOUR_STEP_ROW_LEVELS_MAX = 23 };
 
 struct four_step_carry {
     uint64_t limb[FOUR_STEP_CARRY_LIMBS];
@@ -69,6 +69,13 @@ struct four_step_table {
     bool (*plan)(struct four_step_layout *layout, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory);
 
+    /* The same in two steps, for a caller that chooses. The first gives the best matrix of 2^levels
+     * rows, which depends on no device's size or instruction set. The second takes its width and
+     * threads, and fills in the bytes. Each is false if that is impossible. */
+    bool (*arrange)(struct four_step_layout *layout, void *state, const struct product_shape *shape,
+                    unsigned levels);
+    bool (*measure)(struct four_step_layout *layout, void *state);
+
     /* Splits, reduces and transforms the columns into elements[prime], for primes `first` to `last`
      * - 1. `limbs` holds the runs of the first `runs` rows, one after another. The others are zero.
      */
@@ -82,7 +89,7 @@ struct four_step_table {
                             uint64_t count, unsigned prime);
 
     /* Gives the run of every row from elements[prime], which it may overwrite. carries[row] is
-     * added to a run and replaced by what the run carries out. */
+     * added to a run and replaced by what the run carries out. It must be zero for limbs on a card. */
     milu_status (*backward)(const struct four_step_call *call, uint64_t *limbs,
                             struct four_step_carry carries[],
                             const struct four_step_elements elements[],

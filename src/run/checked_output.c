@@ -5,6 +5,7 @@
 #include "arith/to_digits.h"
 #include "base/hash61.h"
 #include "base/tasks.h"
+#include "engine/team.h"
 
 /* A piece is hashed and then written while it is still in cache. */
 enum { PARTS_MAX = 64, PART_DIGITS = 1 << 19 };
@@ -64,6 +65,13 @@ static void remember_last(char *last, const char *digits, uint64_t count) {
     last[kept + fresh] = '\0';
 }
 
+/* The conversion goes on to its end, so that ranks stay in step, but the sink gets no more. */
+static milu_status spoil(struct run *run) {
+    checker_insist(&run->checker, false);
+    run_switch(run, PHASE_CONVERT);
+    return MILU_OK;
+}
+
 static milu_status put_piece(struct hashed_output *output, char *digits, uint64_t count) {
     struct run *run = output->run;
     if (checker_injects(&run->checker, FAULT_WRITE))
@@ -72,14 +80,14 @@ static milu_status put_piece(struct hashed_output *output, char *digits, uint64_
     bool clean = append(output, digits, count);
     bool last = output->count == run->request->digits;
     if (!run->request->unchecked && (!clean || (last && output->hash != output->expected)))
-        return checker_fail(&run->checker);
+        return spoil(run);
     remember_last(run->result->last_digits, digits, count);
     run->result->hash61 = output->hash;
     run_switch(run, PHASE_WRITE);
     if (run->sink) {
         run->emitted = true;
         milu_status status = run->sink->put(run->sink->self, digits, count, output->hash);
-        TRY(status == MILU_WRONG ? checker_fail(&run->checker) : status);
+        TRY(status == MILU_WRONG ? spoil(run) : status);
     }
     run_switch(run, PHASE_CONVERT);
     return context_poll(run->context);
@@ -89,7 +97,7 @@ static milu_status put(void *self, char *digits, uint64_t count) {
     struct hashed_output *output = self;
     uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)output->run->context->threads);
     count = word_min(count, output->run->request->digits - output->count);
-    for (uint64_t done = 0; done < count; done += parts * PART_DIGITS)
+    for (uint64_t done = 0; done < count && !output->run->checker.log.spoiled; done += parts * PART_DIGITS)
         TRY(put_piece(output, digits + done, word_min(parts * PART_DIGITS, count - done)));
     return MILU_OK;
 }
@@ -115,6 +123,7 @@ milu_status checked_output(struct run *run, struct number *x, struct expected_ha
               x);
     TRY(engine_wait(engine));
     /* The hash is compared at the last digit, so that must have come. */
-    bool is_short = engine_live(engine) && output.count != request->digits;
-    return is_short ? checker_fail(&run->checker) : MILU_OK;
+    checker_insist(&run->checker, !engine_leads(engine) || output.count == request->digits);
+    engine_broadcast(engine, &run->checker.log, sizeof run->checker.log, 0);
+    return checker_status(&run->checker);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "run/ranks/parts.h"
 #include "series/terms.h"
 
 enum { GUARD_BITS_MAX = 1 << 16 };
@@ -23,19 +24,6 @@ uint64_t checkpoint_guard_bits(const struct manifest *manifest) {
 
 bool checkpoint_was_checked(const struct manifest *manifest) {
     return manifest_get(manifest, "steps_checked");
-}
-
-void checkpoint_save_checked(struct checkpoint_writer *writer, struct manifest *draft,
-                             struct checker *checker, const struct checkpoint_number *numbers,
-                             unsigned count) {
-    if (checker->engine->status != MILU_OK || checker->log.spoiled)
-        return;
-    manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
-    milu_status status = checkpoint_writer_offer(writer, draft, checker->engine, numbers, count);
-    checker_enter(checker, CHECK_RESIDUE, numbers[0].residue);
-    checker_insist(checker, status != MILU_WRONG);
-    if (status != MILU_WRONG)
-        checker->engine->status = status;
 }
 
 bool checkpoint_has_expected_hash(const struct manifest *manifest) {
@@ -91,11 +79,25 @@ static bool usable(const void *self, const struct manifest *manifest) {
                manifest_find(manifest, step->numbers[0])->residue;
 }
 
+/* A longer guard follows a shorter one. Within a step a series has come further with more terms, and
+ * X with its checks. */
+static uint64_t progress(const void *self, const struct manifest *manifest) {
+    const struct digits_request *request = self;
+    uint64_t guard_level = (uint64_t)(64 - __builtin_clzll(checkpoint_guard_bits(manifest)));
+    uint64_t within = manifest_get(manifest, "last_term") - manifest_get(manifest, "first_term") +
+                      2 * manifest_get(manifest, "tail_checked") +
+                      checkpoint_has_expected_hash(manifest);
+    return (guard_level * (CONSTANT_STEPS_MAX + 1) + steps_of(request->constant, manifest)) *
+               TERM_MAX +
+           within % TERM_MAX;
+}
+
 /* Pi's job has no constant in its name. */
 struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
     const char *name = request->constant->name;
     bool is_named = strcmp(name, "pi") != 0;
     struct checkpoint_job job = {.usable = usable,
+ .progress = progress,
                                  .self = request,
                                  .notice = request->notice,
                                  .listener = request->listener};
@@ -105,19 +107,30 @@ struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
 }
 
 static void load(struct run *run, struct checked *number, const char *name) {
-    number->value =
-        checkpoint_load(run->workplace.checkpoint, run->workplace.engine, name, &number->residue);
+    struct engine *engine = run->workplace.engine;
+    number->value = run->parted
+                        ? parted_load(run->parted, engine, name, &number->residue)
+                        : checkpoint_load(run->workplace.checkpoint, engine, name, &number->residue);
+}
+
+const struct manifest *checkpoint_to_resume(const struct run *run) {
+    if (run->parted)
+        return &run->parted->whole;
+    return run->request->limits.link ? NULL : checkpoint_latest(run->workplace.checkpoint);
 }
 
 struct checkpoint_state checkpoint_state_load(struct run *run) {
-    const struct manifest *manifest = checkpoint_latest(run->workplace.checkpoint);
+    const struct manifest *manifest = checkpoint_to_resume(run);
     struct checkpoint_state state = {.evaluation = {.checker = &run->checker, .limbs = run->limbs}};
     run->checker.log.inherited_unchecked = manifest && !checkpoint_was_checked(manifest);
     if (!manifest)
         return state;
     state.steps = steps_of(run->request->constant, manifest);
     state.bbp_checked = manifest_get(manifest, "tail_checked");
-    state.has_expected_hash = checkpoint_has_expected_hash(manifest);
+    /* Parts that other runs saved stay as they are after the output has failed its check. */
+    const struct fault_log *log = &run->checker.log;
+    state.has_expected_hash = checkpoint_has_expected_hash(manifest) &&
+                              !(run->parted && log->faults && log->last == CHECK_OUTPUT);
     state.expected.hash = manifest_get(manifest, "hash61");
     state.expected.past_half = manifest_get(manifest, "past_half");
 
@@ -134,6 +147,22 @@ struct checkpoint_state checkpoint_state_load(struct run *run) {
 
 static struct checkpoint_number named(const char *name, struct checked number) {
     return (struct checkpoint_number){name, number.value, number.residue};
+}
+
+/* A number that has changed since its check spoils the attempt. */
+static void offer(struct run *run, struct manifest *draft, const struct checkpoint_number *numbers,
+                  unsigned count) {
+    struct checker *checker = &run->checker;
+    struct engine *engine = checker->engine;
+    if (engine->status != MILU_OK || checker->log.spoiled)
+        return;
+    manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
+    milu_status status = (engine->link ? part_offer : checkpoint_writer_offer)(
+        run->workplace.writer, draft, engine, numbers, count);
+    checker_enter(checker, CHECK_RESIDUE, numbers[0].residue);
+    checker_insist(checker, status != MILU_WRONG);
+    if (status != MILU_WRONG)
+        engine->status = status;
 }
 
 void checkpoint_state_save(struct run *run, const struct checkpoint_state *state) {
@@ -167,5 +196,5 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         manifest_add(&draft, "hash61", state->expected.hash);
         manifest_add(&draft, "past_half", state->expected.past_half);
     }
-    checkpoint_save_checked(run->workplace.writer, &draft, &run->checker, numbers, count);
+    offer(run, &draft, numbers, count);
 }

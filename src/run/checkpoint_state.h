@@ -17,19 +17,15 @@ struct checkpoint_state {
 /* Refers to the request, which must outlive it. */
 struct checkpoint_job checkpoint_job_of(const struct digits_request *request);
 
+/* That of the checkpoint which an attempt starts from, or NULL. */
+const struct manifest *checkpoint_to_resume(const struct run *run);
+
 /* What a checkpoint of such a job says. */
 uint64_t checkpoint_guard_bits(const struct manifest *manifest);
 bool checkpoint_has_expected_hash(const struct manifest *manifest);
 
 /* Whether every step behind a checkpoint was checked. One that does not say counts as unchecked. */
 bool checkpoint_was_checked(const struct manifest *manifest);
-
-/* Adds that to the draft and offers it to the writer, unless the attempt is spoiled. A number that
- * has changed since its check spoils the attempt. Any other failure goes into the engine's status.
- */
-void checkpoint_save_checked(struct checkpoint_writer *writer, struct manifest *draft,
-                             struct checker *checker, const struct checkpoint_number *numbers,
-                             unsigned count);
 
 /* Whether a run from this checkpoint can still give checked digits: its steps were checked, or BBP
  * will make up for that. */

@@ -20,12 +20,13 @@
 enum { STRETCH_LIMBS = 8192 * PAGE_LIMBS };
 
 milu_status checkpoint_writer_open(struct checkpoint_writer **opened, struct checkpoint *checkpoint,
-                                   struct engine *engine, uint64_t parts, uint64_t snapshot_limbs) {
+                                   struct engine *engine, struct link *link, uint64_t parts, uint64_t snapshot_limbs) {
     struct checkpoint_writer *writer = *opened = malloc(sizeof *writer);
     if (!writer)
         return memory_limit_refused(engine->setup.context, sizeof *writer);
     *writer = (struct checkpoint_writer){.checkpoint = checkpoint,
                                          .run_context = engine->setup.context,
+                                         .link = link,
                                          .parts = parts,
                                          .limb_seconds = snapshot_limbs ? SNAPSHOT_LIMB_SECONDS
                                                                         : FILE_LIMB_SECONDS,
@@ -146,12 +147,17 @@ milu_status checkpoint_writer_offer(struct checkpoint_writer *writer,
     }
     uint64_t limbs =
         checkpoint_draft_init(&writer->draft, writer->checkpoint, manifest, numbers, count);
-    if (!engine->setup.dry && !is_affordable(writer, limbs)) {
+    enum { CAN_SAVE, CANNOT_AFFORD, MUST_SAVE }; /* of any rank, each overrides those before it */
+    uint64_t verdict = engine->setup.dry || !writer->parts ? MUST_SAVE
+                       : is_affordable(writer, limbs)      ? CAN_SAVE
+                                                           : CANNOT_AFFORD;
+    milu_status status = engine->setup.dry ? MILU_OK : link_reduce(writer->link, &verdict, LINK_MAX);
+    if (status != MILU_OK || verdict == CANNOT_AFFORD) {
         checkpoint_draft_clear(&writer->draft, writer->checkpoint);
-        return MILU_OK;
+        return status;
     }
     double start = clock_seconds();
-    milu_status status = writer->snapshot && limbs <= writer->snapshot_limbs
+    status = writer->snapshot && limbs <= writer->snapshot_limbs
                              ? save_by_snapshot(writer, engine, numbers)
                              : checkpoint_save(writer->checkpoint, &writer->draft, engine, numbers);
     double seconds = clock_seconds() - start;

@@ -35,7 +35,7 @@ struct constant {
     double cost; /* its time against that of pi, for progress and the choice of a device */
 
     /* An independent formula for the 64 bits after the first `bit`, as bbp_window; or NULL. */
-    milu_status (*bbp)(struct context *context, uint64_t *window, uint64_t bit);
+    milu_status (*bbp)(struct context *context, struct link *link, uint64_t *window, uint64_t bit);
 
     struct constant_step step[CONSTANT_STEPS_MAX];
 };

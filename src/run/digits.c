@@ -3,11 +3,11 @@
 
 #include <stdio.h>
 
-#include "base/card.h"
 #include "base/count.h"
 #include "run/checkpoint_state.h"
-#include "run/distributed/journal.h"
-#include "run/distributed/threads.h"
+#include "run/ranks/cards.h"
+#include "run/ranks/shares.h"
+#include "run/workplace.h"
 
 static milu_status validate(struct context *context, const struct digits_request *request) {
     if (request->digits < 1 || request->digits > DIGITS_MAX)
@@ -24,37 +24,34 @@ static milu_status validate(struct context *context, const struct digits_request
     return MILU_OK;
 }
 
-/* The request, with its series shared between the cards if the context names several. */
-static struct digits_request for_cards(struct context *context,
-                                       const struct digits_request *request) {
-    struct digits_request shared = *request;
-    struct device_choice workers;
-    if (context->device.kind == DEVICE_GPU && !request->delegates.series &&
-        card_workers(context, &workers) == MILU_OK && workers.workers > 1)
-        shared.delegates.series = distributed_threads;
-    return shared;
-}
-
 milu_status digits_plan(struct context *context, struct plan_needs *plan,
                         const struct digits_request *request) {
     *plan = (struct plan_needs){.device = DEVICE_CPU};
     TRY(validate(context, request));
-    struct digits_request shared = for_cards(context, request);
+    struct device_choice devices;
+    cards_choose(context, &devices, request);
+    if (devices.workers > 1)
+        return cards_run(context, &devices, plan, NULL, request, NULL);
     struct run run;
     struct plan made;
-    run_init(&run, context, &shared, NULL, NULL);
+    run_init(&run, context, request, NULL, NULL);
     milu_status status = run_plan(&made, &run);
     *plan = made.needs;
     return status;
 }
 
+static void notify(const struct digits_request *request, const char *text) {
+    if (request->notice)
+        request->notice(request->listener, text);
+}
+
 /* Refuses a checkpoint that cannot give the checks that are asked for, and announces any other. */
 static milu_status accept_checkpoint(struct run *run) {
     const struct digits_request *request = run->request;
-    const struct manifest *manifest = checkpoint_latest(run->workplace.checkpoint);
-    if (!manifest || run->checker.log.faults)
+    const struct manifest *manifest = checkpoint_to_resume(run);
+    if ((!manifest && !run->shares) || run->checker.log.faults)
         return MILU_OK;
-    if (!request->unchecked && !checkpoint_can_be_checked(request->constant, manifest))
+    if (manifest && !request->unchecked && !checkpoint_can_be_checked(request->constant, manifest))
         return context_fail(
             run->context, MILU_INVALID,
             "the checkpoint in %s was made with --no-check, and %s cannot be checked "
@@ -62,10 +59,9 @@ static milu_status accept_checkpoint(struct run *run) {
             request->limits.scratch, request->constant->name);
     run->result->resumed = true;
     char text[CONTEXT_MESSAGE_BYTES];
-    snprintf(text, sizeof text, "resuming from the %s checkpoint in %s", manifest->step,
-             request->limits.scratch);
-    if (request->notice)
-        request->notice(request->listener, text);
+    snprintf(text, sizeof text, "resuming from the %s checkpoint in %s",
+             manifest ? manifest->step : "series", request->limits.scratch);
+    notify(request, text);
     return MILU_OK;
 }
 
@@ -79,91 +75,107 @@ static void drop_suspect_checkpoints(struct run *run) {
         if (latest && checkpoint_has_expected_hash(latest))
             checkpoint_retreat(checkpoint);
     } else if (log->last == CHECK_BBP || log->inherited_unchecked) {
-        checkpoint_discard(checkpoint);
-        run->journals_are_suspect = true;
+        run->discards_checkpoints = true;
     }
 }
 
 /* Sets *again if the run needs another guard, to resume or to decide its last digit. */
 static milu_status work(struct run *run, bool *again) {
-    const struct manifest *latest = checkpoint_latest(run->workplace.checkpoint);
+    const struct manifest *latest = checkpoint_to_resume(run);
     *again = latest && checkpoint_guard_bits(latest) != run->guard_bits;
     if (*again) {
         run->guard_bits = checkpoint_guard_bits(latest);
         return MILU_OK;
     }
-    TRY(accept_checkpoint(run));
+    TRY(link_agree(run->request->limits.link, accept_checkpoint(run)));
     milu_status status = run_attempt(run);
     if (status == MILU_WRONG && run->checker.log.spoiled)
         drop_suspect_checkpoints(run);
     TRY(status);
-    *again = run->guard_ambiguous;
+    *again = run->discards_checkpoints = run->guard_ambiguous;
     run->result->checked = !*again && !run->request->unchecked;
     if (!*again && run->sink && run->sink->finish)
         status = run->sink->finish(run->sink->self, run->result);
     checkpoint_writer_stop(run->workplace.writer, status != MILU_OK);
-    TRY(status);
     if (*again)
         run->guard_bits *= 2;
-    else
-        rank_journals_forget(run->context, run->request);
-    if (*again || !run->request->finished)
-        checkpoint_discard(run->workplace.checkpoint);
-    return MILU_OK;
+    return link_agree(run->request->limits.link, status);
 }
 
-static milu_status attempt(struct run *run, bool *again) {
-    struct digits_result *result = run->result;
-    struct workplace *place = &run->workplace;
-    struct plan plan;
-    milu_status status = run_plan(&plan, run);
-    result->plan = plan.needs;
-    TRY(status);
-    struct checkpoint_job job = checkpoint_job_of(run->request);
-    TRY(plan_open(&plan, place, &result->damaged_checkpoints, &job));
-    enum device_kind asked = run->context->device.kind;
-    run->context->device.kind = plan.needs.device;
-    status = work(run, again);
-    run->context->device.kind = asked;
-    if (plan.needs.device == DEVICE_GPU)
-        result->peak_gpu_memory_bytes = plan.needs.gpu_memory_bytes;
+/* Shares of a series make longer blocks, and so may need more memory than there is. */
+static milu_status plan_attempt(struct plan *plan, struct run *run) {
+    run->limbs = run_limbs(run->request, run->guard_bits);
+    plan->needs = run->result->plan;
+    TRY(shares_find(run));
+    milu_status status = run_plan(plan, run);
+    if (status != MILU_NO_MEMORY || !run->shares)
+        return status;
+    notify(run->request, "there is no room to build on the ranks' shares of the series, so their "
+                         "terms are summed again");
+    shares_free(run);
+    return run_plan(plan, run);
+}
+
+static void note_usage(struct digits_result *result, const struct workplace *place) {
+    if (result->plan.device == DEVICE_GPU)
+        result->peak_gpu_memory_bytes = result->plan.gpu_memory_bytes;
+    result->sent_bytes += (uint64_t)place->engine->cost.sent_bytes;
     if (place->checkpoint) {
         result->peak_disk_bytes =
             word_max(result->peak_disk_bytes, place->store->peak + SCRATCH_MANIFEST_BYTES);
         result->moved_bytes += place->store->moved;
     }
-    if (status == MILU_OK && !*again && place->checkpoint && run->request->finished) {
-        *run->request->finished = place->checkpoint;
-        place->checkpoint = NULL;
-        place->store = NULL;
+}
+
+static milu_status attempt(struct run *run, bool *again) {
+    struct plan plan;
+    milu_status status = plan_attempt(&plan, run);
+    run->result->plan = plan.needs;
+    if (status == MILU_OK)
+        status = run_open(run, &plan);
+    if (status == MILU_OK) {
+        enum device_kind asked = run->context->device.kind;
+        run->context->device.kind = plan.needs.device;
+        status = work(run, again);
+        run->context->device.kind = asked;
+        note_usage(run->result, &run->workplace);
+        status = run_close(run, status, status == MILU_OK && !*again);
     }
-    workplace_close(place);
+    shares_free(run);
     return status;
+}
+
+/* After a spoiled attempt, whose message stands unless there is a better one. */
+static milu_status prepare_retry(struct run *run) {
+    const char *scratch = run->request->limits.scratch;
+    if (run->checker.log.hopeless && scratch)
+        return context_fail(run->context, MILU_WRONG,
+                            "the %s check failed, so the digits cannot be trusted; test the hardware, "
+                            "and if that is sound, start again without the checkpoints in %s",
+                            run->result->failed_check, scratch);
+    if (run->checker.log.hopeless || (run->emitted && !run->sink->rewind))
+        return MILU_WRONG;
+    return run->emitted ? run->sink->rewind(run->sink->self) : MILU_OK;
 }
 
 milu_status digits_compute(struct context *context, struct digits_result *result,
                            const struct digits_request *request, const struct digit_sink *sink) {
     *result = (struct digits_result){.plan.device = DEVICE_CPU};
     TRY(validate(context, request));
-    struct digits_request shared = for_cards(context, request);
+    struct device_choice devices;
+    cards_choose(context, &devices, request);
+    if (devices.workers > 1)
+        return cards_run(context, &devices, &result->plan, result, request, sink);
     struct run run;
-    run_init(&run, context, &shared, sink, result);
+    run_init(&run, context, request, sink, result);
     for (;;) {
         bool again = false;
         milu_status status = attempt(&run, &again);
         if (status == MILU_OK && again)
             continue;
-        bool spoiled = status == MILU_WRONG && run.checker.log.spoiled;
-        if (spoiled && run.checker.log.hopeless && request->limits.scratch)
-            return context_fail(
-                context, status,
-                "the %s check failed, so the digits cannot be trusted; test the hardware, "
-                "and if that is sound, start again without the checkpoints in %s",
-                result->failed_check, request->limits.scratch);
-        if (!spoiled || run.checker.log.hopeless || (run.emitted && !sink->rewind))
+        if (status != MILU_WRONG || !run.checker.log.spoiled)
             return status;
-        if (run.emitted)
-            TRY(sink->rewind(sink->self));
+        TRY(link_agree(request->limits.link, prepare_retry(&run)));
         run.checker.log.spoiled = run.emitted = false;
     }
 }

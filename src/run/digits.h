@@ -10,19 +10,8 @@ enum { LAST_DIGITS = 50 };
 
 struct checkpoint;
 struct digits_result;
-struct run;
 
-/* Steps that a caller shares out, such as over many ranks. Either may be NULL. An attempt that
- * resumes past a step does not call it, and a failed check may call it again. */
-struct digits_delegates {
-    /* Takes an empty tail and gives tail(1), in the run's engine. Planning calls it too, with a dry
-     * engine, on which it must make the calls that need the most memory and talk to nobody. */
-    milu_status (*series)(void *self, struct series_tail *tail, struct run *run);
-    /* In place of the constant's own. Never called while planning. */
-    milu_status (*bbp)(void *self, uint64_t *window, uint64_t bit);
-    void *self;
-};
-
+/* With a link in its limits, all the ranks plan or compute it at once. Rank 0 has the sink. */
 struct digits_request {
     const struct constant *constant;
     uint64_t digits; /* after the point, 1 to DIGITS_MAX */
@@ -30,7 +19,6 @@ struct digits_request {
     bool unchecked;
     enum fault fault; /* flips one bit there, once */
     struct plan_limits limits;
-    struct digits_delegates delegates;
 
     /* For a caller that has yet to deliver the result: a run that succeeds leaves its checkpoints
      * here, for checkpoint_finish. NULL to have them removed at once. */
@@ -39,6 +27,16 @@ struct digits_request {
     void (*notice)(void *listener, const char *text);
     void *listener;
 };
+
+/* The same for a rank other than 0, which writes nothing and tells nobody. */
+static inline struct digits_request digits_request_of_helper(const struct digits_request *request) {
+    struct digits_request own = *request;
+    own.limits.output = NULL;
+    own.limits.output_bytes = 0;
+    own.finished = NULL;
+    own.notice = NULL;
+    return own;
+}
 
 /* Receives the digits after the point as ASCII, in order, on the calling thread. The last piece
  * arrives only after every check has passed. Its calls set the context's message when they fail. */
@@ -70,6 +68,10 @@ struct digits_result {
     unsigned damaged_checkpoints; /* passed over for an older one, or for the start */
     uint64_t peak_gpu_memory_bytes, peak_disk_bytes, moved_bytes;
     struct digits_seconds seconds;
+
+    /* What this rank has sent to others, the terms that it has summed alone, and their time. */
+    uint64_t sent_bytes, own_terms;
+    double own_seconds;
 };
 
 /* Fills the plan even when it returns MILU_NO_MEMORY because the run would not fit, in memory or on

@@ -5,8 +5,10 @@
 #include "base/os/clock.h"
 #include "run/checked_output.h"
 #include "run/checkpoint_state.h"
+#include "run/ranks/shares.h"
 #include "series/sum.h"
 #include "series/terms.h"
+#include "store/rank_folders.h"
 
 void run_init(struct run *run, struct context *context, const struct digits_request *request,
               const struct digit_sink *sink, struct digits_result *result) {
@@ -22,6 +24,10 @@ void run_init(struct run *run, struct context *context, const struct digits_requ
                     .fault = request->fault},
         .guard_bits = plan_limits_tuning(&request->limits, context->isa).guard_bits,
     };
+    const struct link *link = request->limits.link;
+    if (link && request->limits.scratch)
+        run->rank_folder =
+            rank_folder_path(request->limits.scratch, (struct rank_folder){link->rank, link->ranks});
 }
 
 void run_switch(struct run *run, enum phase phase) {
@@ -66,7 +72,9 @@ struct summing {
 
 static void report_terms(void *self, uint64_t terms) {
     struct summing *summing = self;
-    summing->done += terms;
+    summing->run->result->own_terms += terms;
+    summing->done = word_min(summing->done + terms * link_ranks(summing->run->request->limits.link),
+                             summing->total);
     run_report(summing->run, (double)summing->done / (double)summing->total);
 }
 
@@ -76,29 +84,32 @@ static void save_tail(void *self, const struct series_tail *tail) {
     checkpoint_state_save(summing->run, summing->state);
 }
 
-/* Carries on from the state's tail. A delegate starts afresh, from its workers' own checkpoints. */
+static struct pqt sum_with_shares(void *self, struct splitter *splitter, struct term_range block,
+                                  bool with_p) {
+    const struct summing *summing = self;
+    return shares_sum(summing->run, splitter, block, with_p);
+}
+
+/* Carries on from the state's tail. */
 static milu_status sum_series(struct run *run, struct checkpoint_state *state,
                               struct term_range terms) {
     struct engine *engine = run->workplace.engine;
-    const struct digits_delegates *delegates = &run->request->delegates;
     struct series_tail *tail = &state->evaluation.tail;
+    if (run->shares)
+        *tail = shares_tail(run, *tail);
     struct summing summing = {run, state, terms_count(tail->size.terms), terms_count(terms)};
     if (summing.done == summing.total || !series_require_valid(engine, terms))
         return engine->status;
-    if (delegates->series) {
-        number_release(engine, tail->u.value);
-        number_release(engine, tail->v.value);
-        *tail = tail_empty(terms, run->limbs);
-        TRY(delegates->series(delegates->self, tail, run));
-        checkpoint_state_save(run, state);
-    } else {
-        /* A bulk call has at least half of the most terms, so it can do all the divisions. */
-        const struct tuning *tuning = &engine->setup.tuning;
-        struct series_blocks blocks =
-            series_cut(tuning, terms, tuning->blocks, engine_bulk_terms(engine, terms) / 4);
-        *tail = series_sum(&run->checker, blocks, *tail,
-                           &(struct series_listener){report_terms, save_tail, &summing});
-    }
+    /* A bulk call has at least half of the most terms, so it can do all the divisions. Ranks must
+     * have the same factor, whatever their bulk calls are. */
+    const struct tuning *tuning = &engine->setup.tuning;
+    uint64_t factor_terms_max = engine->link ? UINT64_MAX : engine_bulk_terms(engine, terms) / 4;
+    struct series_blocks blocks =
+        series_cut(tuning, terms, tuning->blocks, factor_terms_max, link_ranks(engine->link));
+    struct series_listener listener = {report_terms, save_tail, &summing,
+                                       run->shares ? sum_with_shares : NULL, 0};
+    *tail = series_sum(&run->checker, blocks, *tail, &listener);
+    run->result->own_seconds += listener.seconds;
     return checker_status(&run->checker);
 }
 
@@ -139,15 +150,13 @@ static milu_status take_step(struct run *run, struct checkpoint_state *state, un
 
 /* X's own error moves the window by at most 1, and so does the extraction's. */
 static milu_status compare_with_bbp(struct run *run, bool *agrees, struct number *x) {
-    const struct digits_delegates *delegates = &run->request->delegates;
     struct engine *engine = run->workplace.engine;
     uint64_t limbs[2], extracted, bit = 64 * run->limbs - RUN_SPARE_BITS;
     number_load(engine, limbs, (struct slice){x, 0, 2});
     *agrees = true;
     if (!engine_live(engine))
         return engine->status;
-    TRY(delegates->bbp ? delegates->bbp(delegates->self, &extracted, bit)
-                       : run->request->constant->bbp(run->context, &extracted, bit));
+    TRY(run->request->constant->bbp(run->context, engine->link, &extracted, bit));
     uint64_t found = limbs[0] >> (RUN_SPARE_BITS - 64) | limbs[1] << (128 - RUN_SPARE_BITS);
     *agrees = found - extracted + 2 <= 4;
     return MILU_OK;

@@ -2,6 +2,7 @@
 #ifndef MILU_RUN_RUN_H
 #define MILU_RUN_RUN_H
 
+#include "base/os/path.h"
 #include "run/digits.h"
 #include "run/plan/plan.h"
 
@@ -21,8 +22,15 @@ struct run {
     uint64_t guard_bits;
     uint64_t limbs; /* n */
 
+    /* What ranks have saved, if the attempt builds on that; either may be NULL. */
+    struct parted *parted;
+    struct shares *shares;
+    struct checkpoint_job job;
+    struct path rank_folder; /* this rank's own */
+    struct checkpoint *root; /* of the scratch folder itself, which rank 0 holds for the job */
+
     bool guard_ambiguous;      /* the guard bits leave the last digit open */
-    bool journals_are_suspect; /* a delegate must drop its workers' checkpoints, and clear this */
+    bool discards_checkpoints; /* none of them is to outlast the attempt */
     bool emitted;              /* the sink has had digits */
 
     enum phase phase;
@@ -38,9 +46,6 @@ uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits);
 
 /* The constant's series with the longest sums, for n limbs; zeros if it has none. */
 struct term_range run_longest_series(const struct constant *constant, uint64_t limbs);
-
-/* A bound on the products of work on numbers of so many limbs that sums these terms. */
-uint64_t run_product_limbs(uint64_t limbs, struct term_range terms);
 
 /* Roughly what one core would take. */
 double run_core_seconds(const struct digits_request *request);

@@ -9,6 +9,8 @@
 /* Seconds for a limb of pi on one core of a server, near the size at which a GPU starts to pay. */
 #define CORE_LIMB_SECONDS 3.5e-6
 
+enum { ROW_LIMBS_MIN = 1 << 14 };
+
 uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
     uint64_t bits = to_digits_bits(request->digits, request->base);
     return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
@@ -31,7 +33,7 @@ struct term_range run_longest_series(const struct constant *constant, uint64_t l
 
 /* Outside the series no product is much longer than 2n. Twice that leaves room for a fold of any
  * block that is no longer than the bound for the series. */
-uint64_t run_product_limbs(uint64_t limbs, struct term_range terms) {
+static uint64_t run_product_limbs(uint64_t limbs, struct term_range terms) {
     return word_max(4 * limbs + 256, terms_padded_limbs(terms));
 }
 
@@ -41,6 +43,26 @@ static milu_status attempt_dry(const void *self, const struct workplace *workpla
     run.result = &ignored;
     run.workplace = *workplace;
     return run_attempt(&run);
+}
+
+/* Besides its share, a rank makes the products that are too short to share, and the shortest rows. */
+static milu_status plan_part(struct plan *plan, struct run *run, struct plan_program program) {
+    struct plan_limits limits = run->request->limits;
+    unsigned ranks = limits.link->ranks;
+    limits.rank_folder = limits.scratch ? run->rank_folder.text : NULL;
+    program.limbs = ceil_div(program.limbs, ranks);
+    struct tuning tuning = plan_limits_tuning(&limits, run->context->isa);
+    const struct backend *backend = limits.backend ? limits.backend : backend_of(run->context->device.kind);
+    if (backend && backend->tune && !limits.tuning)
+        backend->tune(&tuning);
+    program.product_limbs =
+        word_max(program.product_limbs / ranks, word_min(program.product_limbs, 4 * tuning.part_limbs)) +
+        ROW_LIMBS_MIN;
+    program.terms = (struct term_range){0}; /* so that every rank cuts the same blocks */
+    snprintf(program.subject, sizeof program.subject, "the parts of %s digits on each of %u %s",
+             count_short(run->request->digits).text, ranks,
+             limits.link->in_process ? "cards" : "ranks");
+    return plan_make_shared(run->context, plan, &program, &limits);
 }
 
 milu_status run_plan(struct plan *plan, struct run *run) {
@@ -53,6 +75,8 @@ milu_status run_plan(struct plan *plan, struct run *run) {
                                    .core_seconds = run_core_seconds(request),
                                    .terms = run_longest_series(request->constant, run->limbs)};
     program.product_limbs = run_product_limbs(run->limbs, program.terms);
+    if (request->limits.link)
+        return plan_part(plan, run, program);
     snprintf(program.subject, sizeof program.subject, "%s digits",
              count_short(request->digits).text);
     return plan_make(run->context, plan, &program, &request->limits);

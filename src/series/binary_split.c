@@ -4,6 +4,8 @@
 
 #include "arith/checked.h"
 #include "base/hash61.h"
+#include "base/os/clock.h"
+#include "engine/team.h"
 #include "series/common_factor.h"
 #include "series/residues.h"
 
@@ -11,6 +13,7 @@
 struct pass {
     const struct splitter *splitter;
     struct engine *engine;
+    uint64_t bulk_terms;
     struct pqt_residues expected; /* of the terms so far */
     bool is_repeat;
 };
@@ -21,7 +24,6 @@ void splitter_init(struct splitter *splitter, struct checker *checker, struct te
     *splitter = (struct splitter){.checker = checker,
                                   .terms = terms,
                                   .factor = factor,
-                                  .bulk_terms = engine_bulk_terms(checker->engine, terms),
                                   .summed = summed,
                                   .self = self};
 }
@@ -38,7 +40,7 @@ static void sum_in_bulk(struct pass *pass, struct number *sums[PQT_PARTS], struc
     number_sum_terms(pass->engine, sums, terms, factor, with_p);
     if (splitter->checker->enabled && engine_live(pass->engine))
         residues_append(&pass->expected, pass->engine->setup.context, terms);
-    if (splitter->summed && !pass->is_repeat)
+    if (splitter->summed && !pass->is_repeat && engine_leads(pass->engine))
         splitter->summed(splitter->self, terms_count(terms));
 }
 
@@ -78,14 +80,14 @@ static void sum_range(struct pass *pass, struct number *sums[PQT_PARTS], struct 
         divide(engine, sums, terms, factor);
         return;
     }
-    if (terms_count(terms) <= pass->splitter->bulk_terms) {
+    if (terms_count(terms) <= pass->bulk_terms) {
         sum_in_bulk(pass, sums, terms, factor, with_p);
         return;
     }
     struct number *halves[2 * PQT_PARTS];
     struct product_shape shape = terms_merge(terms, factor, with_p);
     bool skipped =
-        engine_skips_half(engine, ceil_div(terms_count(terms), pass->splitter->bulk_terms));
+        engine_skips_half(engine, ceil_div(terms_count(terms), pass->bulk_terms));
     if (skipped) {
         for (unsigned part = 0; part < PQT_PARTS; part++)
             halves[part] = number_from(engine, shape.operand[part].limbs, addend_word(0, 0));
@@ -119,6 +121,7 @@ static bool has_residues(const struct pqt *sums, struct common_factor factor,
 struct pqt binary_split(struct splitter *splitter, struct term_range block, bool with_p) {
     struct checker *checker = splitter->checker;
     struct engine *engine = checker->engine;
+    double started = clock_seconds();
     checker_enter(checker, CHECK_BLOCK, block.first);
     for (bool is_repeat = false;; is_repeat = true) {
         struct common_factor factor = NO_FACTOR;
@@ -127,7 +130,7 @@ struct pqt binary_split(struct splitter *splitter, struct term_range block, bool
                 splitter->factor = factor_invert(engine, splitter->factor, splitter->terms);
             factor = splitter->factor;
         }
-        struct pass pass = {splitter, engine, RESIDUES_OF_NO_TERMS, is_repeat};
+        struct pass pass = {splitter, engine, engine_bulk_terms(engine, splitter->terms), RESIDUES_OF_NO_TERMS, is_repeat};
         struct number *made[PQT_PARTS];
         sum_range(&pass, made, block, factor, with_p);
         checker_inject(checker, FAULT_BLOCK, made[PQT_T]);
@@ -136,8 +139,10 @@ struct pqt binary_split(struct splitter *splitter, struct term_range block, bool
         for (unsigned part = 0; part < PQT_PARTS && made[part]; part++)
             sums.of[part] = (struct checked){made[part], number_residue(engine, made[part])};
         bool passed = !checker->enabled || has_residues(&sums, factor, pass.expected);
-        if (!checker_repeats(checker, passed, NULL, 0))
+        if (!checker_repeats(checker, passed, NULL, 0)) {
+            splitter->seconds += clock_seconds() - started;
             return sums;
+        }
         for (unsigned part = 0; part < PQT_PARTS; part++)
             number_release(engine, made[part]);
         splitter_clear(splitter); /* the fault may lie in the factor's inverse */
@@ -147,15 +152,16 @@ struct pqt binary_split(struct splitter *splitter, struct term_range block, bool
 struct pqt pqt_merge(struct checker *checker, struct pqt left, struct pqt right) {
     struct pqt whole = {.terms = terms_between(left.terms, left.terms.first, right.terms.last),
                         .removed = left.removed + right.removed};
+    bool with_p = right.of[PQT_P].value != NULL;
     struct product_shape shape = pqt_merge_shape(
         terms_limbs_less(left.terms, left.removed), terms_limbs_less(right.terms, right.removed),
-        terms_limbs_less(whole.terms, whole.removed), terms_shift(right.terms), true);
+        terms_limbs_less(whole.terms, whole.removed), terms_shift(right.terms), with_p);
     struct checked operands[2 * PQT_PARTS];
     for (unsigned part = 0; part < PQT_PARTS; part++) {
         operands[part] = left.of[part];
         operands[PQT_PARTS + part] = right.of[part];
     }
     checker_enter(checker, CHECK_FOLD, right.terms.first);
-    checked_multiply(checker, whole.of, operands, 2 * PQT_PARTS, &shape);
+    checked_multiply(checker, whole.of, operands, shape.operands, &shape);
     return whole;
 }

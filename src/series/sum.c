@@ -3,17 +3,24 @@
 #include <stddef.h>
 
 #include "series/common_factor.h"
+#include "series/team_split.h"
 
 struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,
-                                uint64_t factor_terms_max) {
+                                uint64_t factor_terms_max, unsigned ranks) {
     uint64_t units_min = ceil_div(tuning->block_terms_min, TERM_UNIT * terms_weight(terms));
     uint64_t count = word_max(1, word_min(terms_units(terms) / units_min, most));
-    struct term_range shortest = terms_ending(terms, terms_units(terms) / count * TERM_UNIT);
+
+    /* The ranges of the factor halve down from a rank's piece, but are as long as one rank's would
+     * be, where the piece has room for two of them. */
+    uint64_t piece = terms_units(terms) / count / ranks;
+    for (uint64_t level = 1; level < tuning->factor_levels && ranks >> level; level++)
+        piece *= 2;
+    struct term_range shortest = terms_ending(terms, piece * TERM_UNIT);
     return (struct series_blocks){terms, count, factor_choose(tuning, shortest, factor_terms_max)};
 }
 
 struct series_tail series_sum(struct checker *checker, struct series_blocks blocks,
-                              struct series_tail tail, const struct series_listener *listener) {
+                              struct series_tail tail, struct series_listener *listener) {
     engine_require(checker->engine, blocks.count <= TAIL_FOLDS_MAX, "13 folds or fewer");
     struct splitter splitter;
     splitter_init(&splitter, checker, blocks.terms, blocks.factor, listener->summed,
@@ -23,10 +30,15 @@ struct series_tail series_sum(struct checker *checker, struct series_blocks bloc
         block.last = tail.size.terms.first;
         if (block.first >= block.last)
             continue;
-        tail = tail_fold(checker, binary_split(&splitter, block, tail.v.value != NULL), tail);
+        bool with_p = tail.v.value != NULL;
+        tail = tail_fold(checker,
+                         listener->sum ? listener->sum(listener->self, &splitter, block, with_p)
+                                       : team_split(&splitter, block, with_p),
+                         tail);
         if (!checker->log.spoiled)
             listener->folded(listener->self, &tail);
     }
+    listener->seconds += splitter.seconds;
     splitter_clear(&splitter);
     return tail;
 }

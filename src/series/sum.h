@@ -12,19 +12,24 @@ struct series_blocks {
 };
 
 /* `most` blocks or fewer, as the tuning allows. The factor's ranges have at most `factor_terms_max`
- * terms. */
+ * terms, and suit the pieces that so many ranks make of each block. */
 struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,
-                                uint64_t factor_terms_max);
+                                uint64_t factor_terms_max, unsigned ranks);
 
 struct series_listener {
-    void (*summed)(void *self, uint64_t terms); /* after each bulk call; may be NULL */
+    void (*summed)(void *self, uint64_t terms); /* after each of this rank's bulk calls; or NULL */
     void (*folded)(void *self, const struct series_tail *tail); /* after each block that passed */
     void *self;
+
+    /* In place of team_split, unless it is NULL. The sums may start before the block. */
+    struct pqt (*sum)(void *self, struct splitter *splitter, struct term_range block, bool with_p);
+
+    double seconds; /* gains the time of this rank's own terms */
 };
 
 /* Folds in front of the tail whatever it lacks of the blocks. The tail may be empty, or come from a
  * run that cut other blocks. It stops short if the attempt is spoiled. */
 struct series_tail series_sum(struct checker *checker, struct series_blocks blocks,
-                              struct series_tail tail, const struct series_listener *listener);
+                              struct series_tail tail, struct series_listener *listener);
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "base/os/mapping.h"
 #include "base/os/path.h"
+#include "store/rank_folders.h"
 #include "store/scratch.h"
 #include "store/stream.h"
 
@@ -83,20 +84,50 @@ static milu_status recover(struct checkpoint *checkpoint, unsigned *damaged) {
     return MILU_OK;
 }
 
-milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
-                            const struct checkpoint_job *job) {
-    struct checkpoint *checkpoint = *opened = calloc(1, sizeof *checkpoint);
-    if (!checkpoint)
-        return memory_limit_refused(store->setup.context, sizeof *checkpoint);
-    checkpoint->store = store;
-    checkpoint->job = *job;
-    checkpoint->lock = FILE_NONE;
-    milu_status status = store->setup.dry ? MILU_OK : recover(checkpoint, damaged);
+/* A folder that is missing has no checkpoint. */
+static milu_status peek(struct checkpoint *checkpoint, bool verified) {
+    static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS};
+    struct store *store = checkpoint->store;
+    struct saved *saved = &checkpoint->current;
+    if (file_open(&store->folder, FOLDER_WORKING, store->setup.path, FILE_FOLDER) != 0)
+        return MILU_OK;
+    for (size_t i = 0; i < 2 && !saved->sound; i++) {
+        TRY(find(checkpoint, saved, names[i]));
+        if (verified)
+            TRY(verify_files(checkpoint, saved));
+    }
+    return MILU_OK;
+}
+
+static milu_status create(struct checkpoint **created, struct store *store,
+                          const struct checkpoint_job *job) {
+    *created = calloc(1, sizeof **created);
+    if (!*created)
+        return memory_limit_refused(store->setup.context, sizeof **created);
+    (*created)->store = store;
+    (*created)->job = *job;
+    (*created)->lock = FILE_NONE;
+    return MILU_OK;
+}
+
+static milu_status close_after_failure(struct checkpoint **checkpoint, milu_status status) {
     if (status != MILU_OK) {
-        checkpoint_close(checkpoint);
-        *opened = NULL;
+        checkpoint_close(*checkpoint);
+        *checkpoint = NULL;
     }
     return status;
+}
+
+milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
+                            const struct checkpoint_job *job) {
+    TRY(create(opened, store, job));
+    return close_after_failure(opened, store->setup.dry ? MILU_OK : recover(*opened, damaged));
+}
+
+milu_status checkpoint_peek(struct checkpoint **opened, struct store *store,
+                            const struct checkpoint_job *job, bool verified) {
+    TRY(create(opened, store, job));
+    return close_after_failure(opened, peek(*opened, verified));
 }
 
 void checkpoint_close(struct checkpoint *checkpoint) {
@@ -177,8 +208,10 @@ void checkpoint_finish(struct checkpoint *checkpoint, bool delivered) {
     if (!checkpoint)
         return;
     struct store *store = checkpoint->store;
-    if (delivered)
+    if (delivered) {
+        rank_folders_remove(store->setup.path, checkpoint->job.name);
         checkpoint_discard(checkpoint);
+    }
     checkpoint_close(checkpoint);
     store_close(store);
 }

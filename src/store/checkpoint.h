@@ -15,6 +15,8 @@ struct checkpoint_job {
     char name[MANIFEST_JOB_BYTES];
     /* Whether an intact manifest of this job makes sense, so that its sizes can be trusted. */
     bool (*usable)(const void *self, const struct manifest *manifest);
+    /* How far a usable one has come, from 1 up. Only a job that ranks can share needs it. */
+    uint64_t (*progress)(const void *self, const struct manifest *manifest);
     const void *self;
     void (*notice)(void *listener, const char *text); /* may be NULL */
     void *listener;
@@ -24,6 +26,11 @@ struct checkpoint_job {
  * that are not to *damaged. With a dry store it touches nothing, and saves only count bytes. */
 milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
                             const struct checkpoint_job *job);
+
+/* Only to read: finds the latest checkpoint in the store's folder that the job can use, whatever its
+ * name, and changes nothing. If `verified`, its every byte must be sound. */
+milu_status checkpoint_peek(struct checkpoint **opened, struct store *store,
+                            const struct checkpoint_job *job, bool verified);
 
 /* Leaves the checkpoints for the next run. Close any engine on the store first. Takes NULL. */
 void checkpoint_close(struct checkpoint *checkpoint);
@@ -48,8 +55,7 @@ void checkpoint_retreat(struct checkpoint *checkpoint);
 /* Removes both. Takes NULL. */
 void checkpoint_discard(struct checkpoint *checkpoint);
 
-/* Closes the checkpoints of a finished job, and their store. They are removed if its result has
- * been delivered, and otherwise left for the next run. Takes NULL. */
+/* Closes the checkpoints of a finished job, and their store. They are removed, with those of its ranks, if its result has been delivered, and otherwise left for the next run. Takes NULL. */
 void checkpoint_finish(struct checkpoint *checkpoint, bool delivered);
 
 #endif

@@ -33,6 +33,13 @@ static int read_manifest(struct manifest *manifest, enum manifest_verdict *verdi
     return error;
 }
 
+milu_status scratch_refuse_job(struct context *context, const char *path, const char *job) {
+    return context_fail(context, MILU_INVALID,
+                        "%s holds the checkpoint of another job (%s); finish that one, or choose "
+                        "another folder",
+                        path, job);
+}
+
 static milu_status check_owner(struct context *context, int folder, const char *path,
                                const char *job) {
     static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS};
@@ -45,10 +52,7 @@ static milu_status check_owner(struct context *context, int folder, const char *
                 context, MILU_INVALID,
                 "%s holds a checkpoint of a later milu; upgrade, or choose another folder", path);
         if (verdict == MANIFEST_SOUND && strcmp(manifest.job, job) != 0)
-            return context_fail(context, MILU_INVALID,
-                                "%s holds the checkpoint of another job (%s); finish that one, or "
-                                "choose another folder",
-                                path, manifest.job);
+            return scratch_refuse_job(context, path, manifest.job);
     }
     return MILU_OK;
 }

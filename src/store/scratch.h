@@ -29,6 +29,9 @@ milu_status scratch_admit_output(struct context *context, const char *path, cons
 milu_status scratch_claim(struct store *store, int *lock, const char *job);
 void scratch_leave(struct store *store, int lock);
 
+/* Says that the folder belongs to the job named. Returns MILU_INVALID. */
+milu_status scratch_refuse_job(struct context *context, const char *path, const char *job);
+
 /* *present is false if there is no such file. */
 milu_status scratch_read(struct store *store, struct manifest *manifest, bool *present, bool *sound,
                          const char *name);

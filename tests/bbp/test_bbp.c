@@ -94,7 +94,7 @@ static void windows_match_machin(void **state) {
         for (uint64_t round = 0; round < 900; round++) {
             uint64_t bit = round < 700 ? round : random_size(&seed, 700, 4UL * ORACLE_POSITIONS);
             uint64_t window = 0;
-            assert_int_equal(bbp_window(&context, &window, bit), MILU_OK);
+            assert_int_equal(bbp_window(&context, NULL, &window, bit), MILU_OK);
             mpz_fdiv_q_2exp(shifted, oracle->pi, ORACLE_BITS - bit - 64);
             assert_in_range(window - mpz_get_ui(shifted) + 1, 0, 2);
         }
@@ -156,7 +156,7 @@ static void limits_are_refused(void **state) {
     assert_int_equal(bbp_digits(&context, hex, BBP_POSITION_MAX + 1, 16), MILU_INVALID);
     assert_int_equal(bbp_digits(&context, hex, 1, 0), MILU_INVALID);
     assert_int_equal(bbp_digits(&context, hex, 1, BBP_COUNT_MAX + 1), MILU_INVALID);
-    assert_int_equal(bbp_window(&context, &window, BBP_BIT_MAX + 1), MILU_INVALID);
+    assert_int_equal(bbp_window(&context, NULL, &window, BBP_BIT_MAX + 1), MILU_INVALID);
     assert_int_equal(bbp_plan(&context, &job, BBP_POSITION_MAX, BBP_COUNT_MAX), MILU_OK);
 }
 
@@ -184,7 +184,7 @@ static void progress_and_cancelling(void **state) {
     context.listener = &watcher;
     char hex[17];
     uint64_t window;
-    assert_int_equal(bbp_window(&context, &window, 400000), MILU_OK);
+    assert_int_equal(bbp_window(&context, NULL, &window, 400000), MILU_OK);
     assert_int_equal(watcher.reports, 0);
     assert_int_equal(bbp_digits(&context, hex, 100000, 16), MILU_OK);
     assert_true(watcher.done == 1);

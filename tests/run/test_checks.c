@@ -113,11 +113,12 @@ static void the_limit_is_on_repeats_of_the_same_step(void **state) {
     assert_false(result.checked);
 }
 
-static milu_status extract_badly(void *failures, uint64_t *window, uint64_t bit) {
-    struct context context;
-    context_init(&context);
-    TRY(bbp_window(&context, window, bit));
-    *window ^= (*(int *)failures)-- > 0 ? 1 << 20 : 0;
+static int bad_extractions;
+
+static milu_status extract_badly(struct context *context, struct link *link, uint64_t *window,
+                                 uint64_t bit) {
+    TRY(bbp_window(context, link, window, bit));
+    *window ^= bad_extractions-- > 0 ? 1 << 20 : 0;
     return MILU_OK;
 }
 
@@ -127,20 +128,20 @@ static void count_attempts(void *attempts, const char *phase, double done) {
 
 static void a_fault_in_the_extraction_costs_only_that(void **state) {
     (void)state;
-    int failures = 1, attempts = 0;
+    int attempts = 0;
+    struct constant pi = constant_pi;
+    pi.bbp = extract_badly;
+    bad_extractions = 1;
     struct context context;
     context_init(&context);
     context.progress = count_attempts;
     context.listener = &attempts;
-    struct digits_request request = {.constant = &constant_pi,
-                                     .digits = 3000,
-                                     .base = 10,
-                                     .delegates = {.bbp = extract_badly, .self = &failures}};
+    struct digits_request request = {.constant = &pi, .digits = 3000, .base = 10};
     struct digits_result result;
     assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
     assert_true(result.faults == 1 && attempts == 1);
 
-    failures = INT32_MAX;
+    bad_extractions = INT32_MAX;
     assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_WRONG);
     assert_int_equal(result.faults, STEP_FAILURES_MAX);
 }

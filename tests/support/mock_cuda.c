@@ -147,6 +147,11 @@ static cuda_error kernel_resident_blocks(int *blocks, const void *kernel, int th
     return answer();
 }
 
+static cuda_error peer_enable(int index) {
+    (void)index;
+    return stream_synchronize(NULL);
+}
+
 static cuda_error copy(void *to, const void *from, size_t bytes, cuda_stream stream) {
     memcpy(to, from, bytes);
     return stream_synchronize(stream);
@@ -177,6 +182,7 @@ void mock_cuda_install(void) {
         .select = select_card,
         .context_get = context_get,
         .context_set = context_set,
+        .peer_enable = peer_enable,
         .memory_info = memory_info,
         .allocate = allocate,
         .release = release,

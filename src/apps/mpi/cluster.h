@@ -6,6 +6,9 @@
 #include "apps/mpi/job.h"
 #include "apps/mpi/node.h"
 #include "base/card_assign.h"
+#include "base/link.h"
+#include "base/os/path.h"
+#include "store/checkpoint.h"
 
 /* What a rank did for the command. */
 struct tally {
@@ -30,7 +33,12 @@ struct cluster {
     struct world world;
     struct node node;
     struct card_list cards; /* this rank's, after cards_assign */
+    struct link *link;      /* NULL if there is one rank */
     struct member *members; /* on rank 0, after cluster_join */
+
+    /* On the others: where ranks have saved parts of a job, to be removed if it succeeds. */
+    struct path scratch;
+    struct checkpoint_job job;
 };
 
 /* A command of milu, with its `run` replaced. */

@@ -1,134 +1,133 @@
-/* Every rank sums a partition of the series. Rank 0 then divides, converts and writes, and
- * meanwhile the others extract the bits that check it, if the constant has a BBP formula. */
+/* Every rank runs the same computation on its part of the numbers. Rank 0 says when to plan and when
+ * to compute, since it alone has the output, and may fail to open that. */
 #include "apps/cli/commands/digits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "apps/cli/commands.h"
-#include "apps/mpi/ranks.h"
-#include "apps/mpi/table.h"
-#include "apps/mpi/work_queue.h"
-#include "bbp/bbp.h"
+#include "apps/mpi/cards.h"
+#include "apps/mpi/digits_record.h"
+#include "apps/mpi/link.h"
+#include "base/card.h"
+#include "base/os/clock.h"
 #include "constants/constants.h"
-#include "run/distributed/journal.h"
-#include "task/task.h"
+#include "run/checkpoint_state.h"
 
-/* A card sums about as fast as this many CPU threads. It matters only where ranks have both. */
-enum { CARD_THREADS = 100 };
-
-struct coordinator {
-    struct cluster *cluster;
-    struct partition *partitions;
-    double *speeds;
-    struct work_queue extraction;
-    bool extracting;
+/* What the other ranks take from rank 0. */
+struct order {
+    bool shows_plan, unchecked;
+    enum fault fault;
+    struct path scratch; /* for a rank that names none; if it is empty, no rank has one */
 };
 
-/* The job of bbp_window. Its bits start at a whole hex digit, as limbs do. */
-static milu_status start_extraction(struct coordinator *coordinator, uint64_t bit) {
-    _Static_assert(RUN_SPARE_BITS % 4 == 0, "the window starts at a hex digit");
-    struct world *world = &coordinator->cluster->world;
-    struct sum_job job;
-    TRY(bbp_plan(world->context, &job, bit / 4 + 1, 1));
-    TRY(task_prepare(world->context, &job, 64 - 4));
-    job.silent = true;
-    ranks_order(world, ORDER_EXTRACT, coordinator->partitions);
-    TRY(work_queue_open(&coordinator->extraction, coordinator->cluster, &job,
-                        (struct range){0, job.units}));
-    coordinator->extracting = true;
-    return MILU_OK;
-}
-
-static milu_status finish_extraction(struct coordinator *coordinator, uint64_t *window) {
-    struct accumulator sum = {0};
-    coordinator->extracting = false;
-    TRY(work_queue_close(&coordinator->extraction, &sum, false));
-    *window = sum.word[ACCUMULATOR_WORDS - 1];
-    return MILU_OK;
-}
-
-static milu_status extract(void *self, uint64_t *window, uint64_t bit) {
-    struct coordinator *coordinator = self;
-    if (!coordinator->extracting)
-        TRY(start_extraction(coordinator, bit));
-    return finish_extraction(coordinator, window);
-}
-
-/* An attempt that failed before its BBP check has left the other ranks extracting. */
-static milu_status order(struct coordinator *coordinator, enum order_kind kind) {
-    if (coordinator->extracting)
-        TRY(finish_extraction(coordinator, &(uint64_t){0}));
-    ranks_order(&coordinator->cluster->world, kind, coordinator->partitions);
-    return MILU_OK;
-}
-
-/* Has the other ranks remove checkpoints. */
-static milu_status order_forgetting(struct coordinator *coordinator, enum order_kind kind) {
-    struct world *world = &coordinator->cluster->world;
-    TRY(order(coordinator, kind));
-    for (int rank = 1; rank < world->size; rank++)
-        TRY(world_receive(world, rank, TAG_REPLY, NULL, 0));
-    return MILU_OK;
-}
-
-static milu_status gather_efforts(struct coordinator *coordinator, struct run *run,
-                                  struct distributed_effort effort) {
-    struct world *world = &coordinator->cluster->world;
-    for (int rank = 0; rank < world->size; rank++) {
-        struct tally *tally = &coordinator->cluster->members[rank].tally;
-        const struct partition *own = &coordinator->partitions[rank];
-        if (rank > 0)
-            TRY(world_receive(world, rank, TAG_REPLY, &effort, sizeof effort));
-        tally->work = (double)effort.terms;
-        tally->seconds = effort.seconds;
-        run->result->resumed |= effort.terms < own->last - own->first && !run->result->faults;
+/* The transforms of a card and of a CPU do not mix, so the ranks use cards only if all have one. */
+static milu_status choose_device(struct cluster *cluster, const struct digits_request *request) {
+    struct context *context = cluster->world.context;
+    struct device_choice *device = &context->device;
+    uint64_t names_card = device->kind == DEVICE_GPU;
+    TRY(cards_assign(cluster, CARDS_ONE_EACH,
+                     plan_gpu_could_pay(context, run_core_seconds(request) / cluster->world.size)));
+    if (device->kind == DEVICE_AUTO) {
+        struct plan_needs alone = {.device = DEVICE_CPU};
+        if (!cluster->link) /* if it fails, so will the plan that counts */
+            digits_plan(context, &alone, request);
+        else if (card_open(context, &(struct card){0}, device->index[0]) == MILU_OK)
+            alone.device = DEVICE_GPU;
+        device->kind = alone.device;
     }
+    uint64_t has_card = device->kind == DEVICE_GPU;
+    TRY(link_reduce(cluster->link, &has_card, LINK_MIN));
+    TRY(link_reduce(cluster->link, &names_card, LINK_MAX));
+    if (!has_card && device->kind == DEVICE_GPU)
+        *device = (struct device_choice){.kind = DEVICE_CPU};
+    if (!has_card && names_card && cluster->world.rank == 0)
+        fputs("milu-mpi: warning: some ranks have no card, so all compute on their CPUs; for "
+              "digits, give --device gpu to every rank\n",
+              stderr);
     return MILU_OK;
 }
 
-static milu_status sum_series(void *self, struct series_tail *tail, struct run *run) {
-    struct coordinator *coordinator = self;
-    const struct digits_request *request = run->request;
-    struct world *world = &coordinator->cluster->world;
-    partitions_make(coordinator->partitions, world->size, coordinator->speeds, run,
-                    tail_all_terms(tail->size));
-    struct distributed_worker own = rank_worker(world, &coordinator->partitions[0], request);
-    if (run->workplace.engine->setup.dry)
-        return distributed_lead(&own, run, tail);
-    if (run->journals_are_suspect) {
-        TRY(order_forgetting(coordinator, ORDER_FORGET));
-        TRY(rank_journal_forget(world->context, request, 0));
-        run->journals_are_suspect = false;
-    }
-    TRY(order(coordinator, ORDER_SERIES));
-    TRY(distributed_lead(&own, run, tail));
-    TRY(gather_efforts(coordinator, run, own.effort));
-    if (request->unchecked || !request->delegates.bbp || run->checker.log.spoiled)
-        return MILU_OK;
-    return start_extraction(coordinator, 64 * run->limbs - RUN_SPARE_BITS);
+static milu_status prepare(struct cluster *cluster, struct digits_request *request) {
+    TRY(digits_command_request(&cluster->session, request));
+    TRY(choose_device(cluster, request));
+    request->limits.link = cluster->link;
+    request->limits.resident = machine_resident_bytes();
+    return MILU_OK;
 }
 
-static milu_status direct(struct coordinator *coordinator) {
-    struct cluster *cluster = coordinator->cluster;
+static double busy_seconds(const struct cluster *cluster) {
+    return clock_process_seconds() - mpi_link_waited_seconds(cluster->link);
+}
+
+static milu_status compute_part(struct cluster *cluster, struct digits_result *result,
+                                const struct digits_request *request,
+                                const struct digit_sink *sink) {
+    double before = busy_seconds(cluster);
+    TRY(mpi_link_overlap(cluster->link));
+    milu_status status = digits_compute(cluster->world.context, result, request, sink);
+    mpi_link_rest(cluster->link);
+    TRY(status);
+    return digits_record_ranks(cluster, result, busy_seconds(cluster) - before);
+}
+
+/* The request's listener is the session, with which a cluster starts. */
+static milu_status compute_with_others(struct context *context, struct digits_result *result,
+                                       const struct digits_request *request,
+                                       const struct digit_sink *sink) {
+    struct cluster *cluster = request->listener;
+    (void)context;
+    world_broadcast(&cluster->world, TAG_ORDER, NULL, 0);
+    return compute_part(cluster, result, request, sink);
+}
+
+static milu_status lead(struct cluster *cluster) {
     struct session *session = &cluster->session;
     struct digits_request request;
-    TRY(digits_command_request(session, &request));
-    TRY(ranks_choose_device(cluster, &request));
-    for (int rank = 0; rank < cluster->world.size; rank++) {
-        int threads = cluster->members[rank].tally.threads;
-        coordinator->speeds[rank] = threads ? threads : CARD_THREADS;
-    }
-    request.delegates = (struct digits_delegates){
-        sum_series, request.constant->bbp == bbp_window ? extract : NULL, coordinator};
-    partitions_init(coordinator->partitions, cluster->world.size);
-    TRY(ranks_plan(cluster, &request, coordinator->partitions));
-    if (session->arguments.options.plan)
-        return MILU_OK;
-    TRY(digits_produce(session, &request, digits_compute));
-    table_record(cluster, "terms");
-    return order_forgetting(coordinator, ORDER_FORGET_ALL);
+    TRY(prepare(cluster, &request));
+    const char *scratch = request.limits.scratch;
+    struct order order = {session->arguments.options.plan, request.unchecked, request.fault,
+                          path_format("%s", scratch ? scratch : "")};
+    world_broadcast(&cluster->world, TAG_ORDER, &order, sizeof order);
+    struct plan_needs needs;
+    milu_status status = digits_plan(session->context, &needs, &request);
+    if (status != MILU_OK && (status != MILU_NO_MEMORY || !order.shows_plan))
+        return status;
+    if (!order.shows_plan)
+        return digits_produce(session, &request, compute_with_others);
+    TRY(digits_record_plans(cluster, &needs));
+    return digits_record_plan(session, &request, &needs, status);
+}
+
+static milu_status help(struct cluster *cluster, struct digits_request *request) {
+    struct world *world = &cluster->world;
+    struct order order;
+    TRY(world_receive(world, 0, TAG_ORDER, &order, sizeof order));
+    request->unchecked = order.unchecked;
+    request->fault = order.fault;
+    if (*order.scratch.text && request->limits.scratch)
+        order.scratch = path_format("%s", request->limits.scratch);
+    request->limits.scratch = *order.scratch.text ? order.scratch.text : NULL;
+    struct plan_needs needs;
+    milu_status status = digits_plan(world->context, &needs, request);
+    if (order.shows_plan && (status == MILU_OK || status == MILU_NO_MEMORY))
+        return digits_record_plans(cluster, &needs);
+    TRY(status);
+    TRY(world_receive(world, 0, TAG_ORDER, NULL, 0));
+    cluster->scratch = order.scratch;
+    cluster->job = checkpoint_job_of(request);
+    return compute_part(cluster, &(struct digits_result){0}, request, NULL);
+}
+
+/* A failure that all the ranks have is rank 0's to report. */
+static milu_status serve(struct cluster *cluster) {
+    struct digits_request request;
+    TRY(prepare(cluster, &request));
+    request = digits_request_of_helper(&request);
+    milu_status status = help(cluster, &request);
+    if (status != MILU_OK && !cluster->link->failure_is_shared)
+        return status;
+    return world_receive(&cluster->world, 0, TAG_REPLY, NULL, 0);
 }
 
 static milu_status describe(struct session *session, struct job_arguments *arguments) {
@@ -140,37 +139,21 @@ static milu_status describe(struct session *session, struct job_arguments *argum
     return MILU_OK;
 }
 
-static milu_status lead(struct cluster *cluster) {
-    size_t ranks = (size_t)cluster->world.size;
-    struct coordinator coordinator = {.cluster = cluster,
-                                      .partitions = calloc(ranks, sizeof *coordinator.partitions),
-                                      .speeds = calloc(ranks, sizeof *coordinator.speeds)};
-    milu_status status = coordinator.partitions && coordinator.speeds
-                             ? direct(&coordinator)
-                             : context_fail(cluster->world.context, MILU_NO_MEMORY,
-                                            "no memory for the list of ranks");
-    if (coordinator.extracting)
-        work_queue_abandon(&coordinator.extraction);
-    free(coordinator.partitions);
-    free(coordinator.speeds);
-    return status;
-}
-
 static void print(const struct session *session) {
     digits_command.print(session);
     if (session->arguments.options.plan)
-        ranks_print_plan(&session->record);
+        digits_print_plans(session);
 }
 
 const struct mpi_command digits_mpi = {
     .base = &digits_command,
-    .description = "Computes and checks the first N digits. The ranks share the series and the\n"
-                   "extraction that checks it. Rank 0 alone divides, converts and writes, so it\n"
-                   "needs as much memory as one process would; --plan has the figures.",
+    .description = "Computes and checks the first N digits. Every long number is cut among the\n"
+                   "ranks, and they make each product together, so their memory adds up. Rank 0\n"
+                   "writes the digits. --plan gives each rank's memory and traffic.",
     .examples = {{"mpirun -n 8 milu-mpi digits 1b -o pi.txt", "a billion digits"},
                  {"mpirun -n 8 milu-mpi digits 10b --plan", "what each rank would need"}},
     .describe = describe,
     .lead = lead,
-    .serve = ranks_serve,
+    .serve = serve,
     .print = print,
 };

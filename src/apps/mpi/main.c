@@ -2,9 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/mpi/link.h"
 #include "apps/mpi/table.h"
 #include "base/os/process.h"
 #include "base/os/signals.h"
+#include "store/rank_folders.h"
 
 static const struct mpi_command *const mpi_commands[] = {&digits_mpi, &at_mpi,     &estimate_mpi,
                                                          &kernel_mpi, &stress_mpi, &devices_mpi};
@@ -70,6 +72,7 @@ static int run_rank(int argc, char **argv) {
     context_init(&context);
     world_init(world, &context, &argc, &argv);
     node_init(&cluster.node, world);
+    cluster.link = mpi_link_create(world, &cluster.node);
     signals_watch(&context);
 
     milu_status status =
@@ -87,7 +90,10 @@ static int run_rank(int argc, char **argv) {
         status = context_fail(&context, MILU_INVALID, "no command was given");
     session_clear(session);
     free(cluster.members);
-    return world_end(world, status, session_exit_code(status));
+    int exit_code = world_end(world, status, session_exit_code(status));
+    if (exit_code == 0 && *cluster.scratch.text) /* on a disk that rank 0 may not see */
+        rank_folders_remove(cluster.scratch.text, cluster.job.name);
+    return exit_code;
 }
 
 int main(int argc, char **argv) {

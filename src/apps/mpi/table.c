@@ -9,9 +9,6 @@
 #define SLOW_SHARE 0.6
 #define MEASURED_SECONDS_MIN 0.2
 
-/* Past this many rows, only the marked ones are printed. */
-enum { ROWS_SHOWN = 64 };
-
 static double rate(const struct tally *tally) {
     return tally->seconds > 0 ? tally->work / tally->seconds : 0;
 }
@@ -84,7 +81,7 @@ static int column_width(const struct session *session, size_t rows, const char *
 void table_print(FILE *stream, const struct session *session) {
     json_t *table = record_get(&session->record, "rank_table");
     size_t rows = json_array_size(table), left_out = 0;
-    if (!rows)
+    if (!record_get(&session->record, "rate_unit"))
         return;
     int host = column_width(session, rows, "host"), device = column_width(session, rows, "device");
     fprintf(stream, "  rank  %-*s  %-*s   share  %s/s\n", host, "host", device, "device",
@@ -93,7 +90,7 @@ void table_print(FILE *stream, const struct session *session) {
         struct record row = table_row(session, rank);
         const char *problem = record_text(&row, "problem");
         bool slow = record_flag(&row, "slow");
-        if (rank >= ROWS_SHOWN && !slow && !*problem) {
+        if (rank >= TABLE_ROWS_SHOWN && !slow && !*problem) {
             left_out++;
             continue;
         }

@@ -18,6 +18,20 @@ enum { FIRST_REQUEST = 4096, GROWTH_MAX = 64, SHRINKAGE_MAX = 32 };
 
 #define IDLE_SECONDS 0.003
 
+struct range {
+    uint64_t first, last;
+};
+
+/* One range of a job, while it is being handed out. */
+struct work_queue {
+    struct cluster *cluster;
+    struct {
+        struct sum_job job;
+        struct range whole;
+    } order;
+    uint64_t next; /* on rank 0: the first unit that nobody has taken */
+};
+
 struct outcome {
     struct accumulator sum;
     struct tally tally;
@@ -109,51 +123,34 @@ static milu_status work(struct work_queue *queue, struct outcome *outcome) {
     }
 }
 
-milu_status work_queue_open(struct work_queue *queue, struct cluster *cluster,
-                            const struct sum_job *job, struct range whole) {
-    *queue = (struct work_queue){.cluster = cluster, .order = {*job, whole}, .next = whole.first};
-    world_broadcast(&cluster->world, TAG_ORDER, &queue->order, sizeof queue->order);
-    return thread_start(cluster->world.context, &queue->server, THREAD_STACK_LARGE, answer_requests,
-                        queue);
-}
-
-void work_queue_abandon(struct work_queue *queue) {
-    world_stop(&queue->cluster->world);
-    thread_join(&queue->server);
-}
-
-milu_status work_queue_close(struct work_queue *queue, struct accumulator *sum, bool tallied) {
-    struct world *world = &queue->cluster->world;
+milu_status work_queue_range(struct cluster *cluster, struct accumulator *sum,
+                             const struct sum_job *job, uint64_t first, uint64_t last) {
+    struct world *world = &cluster->world;
+    struct work_queue queue = {cluster, {*job, {first, last}}, first};
+    struct thread server;
     struct outcome outcome;
     struct accumulator total = {0};
-    milu_status status = work(queue, &outcome);
-    if (status != MILU_OK) {
-        work_queue_abandon(queue);
-        return status;
-    }
-    thread_join(&queue->server);
+    world_broadcast(world, TAG_ORDER, &queue.order, sizeof queue.order);
+    TRY(thread_start(world->context, &server, THREAD_STACK_LARGE, answer_requests, &queue));
+    milu_status status = work(&queue, &outcome);
+    if (status != MILU_OK)
+        world_stop(world);
+    thread_join(&server);
+    TRY(status);
     for (int rank = 0; rank < world->size; rank++) {
         if (rank > 0)
             TRY(world_receive(world, rank, TAG_REPLY, &outcome, sizeof outcome));
         accumulator_add(&total, &outcome.sum);
-        struct tally *tally = &queue->cluster->members[rank].tally;
+        struct tally *tally = &cluster->members[rank].tally;
         outcome.tally.work += tally->work;
         outcome.tally.seconds += tally->seconds;
-        if (tallied)
-            *tally = outcome.tally;
+        *tally = outcome.tally;
     }
     accumulator_add(sum, &total);
     return MILU_OK;
 }
 
-milu_status work_queue_range(struct cluster *cluster, struct accumulator *sum,
-                             const struct sum_job *job, uint64_t first, uint64_t last) {
-    struct work_queue queue;
-    TRY(work_queue_open(&queue, cluster, job, (struct range){first, last}));
-    return work_queue_close(&queue, sum, true);
-}
-
-milu_status work_queue_help(struct cluster *cluster) {
+static milu_status help(struct cluster *cluster) {
     struct work_queue queue = {.cluster = cluster};
     struct outcome outcome;
     TRY(world_receive(&cluster->world, 0, TAG_ORDER, &queue.order, sizeof queue.order));
@@ -167,5 +164,5 @@ milu_status work_queue_serve(struct cluster *cluster) {
     TRY(world_receive(&cluster->world, 0, TAG_ORDER, &job, sizeof job));
     TRY(choose_device(cluster, job));
     for (;;)
-        TRY(work_queue_help(cluster));
+        TRY(help(cluster));
 }

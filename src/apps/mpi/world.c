@@ -15,7 +15,7 @@
 #define WATCH_PERIOD 0.05
 #define GRACE 10.0
 
-_Noreturn static void abort_job(struct world *world, const char *why) {
+_Noreturn void world_abort(struct world *world, const char *why) {
     fprintf(stderr, "milu-mpi: rank %d on %s: %s\n", world->rank, world->host, why);
     MPI_Abort(MPI_COMM_WORLD, world->exit_code ? world->exit_code : 3);
     _Exit(3);
@@ -31,12 +31,12 @@ void world_init(struct world *world, struct context *context, int *argc, char **
     MPI_Get_processor_name(host, &length);
     snprintf(world->host, sizeof world->host, "%.*s", WORLD_HOST_BYTES - 1, host);
     if (level < MPI_THREAD_SERIALIZED)
-        abort_job(world, "this MPI does not allow threads; use one with MPI_THREAD_SERIALIZED");
+        world_abort(world, "this MPI does not allow threads; use one with MPI_THREAD_SERIALIZED");
 }
 
 /* Sleeps for a sixteenth of the time waited so far. Short waits only yield, because a message
  * moves only while both of its ends poll. */
-static void back_off(double since) {
+void world_back_off(double since) {
     double seconds = fmin((clock_seconds() - since) / 16, SLEEP_MAX);
     if (seconds < 1e-4)
         thread_yield();
@@ -61,7 +61,7 @@ static void take(struct world *world, const MPI_Status *status, void *data, size
     int count;
     MPI_Get_count(status, MPI_BYTE, &count);
     if ((size_t)count != bytes)
-        abort_job(world, "a message has the wrong size; run the same milu-mpi on every node");
+        world_abort(world, "a message has the wrong size; run the same milu-mpi on every node");
     MPI_Recv(data, count, MPI_BYTE, status->MPI_SOURCE, status->MPI_TAG, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
 }
@@ -80,7 +80,7 @@ static void handle(struct world *world, const MPI_Status *status) {
         MPI_Get_count(status, MPI_BYTE, &count);
         void *discarded = malloc((size_t)count + 1);
         if (!discarded)
-            abort_job(world, "out of memory");
+            world_abort(world, "out of memory");
         take(world, status, discarded, (size_t)count);
         free(discarded);
         context_cancel(world->context);
@@ -121,11 +121,11 @@ static void complete(struct world *world, MPI_Request *request) {
         if (world->stopped)
             deadline = fmin(deadline, run_clock_seconds() + GRACE);
         if (!done && run_clock_seconds() > deadline)
-            abort_job(world, "another rank does not answer, so the job is aborted");
+            world_abort(world, "another rank does not answer, so the job is aborted");
         mutex_unlock(&world->lock);
         if (done)
             return;
-        back_off(since);
+        world_back_off(since);
     }
 }
 
@@ -140,7 +140,7 @@ void world_send(struct world *world, int to, enum world_tag tag, const void *dat
 
 bool world_wait(struct world *world, int *from, enum world_tag tag, void *data, size_t bytes,
                 double deadline) {
-    for (double since = clock_seconds();; back_off(since)) {
+    for (double since = clock_seconds();; world_back_off(since)) {
         MPI_Status status;
         mutex_lock(&world->lock);
         poll_control(world);
@@ -207,9 +207,10 @@ static void report_and_wait(struct world *world, milu_status status, int exit_co
         world_send(world, 0, TAG_FAILURE, &failure, sizeof failure);
     }
     for (double since = clock_seconds(); !has_ended(world);)
-        back_off(since);
+        world_back_off(since);
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): as above
 int world_end(struct world *world, milu_status status, int exit_code) {
     world_stop(world);
     ticker_stop(&world->watcher);
@@ -219,10 +220,14 @@ int world_end(struct world *world, milu_status status, int exit_code) {
     } else {
         report_and_wait(world, status, exit_code);
     }
-    MPI_Request barrier;
+    MPI_Request request;
+    int abandoned = world->has_abandoned_calls;
     mutex_lock(&world->lock);
-    MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
-    complete(world, &barrier);
+    MPI_Iallreduce(MPI_IN_PLACE, &abandoned, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD, &request);
+    complete(world, &request);
+    if (abandoned)
+        MPI_Abort(MPI_COMM_WORLD, world->exit_code);
     MPI_Finalize();
     return world->exit_code;
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -1,11 +1,11 @@
-/* Messages between ranks, and how a job ends. Only this module and node.c call MPI.
+/* Messages between ranks, and how a job ends. Only this module, node.c and link.c call MPI.
  *
  * Rank 0 runs the command and gives orders; the others serve them. A rank that fails tells rank 0,
  * which stops, prints that rank's message, and then ends the job as it would after a success.
  *
  * No wait blocks inside MPI. Each polls and sleeps, so an idle rank leaves its core to the others
  * and notices a stop. A watcher thread polls for a rank that is computing. Once stopped, a rank
- * discards whatever arrives, so every send completes and MPI is always finalized cleanly. */
+ * discards whatever arrives, so every send completes and MPI is finalized cleanly, unless a collective call was left unfinished. */
 #ifndef MILU_APPS_MPI_WORLD_H
 #define MILU_APPS_MPI_WORLD_H
 
@@ -23,8 +23,7 @@ enum world_tag {
     TAG_ORDER,
     TAG_REPLY,
     TAG_ASK,
-    TAG_GRANT,
-    TAG_NUMBER
+    TAG_GRANT
 };
 
 struct world_failure {
@@ -45,6 +44,7 @@ struct world {
 
     struct mutex lock; /* around every MPI call, and the members below */
     bool stopped, ended;
+    bool has_abandoned_calls; /* collective ones, which only MPI_Abort can end */
     int exit_code;
     struct world_failure failure; /* on rank 0, the first that arrived */
 };
@@ -52,7 +52,13 @@ struct world {
 /* Starts MPI. Where that fails, it ends the process. */
 void world_init(struct world *world, struct context *context, int *argc, char ***argv);
 
-/* Starts the watcher. From here on, MPI may be called only through this module. */
+/* Prints why, and ends the job at once. */
+_Noreturn void world_abort(struct world *world, const char *why);
+
+/* What a wait does between two polls. It began at that time of clock_seconds. */
+void world_back_off(double since);
+
+/* Starts the watcher. From here on, MPI may be called only under the lock. */
 milu_status world_watch(struct world *world);
 
 /* These may be called from any thread, with at most WORLD_MESSAGE_MAX bytes. */

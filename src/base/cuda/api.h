@@ -50,6 +50,9 @@ struct cuda_api {
     cuda_error (*context_get)(cuda_context *context);
     cuda_error (*context_set)(cuda_context context);
 
+    /* Lets the selected card read another's memory directly. Fails where the cards cannot. */
+    cuda_error (*peer_enable)(int index);
+
     cuda_error (*memory_info)(size_t *free_bytes, size_t *total_bytes);
     cuda_error (*allocate)(void **memory, size_t bytes);
     cuda_error (*release)(void *memory);

@@ -71,6 +71,10 @@ static cuda_error context_set(cuda_context context) {
     return DRIVER_CALL(cuCtxSetCurrent, context);
 }
 
+static cuda_error peer_enable(int index) {
+    return cudaDeviceEnablePeerAccess(index, 0);
+}
+
 static cuda_error pin(void *memory, size_t bytes) {
     return cudaHostRegister(memory, bytes, cudaHostRegisterDefault);
 }
@@ -117,6 +121,7 @@ const struct cuda_api cuda_runtime = {
     .select = cudaSetDevice,
     .context_get = context_get,
     .context_set = context_set,
+    .peer_enable = peer_enable,
     .memory_info = cudaMemGetInfo,
     .allocate = cudaMalloc,
     .release = cudaFree,

@@ -73,6 +73,25 @@ static milu_status cpu_load(struct engine *engine, uint64_t *limbs, struct slice
     return MILU_OK;
 }
 
+static uint64_t *cpu_address(struct engine *engine, struct number *number) {
+    return limbs_of(engine, number);
+}
+
+static milu_status cpu_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
+                            uint64_t count) {
+    struct context *context = engine->setup.context;
+    if (from)
+        linear_copy(context, to, from, count * sizeof *to, context->threads);
+    else
+        memset(to, 0, count * sizeof *to);
+    return MILU_OK;
+}
+
+static milu_status cpu_reserve(struct engine *engine, struct number *number, uint64_t bytes) {
+    (void)number;
+    return reserve(engine, &(struct workspace){0}, bytes);
+}
+
 static struct linear_term term_of(struct engine *engine, struct addend addend) {
     static const uint64_t one = 1;
     struct slice value = addend.value;
@@ -177,6 +196,9 @@ static const struct engine_table cpu_table = {
     .residue = cpu_residue,
     .sum_terms = cpu_sum_terms,
     .convert = cpu_convert,
+    .address = cpu_address,
+    .copy = cpu_copy,
+    .reserve = cpu_reserve,
     .wait = cpu_wait,
     .close = cpu_close,
 };

@@ -20,19 +20,30 @@ static uint64_t device_bytes(const struct gpu *gpu, const struct four_step_layou
         ARENA_ALIGNMENT);
 }
 
+static bool arrange(struct four_step_layout *layout, void *state, const struct product_shape *shape,
+                    unsigned levels) {
+    const struct gpu *gpu = state;
+    return gpu_four_step_arrange(layout, &gpu->multiplier, shape, levels);
+}
+
 /* The host's workspace holds what the runs of a panel carry out. */
-static bool fits(struct four_step_layout *layout, const struct gpu *gpu, uint64_t memory) {
+static bool measure(struct four_step_layout *layout, void *state) {
+    const struct gpu *gpu = state;
     layout->workspace_bytes = layout->rows * sizeof(struct four_step_carry);
     layout->device_bytes = device_bytes(gpu, layout);
-    return layout->device_bytes <= gpu->engine.setup.capacity &&
-           gpu_panel_is_possible(layout, layout->width) &&
+    return gpu_four_step_has_twiddles(layout, &gpu->multiplier) &&
+           gpu_panel_is_possible(layout, layout->width);
+}
+
+static bool fits(struct four_step_layout *layout, struct gpu *gpu, uint64_t memory) {
+    return measure(layout, gpu) && layout->device_bytes <= gpu->engine.setup.capacity &&
            layout->workspace_bytes + layout->buffers * four_step_buffer_bytes(layout) <= memory;
 }
 
 /* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
 static bool plan(struct four_step_layout *layout, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory) {
-    const struct gpu *gpu = state;
+    struct gpu *gpu = state;
     for (unsigned levels = 1; levels <= ORDER_MAX; levels++) {
         if (!gpu_four_step_arrange(layout, &gpu->multiplier, shape, levels))
             continue;
@@ -55,6 +66,15 @@ static milu_status mark(struct gpu *gpu) {
     return gpu->table->mark(gpu->queue);
 }
 
+/* The caller's buffers may be on the card too. */
+static milu_status transfer(struct gpu *gpu, struct transfer moved) {
+    if ((uintptr_t)moved.host - (uintptr_t)gpu->queue->memory >= gpu->engine.setup.capacity)
+        return bus_transfer(&gpu->bus, moved);
+    bool inward = moved.direction == BUS_TO_CARD;
+    return gpu->table->copy(gpu->queue, inward ? moved.card : moved.host,
+                            inward ? moved.host : moved.card, moved.bytes);
+}
+
 struct strided_bytes {
     const void *start;
     uint64_t pitch;
@@ -64,8 +84,7 @@ static milu_status transfer_rows(struct gpu *gpu, enum bus_direction direction,
                                  struct strided_bytes card, struct strided_bytes host,
                                  uint64_t rows, uint64_t bytes) {
     for (uint64_t row = 0; row < rows; row++)
-        TRY(bus_transfer(&gpu->bus,
-                         (struct transfer){direction, (char *)card.start + row * card.pitch,
+        TRY(transfer(gpu, (struct transfer){direction, (char *)card.start + row * card.pitch,
                                            (char *)host.start + row * host.pitch, bytes}));
     return MILU_OK;
 }
@@ -138,8 +157,9 @@ static milu_status backward(const struct four_step_call *call, uint64_t *limbs,
     TRY(bus_wait(&gpu->bus));
     for (uint64_t row = 0; row < layout->rows; row++) {
         uint64_t *run = limbs + row * panel.width;
-        uint64_t bit =
-            mpn_add(run, run, (mp_size_t)panel.width, carries[row].limb, FOUR_STEP_CARRY_LIMBS);
+        uint64_t bit = 0;
+        if (!mpn_zero_p(carries[row].limb, FOUR_STEP_CARRY_LIMBS))
+            bit = mpn_add(run, run, (mp_size_t)panel.width, carries[row].limb, FOUR_STEP_CARRY_LIMBS);
         mpn_add_1(carries[row].limb, out[row].limb, FOUR_STEP_CARRY_LIMBS, bit);
     }
     return MILU_OK;
@@ -152,7 +172,7 @@ static milu_status transfer_row(const struct four_step_call *call, enum bus_dire
     const struct product_shape *shape = &call->layout->shape;
     uint64_t bytes = call->layout->columns * sizeof(uint32_t);
     for (unsigned i = 0; i < (direction == BUS_TO_CARD ? shape->operands : shape->results); i++)
-        TRY(bus_transfer(&gpu->bus, (struct transfer){direction, card[i],
+        TRY(transfer(gpu, (struct transfer){direction, card[i],
                                                       (char *)rows[i] + row * bytes, bytes}));
     return MILU_OK;
 }
@@ -203,6 +223,8 @@ const struct four_step_table four_step_gpu = {
     .open = open_state,
     .close = close_state,
     .plan = plan,
+    .arrange = arrange,
+    .measure = measure,
     .forward = forward,
     .convolve = convolve,
     .backward = backward,

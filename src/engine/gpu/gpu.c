@@ -104,6 +104,24 @@ static milu_status gpu_combine_addends(struct engine *engine, struct number *res
     return gpu_combine(&gpu->multiplier, gpu_limbs(gpu, result), limbs, &addends, gpu->spare);
 }
 
+static uint64_t *gpu_address(struct engine *engine, struct number *number) {
+    return gpu_limbs(gpu_of(engine), number);
+}
+
+static milu_status gpu_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
+                            uint64_t count) {
+    struct gpu *gpu = gpu_of(engine);
+    if (from)
+        return gpu->table->copy(gpu->queue, to, from, count * sizeof *to);
+    return gpu_combine(&gpu->multiplier, to, count, &(struct from_addends){0}, gpu->spare);
+}
+
+static milu_status gpu_reserve_beside(struct engine *engine, struct number *number,
+                                      uint64_t bytes) {
+    (void)number;
+    return gpu_reserve(gpu_of(engine), &(struct area){0}, bytes);
+}
+
 static milu_status residue_of(struct gpu *gpu, uint64_t *residue, const uint64_t *limbs,
                               uint64_t count) {
     uint64_t partial[RESIDUE_BLOCKS];
@@ -177,6 +195,9 @@ static const struct engine_table gpu_table = {
     .residue = gpu_residue,
     .sum_terms = gpu_sum_terms,
     .convert = gpu_convert,
+    .address = gpu_address,
+    .copy = gpu_copy,
+    .reserve = gpu_reserve_beside,
     .wait = gpu_wait,
     .close = gpu_close,
 };

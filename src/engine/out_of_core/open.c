@@ -82,6 +82,10 @@ bool out_of_core_used_four_step(const struct engine *engine) {
     return ((const struct out_of_core *)engine)->used_four_step;
 }
 
+struct engine *out_of_core_inner(struct engine *engine) {
+    return engine->table == &ooc_table ? ((struct out_of_core *)engine)->inner : engine;
+}
+
 /* The engine, if it keeps its numbers in this store's files. */
 static struct out_of_core *sharer(const struct store *store, struct engine *engine) {
     struct out_of_core *ooc = (struct out_of_core *)engine;

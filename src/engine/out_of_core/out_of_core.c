@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/linear.h"
 #include "base/os/mapping.h"
@@ -46,6 +47,7 @@ static milu_status ooc_store(struct engine *engine, struct slice to, const uint6
         blob_release(store, shared);
         TRY(stream_copy(store, where->blob, view_all(shared)));
     }
+    blob_count(store, where->blob, to.count);
     if (!engine->setup.dry)
         view_write(store, store->io_pool.channels, stored(where, to), 0, limbs, to.count);
     return store_poll_channel(store, store->io_pool.channels);
@@ -71,6 +73,34 @@ static milu_status ooc_load(struct engine *engine, uint64_t *limbs, struct slice
 static void ooc_pin(struct engine *engine, void *memory, uint64_t bytes) {
     if (ooc_of(engine)->inner)
         engine_pin(ooc_of(engine)->inner, memory, bytes);
+}
+
+/* A number that the store has a copy of must not be written to behind its back. */
+static uint64_t *ooc_address(struct engine *engine, struct number *number) {
+    struct out_of_core *ooc = ooc_of(engine);
+    const struct residency *where = residency_of(ooc, number);
+    return where->inner && !where->blob && !where->file
+               ? ooc->inner->table->address(ooc->inner, where->inner)
+               : NULL;
+}
+
+/* While the inner engine is closed, all addresses are the host's. */
+static milu_status ooc_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
+                            uint64_t count) {
+    struct engine *inner = ooc_of(engine)->inner;
+    if (inner)
+        return inner->table->copy(inner, to, from, count);
+    memcpy(to, from, count * sizeof *to);
+    return MILU_OK;
+}
+
+static milu_status ooc_reserve(struct engine *engine, struct number *number, uint64_t bytes) {
+    struct out_of_core *ooc = ooc_of(engine);
+    struct residency *where = residency_of(ooc, number);
+    TRY(residency_make_room(ooc, arena_footprint(number->limbs) + bytes));
+    where->inner = number_create(ooc->inner, number->limbs);
+    TRY(ooc->inner->status);
+    return ooc->inner->table->reserve(ooc->inner, where->inner, bytes);
 }
 
 static milu_status combine_outside(struct out_of_core *ooc, struct number *result, struct addend a,
@@ -184,7 +214,7 @@ static milu_status ooc_convert(struct engine *engine, const struct digit_stream 
 
 static milu_status ooc_wait(struct engine *engine) {
     struct out_of_core *ooc = ooc_of(engine);
-    return ooc->inner ? engine_wait(ooc->inner) : MILU_OK;
+    return ooc->inner ? ooc->inner->table->wait(ooc->inner) : MILU_OK;
 }
 
 static void ooc_close(struct engine *engine) {
@@ -212,6 +242,9 @@ const struct engine_table ooc_table = {
     .sum_terms = ooc_sum_terms,
     .fit_terms = ooc_fit_terms,
     .convert = ooc_convert,
+    .address = ooc_address,
+    .copy = ooc_copy,
+    .reserve = ooc_reserve,
     .wait = ooc_wait,
     .close = ooc_close,
 };

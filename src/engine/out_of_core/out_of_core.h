@@ -27,7 +27,10 @@ milu_status out_of_core_open(struct engine **engine, const struct engine_setup *
 /* Whether an out-of-core engine has made a four-step product. */
 bool out_of_core_used_four_step(const struct engine *engine);
 
-/* The next two take any engine, and leave a failure in its status. An out-of-core engine on the
+/* The inner engine of one that has just been opened. Any other engine gives itself. */
+struct engine *out_of_core_inner(struct engine *engine);
+
+/* The next two take any engine but a distributed one, and leave a failure in its status. An out-of-core engine on the
  * same store shares the file itself and never changes it; any other copies the limbs. */
 
 /* A hold on a file with the number's limbs; NULL after a failure. */

@@ -40,8 +40,13 @@ bool gpu_four_step_arrange(struct four_step_layout *layout, const struct gpu_mul
             product_depth(shape) <= multiplier->tuning.five_prime_max ? PRIMES_MIN : PRIMES_MAX,
         .bits = 64,
         .element_bytes = sizeof(uint32_t)};
-    return row.degree <= ROW_DEGREE_MAX && layout->columns % GRAIN == 0 &&
-           gpu_multiplier_has_levels(multiplier, (unsigned)word_max(levels, row.order));
+    return row.degree <= ROW_DEGREE_MAX && layout->columns % GRAIN == 0;
+}
+
+bool gpu_four_step_has_twiddles(const struct four_step_layout *layout,
+                                const struct gpu_multiplier *multiplier) {
+    return gpu_multiplier_has_levels(multiplier, levels_of(layout)) &&
+           gpu_multiplier_has_levels(multiplier, row_layout(multiplier, layout->columns).order);
 }
 
 /* The panel as a product's plane, whose long polynomials are its rows. */

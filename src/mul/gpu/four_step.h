@@ -14,9 +14,13 @@
 #include "mul/gpu/product.h"
 
 /* A matrix of 2^levels rows for the shape, with the narrowest panels. Leaves the threads and the
- * sizes of memory as zeros. False if the multiplier cannot transform such rows or columns. */
+ * sizes of memory as zeros. False if no multiplier with this tuning can transform such rows. */
 bool gpu_four_step_arrange(struct four_step_layout *layout, const struct gpu_multiplier *multiplier,
                            const struct product_shape *shape, unsigned levels);
+
+/* Whether this one can. */
+bool gpu_four_step_has_twiddles(const struct four_step_layout *layout,
+                                const struct gpu_multiplier *multiplier);
 
 /* A panel as words for each prime, and as limbs. Every row of either has `pitch` places, of which
  * the first `width` count. */

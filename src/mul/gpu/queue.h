@@ -44,7 +44,7 @@ struct queue_table {
     milu_status (*launch)(struct queue *queue, struct launch launch,
                           const union kernel_arguments *arguments);
 
-    /* Within the card, or to or from it. Host memory must stay as it is until `wait`. */
+    /* Within the card, to or from it, or from another card. Host memory must stay as it is until `wait`. */
     milu_status (*copy)(struct queue *queue, void *to, const void *from, uint64_t bytes);
     milu_status (*wait)(struct queue *queue);
 

@@ -61,11 +61,10 @@ static uint64_t page_table_bytes(const struct plan *plan) {
     return word_min(plan->memory.limit.bytes, 16 * plan->program.limbs * sizeof(uint64_t)) / 512;
 }
 
-/* Host memory in which a checkpoint waits for the disk while the card works on, if some is to
- * spare. */
+/* Host memory in which a checkpoint waits for the disk while the card works on, if some is to spare. Ranks must know that all have saved, and go without. */
 static void add_snapshot(struct plan *plan) {
     uint64_t with_it = plan->needs.memory_bytes + plan->checkpoint_limbs * sizeof(uint64_t);
-    if (plan->spills_to_files || plan->memory.integrated || with_it > plan_optional_limit(plan))
+    if (plan->spills_to_files || plan->limits.link || plan->memory.integrated || with_it > plan_optional_limit(plan))
         return;
     plan->snapshot_limbs = plan->checkpoint_limbs;
     plan->needs.memory_bytes = with_it;
@@ -73,7 +72,7 @@ static void add_snapshot(struct plan *plan) {
 
 /* For a program whose numbers all stay on the card. */
 static milu_status plan_whole(struct plan *plan, uint64_t limit) {
-    offer(plan, word_min(limit, plan->backend->useful_bytes(plan->setup.product_limbs)));
+    offer(plan, word_min(limit, plan_useful_bytes(plan)));
     if (!plan->limits.tuning)
         TRY(plan_cut_series(plan));
     uint64_t host_bytes;
@@ -88,6 +87,7 @@ milu_status plan_card(struct plan *plan, struct device_memory card) {
     if (backend->tune && !plan->limits.tuning)
         backend->tune(&plan->setup.tuning);
     plan->memory.integrated = card.integrated;
+    card.free_bytes /= word_max(1, plan->limits.card_ranks);
     if (card.integrated)
         TRY(leave_room_for_host(plan, &card.free_bytes));
     bool capped = plan->limits.gpu_memory && plan->limits.gpu_memory < card.free_bytes;

@@ -2,6 +2,7 @@
 #ifndef MILU_RUN_PLAN_LIMITS_H
 #define MILU_RUN_PLAN_LIMITS_H
 
+#include "base/link.h"
 #include "base/tuning.h"
 
 struct backend;
@@ -18,6 +19,15 @@ struct plan_limits {
     const char *output;  /* a file still to be written, perhaps on that disk or in memory */
     uint64_t output_bytes;
 
+    /* For one of several ranks, which all plan at the same time. Their devices must be of one kind,
+     * and all or none must have a scratch folder. */
+    struct link *link;
+    const char *rank_folder; /* its own, inside the scratch folder */
+
+    /* plan_make_shared fills these in: the ranks on this one's card, and the sharing_setup. */
+    unsigned card_ranks;
+    uint64_t shared_bytes, shared_threads;
+
     const struct tuning *tuning;   /* in place of the usual thresholds */
     const struct backend *backend; /* in place of the one for the context's device */
 };
@@ -29,8 +39,11 @@ static inline struct tuning plan_limits_tuning(const struct plan_limits *limits,
 struct plan_needs {
     enum device_kind device; /* never DEVICE_AUTO */
     uint64_t memory_bytes, gpu_memory_bytes, disk_bytes;
-    uint64_t physical_bytes; /* memory_bytes, with new files on tmpfs and an integrated GPU */
-    uint64_t moved_bytes;    /* read from and written to the scratch folder */
+    uint64_t moved_bytes; /* read from and written to the scratch folder */
+    bool spills;
+
+    /* For a rank */
+    uint64_t sent_bytes, exchanges;
 
     /* For a card */
     uint64_t bus_bytes;   /* to it and from it */

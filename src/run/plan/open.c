@@ -26,9 +26,14 @@ static milu_status open_parts(const struct plan *plan, struct workplace *place, 
     TRY(plan->spills ? backend_open_spilling(&place->engine, plan->backend, &setup, plan->spill,
                                              place->pool ? place->pool : place->store)
                      : plan->backend->open(&place->engine, &setup));
-    return files.path ? checkpoint_writer_open(&place->writer, place->checkpoint, place->engine,
-                                               checkpoint_parts(plan), plan->snapshot_limbs)
-                      : MILU_OK;
+    const struct plan_limits *limits = &plan->limits;
+    if (files.path)
+        TRY(checkpoint_writer_open(&place->writer, place->checkpoint, place->engine, limits->link,
+                                   checkpoint_parts(plan), plan->snapshot_limbs));
+    struct sharing_setup sharing = {limits->link,
+                                    limits->shared_bytes ? limits->shared_bytes : setup.capacity,
+                                    limits->shared_threads};
+    return limits->link ? backend_open_sharing(&place->engine, plan->backend, sharing) : MILU_OK;
 }
 
 static milu_status open_all(const struct plan *plan, struct workplace *place, unsigned *damaged,
@@ -89,6 +94,8 @@ static uint64_t files_bytes(const struct plan *plan, const struct workplace *pla
 }
 
 static void note_costs(struct plan *plan, const struct workplace *place) {
+    plan->needs.sent_bytes = (uint64_t)place->engine->cost.sent_bytes;
+    plan->needs.exchanges = (uint64_t)place->engine->cost.exchanges;
     if (!plan->backend->start)
         return;
     double disk_bytes = plan->spills_to_files ? (double)place->store->moved : 0;
@@ -101,7 +108,9 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
     struct workplace place;
     TRY(open_dry(plan, &place));
     milu_status status = plan->program.dry_run(plan->program.self, &place);
-    plan->setup.capacity = place.engine->peak;
+    plan->offered_bytes = plan->setup.capacity;
+    /* A rank may have nothing to hold. */
+    plan->setup.capacity = word_max((place.engine->local ? place.engine->local : place.engine)->peak, ARENA_ALIGNMENT);
     *host_bytes = host_bytes_of(&place);
     note_costs(plan, &place);
     if (place.store) {

@@ -16,6 +16,12 @@ enum { STEADY_BYTES = 4 << 20, FRESH_BYTES_MAX = 5 << 20 };
 /* A program takes about this much memory for each limb of its longest product. */
 enum { BYTES_PER_PRODUCT_LIMB = 25 };
 
+/* What is not resident yet, divided among some ranks. */
+static struct memory_limit share_of(struct memory_limit limit, uint64_t resident, unsigned ranks) {
+    limit.bytes -= sub_saturating(limit.bytes, resident) / ranks * (ranks - 1);
+    return limit;
+}
+
 /* `own_files` is what an earlier run has left in a scratch folder on tmpfs. */
 static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files) {
     const struct plan_limits *limits = &plan->limits;
@@ -26,19 +32,51 @@ static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files
         memory_limit_less(memory_limit_mappable(), thread_address_space(threads - 1));
     mappable.bytes = resident + word_min(mappable.bytes, physical.bytes);
     uint64_t more = UNTOUCHED_BYTES + plan->program.host_bytes;
+    struct memory_limit process = memory_limit_capped(mappable, limits->memory);
+    if (limits->link) {
+        physical = share_of(physical, resident, limits->link->machine_ranks);
+        process = share_of(process, resident, limits->link->in_process ? limits->link->ranks : 1);
+    }
     return (struct plan_memory){
-        .limit = memory_limit_capped(memory_limit_tighter(physical, mappable), limits->memory),
+        .limit = memory_limit_tighter(physical, process),
         .own = (resident <= FRESH_BYTES_MAX ? STEADY_BYTES : resident) + more,
         .physical = physical};
 }
 
+/* For a rank that has only a share of the limit that it has reached. */
+static milu_status refuse_together(const struct plan *plan, const char *how, const char *remedy) {
+    const struct link *link = plan->limits.link;
+    uint64_t resident = plan->limits.resident ? plan->limits.resident : machine_resident_bytes();
+    uint64_t own = plan->needs.memory_bytes + plan->memory.files + plan->memory.card;
+    struct memory_limit limit = plan->memory.limit;
+    if (limit.source == plan->memory.physical.source)
+        limit = plan->memory.physical;
+    uint64_t shared = link->in_process ? resident * (link->machine_ranks - 1) : 0;
+    limit.bytes = sub_saturating(limit.bytes * link->machine_ranks, shared);
+    return context_fail(plan->setup.context, MILU_NO_MEMORY,
+                        "%s need %s%s, so the %u on this machine need %s or more together, and %s, "
+                        "or %s",
+                        plan->program.subject, count_bytes(own).text, how, link->machine_ranks,
+                        count_bytes(sub_saturating(own * link->machine_ranks, shared)).text,
+                        memory_limit_text(limit).text, remedy);
+}
+
 milu_status plan_refuse(const struct plan *plan, const char *how) {
+    const struct link *link = plan->limits.link;
+    const char *remedy =
+        plan->limits.scratch ? "ask for fewer digits" : "add --scratch DIR to use the disk";
+    if (link && link->machine_ranks > 1 &&
+        (link->in_process || plan->memory.limit.source == plan->memory.physical.source))
+        return refuse_together(plan, how, remedy);
     char need[256];
     snprintf(need, sizeof need, "%s need %s%s", plan->program.subject,
              count_bytes(plan->needs.memory_bytes).text, how);
-    return plan_memory_refuse(plan->setup.context, &plan->memory, need,
-                              plan->limits.scratch ? "ask for fewer digits"
-                                                   : "add --scratch DIR to use the disk");
+    return plan_memory_refuse(plan->setup.context, &plan->memory, need, remedy);
+}
+
+/* Ranks keep whole transforms of their operands, where one engine would use them and let go. */
+uint64_t plan_useful_bytes(const struct plan *plan) {
+    return plan->backend->useful_bytes(plan->setup.product_limbs * (plan->limits.link ? 2 : 1));
 }
 
 static milu_status plan_host(struct plan *plan) {
@@ -48,7 +86,7 @@ static milu_status plan_host(struct plan *plan) {
 
     uint64_t outside;
     TRY(plan_host_bytes(plan, &outside));
-    plan->setup.capacity = word_min(plan->backend->useful_bytes(plan->setup.product_limbs),
+    plan->setup.capacity = word_min(plan_useful_bytes(plan),
                                     sub_saturating(limit, outside + plan->memory.own));
     TRY(plan_dry_run(plan, &outside));
     plan->needs.memory_bytes = plan->setup.capacity + outside + plan->memory.own;
@@ -109,6 +147,12 @@ milu_status plan_make(struct context *context, struct plan *plan,
     struct output_claim output = {0};
     if (limits->scratch)
         TRY(scratch_probe(context, &space, limits->scratch));
+    if (limits->rank_folder) { /* which may be missing, with its parent */
+        struct scratch_space own = {0};
+        scratch_probe(context, &own, limits->rank_folder);
+        space.held_bytes = own.held_bytes;
+        space.disk.free_bytes /= limits->link->machine_ranks;
+    }
     if (limits->output)
         output = output_claim(limits->output, limits->output_bytes);
     uint64_t own_files = space.disk.in_memory ? space.held_bytes : 0;
@@ -118,7 +162,6 @@ milu_status plan_make(struct context *context, struct plan *plan,
         word_min(plan->memory.limit.bytes, BYTES_PER_PRODUCT_LIMB * program->product_limbs));
     milu_status status =
         limits->scratch ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
-    plan->needs.physical_bytes = plan->needs.memory_bytes + plan->memory.card +
-                                 sub_saturating(plan->memory.files, own_files);
+    plan->needs.spills = plan->spills;
     return status;
 }

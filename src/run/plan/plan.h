@@ -11,10 +11,10 @@
 
 /* What a plan opens, and a program works in. */
 struct workplace {
-    struct engine *engine;
+    struct engine *engine; /* distributed, if the plan has a link */
     struct store *pool; /* for numbers that spill to host memory alone; or NULL */
 
-    /* NULL without a scratch folder. Numbers that spill to files share the store. */
+    /* NULL without a scratch folder. Numbers that spill to files share the store. A rank has these in its own folder. */
     struct store *store;
     struct checkpoint *checkpoint;
     struct checkpoint_writer *writer;
@@ -26,7 +26,7 @@ struct plan_program {
     milu_status (*dry_run)(const void *self, const struct workplace *workplace);
     const void *self;
 
-    char subject[64];        /* what a refusal says is in need, such as "1b digits" */
+    char subject[96];        /* what a refusal says is in need, such as "1b digits" */
     uint64_t limbs;          /* it holds at least three numbers of this size at once */
     uint64_t product_limbs;  /* no cyclic_length is larger */
     uint64_t host_bytes;     /* that it takes beside its engine */
@@ -42,6 +42,7 @@ struct plan {
     const struct backend *backend;
     struct engine_setup setup;
     struct plan_memory memory;
+    uint64_t offered_bytes; /* the capacity before a dry run shrank it */
     struct store_setup store;
     bool spills, spills_to_files;
     uint64_t checkpoint_limbs, snapshot_limbs; /* the largest checkpoint; that or 0 */
@@ -53,6 +54,11 @@ struct plan {
  * plan->needs even when it returns MILU_NO_MEMORY. */
 milu_status plan_make(struct context *context, struct plan *plan,
                       const struct plan_program *program, const struct plan_limits *limits);
+
+/* The same for limits that have a link. A failure on any rank is that of all. The program's sizes are
+ * those of one rank's part. */
+milu_status plan_make_shared(struct context *context, struct plan *plan,
+                             const struct plan_program *program, const struct plan_limits *limits);
 
 /* Whether one core would take longer than all the context's threads wait for a GPU to start. */
 bool plan_gpu_could_pay(const struct context *context, double core_seconds);
@@ -70,6 +76,9 @@ void workplace_close(struct workplace *workplace);
 static inline bool plan_is_surely_past(const struct plan *plan, uint64_t bytes) {
     return 3 * plan->program.limbs * sizeof(uint64_t) > bytes;
 }
+
+/* More capacity would make the program no faster. */
+uint64_t plan_useful_bytes(const struct plan *plan);
 
 /* Chooses and sizes the engine, for a plan that has its `memory`. */
 milu_status plan_engine(struct plan *plan);

@@ -39,7 +39,7 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
                               const struct output_claim *output) {
     const struct plan_limits *limits = &plan->limits;
     const char *direct = getenv("MILU_DIRECT_IO");
-    plan->store.path = limits->scratch;
+    plan->store.path = limits->rank_folder ? limits->rank_folder : limits->scratch;
     plan->store.direct = direct && strcmp(direct, "1") == 0;
     if (limits->output)
         TRY(scratch_admit_output(plan->setup.context, limits->scratch, limits->output));

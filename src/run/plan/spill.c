@@ -26,13 +26,18 @@ static milu_status fit_host(struct plan *plan, uint64_t limit) {
     plan->store.transfer_bytes = store_transfer_bytes(limit);
     plan->setup.capacity = limit;
     plan->needs.memory_bytes = limit;
-    uint64_t outside;
+    /* Only a dry run shows the buffers of a rank. */
+    uint64_t outside, allowed;
     TRY(plan_host_bytes(plan, &outside));
-    plan->setup.capacity = sub_saturating(limit, outside + plan->memory.own) / 4096 * 4096;
-    plan->spill.four_step_bytes = plan->setup.capacity;
-    if (plan->setup.capacity < CAPACITY_MIN)
-        return MILU_NO_MEMORY;
-    return dry_run_with_files(plan, &outside);
+    do {
+        allowed = outside;
+        plan->setup.capacity = sub_saturating(limit, outside + plan->memory.own) / 4096 * 4096;
+        plan->spill.four_step_bytes = plan->setup.capacity;
+        if (plan->setup.capacity < CAPACITY_MIN)
+            return MILU_NO_MEMORY;
+        TRY(dry_run_with_files(plan, &outside));
+    } while (plan->limits.link && outside > allowed);
+    return MILU_OK;
 }
 
 /* Without a cap, some memory is left for the system's own buffers. */
@@ -61,7 +66,7 @@ static uint64_t four_step_bytes_useful(const struct plan *plan) {
 }
 
 static milu_status spill_card(struct plan *plan, enum card_spill way, uint64_t driver_bytes) {
-    uint64_t outside, ignored;
+    uint64_t outside, found;
     plan->spills_to_files = way == THREE_TIERS;
     plan->store.pool_bytes = UINT64_MAX / 2;
     TRY(plan_host_bytes(plan, &outside));
@@ -71,10 +76,13 @@ static milu_status spill_card(struct plan *plan, enum card_spill way, uint64_t d
         word_max(CAPACITY_MIN, word_min(spare / 2, four_step_bytes_useful(plan))) / 4096 * 4096;
     plan->spill = (struct spill_setup){way == BLOCKED_PRODUCTS_ONLY ? 0 : buffers,
                                        way == ALL_PRIMES_AT_ONCE ? UINT64_MAX : 0};
-    if (way == THREE_TIERS)
-        plan->store.pool_bytes = word_max(sub_saturating(spare, buffers), 4096);
+    if (way == THREE_TIERS) /* a rank leaves room for its own buffers */
+        plan->store.pool_bytes =
+            word_max(sub_saturating(spare, buffers + (plan->limits.link ? plan->setup.capacity / 4 : 0)) / 4096 * 4096, 4096);
     plan->needs.memory_bytes = outside;
-    TRY(way == THREE_TIERS ? dry_run_with_files(plan, &ignored) : plan_dry_run(plan, &ignored));
+    TRY(way == THREE_TIERS ? dry_run_with_files(plan, &found) : plan_dry_run(plan, &found));
+    if (plan->limits.link) /* only a dry run shows the buffers of a rank */
+        outside = found + plan->memory.own + driver_bytes;
     plan->needs.memory_bytes = outside + plan->store.pool_bytes + plan->spill.four_step_bytes;
     return MILU_OK;
 }

@@ -66,25 +66,24 @@ milu_status digits_produce(struct session *session, const struct digits_request 
     return status;
 }
 
-static milu_status record_plan(struct session *session, const struct digits_request *request) {
+milu_status digits_record_plan(struct session *session, const struct digits_request *request,
+                               const struct plan_needs *plan, milu_status status) {
     const struct option_values *options = &session->arguments.options;
     struct record *record = &session->record;
-    struct plan_needs plan = {0};
-    milu_status status = digits_plan(session->context, &plan, request);
     if (status != MILU_OK && status != MILU_NO_MEMORY)
         return status;
     struct sink_target target = destination_named(options);
     if (status == MILU_OK && options->output)
         status = sink_probe(session->context, &target, request);
     warn(session, request);
-    session_record_run(session, plan.device, 0);
-    record_set_count(record, "memory_bytes", plan.memory_bytes);
-    record_set_count(record, "gpu_memory_bytes", plan.gpu_memory_bytes);
-    record_set_count(record, "disk_bytes", plan.disk_bytes + request->limits.output_bytes);
-    record_set_count(record, "moved_bytes", plan.moved_bytes);
-    if (plan.device == DEVICE_GPU) {
-        record_set_count(record, "bus_bytes", plan.bus_bytes);
-        record_set_real(record, "model_seconds", plan.model_seconds);
+    session_record_run(session, plan->device, 0);
+    record_set_count(record, "memory_bytes", plan->memory_bytes);
+    record_set_count(record, "gpu_memory_bytes", plan->gpu_memory_bytes);
+    record_set_count(record, "disk_bytes", plan->disk_bytes + request->limits.output_bytes);
+    record_set_count(record, "moved_bytes", plan->moved_bytes);
+    if (plan->device == DEVICE_GPU) {
+        record_set_count(record, "bus_bytes", plan->bus_bytes);
+        record_set_real(record, "model_seconds", plan->model_seconds);
     }
     record_set_flag(record, "fits", status == MILU_OK);
     session->print_on_failure = true;
@@ -95,11 +94,13 @@ static milu_status run(struct session *session) {
     struct digits_request request;
     TRY(digits_command_request(session, &request));
     request.limits.resident = machine_resident_bytes();
-    if (session->arguments.options.plan)
-        return record_plan(session, &request);
     /* Plan before opening the output, so that a run too large for both memory and disk is refused
      * for its memory, which is the tighter limit. */
-    TRY(digits_plan(session->context, &(struct plan_needs){0}, &request));
+    struct plan_needs plan;
+    milu_status status = digits_plan(session->context, &plan, &request);
+    if (session->arguments.options.plan)
+        return digits_record_plan(session, &request, &plan, status);
+    TRY(status);
     return digits_produce(session, &request, digits_compute);
 }
 

@@ -3,6 +3,7 @@
  * in memory. */
 #include "mul/cpu/ntt/four_step.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/os/memory_limit.h"
@@ -72,55 +73,83 @@ static uint64_t workspace_bytes(const struct four_step_layout *outer, const stru
     return word_round_up(word_max(word_max(for_columns, for_rows), for_limbs), 64);
 }
 
-static bool fits(struct four_step_layout *outer, const struct ntt *ntt, uint64_t memory) {
-    outer->workspace_bytes = workspace_bytes(outer, ntt);
+static bool measure(struct four_step_layout *outer, void *state) {
+    outer->workspace_bytes = workspace_bytes(outer, state);
+    return true;
+}
+
+static bool fits(struct four_step_layout *outer, struct ntt *ntt, uint64_t memory) {
+    measure(outer, ntt);
     return outer->workspace_bytes + outer->buffers * four_step_buffer_bytes(outer) <= memory;
 }
 
+/* One of the LAYOUT_CANDIDATES with `least` levels or more, as a matrix of one row. Returns its
+ * cost. */
+static double candidate(struct four_step_layout *outer, const struct product_shape *shape,
+                        unsigned index, unsigned least) {
+    struct ntt_layout whole;
+    unsigned levels = layout_candidate(&whole, index, layout_demand(shape), least);
+    *outer = (struct four_step_layout){.shape = *shape,
+                                       .rows = 1,
+                                       .columns = (uint64_t)whole.degree << levels,
+                                       .grain = GRAIN,
+                                       .width = GRAIN,
+                                       .primes = whole.primes,
+                                       .bits = whole.bits,
+                                       .element_bytes = sizeof(double)};
+    double elements = (double)outer->columns * whole.primes * (shape->operands + shape->results);
+    return levels ? layout_cost(&whole, levels, shape) + MOVE_COST * elements : INFINITY;
+}
+
+static void fold(struct four_step_layout *outer, unsigned levels) {
+    outer->rows <<= levels;
+    outer->columns >>= levels;
+}
+
 /* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
-static bool arrange(struct four_step_layout *outer, const struct ntt *ntt, unsigned degree,
-                    unsigned levels, uint64_t memory) {
-    for (unsigned top = COLUMN_LEVELS_MIN; top + MATRIX_LEVELS_MIN <= levels; top++) {
-        outer->rows = UINT64_C(1) << top;
-        outer->columns = (uint64_t)degree << (levels - top);
-        outer->width = GRAIN;
-        if (!fits(outer, ntt, memory))
-            continue;
-        for (uint64_t step = UINT64_C(16) << (levels - top); step >= GRAIN; step /= 2) {
-            struct four_step_layout wider = *outer;
-            wider.width += step;
-            if (wider.width <= wider.columns && fits(&wider, ntt, memory))
-                *outer = wider;
-        }
-        return true;
+static bool fit(struct four_step_layout *outer, struct ntt *ntt, uint64_t memory) {
+    for (fold(outer, COLUMN_LEVELS_MIN); !fits(outer, ntt, memory); fold(outer, 1))
+        if (outer->columns < 2 * DEGREE_MIN << MATRIX_LEVELS_MIN || outer->columns % (2 * GRAIN))
+            return false;
+    for (uint64_t step = UINT64_C(1) << 48; step >= GRAIN; step /= 2) {
+        struct four_step_layout wider = *outer;
+        wider.width += step;
+        if (wider.width <= wider.columns && fits(&wider, ntt, memory))
+            *outer = wider;
     }
-    return false;
+    return true;
 }
 
 static bool plan(struct four_step_layout *chosen, void *state, const struct product_shape *shape,
                  int threads, unsigned buffers, uint64_t memory) {
-    struct ntt_demand demand = layout_demand(shape);
-    double best = 0;
+    double best = INFINITY;
     for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
-        struct ntt_layout whole;
-        unsigned levels =
-            layout_candidate(&whole, i, demand, COLUMN_LEVELS_MIN + MATRIX_LEVELS_MIN);
-        struct four_step_layout outer = {.shape = *shape,
-                                         .grain = GRAIN,
-                                         .primes = whole.primes,
-                                         .bits = whole.bits,
-                                         .element_bytes = sizeof(double),
-                                         .threads = threads,
-                                         .buffers = buffers};
-        double elements = (double)((uint64_t)whole.degree << levels) * whole.primes *
-                          (shape->operands + shape->results);
-        double cost = layout_cost(&whole, levels, shape) + MOVE_COST * elements;
-        if ((best == 0 || cost < best) && arrange(&outer, state, whole.degree, levels, memory)) {
+        struct four_step_layout outer;
+        double cost = candidate(&outer, shape, i, COLUMN_LEVELS_MIN + MATRIX_LEVELS_MIN);
+        outer.threads = threads;
+        outer.buffers = buffers;
+        if (cost < best && fit(&outer, state, memory)) {
             best = cost;
             *chosen = outer;
         }
     }
-    return best > 0;
+    return best < INFINITY;
+}
+
+static bool arrange(struct four_step_layout *chosen, void *state, const struct product_shape *shape,
+                    unsigned levels) {
+    (void)state;
+    double best = INFINITY;
+    for (unsigned i = 0; i < LAYOUT_CANDIDATES && levels >= COLUMN_LEVELS_MIN; i++) {
+        struct four_step_layout outer;
+        double cost = candidate(&outer, shape, i, levels + MATRIX_LEVELS_MIN);
+        if (cost < best) {
+            best = cost;
+            *chosen = outer;
+            fold(chosen, levels);
+        }
+    }
+    return best < INFINITY;
 }
 
 /* One step's threads and transform, and the workspace that they leave. */
@@ -282,6 +311,8 @@ const struct four_step_table four_step_cpu = {
     .open = open_state,
     .close = close_state,
     .plan = plan,
+    .arrange = arrange,
+    .measure = measure,
     .forward = forward,
     .convolve = convolve,
     .backward = backward,

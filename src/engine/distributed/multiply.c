@@ -1,0 +1,220 @@
+/* Chooses how to multiply. A short job goes to the team's first rank. A long one goes through the
+ * four-step transform, with as many of its results and primes at once as the memory allows. */
+#include <math.h>
+
+#include "engine/distributed/matrix.h"
+
+/* A row's buffers take at most this share of a rank's memory. Rows that do not divide evenly come
+ * at least so many to a worker. */
+enum { ROW_SHARE = 16, UNEVEN_ROWS_MIN = 8, EVEN_ROWS_MIN = 2 };
+
+/* A row takes about this many times its own buffers while it is convolved. */
+enum { ROW_COPIES = 5 };
+
+static uint64_t panel_bytes(const struct four_step_layout *layout, uint64_t width) {
+    return layout->rows * width * layout->primes * layout->element_bytes;
+}
+
+/* Whether a matrix with twice the rows would be better, if there is one. Shorter rows stay in the
+ * cache, but the narrowest panel grows. */
+static bool wants_more_rows(const struct matrix *matrix, const struct distributed *dist) {
+    const struct four_step_layout *layout = &matrix->layout;
+    uint64_t each = layout->rows % matrix->workers ? UNEVEN_ROWS_MIN : EVEN_ROWS_MIN;
+    uint64_t row = four_step_row_buffer_bytes(layout), panel = panel_bytes(layout, layout->grain);
+    uint64_t cache = dist->engine.setup.tuning.row_bytes;
+    uint64_t grains = layout->columns / layout->grain;
+    bool unbalanced = layout->rows < matrix->workers ||
+                      (layout->rows < each * matrix->workers && grains >= 2 * layout->rows);
+    bool too_large = ROW_COPIES * row > dist->sharing.bytes / ROW_SHARE && row > panel;
+    bool past_cache = row / dist->sharing.threads > cache &&
+                      2 * panel <= dist->piece_limbs * sizeof(uint64_t) &&
+                      grains >= 2 * UNEVEN_ROWS_MIN * matrix->workers;
+    return unbalanced || too_large || past_cache;
+}
+
+/* The planes that a worker has at once, at most. */
+static uint64_t planes_needed(const struct matrix *matrix) {
+    const struct four_step_layout *layout = &matrix->layout;
+    uint64_t most = 0;
+    for (unsigned first = 0; first < layout->primes; first += matrix->primes_at_once)
+        most = word_max(most, (uint64_t)first * layout->shape.results +
+                                  word_min(matrix->primes_at_once, layout->primes - first) *
+                                      product_arrays(&layout->shape));
+    return most;
+}
+
+static uint64_t bytes_needed(const struct matrix *matrix) {
+    const struct four_step_layout *layout = &matrix->layout;
+    const struct product_shape *shape = &layout->shape;
+    uint64_t plane =
+        ceil_div(layout->rows, matrix->workers) * layout->columns * layout->element_bytes;
+    uint64_t low_limbs = shape->mode == PRODUCT_WRAPPED ? 0 : shape->result[0].first;
+    uint64_t ending = (uint64_t)layout->primes * shape->results * plane +
+                      low_limbs / matrix->workers * sizeof(uint64_t);
+    return word_max(planes_needed(matrix) * plane, ending) +
+           LINK_SLOTS * four_step_panel_buffer_bytes(layout, layout->width) +
+           word_max(ROW_COPIES * four_step_row_buffer_bytes(layout),
+                    four_step_panel_buffer_bytes(layout, layout->width));
+}
+
+bool matrix_plan(struct matrix *matrix, struct distributed *dist,
+                 const struct product_shape *shape, unsigned workers, uint64_t bytes) {
+    const struct four_step_table *table = dist->backend->four_step;
+    struct four_step_layout *layout = &matrix->layout, next;
+    bool found = false;
+    *matrix = (struct matrix){.workers = workers};
+    for (unsigned levels = 1; levels <= FOUR_STEP_ROW_LEVELS_MAX; levels++) {
+        if (!table->arrange(&next, dist->four_step_state, shape, levels))
+            continue;
+        *layout = next;
+        found = true;
+        if (!wants_more_rows(matrix, dist))
+            break;
+    }
+    if (!found)
+        return false;
+    uint64_t grains = dist->piece_limbs * sizeof(uint64_t) / panel_bytes(layout, layout->grain);
+    layout->width = word_max(1, grains) * layout->grain;
+    layout->width = word_round_up(ceil_div(matrix_share(matrix), matrix_panels(matrix)), layout->grain);
+    for (matrix->primes_at_once = layout->primes;; matrix->primes_at_once--) {
+        matrix->bytes = bytes_needed(matrix);
+        if (matrix->bytes <= bytes || matrix->primes_at_once == 1)
+            return true;
+    }
+}
+
+static uint64_t largest_part_bytes(const struct engine *engine, const struct number *number) {
+    struct partition partition = partition_of(engine, number);
+    return arena_footprint(ceil_div(partition.limbs, partition.ranks.size));
+}
+
+static bool is_of_whole_team(const struct engine *engine, const struct number *number) {
+    return number->team.size >= engine->team.size && team_has(number->team, engine->team.first);
+}
+
+/* What a rank has left, as far as all the team knows: numbers of smaller teams count only if they
+ * are operands. */
+static uint64_t bytes_free(const struct distributed *dist, const struct slice *operands,
+                           unsigned count) {
+    const struct engine *engine = &dist->engine;
+    uint64_t held = 0;
+    for (const struct number *each = engine->numbers; each < engine->numbers + ENGINE_NUMBERS_MAX;
+         each++)
+        if (each->placed && is_of_whole_team(engine, each))
+            held += largest_part_bytes(engine, each);
+    for (unsigned i = 0; i < count; i++)
+        if (!is_of_whole_team(engine, operands[i].number))
+            held += operands[i].count / engine->team.size * sizeof(uint64_t);
+    return sub_saturating(dist->sharing.bytes, held);
+}
+
+static unsigned workers_for(const struct engine *engine, const struct product_shape *shape) {
+    uint64_t useful = cyclic_length_max(shape) / engine->setup.tuning.part_limbs;
+    return (unsigned)word_max(1, word_min(useful, engine->team.size));
+}
+
+static void multiply_on_leader(struct distributed *dist, struct number *const *results,
+                               uint64_t *below, const struct slice *operands,
+                               const struct product_shape *shape) {
+    struct engine *engine = &dist->engine;
+    struct slice own[PRODUCT_OPERANDS_MAX];
+    struct number *made[PRODUCT_RESULTS_MAX] = {0};
+    for (unsigned i = 0; i < shape->operands; i++)
+        own[i] = leader_fetch(dist, operands[i]);
+    if (engine_leads(engine))
+        number_multiply(dist->local, made, below, own, shape);
+    for (unsigned i = 0; i < shape->operands; i++)
+        number_release(dist->local, own[i].number);
+    for (unsigned i = 0; i < shape->results; i++)
+        leader_deliver(dist, results[i], made[i]);
+    if (shape->mode == PRODUCT_CHECKED && is_live(dist))
+        engine_broadcast(engine, below, sizeof *below, engine->team.first);
+}
+
+/* Results `first` to `last` - 1 of a job as a job of their own. */
+static struct product_part results_of(const struct product_shape *shape, unsigned first,
+                                      unsigned last) {
+    struct product_part part = {0};
+    for (unsigned i = first; i < last; i++)
+        product_part_add(&part, shape, shape->result[i]);
+    return part;
+}
+
+static double transformed_limbs(const struct product_shape *shape) {
+    return (double)(shape->operands + shape->results) * (double)cyclic_length_max(shape);
+}
+
+/* How many of the first results are best made together, with the others one at a time. They then
+ * share the transforms of their operands, but all have the length of the longest. */
+static unsigned results_together(struct distributed *dist, const struct product_shape *shape,
+                                 uint64_t bytes) {
+    unsigned best = 1;
+    double least = INFINITY;
+    for (unsigned together = 1; together <= shape->results; together++) {
+        struct product_part part = results_of(shape, 0, together);
+        struct matrix matrix;
+        if (together > 1 && !(matrix_plan(&matrix, dist, &part.shape,
+                                          workers_for(&dist->engine, &part.shape), bytes) &&
+                              matrix.bytes <= bytes))
+            break;
+        double limbs = transformed_limbs(&part.shape);
+        for (unsigned i = together; i < shape->results; i++) {
+            part = product_part_of(shape, i);
+            limbs += transformed_limbs(&part.shape);
+        }
+        best = limbs < least ? together : best;
+        least = fmin(least, limbs);
+    }
+    return best;
+}
+
+/* For the model of time: a worker's share takes as long as a product of that size, and more. */
+static void charge_arithmetic(struct distributed *dist, const struct matrix *matrix) {
+    const struct product_shape *shape = &matrix->layout.shape;
+    uint64_t half = cyclic_length_max(shape) / matrix->layout.rows + 1;
+    struct product_shape row = product_plain(half, half);
+    struct engine_setup setup = dist->local->setup;
+    struct engine_needs needs;
+    setup.product_limbs = 2 * half;
+    if (engine_dry_run(&needs, dist->backend->open, &setup, engine_program_multiply, &row) ==
+        MILU_OK)
+        dist->engine.cost.seconds += dist->backend->spill_costs.four_step_slowdown *
+                                     needs.cost.seconds * transformed_limbs(shape) /
+                                     transformed_limbs(&row) / matrix->workers;
+}
+
+static void multiply_part(struct distributed *dist, struct number *const *results, uint64_t *below,
+                          const struct slice *operands, const struct product_part *part,
+                          uint64_t bytes) {
+    struct slice used[PRODUCT_OPERANDS_MAX];
+    for (unsigned i = 0; i < part->shape.operands; i++)
+        used[i] = operands[part->source[i]];
+    unsigned workers = workers_for(&dist->engine, &part->shape);
+    struct matrix matrix;
+    if (workers == 1) {
+        multiply_on_leader(dist, results, below, used, &part->shape);
+    } else if (engine_require(dist->local, matrix_plan(&matrix, dist, &part->shape, workers, bytes),
+                              "a four-step layout for every long product")) {
+        if (dist->engine.setup.dry && !is_on_host(dist))
+            charge_arithmetic(dist, &matrix);
+        matrix_multiply(dist, &matrix, results, below, used);
+    }
+}
+
+milu_status distributed_multiply(struct engine *engine, struct number *const *results,
+                                 uint64_t *below, const struct slice *operands,
+                                 const struct product_shape *shape) {
+    struct distributed *dist = (struct distributed *)engine;
+    if (workers_for(engine, shape) == 1) {
+        multiply_on_leader(dist, results, below, operands, shape);
+    } else {
+        uint64_t bytes = bytes_free(dist, operands, shape->operands);
+        unsigned last = results_together(dist, shape, bytes);
+        for (unsigned first = 0; first < shape->results; first = last++) {
+            struct product_part part = results_of(shape, first, last);
+            multiply_part(dist, results + first, below, operands, &part, bytes);
+        }
+    }
+    TRY(distributed_status(dist));
+    return engine->status;
+}

@@ -1,0 +1,26 @@
+/* The folders that ranks have inside a scratch folder. docs/checkpoints.md describes them. */
+#ifndef MILU_STORE_RANK_FOLDERS_H
+#define MILU_STORE_RANK_FOLDERS_H
+
+#include "base/os/path.h"
+
+/* `part-INDEX-of-PARTS` holds one rank's part of a checkpoint. With no `parts` it is `rank-INDEX`,
+ * in which earlier releases kept a rank's share of a series. */
+struct rank_folder {
+    unsigned index, parts;
+};
+
+/* The job of a share is this and then the name of the whole job. */
+#define SHARE_JOB_PREFIX "share of "
+
+struct path rank_folder_path(const char *scratch, struct rank_folder folder);
+
+/* Calls `visit` with each, in any order. */
+void rank_folders_list(const char *scratch, void (*visit)(void *self, struct rank_folder folder),
+                       void *self);
+
+/* Removes milu's files from them all, and then each folder that is empty. It leaves the folders of
+ * other jobs and of live runs. */
+void rank_folders_remove(const char *scratch, const char *job);
+
+#endif
