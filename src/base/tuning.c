@@ -14,7 +14,6 @@ struct tuning tuning_default(enum isa isa) {
         .checkpoint_parts = 10,
         .part_limbs = 1 << 15,
         .piece_bytes = 4 << 20,
-        .row_bytes = 1 << 20,
         .fft_min = isa_table[isa].fft_min,
         .fft_max = UINT64_MAX,
         .split_sum_min = 5000,

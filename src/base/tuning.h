@@ -16,10 +16,9 @@ struct tuning {
     uint64_t guard_bits;       /* bits after the last digit that must not be all 0 or all 1 */
     uint64_t checkpoint_parts; /* checkpoints may take one in so many of the time; 0 for any */
 
-    /* The distributed engine. Sizes in bytes are for each thread. */
+    /* The distributed engine */
     uint64_t part_limbs;  /* of a number or a product, that pay for another rank */
-    uint64_t piece_bytes; /* most that a rank sends in one exchange, where there is a choice */
-    uint64_t row_bytes;   /* most in a row of a four-step product that stays in the cache */
+    uint64_t piece_bytes; /* per thread, that a rank sends in one exchange if it can choose */
 
     /* The CPU engine */
     uint64_t fft_min;          /* limbs of the shorter operand from which a transform beats GMP */

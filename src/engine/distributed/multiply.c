@@ -8,6 +8,9 @@
  * at least so many to a worker. */
 enum { ROW_SHARE = 16, UNEVEN_ROWS_MIN = 8, EVEN_ROWS_MIN = 2 };
 
+/* With fewer workers than this, smaller panels still make long messages, and stay in the cache. */
+enum { PIECE_PEERS = 8 };
+
 /* A row takes about this many times its own buffers while it is convolved. */
 enum { ROW_COPIES = 5 };
 
@@ -15,21 +18,16 @@ static uint64_t panel_bytes(const struct four_step_layout *layout, uint64_t widt
     return layout->rows * width * layout->primes * layout->element_bytes;
 }
 
-/* Whether a matrix with twice the rows would be better, if there is one. Shorter rows stay in the
- * cache, but the narrowest panel grows. */
+/* Whether a matrix with twice the rows would be better. Its rows would share out more evenly and
+ * take less memory, but its segments would be shorter and its narrowest panel larger. */
 static bool wants_more_rows(const struct matrix *matrix, const struct distributed *dist) {
     const struct four_step_layout *layout = &matrix->layout;
     uint64_t each = layout->rows % matrix->workers ? UNEVEN_ROWS_MIN : EVEN_ROWS_MIN;
-    uint64_t row = four_step_row_buffer_bytes(layout), panel = panel_bytes(layout, layout->grain);
-    uint64_t cache = dist->engine.setup.tuning.row_bytes;
-    uint64_t grains = layout->columns / layout->grain;
-    bool unbalanced = layout->rows < matrix->workers ||
-                      (layout->rows < each * matrix->workers && grains >= 2 * layout->rows);
-    bool too_large = ROW_COPIES * row > dist->sharing.bytes / ROW_SHARE && row > panel;
-    bool past_cache = row / dist->sharing.threads > cache &&
-                      2 * panel <= dist->piece_limbs * sizeof(uint64_t) &&
-                      grains >= 2 * UNEVEN_ROWS_MIN * matrix->workers;
-    return unbalanced || too_large || past_cache;
+    uint64_t row = four_step_row_buffer_bytes(layout), grains = layout->columns / layout->grain;
+    return layout->rows < matrix->workers ||
+           (layout->rows < each * matrix->workers && grains >= 2 * layout->rows) ||
+           (ROW_COPIES * row > dist->sharing.bytes / ROW_SHARE &&
+            row > panel_bytes(layout, layout->grain));
 }
 
 /* The planes that a worker has at once, at most. */
@@ -73,7 +71,10 @@ bool matrix_plan(struct matrix *matrix, struct distributed *dist,
     }
     if (!found)
         return false;
-    uint64_t grains = dist->piece_limbs * sizeof(uint64_t) / panel_bytes(layout, layout->grain);
+    uint64_t piece_bytes = dist->piece_limbs * sizeof(uint64_t);
+    if (is_on_host(dist))
+        piece_bytes = piece_bytes / PIECE_PEERS * word_min(workers, PIECE_PEERS);
+    uint64_t grains = piece_bytes / panel_bytes(layout, layout->grain);
     layout->width = word_max(1, grains) * layout->grain;
     layout->width = word_round_up(ceil_div(matrix_share(matrix), matrix_panels(matrix)), layout->grain);
     for (matrix->primes_at_once = layout->primes;; matrix->primes_at_once--) {

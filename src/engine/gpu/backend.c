@@ -36,7 +36,6 @@ static void tune(struct tuning *tuning) {
     tuning->factor_terms_max = UINT64_MAX; /* that limit is for a CPU's caches */
     tuning->part_limbs = 1 << 20;
     tuning->piece_bytes = 256 << 20;
-    tuning->row_bytes = UINT64_MAX;
 }
 
 /* For pi that is 6.5 bytes a digit. Small runs may have 16 GiB. */

@@ -24,9 +24,9 @@ struct plan_limits {
     struct link *link;
     const char *rank_folder; /* its own, inside the scratch folder */
 
-    /* plan_make_shared fills these in: the ranks on this one's card, and the sharing_setup. */
+    /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, and a cap on the blocks of a series. */
     unsigned card_ranks;
-    uint64_t shared_bytes, shared_threads;
+    uint64_t shared_bytes, shared_threads, blocks_max;
 
     const struct tuning *tuning;   /* in place of the usual thresholds */
     const struct backend *backend; /* in place of the one for the context's device */

@@ -143,6 +143,8 @@ milu_status plan_make(struct context *context, struct plan *plan,
     if (context->device.kind != DEVICE_AUTO && !backend_of(context->device.kind))
         return context_fail(context, MILU_DEVICE,
                             "OpenCL runs at and estimate only; use --device cpu or gpu");
+    if (limits->blocks_max && !limits->tuning)
+        plan->setup.tuning.blocks = word_min(plan->setup.tuning.blocks, limits->blocks_max);
     struct scratch_space space = {0};
     struct output_claim output = {0};
     if (limits->scratch)

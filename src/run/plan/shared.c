@@ -5,10 +5,22 @@
 
 #include "base/card.h"
 #include "run/plan/plan.h"
+#include "series/tail.h"
 
-/* Shares of the tightest rank's memory, in quarters. The methods only estimate what they take, so
- * less is tried until every rank fits. With none they are the leanest that there are. */
-static const uint64_t quarters[] = {4, 3, 2, 0};
+/* The ways to run, from the fastest to the leanest. The methods only estimate what they take, so
+ * they are given ever fewer quarters of the tightest rank's memory. A fold is made by all the ranks,
+ * and the merges that it saves by each alone, so fewer blocks are faster and send less. */
+static const struct way {
+    uint64_t quarters, blocks;
+} ways[] = {{4, 2}, {3, 4}, {2, TAIL_FOLDS_MAX}, {0, TAIL_FOLDS_MAX}};
+
+/* Where each block is a checkpoint. */
+enum { SAVED_BLOCKS_MIN = 4 };
+
+static void take_way(struct plan_limits *limits, struct way way, uint64_t tightest) {
+    limits->shared_bytes = word_max(1, tightest / 4 * way.quarters);
+    limits->blocks_max = word_max(way.blocks, limits->scratch ? SAVED_BLOCKS_MIN : 1);
+}
 
 /* The ranks that have this rank's card. Each has started it, and none has taken any memory yet. */
 static milu_status count_card_ranks(struct context *context, struct plan_limits *limits) {
@@ -44,8 +56,8 @@ milu_status plan_make_shared(struct context *context, struct plan *plan,
         TRY(link_agree(link, status));
         tightest = 1;
     }
-    for (size_t i = 0; i < sizeof quarters / sizeof *quarters; i++) {
-        limits.shared_bytes = word_max(1, tightest / 4 * quarters[i]);
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        take_way(&limits, ways[i], tightest);
         status = plan_make(context, plan, program, &limits);
         uint64_t is_short = status != MILU_OK || plan->spills;
         TRY(link_reduce(link, &is_short, LINK_MAX));
