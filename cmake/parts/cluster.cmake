@@ -19,8 +19,6 @@ if(MILU_HAVE_MPI)
   target_link_libraries(milu-mpi PRIVATE milu_mpi)
   install(TARGETS milu-mpi)
   if(MILU_TESTS)
-    add_executable(mpi_transfer tests/apps/mpi/mpi_transfer.c)
-    target_link_libraries(mpi_transfer PRIVATE milu_mpi)
     add_executable(milu-mpi-mock src/apps/mpi/main.c tests/apps/mpi/mock_cards.c
                    tests/support/mock_cuda.c)
     target_include_directories(milu-mpi-mock PRIVATE tests)

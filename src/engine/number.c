@@ -88,9 +88,9 @@ uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms) {
 }
 
 /* In an engine that spills, the first half also decides which numbers stay inside. That matters to
- * the peak outside unless the tree is many times what the inside holds. */
+ * the peak outside unless the tree is many times what the inside holds. A rank's peak may lie in a tree so small that its halves differ, and the halves of a team's tree weigh differently on each rank. */
 bool engine_skips_half(const struct engine *engine, uint64_t calls) {
-    return !engine_live(engine) && calls > (engine->moved ? 32 : 2);
+    return !engine_live(engine) && engine->team.size < 2 && calls > (engine->moved || engine->link ? 32 : 2);
 }
 
 struct engine_tally engine_tally(const struct engine *engine) {

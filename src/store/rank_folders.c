@@ -37,7 +37,7 @@ void rank_folders_list(const char *scratch, void (*visit)(void *self, struct ran
     folder_list(scratch, visit_name, &(struct listing){visit, self});
 }
 
-static void remove_folder(const char *path, const char *job) {
+static void empty_folder(const char *path, const char *job) {
     struct context context;
     struct store *store;
     int lock;
@@ -53,6 +53,10 @@ static void remove_folder(const char *path, const char *job) {
     }
     scratch_leave(store, lock);
     store_close(store);
+}
+
+static void remove_folder(const char *path, const char *job) {
+    empty_folder(path, job);
     folder_remove(path);
 }
 
@@ -73,4 +77,5 @@ static void remove_of_job(void *self, struct rank_folder folder) {
 
 void rank_folders_remove(const char *scratch, const char *job) {
     rank_folders_list(scratch, remove_of_job, &(struct removal){scratch, job});
+    empty_folder(scratch, job);
 }

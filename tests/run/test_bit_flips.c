@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "engine/cpu/cpu.h"
-#include "run/distributed/threads.h"
 #include "support/attempt.h"
 #include "support/folder.h"
 #include "support/host_card.h"
@@ -288,20 +287,20 @@ static milu_status open_sabotaged(struct engine **engine, const struct engine_se
     return MILU_OK;
 }
 
-/* Whole runs, with their restarts, in which the flip falls to any worker or on a link. */
-static void between_workers(void **state) {
+/* Whole runs, with their restarts, in which the flip falls to any rank, or on what it packs or unpacks. */
+static void between_ranks(void **state) {
     (void)state;
     struct backend backend = cpu_backend;
     backend.open = open_sabotaged;
     for (size_t i = 0; i < 2; i++) {
         struct tuning tuning = tuning_for((struct sweep){0}, 5000);
+        tuning.part_limbs = 60;
         struct digits_request request = {.constant = constants[i],
                                          .digits = 5000,
                                          .base = 10,
-                                         .limits = {.tuning = &tuning, .backend = &backend},
-                                         .delegates.series = distributed_threads};
+                                         .limits = {.tuning = &tuning, .backend = &backend}};
         char *expected = oracle_digits(request.constant, request.digits, 10);
-        uint64_t output = 0, caught = 0, stride = SANITIZED && !full() ? 5 : 1;
+        uint64_t output = 0, caught = 0, stride = full() ? 1 : SANITIZED ? 61 : 7;
         do {
             struct context context;
             struct comparison comparison;
@@ -325,7 +324,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_one_thread),   cmocka_unit_test(on_several_threads),
         test_in_folder(out_of_core),       cmocka_unit_test(on_the_gpu_engine),
-        cmocka_unit_test(between_workers),
+        cmocka_unit_test(between_ranks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,9 +11,8 @@ test_ranks_and_their_files_fit_together() {
         --device cpu --threads 1 --scratch small/work --plan --json)
     local megabytes
     expect 0 "${plan[@]}" </dev/null
-    # Enough for all but half of the files of rank 1.
-    megabytes=$(jq '(.memory_bytes + .disk_bytes + (.other_ranks | .memory_bytes + .disk_bytes / 2))
-        / 1e6 | floor' "$out")
+    # Enough for one of them.
+    megabytes=$(jq '(.memory_bytes + .disk_bytes) / 1e6 | floor' "$out")
     MEMORY=$megabytes expect 3 "${plan[@]}" </dev/null
     assert_has "$err" "or more together"
     assert_has "$err" "available on the machine"

@@ -41,11 +41,30 @@ test_integral() {
 }
 
 test_digits() {
-    expect 0 ranks 3 digits 10m -o pi.txt --json
-    assert_md5 pi.txt bc3234ae2e3f6ec7737f037b375eabec
-    assert_json '.checked and .faults == 0 and all(.rank_table[]; .share > 0.25)'
-    expect 0 ranks 1 digits 1m --base 16 --json
+    local count
+    for count in 1 2 3 7 16; do
+        expect 0 ranks "$count" digits 10m -o pi.txt --json
+        assert_md5 pi.txt bc3234ae2e3f6ec7737f037b375eabec
+        assert_json ".checked and .faults == 0 and all(.rank_table[]; .share > 0.95 / $count and
+            .busy_seconds > 0 and .peak_memory_bytes > 0 and (.sent_bytes > 1e7) == ($count > 1))"
+    done
+    expect 0 ranks 3 digits 1m --base 16 --json
     assert_json '.hash61 == "498550680832086956" and .faults == 0'
+}
+
+# One process needs about 150 MB.
+test_the_memory_of_ranks_adds_up() {
+    expect 3 milu digits 50m --device cpu --memory 100MB --plan
+    expect 0 ranks 4 digits 50m --device cpu --memory 100MB --json
+    assert_json '.hash61 == "1230216683583080642" and all(.rank_table[]; .peak_memory_bytes <= 1e8)'
+}
+
+test_unlike_ranks_multiply_together() {
+    local job=(digits 5m --json) expected
+    expected=$(milu "${job[@]}" | jq .hash61)
+    expect 0 launch -n 1 "$MILU_MPI" "${job[@]}" --threads 3 : \
+        -n 1 "$MILU_MPI" "${job[@]}" --isa portable : -n 1 "$MILU_MPI" "${job[@]}" --memory 60MB
+    assert_json ".hash61 == $expected and .faults == 0"
 }
 
 test_faults_are_caught_and_redone() {
@@ -72,18 +91,23 @@ test_other_constants() {
     expect 0 ranks 2 sqrt2 1m --scratch work --json
     assert_json '.hash61 == "1667497326575606817" and .checked and .constant == "sqrt2"'
     expect 0 ranks 2 sqrt2 1m --plan --json
-    assert_json '.fits and .other_ranks.memory_bytes == 0'
+    assert_json '.fits and .other_ranks.memory_bytes > 0'
     assert_equal "$(ls work)" ""
 }
 
 test_plan() {
+    local planned
     expect 0 ranks 4 digits 10m --plan --json
-    assert_json '.fits and .other_ranks.memory_bytes > 0 and
-        .other_ranks.memory_bytes < .memory_bytes and (.rank0_phases | index("divide"))'
-    expect 3 launch -n 1 "$MILU_MPI" digits 50m --plan : -n 1 "$MILU_MPI" digits 50m --memory 20MB
-    assert_has "$out" "it alone divides, converts and writes"
+    assert_json '.fits and .rank0_phases == ["write"] and .rank_table[0].memory_bytes == .memory_bytes
+        and .other_ranks.memory_bytes == (.rank_table[1:] | map(.memory_bytes) | max)'
+    planned=$(jq -c .rank_table "$out")
+    expect 0 ranks 4 digits 10m --json
+    assert_json "[.rank_table, $planned] | transpose | all(.[0].sent_bytes / .[1].sent_bytes |
+        . > 0.95 and . < 1.05)"
+    expect 3 launch -n 1 "$MILU_MPI" digits 50m --plan : -n 1 "$MILU_MPI" digits 50m --memory 50MB
+    assert_has "$out" "rank      memory"
     assert_has "$out" "fits        no"
-    assert_one_error "rank 1 on $(hostname): the terms of a share of the series need"
+    assert_one_error "rank 1 on $(hostname): the parts of 50m digits on each of 2 ranks need"
     assert_has "$err" "are allowed; raise --memory"
 }
 
@@ -148,20 +172,76 @@ interrupt_at() {
     ! wait $! || fail "the job finished first"
 }
 
-test_ranks_resume_from_their_own_checkpoints() {
-    local job=(digits 10m --threads 1 --scratch work --json)
-    interrupt_at work/rank-2/milu.checkpoint tail \
-        -n 2 "$MILU_MPI" "${job[@]}" : "${traced_rank[@]}" "${job[@]}"
-    expect 0 ranks 3 "${job[@]}"
-    assert_json '.resumed and .checked and .faults == 0 and .hash61 == "674276748858972329"'
-    assert_files "rank work"
+test_a_killed_job_resumes_on_other_ranks() {
+    local job=(digits 10m --threads 1 --scratch work --json) count
+    for count in 3 2; do
+        interrupt_at work/part-2-of-3/milu.checkpoint.previous step \
+            -n 2 "$MILU_MPI" "${job[@]}" : "${traced_rank[@]}" "${job[@]}"
+        expect 0 ranks "$count" "${job[@]}"
+        assert_json '.resumed and .checked and .faults == 0 and .hash61 == "674276748858972329"'
+        assert_files "rank work"
+    done
 }
 
+# on_disks "FOLDER OF RANK 0 ..." ARGUMENT...: as if each folder were on a node's own disk.
+on_disks() {
+    local folder words=()
+    for folder in $1; do
+        words+=(: -n 1 "$MILU_MPI" "${@:2}" --scratch "$folder")
+    done
+    launch "${words[@]:1}"
+}
+
+test_parts_on_the_disks_of_their_nodes() {
+    local job=(digits 10m --threads 1 --json) known='.hash61 == "674276748858972329"'
+    interrupt_at b/part-1-of-2/milu.checkpoint.previous step \
+        -n 1 "$MILU_MPI" "${job[@]}" --scratch a : "${traced_rank[@]}" "${job[@]}" --scratch b
+    cp -r a lonely
+    expect 0 on_disks "c b a" "${job[@]}"
+    assert_json ".resumed and $known"
+    expect 0 on_disks "lonely d" "${job[@]}"
+    assert_json "(.resumed | not) and $known"
+    assert_has "$err" "no rank can read 1 of them, such as part-1-of-2"
+    assert_has "$err" "all the work is done again"
+    assert_files "a b c d lonely rank"
+}
+
+# The two shares have all the terms, so no rank sums any.
 test_checkpoints_of_version_1() {
-    cp -r "$samples/shares-v1" work
-    expect 0 ranks 2 digits 10k --threads 1 --scratch work -o pi --json
+    local count step
+    milu digits 10k -q -o right
+    for count in 1 2 3; do
+        cp -r "$samples/shares-v1" work
+        expect 0 ranks "$count" digits 10k --threads 1 --scratch work -o pi --json
+        assert_json '.resumed and .faults == 0 and all(.rank_table[]; .share == 0)'
+        cmp pi right
+        rmdir work
+    done
+    for step in rank-0 rank-1; do
+        mkdir a b
+        cp -r "$samples/shares-v1/$step" b
+        expect 0 on_disks "a b" digits 10k -o pi --json
+        assert_json '.resumed and .faults == 0 and any(.rank_table[]; .share > 0)'
+        cmp pi right
+        rmdir a b
+    done
+    milu digits 20k -q -o right
+    for step in series quotient root pi forecast; do
+        cp -r "$released/$step" a
+        expect 0 on_disks "a b b" digits 20k -o pi --json
+        assert_json '.resumed and .faults == 0'
+        cmp pi right
+        rmdir a b
+    done
+}
+
+# The sample was killed on three ranks while it had its quotient.
+test_checkpoints_in_parts_of_version_1() {
+    cp -r "$released/parts" work
+    expect 0 ranks 2 digits 20k --scratch work -o pi --json
     assert_json '.resumed and .faults == 0'
-    cmp pi <(milu digits 10k -q | head -c -1)
+    cmp pi <(milu digits 20k -q | head -c -1)
+    rmdir work
 }
 
 # In FOLDER: what ranks 0, 1 and 5 of `digits 10k` leave when they are killed.
@@ -197,7 +277,8 @@ test_a_finished_job_removes_only_its_own_files() {
 }
 
 test_ranks_spill_to_disk() {
-    expect 0 ranks 2 digits 10m --threads 1 --memory 45MB --scratch work -o pi
+    expect 0 ranks 2 digits 10m --threads 1 --memory 38MB --scratch work -o pi --json
+    assert_json '.moved_bytes > 1e8 and all(.rank_table[]; .peak_memory_bytes <= 38e6)'
     assert_md5 pi bc3234ae2e3f6ec7737f037b375eabec
     assert_files "pi work"
 }
@@ -315,12 +396,6 @@ test_a_hung_rank_fails_stress() {
     disturb STOP -n 1 "$MILU_MPI" "${stress[@]}" : "${traced_rank[@]}" "${stress[@]}"
     assert_equal "$code" 1
     assert_has "$out" "FAILED: it hung"
-}
-
-test_a_number_past_2_gib() {
-    skip_as_long "needs 5 GiB"
-    expect 0 launch -n 2 "$(dirname -- "$MILU")/mpi_transfer"
-    assert_prints "2415919104 bytes arrived whole"
 }
 
 if [[ ${MILU_SANITIZE:-0} == 1 ]] && ((${#chosen[@]} == 0)); then

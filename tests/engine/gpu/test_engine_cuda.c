@@ -8,6 +8,7 @@
 #include "support/engine_cases.h"
 #include "support/gpu_cases.h"
 #include "support/oracle.h"
+#include "support/team_engine.h"
 #include "support/testing.h"
 
 static struct digits_result compute(enum device_kind device, struct digits_request request) {
@@ -54,18 +55,28 @@ static void injected_faults_are_caught(void **state) {
     }
 }
 
-static void a_card_named_thrice_shares_the_series(void **state) {
+/* Too little memory makes each entry spill. */
+static void a_card_named_several_times_is_so_many_ranks(void **state) {
     (void)state;
-    struct context context;
-    context_init(&context);
-    context.device = (struct device_choice){.kind = DEVICE_GPU, .workers = 3};
-    struct digits_result result;
-    if (digits_compute(
-            &context, &result,
-            &(struct digits_request){.constant = &constant_pi, .digits = 10000000, .base = 10},
-            NULL))
-        fail_msg("%s", context.message);
-    assert_int_equal(result.hash61, 674276748858972329);
+    for (int entries = 2; entries <= 5; entries++) {
+        struct context context;
+        context_init(&context);
+        context.device = (struct device_choice){.kind = DEVICE_GPU, .workers = entries};
+        struct digits_request request = {.constant = &constant_pi,
+                                         .digits = 100000000,
+                                         .base = 10,
+                                         .limits.gpu_memory = entries == 2 ? 128 << 20 : 0};
+        struct digits_result result;
+        if (digits_compute(&context, &result, &request, NULL) != MILU_OK)
+            fail_msg("%s", context.message);
+        assert_int_equal(result.hash61, 199405406068015690);
+        assert_true(result.faults == 0 && result.sent_bytes > 0);
+        assert_int_equal(result.plan.spills, entries == 2);
+    }
+}
+
+static milu_status open_team(struct engine **engine, const struct engine_setup *setup) {
+    return team_engine_open(engine, setup, &cuda_backend, 0);
 }
 
 static void small_cards_spill(void **state) {
@@ -103,7 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_runs_in_pascals_shared_memory),
         cmocka_unit_test(injected_faults_are_caught),
-        cmocka_unit_test(a_card_named_thrice_shares_the_series),
+        cmocka_unit_test(a_card_named_several_times_is_so_many_ranks),
         cmocka_unit_test(small_cards_spill),
         cmocka_unit_test(other_constants_on_whole_and_small_cards),
         cmocka_unit_test(same_digits_as_the_cpu),
@@ -116,6 +127,8 @@ int main(void) {
         return skip_program("card", context.message);
     bool small = getenv("MILU_TEST_SMALL");
     int failures = gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
+    failures += engine_cases_run(
+        &(struct engine_subject){"a team of cards", open_team, small ? 20000 : 300000, small ? 1 : 3, false});
     if (small)
         return failures;
     failures +=
