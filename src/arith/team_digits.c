@@ -106,7 +106,8 @@ static void add_to_text(struct conversion *conversion, struct number *node, unsi
     team->stored += 8 * limbs;
     team->waiting %= 8;
     conversion->order->progress(conversion->order->stream.self,
-                                (double)word_min(team->stored, team->digits) / (double)team->digits);
+                                (double)word_min(team->stored, team->digits) /
+                                    (double)team->digits);
 }
 
 static void convert_alone(struct team_conversion *team, const struct nodes *nodes) {
@@ -148,7 +149,8 @@ static void stream_texts(struct team_conversion *team) {
         if (!digits)
             continue;
         struct number *text =
-            is_own ? team->text : number_create_in(engine, (struct team){rank, 1}, ceil_div(digits, 8));
+            is_own ? team->text
+                   : number_create_in(engine, (struct team){rank, 1}, ceil_div(digits, 8));
         stream_text(team, text, digits, piece_limbs);
         number_release(engine, text);
     }
@@ -172,7 +174,8 @@ void team_to_decimal(struct engine *engine, const struct digit_order *order, str
 
     struct team whole = engine->team;
     while (engine_is_shared(engine)) {
-        while (nodes.level && !deal_evenly(nodes.count, engine->team) && 2 * nodes.count <= NODES_MAX)
+        while (nodes.level && !deal_evenly(nodes.count, engine->team) &&
+               2 * nodes.count <= NODES_MAX)
             split_all(conversion, &nodes);
         deal(conversion, &nodes);
     }

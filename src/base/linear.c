@@ -136,6 +136,13 @@ void linear_copy(const struct context *context, void *to, const void *from, uint
                       &(struct copy){to, from, bytes, pieces});
 }
 
+void linear_copy_strided(const struct context *context, struct strided_copy copy) {
+    for (uint64_t i = 0; i < copy.runs; i++) {
+        struct strided_copy run = strided_copy_run(copy, i);
+        linear_copy(context, run.to, run.from, run.bytes, context->threads);
+    }
+}
+
 /* Within one stride of from - to bytes the ranges are apart, so threads can share it. */
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
                  int threads) {

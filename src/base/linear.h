@@ -3,6 +3,7 @@
 #define MILU_BASE_LINEAR_H
 
 #include "base/context.h"
+#include "base/strided_copy.h"
 
 /* limbs[0, count) * word * B^shift */
 struct linear_term {
@@ -21,6 +22,9 @@ uint64_t linear_residue(const struct context *context, const uint64_t *limbs, ui
 /* The ranges are apart. */
 void linear_copy(const struct context *context, void *to, const void *from, uint64_t bytes,
                  int threads);
+
+/* The same for each run, on the context's threads. */
+void linear_copy_strided(const struct context *context, struct strided_copy copy);
 
 /* Copies downwards, to < from. The ranges may overlap. */
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,

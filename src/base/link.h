@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/context.h"
+#include "base/strided_copy.h"
 
 /* Some neighbouring ranks: all of them, or a half of a team. */
 struct team {
@@ -38,13 +39,14 @@ struct parcels {
 
 /* An all-to-all. What one rank sends another has the length that the other expects.
  *
- * Between processes, each side has at most one parcel a peer, and all of them lie within 2^31 limbs
- * of host memory. Within a process parcels may lie anywhere, on any card too, and may be cut
- * differently on the two sides: the receiver fetches them with `copy` and then calls `copied`. */
+ * Between processes, each side has at most one parcel for each other rank, and all of them lie
+ * within 2^31 limbs of host memory. Within a process parcels may lie anywhere, on any card too, and
+ * may be cut differently on the two sides: the receiver fetches them with `copy` and then calls
+ * `copied`. */
 struct link_exchange {
     struct team team;
     struct parcels sends, receives;
-    milu_status (*copy)(void *self, uint64_t *to, const uint64_t *from, uint64_t count);
+    milu_status (*copy)(void *self, struct strided_copy copy);
     milu_status (*copied)(void *self);
     void *self;
 };

@@ -132,18 +132,41 @@ static milu_status start(struct link *link, unsigned slot, const struct link_exc
     return MILU_OK;
 }
 
+/* Takes a run into a copy, if it is as long as the others and as far from the last. */
+static bool extends(struct strided_copy *copy, struct strided_copy run) {
+    uint64_t to_offset = (uintptr_t)run.to - (uintptr_t)copy->to;
+    uint64_t from_offset = (uintptr_t)run.from - (uintptr_t)copy->from;
+    if (run.bytes != copy->bytes || word_max(to_offset, from_offset) > INT64_MAX ||
+        word_min(to_offset, from_offset) < run.bytes)
+        return false;
+    if (copy->runs == 1) {
+        copy->to_pitch = to_offset;
+        copy->from_pitch = from_offset;
+    }
+    bool follows =
+        to_offset == copy->runs * copy->to_pitch && from_offset == copy->runs * copy->from_pitch;
+    copy->runs += follows;
+    return follows;
+}
+
 /* Fills the parcels from `to` up to `end` from as many limbs of those that start at `from`. */
 static milu_status fetch(const struct link_exchange *exchange, const struct parcel *to,
                          const struct parcel *end, const struct parcel *from) {
+    struct strided_copy copy = {0};
     for (uint64_t filled = 0, taken = 0; to < end;) {
         uint64_t count = word_min(to->count - filled, from->count - taken);
-        TRY(exchange->copy(exchange->self, to->limbs + filled, from->limbs + taken, count));
+        struct strided_copy run =
+            strided_copy_of(to->limbs + filled, from->limbs + taken, count * sizeof *to->limbs);
+        if (!extends(&copy, run)) {
+            TRY(copy.runs ? exchange->copy(exchange->self, copy) : MILU_OK);
+            copy = run;
+        }
         filled = filled + count < to->count ? filled + count : 0;
         taken = taken + count < from->count ? taken + count : 0;
         to += !filled;
         from += !taken;
     }
-    return MILU_OK;
+    return exchange->copy(exchange->self, copy);
 }
 
 static milu_status finish(struct link *link, unsigned slot) {

@@ -17,7 +17,8 @@
 milu_status bbp_digits(struct context *context, char *hex, uint64_t position, unsigned count);
 
 /* floor(pi * 2^(bit + 64)) mod 2^64, within 1 either way modulo 2^64: the 64 bits that follow
- * the first `bit` after the point. The link's ranks, if there is one, all call it and share the work. Reports no progress. MILU_INVALID past BBP_BIT_MAX. */
+ * the first `bit` after the point. The link's ranks, if there is one, all call it and share the
+ * work. Reports no progress. MILU_INVALID past BBP_BIT_MAX. */
 milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit);
 
 /* The job of bbp_window. The window is the top word of its sum. */

@@ -94,10 +94,11 @@ struct engine_table {
     /* These three let the engine hold one rank's parts of a distributed one.
      *
      * `address` gives NULL for a number that is not in the memory where the engine computes.
-     * `copy` queues a copy to such an address: from the host, from any card, or of zeros from NULL.
-     * `reserve` puts a number that has just been created there, and frees workspace beside it. */
+     * `copy` queues a copy of limbs between such addresses, those of any card and the host's. From
+     * NULL it writes one run of zeros. `reserve` puts a number that has just been created there,
+     * and frees workspace beside it. */
     uint64_t *(*address)(struct engine *engine, struct number *number);
-    milu_status (*copy)(struct engine *engine, uint64_t *to, const uint64_t *from, uint64_t count);
+    milu_status (*copy)(struct engine *engine, struct strided_copy copy);
     milu_status (*reserve)(struct engine *engine, struct number *number, uint64_t workspace_bytes);
 
     /* Only a distributed engine has this: see number_part. */

@@ -23,18 +23,16 @@ static bool counting(struct engine *engine) {
 }
 
 static struct engine_cost cost_since(const struct engine *engine, struct engine_cost before) {
-    return (struct engine_cost){engine->cost.seconds - before.seconds,
-                                engine->cost.bus_bytes - before.bus_bytes,
-                                engine->cost.sent_bytes - before.sent_bytes,
-                                engine->cost.exchanges - before.exchanges};
+    return (struct engine_cost){
+        engine->cost.seconds - before.seconds, engine->cost.bus_bytes - before.bus_bytes,
+        engine->cost.sent_bytes - before.sent_bytes, engine->cost.exchanges - before.exchanges};
 }
 
 /* True if a dry engine has counted the same call with no more room, so that this one is sure to
  * fit. Sizing a workspace is slow, and a conversion repeats a few shapes thousands of times. */
 static bool already_counted(struct engine *engine, uint64_t digest) {
     const struct engine_dry_call *earlier = &engine->already_counted[digest % ENGINE_DRY_CALLS];
-    if (sees_every_call(engine) || earlier->digest != digest ||
-        earlier->held < engine->arena.held)
+    if (sees_every_call(engine) || earlier->digest != digest || earlier->held < engine->arena.held)
         return false;
     engine_charge(engine, earlier->cost);
     return true;
@@ -88,9 +86,12 @@ uint64_t engine_bulk_terms(struct engine *engine, struct term_range terms) {
 }
 
 /* In an engine that spills, the first half also decides which numbers stay inside. That matters to
- * the peak outside unless the tree is many times what the inside holds. A rank's peak may lie in a tree so small that its halves differ, and the halves of a team's tree weigh differently on each rank. */
+ * the peak outside unless the tree is many times what the inside holds. A rank's peak may lie in a
+ * tree so small that its halves differ, and the halves of a team's tree weigh differently on each
+ * rank. */
 bool engine_skips_half(const struct engine *engine, uint64_t calls) {
-    return !engine_live(engine) && engine->team.size < 2 && calls > (engine->moved || engine->link ? 32 : 2);
+    return !engine_live(engine) && engine->team.size < 2 &&
+           calls > (engine->moved || engine->link ? 32 : 2);
 }
 
 struct engine_tally engine_tally(const struct engine *engine) {

@@ -2,7 +2,8 @@
 
 void engine_broadcast(struct engine *engine, void *data, size_t bytes, unsigned from) {
     if (engine_is_shared(engine) && engine_live(engine))
-        engine->status = engine->link->table->broadcast(engine->link, engine->team, data, bytes, from);
+        engine->status =
+            engine->link->table->broadcast(engine->link, engine->team, data, bytes, from);
 }
 
 struct number *number_create_in(struct engine *engine, struct team team, uint64_t limbs) {

@@ -26,7 +26,8 @@ static inline struct partition partition_of(const struct engine *engine,
         number->limbs};
 }
 
-/* The first limb of a rank's part, which ends where that of the next rank starts. Takes any rank. */
+/* The first limb of a rank's part, which ends where that of the next rank starts. Takes any rank.
+ */
 static inline uint64_t partition_start(struct partition partition, unsigned rank) {
     uint64_t index = word_min(sub_saturating(rank, partition.ranks.first), partition.ranks.size);
     return (uint64_t)((uint128)partition.limbs * index / partition.ranks.size);
@@ -60,7 +61,8 @@ struct number *number_create_in(struct engine *engine, struct team team, uint64_
 /* A copy of a number for a team inside the present one. Needs an engine that has a link. */
 struct number *number_copy_to(struct engine *engine, struct team team, struct slice from);
 
-/* As number_load, but only the team's first rank receives the limbs, and only if the engine is live. */
+/* As number_load, but only the team's first rank receives the limbs, and only if the engine is
+ * live. */
 void number_collect(struct engine *engine, uint64_t *limbs, struct slice from);
 
 /* This rank's part as a number of engine->local, which may have more limbs above it; NULL if it has

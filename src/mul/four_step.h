@@ -1,6 +1,7 @@
 /* Bailey's four-step transform, for a product too large for the place where it is computed. These
- * are its steps, on memory that the caller owns: the host's, or that of the table's own device. Between the steps the caller transposes: by
- * reading and writing files, say, or by an exchange between ranks.
+ * are its steps, on memory that the caller owns: the host's, or that of the table's own device.
+ * Between the steps the caller transposes: by reading and writing files, say, or by an exchange
+ * between ranks.
  *
  * Numbers are cut into coefficients of `bits` bits, which fill a rows x columns matrix row after
  * row. So a row stands for four_step_limbs(layout, columns) adjacent limbs. A *panel* is some
@@ -89,7 +90,8 @@ struct four_step_table {
                             uint64_t count, unsigned prime);
 
     /* Gives the run of every row from elements[prime], which it may overwrite. carries[row] is
-     * added to a run and replaced by what the run carries out. It must be zero for limbs on a card. */
+     * added to a run and replaced by what the run carries out. It must be zero for limbs on a card.
+     */
     milu_status (*backward)(const struct four_step_call *call, uint64_t *limbs,
                             struct four_step_carry carries[],
                             const struct four_step_elements elements[],

@@ -97,7 +97,8 @@ static milu_status put(void *self, char *digits, uint64_t count) {
     struct hashed_output *output = self;
     uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)output->run->context->threads);
     count = word_min(count, output->run->request->digits - output->count);
-    for (uint64_t done = 0; done < count && !output->run->checker.log.spoiled; done += parts * PART_DIGITS)
+    for (uint64_t done = 0; done < count && !output->run->checker.log.spoiled;
+         done += parts * PART_DIGITS)
         TRY(put_piece(output, digits + done, word_min(parts * PART_DIGITS, count - done)));
     return MILU_OK;
 }

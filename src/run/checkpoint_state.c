@@ -79,8 +79,8 @@ static bool usable(const void *self, const struct manifest *manifest) {
                manifest_find(manifest, step->numbers[0])->residue;
 }
 
-/* A longer guard follows a shorter one. Within a step a series has come further with more terms, and
- * X with its checks. */
+/* A longer guard follows a shorter one. Within a step a series has come further with more terms,
+ * and X with its checks. */
 static uint64_t progress(const void *self, const struct manifest *manifest) {
     const struct digits_request *request = self;
     uint64_t guard_level = (uint64_t)(64 - __builtin_clzll(checkpoint_guard_bits(manifest)));
@@ -97,7 +97,7 @@ struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
     const char *name = request->constant->name;
     bool is_named = strcmp(name, "pi") != 0;
     struct checkpoint_job job = {.usable = usable,
- .progress = progress,
+                                 .progress = progress,
                                  .self = request,
                                  .notice = request->notice,
                                  .listener = request->listener};
@@ -108,9 +108,9 @@ struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
 
 static void load(struct run *run, struct checked *number, const char *name) {
     struct engine *engine = run->workplace.engine;
-    number->value = run->parted
-                        ? parted_load(run->parted, engine, name, &number->residue)
-                        : checkpoint_load(run->workplace.checkpoint, engine, name, &number->residue);
+    number->value =
+        run->parted ? parted_load(run->parted, engine, name, &number->residue)
+                    : checkpoint_load(run->workplace.checkpoint, engine, name, &number->residue);
 }
 
 const struct manifest *checkpoint_to_resume(const struct run *run) {

@@ -20,7 +20,8 @@
 enum { STRETCH_LIMBS = 8192 * PAGE_LIMBS };
 
 milu_status checkpoint_writer_open(struct checkpoint_writer **opened, struct checkpoint *checkpoint,
-                                   struct engine *engine, struct link *link, uint64_t parts, uint64_t snapshot_limbs) {
+                                   struct engine *engine, struct link *link, uint64_t parts,
+                                   uint64_t snapshot_limbs) {
     struct checkpoint_writer *writer = *opened = malloc(sizeof *writer);
     if (!writer)
         return memory_limit_refused(engine->setup.context, sizeof *writer);
@@ -151,15 +152,16 @@ milu_status checkpoint_writer_offer(struct checkpoint_writer *writer,
     uint64_t verdict = engine->setup.dry || !writer->parts ? MUST_SAVE
                        : is_affordable(writer, limbs)      ? CAN_SAVE
                                                            : CANNOT_AFFORD;
-    milu_status status = engine->setup.dry ? MILU_OK : link_reduce(writer->link, &verdict, LINK_MAX);
+    milu_status status =
+        engine->setup.dry ? MILU_OK : link_reduce(writer->link, &verdict, LINK_MAX);
     if (status != MILU_OK || verdict == CANNOT_AFFORD) {
         checkpoint_draft_clear(&writer->draft, writer->checkpoint);
         return status;
     }
     double start = clock_seconds();
     status = writer->snapshot && limbs <= writer->snapshot_limbs
-                             ? save_by_snapshot(writer, engine, numbers)
-                             : checkpoint_save(writer->checkpoint, &writer->draft, engine, numbers);
+                 ? save_by_snapshot(writer, engine, numbers)
+                 : checkpoint_save(writer->checkpoint, &writer->draft, engine, numbers);
     double seconds = clock_seconds() - start;
     writer->spent += seconds;
     if (limbs)

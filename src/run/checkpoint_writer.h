@@ -16,7 +16,7 @@ struct checkpoint_writer {
     struct checkpoint *checkpoint;
     struct context *run_context;
     struct link *link; /* whose ranks all save the same ones; or NULL */
-    uint64_t parts; /* checkpoints take one in so many of the time; 0 for any */
+    uint64_t parts;    /* checkpoints take one in so many of the time; 0 for any */
     double started, spent, limb_seconds;
     uint64_t largest_limbs[CHECKPOINTS_ON_DISK]; /* of the checkpoints offered, the largest first */
 
@@ -34,7 +34,8 @@ struct checkpoint_writer {
 /* A snapshot needs a store that the engine does not use. Even a failure needs
  * checkpoint_writer_close, which takes NULL, and comes after the engine is closed. */
 milu_status checkpoint_writer_open(struct checkpoint_writer **opened, struct checkpoint *checkpoint,
-                                   struct engine *engine, struct link *link, uint64_t parts, uint64_t snapshot_limbs);
+                                   struct engine *engine, struct link *link, uint64_t parts,
+                                   uint64_t snapshot_limbs);
 void checkpoint_writer_close(struct checkpoint_writer *writer);
 
 /* As checkpoint_save, for the manifest's step and values with these numbers. It may also return the

@@ -149,10 +149,11 @@ static milu_status attempt(struct run *run, bool *again) {
 static milu_status prepare_retry(struct run *run) {
     const char *scratch = run->request->limits.scratch;
     if (run->checker.log.hopeless && scratch)
-        return context_fail(run->context, MILU_WRONG,
-                            "the %s check failed, so the digits cannot be trusted; test the hardware, "
-                            "and if that is sound, start again without the checkpoints in %s",
-                            run->result->failed_check, scratch);
+        return context_fail(
+            run->context, MILU_WRONG,
+            "the %s check failed, so the digits cannot be trusted; test the hardware, "
+            "and if that is sound, start again without the checkpoints in %s",
+            run->result->failed_check, scratch);
     if (run->checker.log.hopeless || (run->emitted && !run->sink->rewind))
         return MILU_WRONG;
     return run->emitted ? run->sink->rewind(run->sink->self) : MILU_OK;

@@ -26,8 +26,8 @@ void run_init(struct run *run, struct context *context, const struct digits_requ
     };
     const struct link *link = request->limits.link;
     if (link && request->limits.scratch)
-        run->rank_folder =
-            rank_folder_path(request->limits.scratch, (struct rank_folder){link->rank, link->ranks});
+        run->rank_folder = rank_folder_path(request->limits.scratch,
+                                            (struct rank_folder){link->rank, link->ranks});
 }
 
 void run_switch(struct run *run, enum phase phase) {

@@ -45,19 +45,21 @@ static milu_status attempt_dry(const void *self, const struct workplace *workpla
     return run_attempt(&run);
 }
 
-/* Besides its share, a rank makes the products that are too short to share, and the shortest rows. */
+/* Besides its share, a rank makes the products that are too short to share, and the shortest rows.
+ */
 static milu_status plan_part(struct plan *plan, struct run *run, struct plan_program program) {
     struct plan_limits limits = run->request->limits;
     unsigned ranks = limits.link->ranks;
     limits.rank_folder = limits.scratch ? run->rank_folder.text : NULL;
     program.limbs = ceil_div(program.limbs, ranks);
     struct tuning tuning = plan_limits_tuning(&limits, run->context->isa);
-    const struct backend *backend = limits.backend ? limits.backend : backend_of(run->context->device.kind);
+    const struct backend *backend =
+        limits.backend ? limits.backend : backend_of(run->context->device.kind);
     if (backend && backend->tune && !limits.tuning)
         backend->tune(&tuning);
-    program.product_limbs =
-        word_max(program.product_limbs / ranks, word_min(program.product_limbs, 4 * tuning.part_limbs)) +
-        ROW_LIMBS_MIN;
+    program.product_limbs = word_max(program.product_limbs / ranks,
+                                     word_min(program.product_limbs, 4 * tuning.part_limbs)) +
+                            ROW_LIMBS_MIN;
     program.terms = (struct term_range){0}; /* so that every rank cuts the same blocks */
     snprintf(program.subject, sizeof program.subject, "the parts of %s digits on each of %u %s",
              count_short(run->request->digits).text, ranks,

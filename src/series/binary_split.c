@@ -21,11 +21,8 @@ struct pass {
 void splitter_init(struct splitter *splitter, struct checker *checker, struct term_range terms,
                    struct common_factor factor, void (*summed)(void *self, uint64_t terms),
                    void *self) {
-    *splitter = (struct splitter){.checker = checker,
-                                  .terms = terms,
-                                  .factor = factor,
-                                  .summed = summed,
-                                  .self = self};
+    *splitter = (struct splitter){
+        .checker = checker, .terms = terms, .factor = factor, .summed = summed, .self = self};
 }
 
 void splitter_clear(struct splitter *splitter) {
@@ -86,8 +83,7 @@ static void sum_range(struct pass *pass, struct number *sums[PQT_PARTS], struct 
     }
     struct number *halves[2 * PQT_PARTS];
     struct product_shape shape = terms_merge(terms, factor, with_p);
-    bool skipped =
-        engine_skips_half(engine, ceil_div(terms_count(terms), pass->bulk_terms));
+    bool skipped = engine_skips_half(engine, ceil_div(terms_count(terms), pass->bulk_terms));
     if (skipped) {
         for (unsigned part = 0; part < PQT_PARTS; part++)
             halves[part] = number_from(engine, shape.operand[part].limbs, addend_word(0, 0));
@@ -130,7 +126,8 @@ struct pqt binary_split(struct splitter *splitter, struct term_range block, bool
                 splitter->factor = factor_invert(engine, splitter->factor, splitter->terms);
             factor = splitter->factor;
         }
-        struct pass pass = {splitter, engine, engine_bulk_terms(engine, splitter->terms), RESIDUES_OF_NO_TERMS, is_repeat};
+        struct pass pass = {splitter, engine, engine_bulk_terms(engine, splitter->terms),
+                            RESIDUES_OF_NO_TERMS, is_repeat};
         struct number *made[PQT_PARTS];
         sum_range(&pass, made, block, factor, with_p);
         checker_inject(checker, FAULT_BLOCK, made[PQT_T]);

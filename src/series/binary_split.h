@@ -14,7 +14,7 @@ struct pqt {
 struct splitter {
     struct checker *checker;
     struct term_range terms;
-    struct common_factor factor; /* its inverse is made when first needed */
+    struct common_factor factor;                /* its inverse is made when first needed */
     void (*summed)(void *self, uint64_t terms); /* told of this rank's bulk calls; may be NULL */
     void *self;
     double seconds; /* spent in binary_split */
@@ -28,7 +28,8 @@ void splitter_clear(struct splitter *splitter);
 /* Any whole units of the splitter's terms. They are divided by its factor if they suit that. */
 struct pqt binary_split(struct splitter *splitter, struct term_range block, bool with_p);
 
-/* The sums of two neighbouring ranges, of any lengths, as one, with a P if the right has one. Releases both. */
+/* The sums of two neighbouring ranges, of any lengths, as one, with a P if the right has one.
+ * Releases both. */
 struct pqt pqt_merge(struct checker *checker, struct pqt left, struct pqt right);
 
 #endif

@@ -27,8 +27,8 @@ struct checkpoint_job {
 milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
                             const struct checkpoint_job *job);
 
-/* Only to read: finds the latest checkpoint in the store's folder that the job can use, whatever its
- * name, and changes nothing. If `verified`, its every byte must be sound. */
+/* Only to read: finds the latest checkpoint in the store's folder that the job can use, whatever
+ * its name, and changes nothing. If `verified`, its every byte must be sound. */
 milu_status checkpoint_peek(struct checkpoint **opened, struct store *store,
                             const struct checkpoint_job *job, bool verified);
 
@@ -55,7 +55,8 @@ void checkpoint_retreat(struct checkpoint *checkpoint);
 /* Removes both. Takes NULL. */
 void checkpoint_discard(struct checkpoint *checkpoint);
 
-/* Closes the checkpoints of a finished job, and their store. They are removed, with those of its ranks, if its result has been delivered, and otherwise left for the next run. Takes NULL. */
+/* Closes the checkpoints of a finished job, and their store. They are removed, with those of its
+ * ranks, if its result has been delivered, and otherwise left for the next run. Takes NULL. */
 void checkpoint_finish(struct checkpoint *checkpoint, bool delivered);
 
 #endif

@@ -19,7 +19,9 @@ struct path rank_folder_path(const char *scratch, struct rank_folder folder);
 void rank_folders_list(const char *scratch, void (*visit)(void *self, struct rank_folder folder),
                        void *self);
 
-/* Removes milu's files from them all and from the scratch folder itself, and then each rank's folder that is empty. It leaves the folders of other jobs and of live runs, the caller's included. */
+/* Removes milu's files from them all and from the scratch folder itself, and then each rank's
+ * folder that is empty. It leaves the folders of other jobs and of live runs, the caller's
+ * included. */
 void rank_folders_remove(const char *scratch, const char *job);
 
 #endif

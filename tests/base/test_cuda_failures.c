@@ -86,7 +86,7 @@ static void fail_each_call(milu_status (*job)(struct context *), int closing) {
 
 static milu_status use_queue(struct queue *queue) {
     const struct queue_table *table = &cuda_queue_table;
-    TRY(table->copy(queue, queue->memory, "milu", 5));
+    TRY(table->copy(queue, strided_copy_of(queue->memory, "milu", 5)));
     TRY(table->launch(queue, (struct launch){.blocks = 1}, &(union kernel_arguments){0}));
     TRY(table->mark(queue));
     TRY(table->transfer(

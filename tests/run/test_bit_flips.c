@@ -287,7 +287,8 @@ static milu_status open_sabotaged(struct engine **engine, const struct engine_se
     return MILU_OK;
 }
 
-/* Whole runs, with their restarts, in which the flip falls to any rank, or on what it packs or unpacks. */
+/* Whole runs, with their restarts, in which the flip falls to any rank, or on what it packs or
+ * unpacks. */
 static void between_ranks(void **state) {
     (void)state;
     struct backend backend = cpu_backend;
@@ -322,8 +323,8 @@ static void between_ranks(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(on_one_thread),   cmocka_unit_test(on_several_threads),
-        test_in_folder(out_of_core),       cmocka_unit_test(on_the_gpu_engine),
+        cmocka_unit_test(on_one_thread), cmocka_unit_test(on_several_threads),
+        test_in_folder(out_of_core),     cmocka_unit_test(on_the_gpu_engine),
         cmocka_unit_test(between_ranks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

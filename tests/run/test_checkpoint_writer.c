@@ -32,8 +32,8 @@ static void open_all(uint64_t parts, uint64_t snapshot_limbs) {
                      MILU_OK);
     assert_int_equal(damaged, 0);
     assert_int_equal(backend_of(DEVICE_CPU)->open(&engine, &setup), MILU_OK);
-    assert_int_equal(checkpoint_writer_open(&writer, checkpoint, engine, NULL, parts, snapshot_limbs),
-                     MILU_OK);
+    assert_int_equal(
+        checkpoint_writer_open(&writer, checkpoint, engine, NULL, parts, snapshot_limbs), MILU_OK);
     number = number_create(engine, LIMBS);
 }
 

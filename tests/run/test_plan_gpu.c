@@ -20,10 +20,9 @@ static milu_status skip_launch(struct queue *queue, struct launch launch,
 }
 
 /* What comes back to the host leaves the guard in no doubt. */
-static milu_status skip_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    (void)from;
-    if ((uintptr_t)to - (uintptr_t)queue->memory >= card_size)
-        memset(to, 0x55, bytes);
+static milu_status skip_copy(struct queue *queue, struct strided_copy copy) {
+    if ((uintptr_t)copy.to - (uintptr_t)queue->memory >= card_size)
+        memset(copy.to, 0x55, copy.bytes);
     return MILU_OK;
 }
 

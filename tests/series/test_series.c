@@ -42,8 +42,9 @@ static void a_tail_keeps_within_its_error_budget(void **state) {
             fail_msg("%s", context.message);
         struct series_blocks blocks = series_cut(
             &setup.tuning, terms, round % 2 ? TAIL_FOLDS_MAX : setup.tuning.blocks, UINT64_MAX, 1);
-        struct series_tail tail = series_sum(&checker, blocks, tail_empty(terms, n),
-                                             &(struct series_listener){.folded = count_fold, .self = &folds});
+        struct series_tail tail =
+            series_sum(&checker, blocks, tail_empty(terms, n),
+                       &(struct series_listener){.folded = count_fold, .self = &folds});
         load(u, checker.engine, tail.u.value);
         load(v, checker.engine, tail.v.value);
         if (checker_status(&checker) != MILU_OK)

@@ -103,10 +103,15 @@ static milu_status host_launch(struct queue *queue, struct launch launch,
     return MILU_OK;
 }
 
-static milu_status host_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    assert_true((uintptr_t)to + bytes <= (uintptr_t)from ||
-                (uintptr_t)from + bytes <= (uintptr_t)to);
-    *add_work(card_of(queue)) = (struct work){.to = to, .from = from, .bytes = bytes};
+static milu_status host_copy(struct queue *queue, struct strided_copy copy) {
+    assert_true(copy.bytes <= copy.to_pitch && copy.bytes <= copy.from_pitch);
+    for (uint64_t i = 0; i < copy.runs; i++) {
+        struct strided_copy run = strided_copy_run(copy, i);
+        assert_true((uintptr_t)run.to + run.bytes <= (uintptr_t)run.from ||
+                    (uintptr_t)run.from + run.bytes <= (uintptr_t)run.to);
+        *add_work(card_of(queue)) =
+            (struct work){.to = run.to, .from = run.from, .bytes = run.bytes};
+    }
     return MILU_OK;
 }
 

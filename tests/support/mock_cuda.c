@@ -157,6 +157,13 @@ static cuda_error copy(void *to, const void *from, size_t bytes, cuda_stream str
     return stream_synchronize(stream);
 }
 
+static cuda_error copy_strided(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                               size_t bytes, size_t runs, cuda_stream stream) {
+    for (size_t run = 0; run < runs; run++)
+        memcpy((char *)to + run * to_pitch, (const char *)from + run * from_pitch, bytes);
+    return stream_synchronize(stream);
+}
+
 static cuda_error fill(void *to, int byte, size_t bytes, cuda_stream stream) {
     memset(to, byte, bytes);
     return stream_synchronize(stream);
@@ -201,6 +208,7 @@ void mock_cuda_install(void) {
         .kernel_allow_shared = kernel_allow_shared,
         .kernel_resident_blocks = kernel_resident_blocks,
         .copy = copy,
+        .copy_strided = copy_strided,
         .fill = fill,
         .launch = launch,
     };

@@ -199,7 +199,8 @@ static void make_combine(struct rank *rank, const struct call *call) {
 static milu_status combine(struct engine *engine, struct number *result, struct addend a,
                            struct addend b, bool subtract) {
     (void)engine;
-    return on_all(&(struct call){make_combine, .number = result, .a = a, .b = b, .subtract = subtract});
+    return on_all(
+        &(struct call){make_combine, .number = result, .a = a, .b = b, .subtract = subtract});
 }
 
 static void make_multiply(struct rank *rank, const struct call *call) {
@@ -246,7 +247,8 @@ static void make_sum_terms(struct rank *rank, const struct call *call) {
 static milu_status sum_terms(struct engine *engine, struct number *const *sums,
                              struct term_range terms, struct common_factor factor) {
     (void)engine;
-    return on_all(&(struct call){make_sum_terms, .results = sums, .terms = terms, .factor = factor});
+    return on_all(
+        &(struct call){make_sum_terms, .results = sums, .terms = terms, .factor = factor});
 }
 
 static void make_convert(struct rank *rank, const struct call *call) {
@@ -260,8 +262,8 @@ static void make_convert(struct rank *rank, const struct call *call) {
 static milu_status convert(struct engine *engine, const struct digit_stream *stream,
                            struct number *node, const struct radix_tree *tree, unsigned level) {
     (void)engine;
-    return on_all(
-        &(struct call){make_convert, .stream = stream, .number = node, .tree = tree, .level = level});
+    return on_all(&(struct call){make_convert, .stream = stream, .number = node, .tree = tree,
+                                 .level = level});
 }
 
 static milu_status wait_for_nothing(struct engine *engine) {
@@ -294,13 +296,16 @@ milu_status team_engine_open(struct engine **engine, const struct engine_setup *
         .context = *setup->context,
         .devices = {.kind = backend->device, .workers = ranks},
         .backend = backend,
-        .sharing = {NULL, random_size(&seed, 1 << 16, spill_capacity ? spill_capacity : setup->capacity), 1},
+        .sharing = {NULL,
+                    random_size(&seed, 1 << 16, spill_capacity ? spill_capacity : setup->capacity),
+                    1},
         .spill_capacity = spill_capacity,
         .in_process = random_word(&seed) % 2,
         .working = (unsigned)ranks};
     struct tuning *tuning = &director.engine.setup.tuning;
     tuning->part_limbs = random_size(&seed, 1, setup->product_limbs / 16);
-    tuning->piece_bytes = random_size(&seed, setup->product_limbs / 64, 16 * setup->product_limbs) + 8;
+    tuning->piece_bytes =
+        random_size(&seed, setup->product_limbs / 64, 16 * setup->product_limbs) + 8;
     director.engine.setup.product_limbs += 1 << 14; /* the shortest rows of a card */
     TRY(thread_start(setup->context, &director.thread, THREAD_STACK_LARGE, run_ranks, NULL));
     mutex_lock(&director.lock);

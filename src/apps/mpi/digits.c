@@ -1,5 +1,5 @@
-/* Every rank runs the same computation on its part of the numbers. Rank 0 says when to plan and when
- * to compute, since it alone has the output, and may fail to open that. */
+/* Every rank runs the same computation on its part of the numbers. Rank 0 says when to plan and
+ * when to compute, since it alone has the output, and may fail to open that. */
 #include "apps/cli/commands/digits.h"
 
 #include <inttypes.h>

@@ -5,7 +5,8 @@
  *
  * No wait blocks inside MPI. Each polls and sleeps, so an idle rank leaves its core to the others
  * and notices a stop. A watcher thread polls for a rank that is computing. Once stopped, a rank
- * discards whatever arrives, so every send completes and MPI is finalized cleanly, unless a collective call was left unfinished. */
+ * discards whatever arrives, so every send completes and MPI is finalized cleanly, unless a
+ * collective call was left unfinished. */
 #ifndef MILU_APPS_MPI_WORLD_H
 #define MILU_APPS_MPI_WORLD_H
 

@@ -79,6 +79,8 @@ struct cuda_api {
      * A copy goes whichever way its addresses imply. `parameters` points to each of the kernel's.
      */
     cuda_error (*copy)(void *to, const void *from, size_t bytes, cuda_stream stream);
+    cuda_error (*copy_strided)(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                               size_t bytes, size_t runs, cuda_stream stream);
     cuda_error (*fill)(void *to, int byte, size_t bytes, cuda_stream stream);
     cuda_error (*launch)(const void *kernel, unsigned blocks, unsigned threads, void **parameters,
                          size_t shared_bytes, cuda_stream stream);

@@ -103,6 +103,12 @@ static cuda_error copy(void *to, const void *from, size_t bytes, cuda_stream str
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream);
 }
 
+static cuda_error copy_strided(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                               size_t bytes, size_t runs, cuda_stream stream) {
+    return cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, bytes, runs, cudaMemcpyDefault,
+                             stream);
+}
+
 static cuda_error launch(const void *kernel, unsigned blocks, unsigned threads, void **parameters,
                          size_t shared_bytes, cuda_stream stream) {
     return cudaLaunchKernel(kernel, (dim3){blocks, 1, 1}, (dim3){threads, 1, 1}, parameters,
@@ -140,6 +146,7 @@ const struct cuda_api cuda_runtime = {
     .kernel_allow_shared = kernel_allow_shared,
     .kernel_resident_blocks = kernel_resident_blocks,
     .copy = copy,
+    .copy_strided = copy_strided,
     .fill = cudaMemsetAsync,
     .launch = launch,
 };

@@ -77,13 +77,11 @@ static uint64_t *cpu_address(struct engine *engine, struct number *number) {
     return limbs_of(engine, number);
 }
 
-static milu_status cpu_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
-                            uint64_t count) {
-    struct context *context = engine->setup.context;
-    if (from)
-        linear_copy(context, to, from, count * sizeof *to, context->threads);
+static milu_status cpu_copy(struct engine *engine, struct strided_copy copy) {
+    if (copy.from)
+        linear_copy_strided(engine->setup.context, copy);
     else
-        memset(to, 0, count * sizeof *to);
+        memset(copy.to, 0, copy.bytes);
     return MILU_OK;
 }
 

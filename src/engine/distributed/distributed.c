@@ -7,7 +7,12 @@
 
 /* A piece is at most this share of a rank's memory. The digits of one conversion wait on the host,
  * and so are at most a piece and at most this many. */
-enum { PIECE_SHARE = 32, PIECE_LIMBS_MIN = 1 << 15, PIECE_BYTES_MAX = 256 << 20, BULK_DIGITS_MAX = 32 << 20 };
+enum {
+    PIECE_SHARE = 32,
+    PIECE_LIMBS_MIN = 1 << 15,
+    PIECE_BYTES_MAX = 256 << 20,
+    BULK_DIGITS_MAX = 32 << 20
+};
 
 static struct distributed *distributed_of(struct engine *engine) {
     return (struct distributed *)engine;

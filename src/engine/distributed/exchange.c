@@ -36,13 +36,18 @@ void exchange_add(struct distributed *dist, unsigned slot, enum direction direct
         side->segments[side->count++] = (struct segment){peer, slice};
 }
 
+/* Between processes, what a rank has for itself does not go through the link. */
+static bool stays(const struct distributed *dist, const struct segment *segment) {
+    return segment->peer == own_rank(dist) && !dist->engine.link->in_process;
+}
+
 static struct segment *own_segments(const struct distributed *dist, const struct side *side,
                                     size_t *count) {
     size_t first = 0;
-    while (first < side->count && side->segments[first].peer != own_rank(dist))
+    while (first < side->count && !stays(dist, &side->segments[first]))
         first++;
     for (*count = 0; first + *count < side->count; ++*count)
-        if (side->segments[first + *count].peer != own_rank(dist))
+        if (!stays(dist, &side->segments[first + *count]))
             break;
     return side->segments + first;
 }
@@ -63,14 +68,14 @@ static void copy_own_segments(struct distributed *dist, const struct exchange *e
     }
 }
 
-/* Decides whether a side is staged, and returns its limbs for other ranks. */
+/* Decides whether a side is staged, and returns its limbs for the link. */
 static uint64_t survey(struct distributed *dist, struct side *side) {
     bool in_process = dist->engine.link->in_process;
     const struct segment *first = NULL, *before = NULL;
     uint64_t limbs = 0;
     side->is_staged = !in_process && !is_on_host(dist);
     for (const struct segment *each = side->segments; each < side->segments + side->count; each++) {
-        if (each->peer == own_rank(dist))
+        if (stays(dist, each))
             continue;
         first = first ? first : each;
         limbs += each->slice.count;
@@ -98,15 +103,14 @@ static void provide_staging(struct distributed *dist, struct exchange *exchange,
 static struct parcels parcels_of(struct distributed *dist, struct side *side, uint64_t *staging) {
     struct parcels parcels = {side->parcels, 0};
     for (const struct segment *each = side->segments; each < side->segments + side->count; each++) {
-        if (each->peer == own_rank(dist))
+        if (stays(dist, each))
             continue;
         if (side->is_staged && parcels.count && parcels.of[parcels.count - 1].peer == each->peer)
             parcels.of[parcels.count - 1].count += each->slice.count;
         else
-            parcels.of[parcels.count++] =
-                (struct parcel){each->peer,
-                                side->is_staged ? staging : local_address(dist, each->slice),
-                                each->slice.count};
+            parcels.of[parcels.count++] = (struct parcel){
+                each->peer, side->is_staged ? staging : local_address(dist, each->slice),
+                each->slice.count};
         staging += side->is_staged ? each->slice.count : 0;
     }
     return parcels;
@@ -120,16 +124,16 @@ static void stage(struct distributed *dist, const struct side *side, struct parc
     uint64_t *staging = parcels.of->limbs;
     engine_mark(dist->local);
     for (const struct segment *each = side->segments; each < side->segments + side->count; each++)
-        if (each->peer != own_rank(dist)) {
+        if (!stays(dist, each)) {
             number_transfer(dist->local, each->slice, staging, direction == SEND);
             staging += each->slice.count;
         }
     engine_transferred(dist->local);
 }
 
-static milu_status copy_parcel(void *self, uint64_t *to, const uint64_t *from, uint64_t count) {
+static milu_status copy_parcels(void *self, struct strided_copy copy) {
     struct engine *local = self;
-    return local->table->copy(local, to, from, count);
+    return local->table->copy(local, copy);
 }
 
 /* Even after a cancellation, since the sender may then free what is being read. */
@@ -153,13 +157,16 @@ void exchange_start(struct distributed *dist, unsigned slot) {
         dist->engine.team,
         parcels_of(dist, sends, exchange->staging),
         parcels_of(dist, receives, packed ? exchange->staging + packed : exchange->staging),
-        copy_parcel,
+        copy_parcels,
         await_parcels,
         dist->local};
     stage(dist, sends, exchange->linked.sends, SEND);
     if (engine_wait(dist->local) != MILU_OK)
         return;
-    dist->engine.cost.sent_bytes += (double)sent * sizeof(uint64_t);
+    for (const struct segment *each = sends->segments; each < sends->segments + sends->count;
+         each++)
+        if (each->peer != own_rank(dist))
+            dist->engine.cost.sent_bytes += (double)each->slice.count * sizeof(uint64_t);
     dist->engine.cost.exchanges++;
     fail(dist, link->table->start(link, slot, &exchange->linked));
     exchange->is_under_way = true;
@@ -184,8 +191,8 @@ void exchange_finish(struct distributed *dist, unsigned slot) {
 void exchange_count(struct distributed *dist, uint64_t exchanges, uint64_t limbs, uint64_t most) {
     struct engine *engine = &dist->engine;
     double bytes = (double)limbs * sizeof(uint64_t);
-    engine_charge(engine, (struct engine_cost){bytes * dist->backend->spill_costs.bus_seconds, bytes,
-                                               bytes, (double)exchanges});
+    engine_charge(engine, (struct engine_cost){bytes * dist->backend->spill_costs.bus_seconds,
+                                               bytes, bytes, (double)exchanges});
     uint64_t staging_bytes = UINT64_C(2) * LINK_SLOTS * most * sizeof(uint64_t);
     if (staging_bytes > dist->staging_bytes && (!engine->link->in_process || dist->local->moved)) {
         engine->host_bytes += staging_bytes - dist->staging_bytes;

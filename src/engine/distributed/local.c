@@ -45,7 +45,8 @@ void local_copy(struct distributed *dist, struct slice to, struct slice from) {
     uint64_t *target = local_address(dist, to);
     const uint64_t *source = from.number ? local_address(dist, from) : NULL;
     if (target && (source || !from.number))
-        local->status = local->table->copy(local, target, source, to.count);
+        local->status =
+            local->table->copy(local, strided_copy_of(target, source, to.count * sizeof *target));
     else if (target && is_on_host(dist))
         number_load(local, target, from);
     else if (source && is_on_host(dist))
@@ -75,6 +76,33 @@ struct carry local_add_carry(struct distributed *dist, struct slice to, struct c
         to.count -= low.count;
     }
     return carry;
+}
+
+/* A card is waited for only once for many runs, unless a carry goes on past their lowest limbs. */
+void local_add_carries(struct distributed *dist, struct slice runs, uint64_t count,
+                       struct carry *carries) {
+    enum { AT_ONCE = BOUNCE_LIMBS / CARRY_REACH, HEAD_BYTES = CARRY_REACH * sizeof(uint64_t) };
+    struct engine *local = dist->local;
+    uint64_t limbs = runs.count / count, pitch = limbs * sizeof(uint64_t);
+    for (uint64_t first = 0; first < count && is_live(dist); first += AT_ONCE) {
+        uint64_t *heads = local_address(dist, runs) + first * limbs;
+        uint64_t some = word_min(AT_ONCE, count - first);
+        local->status = local->table->copy(
+            local, (struct strided_copy){dist->bounce, heads, HEAD_BYTES, some, HEAD_BYTES, pitch});
+        if (engine_wait(local) != MILU_OK)
+            return;
+        for (uint64_t i = 0; i < some * CARRY_REACH; i++)
+            add_step(&dist->bounce[i], &carries[first + i / CARRY_REACH]);
+        local->status = local->table->copy(
+            local, (struct strided_copy){heads, dist->bounce, HEAD_BYTES, some, pitch, HEAD_BYTES});
+        engine_wait(local);
+    }
+    for (uint64_t run = 0; run < count; run++)
+        carries[run] =
+            local_add_carry(dist,
+                            (struct slice){runs.number, runs.first + run * limbs + CARRY_REACH,
+                                           limbs - CARRY_REACH},
+                            carries[run]);
 }
 
 void local_count_passes(struct distributed *dist, struct slice slice, unsigned passes) {

@@ -22,8 +22,8 @@ struct matrix {
 };
 
 /* The fastest within so many bytes, or else the leanest. False if there is no layout at all. */
-bool matrix_plan(struct matrix *matrix, struct distributed *dist,
-                 const struct product_shape *shape, unsigned workers, uint64_t bytes);
+bool matrix_plan(struct matrix *matrix, struct distributed *dist, const struct product_shape *shape,
+                 unsigned workers, uint64_t bytes);
 
 /* These two take any rank's index in the team. One that is no worker has nothing. */
 static inline struct span matrix_rows(const struct matrix *matrix, unsigned index) {
@@ -32,8 +32,8 @@ static inline struct span matrix_rows(const struct matrix *matrix, unsigned inde
 
 static inline struct span matrix_columns(const struct matrix *matrix, unsigned index) {
     uint64_t grain = matrix->layout.grain;
-    struct span grains =
-        span_of_part((struct partition){{0, matrix->workers}, matrix->layout.columns / grain}, index);
+    struct span grains = span_of_part(
+        (struct partition){{0, matrix->workers}, matrix->layout.columns / grain}, index);
     return (struct span){grains.first * grain, grains.last * grain};
 }
 
@@ -48,7 +48,8 @@ static inline uint64_t matrix_panels(const struct matrix *matrix) {
 }
 
 /* The columns of a worker's panel, of which the last may have none. */
-static inline struct span matrix_panel(const struct matrix *matrix, unsigned index, uint64_t panel) {
+static inline struct span matrix_panel(const struct matrix *matrix, unsigned index,
+                                       uint64_t panel) {
     struct span columns = matrix_columns(matrix, index);
     uint64_t first = columns.first + panel * matrix->layout.width;
     return span_within(columns, (struct span){first, first + matrix->layout.width});
@@ -58,8 +59,5 @@ static inline struct span matrix_panel(const struct matrix *matrix, unsigned ind
 static inline uint64_t matrix_element_limbs(const struct matrix *matrix, uint64_t elements) {
     return elements * matrix->layout.element_bytes / sizeof(uint64_t);
 }
-
-void matrix_multiply(struct distributed *dist, const struct matrix *matrix,
-                     struct number *const *results, uint64_t *below, const struct slice *operands);
 
 #endif

@@ -74,7 +74,8 @@ static void exchange_parts(struct distributed *dist, const struct move *move, st
         longest[i] = word_min(ceil_div(move->partition[i].limbs, move->partition[i].ranks.size),
                               move->count);
     uint64_t pair = word_min(longest[SEND], longest[RECEIVE]);
-    uint64_t peers = word_max(move->partition[SEND].ranks.size, move->partition[RECEIVE].ranks.size);
+    uint64_t peers =
+        word_max(move->partition[SEND].ranks.size, move->partition[RECEIVE].ranks.size);
     peers = word_min(peers, word_max(longest[SEND], longest[RECEIVE]) / pair + 2);
     uint64_t step = ceil_div(dist->piece_limbs, peers);
     if (dist->engine.setup.dry)
@@ -165,8 +166,8 @@ milu_status distributed_combine(struct engine *engine, struct number *result, st
     if (!can_carry && !b.word && is_just(a, limbs))
         sum = number_hold(a.value.number); /* a copy that the fetch has made */
     else if (limbs)
-        sum = (subtract ? number_difference : number_sum)(
-            dist->local, limbs + (can_carry ? SUM_CARRY_LIMBS : 0), a, b);
+        sum = (subtract ? number_difference
+                        : number_sum)(dist->local, limbs + (can_carry ? SUM_CARRY_LIMBS : 0), a, b);
     if (sum && can_carry) {
         number_load(dist->local, out.limb, slice_top(sum, SUM_CARRY_LIMBS));
         for (unsigned i = SUM_CARRY_LIMBS; i < CARRY_LIMBS; i++)

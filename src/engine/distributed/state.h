@@ -44,7 +44,8 @@ struct distributed {
     const struct backend *backend;
     struct sharing_setup sharing;
     void *four_step_state;
-    uint64_t piece_limbs; /* that a rank sends or receives in one exchange, where there is a choice */
+    uint64_t
+        piece_limbs; /* that a rank sends or receives in one exchange, where there is a choice */
 
     struct number *part[ENGINE_NUMBERS_MAX]; /* by handle; NULL until it is first used */
     struct exchange exchange[LINK_SLOTS];
@@ -104,6 +105,10 @@ void local_copy(struct distributed *dist, struct slice to, struct slice from);
 
 /* Adds a carry at the lowest limb of a slice, and returns what that carries out. */
 struct carry local_add_carry(struct distributed *dist, struct slice to, struct carry carry);
+
+/* The same for each of `count` long runs that make up a slice of a buffer. */
+void local_add_carries(struct distributed *dist, struct slice runs, uint64_t count,
+                       struct carry *carries);
 
 /* For a dry engine: so many passes over the slice, which may be in a file. */
 void local_count_passes(struct distributed *dist, struct slice slice, unsigned passes);

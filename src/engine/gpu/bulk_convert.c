@@ -55,7 +55,9 @@ static milu_status queue_digits(struct gpu *gpu, const struct number *text,
                                                 nodes_at(subtree, level + 1), bytes_available));
     }
     double count = (double)digits_at(subtree, subtree.top);
-    engine_charge(&gpu->engine, (struct engine_cost){.seconds = needs.seconds + DIGIT_SECONDS * count, .bus_bytes = count});
+    engine_charge(
+        &gpu->engine,
+        (struct engine_cost){.seconds = needs.seconds + DIGIT_SECONDS * count, .bus_bytes = count});
     struct area area;
     TRY(gpu_reserve(gpu, &area, 2 * buffer_bytes + needs.bytes));
     if (!area.start)

@@ -92,7 +92,7 @@ static milu_status sum_leaves(struct gpu *gpu, const struct tree *tree, struct s
         a.series.sums[part] = arrays[part].limbs;
         a.series.limbs[part] = divisor_of(arrays[part].stride);
     }
-    TRY(gpu->table->copy(gpu->queue, on_card, series, sizeof *series));
+    TRY(gpu->table->copy(gpu->queue, strided_copy_of(on_card, series, sizeof *series)));
     /* Waiting also keeps the host one call ahead at most, so that progress is true and a stop is
      * prompt. */
     TRY(gpu->table->wait(gpu->queue));

@@ -67,12 +67,8 @@ static milu_status mark(struct gpu *gpu) {
 }
 
 /* The caller's buffers may be on the card too. */
-static milu_status transfer(struct gpu *gpu, struct transfer moved) {
-    if ((uintptr_t)moved.host - (uintptr_t)gpu->queue->memory >= gpu->engine.setup.capacity)
-        return bus_transfer(&gpu->bus, moved);
-    bool inward = moved.direction == BUS_TO_CARD;
-    return gpu->table->copy(gpu->queue, inward ? moved.card : moved.host,
-                            inward ? moved.host : moved.card, moved.bytes);
+static bool is_on_card(const struct gpu *gpu, const void *memory) {
+    return (uintptr_t)memory - (uintptr_t)gpu->queue->memory < gpu->engine.setup.capacity;
 }
 
 struct strided_bytes {
@@ -83,8 +79,15 @@ struct strided_bytes {
 static milu_status transfer_rows(struct gpu *gpu, enum bus_direction direction,
                                  struct strided_bytes card, struct strided_bytes host,
                                  uint64_t rows, uint64_t bytes) {
+    struct strided_bytes to = direction == BUS_TO_CARD ? card : host;
+    struct strided_bytes from = direction == BUS_TO_CARD ? host : card;
+    if (is_on_card(gpu, host.start))
+        return gpu->table->copy(
+            gpu->queue,
+            (struct strided_copy){(void *)to.start, from.start, bytes, rows, to.pitch, from.pitch});
     for (uint64_t row = 0; row < rows; row++)
-        TRY(transfer(gpu, (struct transfer){direction, (char *)card.start + row * card.pitch,
+        TRY(bus_transfer(&gpu->bus,
+                         (struct transfer){direction, (char *)card.start + row * card.pitch,
                                            (char *)host.start + row * host.pitch, bytes}));
     return MILU_OK;
 }
@@ -150,16 +153,17 @@ static milu_status backward(const struct four_step_call *call, uint64_t *limbs,
     TRY(mark(gpu));
     struct four_step_carry *out = call->workspace;
     TRY(transfer_runs(gpu, BUS_TO_HOST, &panel, limbs, layout->rows));
-    TRY(transfer_rows(
-        gpu, BUS_TO_HOST,
-        (struct strided_bytes){panel.limbs + panel.width, panel.pitch * sizeof *limbs},
-        (struct strided_bytes){out, sizeof *out}, layout->rows, sizeof *out));
+    TRY(gpu->table->copy(gpu->queue, (struct strided_copy){out, panel.limbs + panel.width,
+                                                           sizeof *out, layout->rows, sizeof *out,
+                                                           panel.pitch * sizeof *limbs}));
     TRY(bus_wait(&gpu->bus));
+    TRY(gpu->table->wait(gpu->queue));
     for (uint64_t row = 0; row < layout->rows; row++) {
         uint64_t *run = limbs + row * panel.width;
         uint64_t bit = 0;
         if (!mpn_zero_p(carries[row].limb, FOUR_STEP_CARRY_LIMBS))
-            bit = mpn_add(run, run, (mp_size_t)panel.width, carries[row].limb, FOUR_STEP_CARRY_LIMBS);
+            bit =
+                mpn_add(run, run, (mp_size_t)panel.width, carries[row].limb, FOUR_STEP_CARRY_LIMBS);
         mpn_add_1(carries[row].limb, out[row].limb, FOUR_STEP_CARRY_LIMBS, bit);
     }
     return MILU_OK;
@@ -172,18 +176,37 @@ static milu_status transfer_row(const struct four_step_call *call, enum bus_dire
     const struct product_shape *shape = &call->layout->shape;
     uint64_t bytes = call->layout->columns * sizeof(uint32_t);
     for (unsigned i = 0; i < (direction == BUS_TO_CARD ? shape->operands : shape->results); i++)
-        TRY(transfer(gpu, (struct transfer){direction, card[i],
+        TRY(bus_transfer(&gpu->bus, (struct transfer){direction, card[i],
                                                       (char *)rows[i] + row * bytes, bytes}));
     return MILU_OK;
 }
 
-/* In each turn one row arrives, the one before it is convolved, and the one before that leaves. */
+static milu_status convolve_in_place(const struct four_step_call *call, void *const rows[],
+                                     uint64_t row, uint64_t count, unsigned prime,
+                                     struct area area) {
+    const struct gpu *gpu = call->state;
+    const struct product_shape *shape = &call->layout->shape;
+    for (uint64_t done = 0; done < count; done++) {
+        struct gpu_row set;
+        for (unsigned i = 0; i < shape->operands; i++)
+            set.operand[i] = (uint32_t *)rows[i] + done * call->layout->columns;
+        for (unsigned i = 0; i < shape->results; i++)
+            set.result[i] = (uint32_t *)rows[i] + done * call->layout->columns;
+        TRY(gpu_row_convolve(&gpu->multiplier, call->layout, &set, row + done, prime, area));
+    }
+    return MILU_OK;
+}
+
+/* From the host, in each turn one row arrives, the one before it is convolved, and the one before
+ * that leaves. */
 static milu_status convolve(const struct four_step_call *call, void *const rows[], uint64_t row,
                             uint64_t count, unsigned prime) {
     struct gpu *gpu = call->state;
     const struct four_step_layout *layout = call->layout;
     struct area area;
     TRY(begin_step(&area, call));
+    if (is_on_card(gpu, rows[0]))
+        return convolve_in_place(call, rows, row, count, prime, area);
     struct gpu_row sets[2];
     for (struct gpu_row *set = sets; set < sets + 2; set++) {
         for (unsigned i = 0; i < layout->shape.operands; i++)

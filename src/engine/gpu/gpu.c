@@ -108,12 +108,12 @@ static uint64_t *gpu_address(struct engine *engine, struct number *number) {
     return gpu_limbs(gpu_of(engine), number);
 }
 
-static milu_status gpu_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
-                            uint64_t count) {
+static milu_status gpu_copy(struct engine *engine, struct strided_copy copy) {
     struct gpu *gpu = gpu_of(engine);
-    if (from)
-        return gpu->table->copy(gpu->queue, to, from, count * sizeof *to);
-    return gpu_combine(&gpu->multiplier, to, count, &(struct from_addends){0}, gpu->spare);
+    if (copy.from)
+        return gpu->table->copy(gpu->queue, copy);
+    return gpu_combine(&gpu->multiplier, copy.to, copy.bytes / sizeof(uint64_t),
+                       &(struct from_addends){0}, gpu->spare);
 }
 
 static milu_status gpu_reserve_beside(struct engine *engine, struct number *number,
@@ -128,7 +128,8 @@ static milu_status residue_of(struct gpu *gpu, uint64_t *residue, const uint64_t
     uint64_t blocks = word_min(RESIDUE_BLOCKS, count / RESIDUE_THREADS + 1);
     union kernel_arguments a = {.residue = {limbs, count, (uint64_t *)(void *)gpu->spare}};
     TRY(gpu_launch(gpu, KERNEL_RESIDUE, blocks, RESIDUE_THREADS * sizeof(uint64_t), &a));
-    TRY(gpu->table->copy(gpu->queue, partial, gpu->spare, blocks * sizeof *partial));
+    TRY(gpu->table->copy(gpu->queue,
+                         strided_copy_of(partial, gpu->spare, blocks * sizeof *partial)));
     TRY(gpu->table->wait(gpu->queue));
     *residue = 0;
     for (uint64_t i = 0; i < blocks; i++)

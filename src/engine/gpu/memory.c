@@ -14,10 +14,10 @@ static milu_status move(void *engine, uint64_t to, uint64_t from, uint64_t bytes
         uint64_t piece = word_min(step, bytes - done);
         const char *source = memory + from + done;
         if (piece > from - to) {
-            TRY(gpu->table->copy(gpu->queue, gpu->spare, source, piece));
+            TRY(gpu->table->copy(gpu->queue, strided_copy_of(gpu->spare, source, piece)));
             source = gpu->spare;
         }
-        TRY(gpu->table->copy(gpu->queue, memory + to + done, source, piece));
+        TRY(gpu->table->copy(gpu->queue, strided_copy_of(memory + to + done, source, piece)));
     }
     return gpu->table->mark(gpu->queue);
 }

@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/linear.h"
 #include "base/os/mapping.h"
@@ -85,12 +84,11 @@ static uint64_t *ooc_address(struct engine *engine, struct number *number) {
 }
 
 /* While the inner engine is closed, all addresses are the host's. */
-static milu_status ooc_copy(struct engine *engine, uint64_t *to, const uint64_t *from,
-                            uint64_t count) {
+static milu_status ooc_copy(struct engine *engine, struct strided_copy copy) {
     struct engine *inner = ooc_of(engine)->inner;
     if (inner)
-        return inner->table->copy(inner, to, from, count);
-    memcpy(to, from, count * sizeof *to);
+        return inner->table->copy(inner, copy);
+    linear_copy_strided(engine->setup.context, copy);
     return MILU_OK;
 }
 

@@ -30,8 +30,9 @@ bool out_of_core_used_four_step(const struct engine *engine);
 /* The inner engine of one that has just been opened. Any other engine gives itself. */
 struct engine *out_of_core_inner(struct engine *engine);
 
-/* The next two take any engine but a distributed one, and leave a failure in its status. An out-of-core engine on the
- * same store shares the file itself and never changes it; any other copies the limbs. */
+/* The next two take any engine but a distributed one, and leave a failure in its status. An
+ * out-of-core engine on the same store shares the file itself and never changes it; any other
+ * copies the limbs. */
 
 /* A hold on a file with the number's limbs; NULL after a failure. */
 struct blob *number_to_blob(struct store *store, struct engine *engine, struct number *number);

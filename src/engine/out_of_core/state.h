@@ -48,7 +48,9 @@ static inline struct residency *residency_of(struct out_of_core *ooc, const stru
  * the inner engine does nothing. */
 static inline void ooc_charge_bus(struct out_of_core *ooc, uint64_t limbs) {
     double bytes = (double)limbs * sizeof(uint64_t);
-    engine_charge(&ooc->engine, (struct engine_cost){.seconds = bytes * ooc->config.costs.bus_seconds, .bus_bytes = bytes});
+    engine_charge(
+        &ooc->engine,
+        (struct engine_cost){.seconds = bytes * ooc->config.costs.bus_seconds, .bus_bytes = bytes});
 }
 
 static inline void ooc_charge_host(struct out_of_core *ooc, uint64_t limbs) {

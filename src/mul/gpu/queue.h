@@ -4,6 +4,7 @@
 #define MILU_MUL_GPU_QUEUE_H
 
 #include "base/context.h"
+#include "base/strided_copy.h"
 
 /* A transfer ends by raising a *signal*: that of the slot it used, or else that of its direction.
  */
@@ -44,8 +45,9 @@ struct queue_table {
     milu_status (*launch)(struct queue *queue, struct launch launch,
                           const union kernel_arguments *arguments);
 
-    /* Within the card, to or from it, or from another card. Host memory must stay as it is until `wait`. */
-    milu_status (*copy)(struct queue *queue, void *to, const void *from, uint64_t bytes);
+    /* Within the card, to or from it, or from another card. Host memory must stay as it is until
+     * `wait`. */
+    milu_status (*copy)(struct queue *queue, struct strided_copy copy);
     milu_status (*wait)(struct queue *queue);
 
     /* A transfer to or from pinned memory waits for the work before the last mark. It runs beside

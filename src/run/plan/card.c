@@ -61,10 +61,12 @@ static uint64_t page_table_bytes(const struct plan *plan) {
     return word_min(plan->memory.limit.bytes, 16 * plan->program.limbs * sizeof(uint64_t)) / 512;
 }
 
-/* Host memory in which a checkpoint waits for the disk while the card works on, if some is to spare. Ranks must know that all have saved, and go without. */
+/* Host memory in which a checkpoint waits for the disk while the card works on, if some is to
+ * spare. Ranks must know that all have saved, and go without. */
 static void add_snapshot(struct plan *plan) {
     uint64_t with_it = plan->needs.memory_bytes + plan->checkpoint_limbs * sizeof(uint64_t);
-    if (plan->spills_to_files || plan->limits.link || plan->memory.integrated || with_it > plan_optional_limit(plan))
+    if (plan->spills_to_files || plan->limits.link || plan->memory.integrated ||
+        with_it > plan_optional_limit(plan))
         return;
     plan->snapshot_limbs = plan->checkpoint_limbs;
     plan->needs.memory_bytes = with_it;

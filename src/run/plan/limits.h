@@ -24,7 +24,8 @@ struct plan_limits {
     struct link *link;
     const char *rank_folder; /* its own, inside the scratch folder */
 
-    /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, and a cap on the blocks of a series. */
+    /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, and a cap
+     * on the blocks of a series. */
     unsigned card_ranks;
     uint64_t shared_bytes, shared_threads, blocks_max;
 

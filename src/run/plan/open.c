@@ -110,7 +110,8 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
     milu_status status = plan->program.dry_run(plan->program.self, &place);
     plan->offered_bytes = plan->setup.capacity;
     /* A rank may have nothing to hold. */
-    plan->setup.capacity = word_max((place.engine->local ? place.engine->local : place.engine)->peak, ARENA_ALIGNMENT);
+    plan->setup.capacity =
+        word_max((place.engine->local ? place.engine->local : place.engine)->peak, ARENA_ALIGNMENT);
     *host_bytes = host_bytes_of(&place);
     note_costs(plan, &place);
     if (place.store) {

@@ -37,10 +37,10 @@ static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files
         physical = share_of(physical, resident, limits->link->machine_ranks);
         process = share_of(process, resident, limits->link->in_process ? limits->link->ranks : 1);
     }
-    return (struct plan_memory){
-        .limit = memory_limit_tighter(physical, process),
-        .own = (resident <= FRESH_BYTES_MAX ? STEADY_BYTES : resident) + more,
-        .physical = physical};
+    return (struct plan_memory){.limit = memory_limit_tighter(physical, process),
+                                .own =
+                                    (resident <= FRESH_BYTES_MAX ? STEADY_BYTES : resident) + more,
+                                .physical = physical};
 }
 
 /* For a rank that has only a share of the limit that it has reached. */
@@ -86,8 +86,8 @@ static milu_status plan_host(struct plan *plan) {
 
     uint64_t outside;
     TRY(plan_host_bytes(plan, &outside));
-    plan->setup.capacity = word_min(plan_useful_bytes(plan),
-                                    sub_saturating(limit, outside + plan->memory.own));
+    plan->setup.capacity =
+        word_min(plan_useful_bytes(plan), sub_saturating(limit, outside + plan->memory.own));
     TRY(plan_dry_run(plan, &outside));
     plan->needs.memory_bytes = plan->setup.capacity + outside + plan->memory.own;
     if (plan->needs.memory_bytes <= limit)

@@ -12,9 +12,10 @@
 /* What a plan opens, and a program works in. */
 struct workplace {
     struct engine *engine; /* distributed, if the plan has a link */
-    struct store *pool; /* for numbers that spill to host memory alone; or NULL */
+    struct store *pool;    /* for numbers that spill to host memory alone; or NULL */
 
-    /* NULL without a scratch folder. Numbers that spill to files share the store. A rank has these in its own folder. */
+    /* NULL without a scratch folder. Numbers that spill to files share the store. A rank has these
+     * in its own folder. */
     struct store *store;
     struct checkpoint *checkpoint;
     struct checkpoint_writer *writer;
@@ -55,8 +56,8 @@ struct plan {
 milu_status plan_make(struct context *context, struct plan *plan,
                       const struct plan_program *program, const struct plan_limits *limits);
 
-/* The same for limits that have a link. A failure on any rank is that of all. The program's sizes are
- * those of one rank's part. */
+/* The same for limits that have a link. A failure on any rank is that of all. The program's sizes
+ * are those of one rank's part. */
 milu_status plan_make_shared(struct context *context, struct plan *plan,
                              const struct plan_program *program, const struct plan_limits *limits);
 

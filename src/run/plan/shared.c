@@ -8,8 +8,8 @@
 #include "series/tail.h"
 
 /* The ways to run, from the fastest to the leanest. The methods only estimate what they take, so
- * they are given ever fewer quarters of the tightest rank's memory. A fold is made by all the ranks,
- * and the merges that it saves by each alone, so fewer blocks are faster and send less. */
+ * they are given ever fewer quarters of the tightest rank's memory. A fold is made by all the
+ * ranks, and the merges that it saves by each alone, so fewer blocks are faster and send less. */
 static const struct way {
     uint64_t quarters, blocks;
 } ways[] = {{4, 2}, {3, 4}, {2, TAIL_FOLDS_MAX}, {0, TAIL_FOLDS_MAX}};

@@ -77,8 +77,10 @@ static milu_status spill_card(struct plan *plan, enum card_spill way, uint64_t d
     plan->spill = (struct spill_setup){way == BLOCKED_PRODUCTS_ONLY ? 0 : buffers,
                                        way == ALL_PRIMES_AT_ONCE ? UINT64_MAX : 0};
     if (way == THREE_TIERS) /* a rank leaves room for its own buffers */
-        plan->store.pool_bytes =
-            word_max(sub_saturating(spare, buffers + (plan->limits.link ? plan->setup.capacity / 4 : 0)) / 4096 * 4096, 4096);
+        plan->store.pool_bytes = word_max(
+            sub_saturating(spare, buffers + (plan->limits.link ? plan->setup.capacity / 4 : 0)) /
+                4096 * 4096,
+            4096);
     plan->needs.memory_bytes = outside;
     TRY(way == THREE_TIERS ? dry_run_with_files(plan, &found) : plan_dry_run(plan, &found));
     if (plan->limits.link) /* only a dry run shows the buffers of a rank */

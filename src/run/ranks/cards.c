@@ -58,7 +58,8 @@ static milu_status run_rank(struct link *link, void *self) {
     struct job *job = self;
     struct digits_result *result = &job->results[link->rank];
     TRY(start_card(link, job));
-    struct digits_request request = link->rank ? digits_request_of_helper(job->request) : *job->request;
+    struct digits_request request =
+        link->rank ? digits_request_of_helper(job->request) : *job->request;
     request.limits.link = link;
     request.limits.resident = job->resident;
     return job->computes
@@ -75,7 +76,8 @@ static void add_rank(struct digits_result *total, const struct digits_result *ra
     plan->moved_bytes += rank->plan.moved_bytes;
     plan->bus_bytes += rank->plan.bus_bytes;
     plan->model_seconds = fmax(plan->model_seconds, rank->plan.model_seconds);
-    total->peak_gpu_memory_bytes = word_max(total->peak_gpu_memory_bytes, rank->peak_gpu_memory_bytes);
+    total->peak_gpu_memory_bytes =
+        word_max(total->peak_gpu_memory_bytes, rank->peak_gpu_memory_bytes);
     total->peak_disk_bytes += rank->peak_disk_bytes;
     total->moved_bytes += rank->moved_bytes;
 }

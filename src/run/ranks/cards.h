@@ -9,8 +9,8 @@
 void cards_choose(struct context *context, struct device_choice *devices,
                   const struct digits_request *request);
 
-/* digits_compute, or with no `result` digits_plan, with a thread for each device. What it reports of
- * host memory and disk is for them all, and of card memory for the one that needs most. Any kind
+/* digits_compute, or with no `result` digits_plan, with a thread for each device. What it reports
+ * of host memory and disk is for them all, and of card memory for the one that needs most. Any kind
  * but DEVICE_GPU gives each entry a CPU engine. */
 milu_status cards_run(struct context *context, const struct device_choice *devices,
                       struct plan_needs *plan, struct digits_result *result,

@@ -226,7 +226,8 @@ static unsigned folders_of(const struct parted *parted) {
     return parted->parts ? parted->parts : 1;
 }
 
-/* Leaves `loss` alone if every part has a reader, or if it tells of a further checkpoint already. */
+/* Leaves `loss` alone if every part has a reader, or if it tells of a further checkpoint already.
+ */
 static bool is_complete(const struct parted *parted, unsigned ranks, char *loss, size_t size) {
     unsigned missing = 0, first = 0;
     for (unsigned part = folders_of(parted); part-- > 0;)
@@ -235,11 +236,12 @@ static bool is_complete(const struct parted *parted, unsigned ranks, char *loss,
             first = part;
         }
     if (missing && !*loss)
-        snprintf(loss, size,
-                 "the %s checkpoint in %.300s has %u parts, and no rank can read %u of them, such as "
-                 "%.40s, which is unfinished, damaged or on another node's disk",
-                 parted->whole.step, parted->scratch, folders_of(parted), missing,
-                 path_name(query_part(&(struct wanted){parted, 0}, first).path.text));
+        snprintf(
+            loss, size,
+            "the %s checkpoint in %.300s has %u parts, and no rank can read %u of them, such as "
+            "%.40s, which is unfinished, damaged or on another node's disk",
+            parted->whole.step, parted->scratch, folders_of(parted), missing,
+            path_name(query_part(&(struct wanted){parted, 0}, first).path.text));
     return !missing;
 }
 
@@ -295,11 +297,12 @@ void parted_free(struct parted *parted) {
 
 void part_retreat(struct checkpoint *own, const struct checkpoint_job *whole,
                   const struct parted *resumed) {
-    for (const struct manifest *latest; (latest = checkpoint_latest(own)); checkpoint_retreat(own)) {
+    for (const struct manifest *latest; (latest = checkpoint_latest(own));
+         checkpoint_retreat(own)) {
         struct manifest saved = whole_of(latest);
-        if (resumed && (digest_of(&saved) == digest_of(&resumed->whole) ||
-                        whole->progress(whole->self, &saved) <
-                            whole->progress(whole->self, &resumed->whole)))
+        if (resumed &&
+            (digest_of(&saved) == digest_of(&resumed->whole) ||
+             whole->progress(whole->self, &saved) < whole->progress(whole->self, &resumed->whole)))
             return;
     }
 }
@@ -307,14 +310,15 @@ void part_retreat(struct checkpoint *own, const struct checkpoint_job *whole,
 struct number *parted_load(const struct parted *parted, struct engine *engine, const char *name,
                            uint64_t *residue) {
     const struct manifest_number *saved = manifest_find(&parted->whole, name);
-    struct partition partition =
-        parted->parts ? partition_in(&parted->whole, name) : (struct partition){{0, 1}, saved->limbs};
+    struct partition partition = parted->parts ? partition_in(&parted->whole, name)
+                                               : (struct partition){{0, 1}, saved->limbs};
     struct number *number = number_create(engine, saved->limbs);
     for (unsigned part = 0; part < partition.ranks.size; part++) {
         uint64_t first = partition_start(partition, part);
         struct wanted wanted = {parted, 0};
         struct saved_query query = query_part(&wanted, part);
-        saved_load(engine, (struct slice){number, first, partition_start(partition, part + 1) - first},
+        saved_load(engine,
+                   (struct slice){number, first, partition_start(partition, part + 1) - first},
                    &query, parted->readers[part], name);
     }
     *residue = saved->residue;

@@ -16,9 +16,10 @@ struct opened {
 static milu_status open_query(struct context *context, struct opened *opened,
                               const struct saved_query *query, bool verified) {
     *opened = (struct opened){0};
-    TRY(store_open(&opened->store, &(struct store_setup){.context = context,
-                                                         .path = query->path.text,
-                                                         .transfer_bytes = store_transfer_bytes(0)}));
+    TRY(store_open(&opened->store,
+                   &(struct store_setup){.context = context,
+                                         .path = query->path.text,
+                                         .transfer_bytes = store_transfer_bytes(0)}));
     return checkpoint_peek(&opened->checkpoint, opened->store,
                            &(struct checkpoint_job){.usable = query->suits, .self = query->self},
                            verified);
@@ -85,7 +86,8 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
 static milu_status open_number(struct context *context, struct opened *opened, struct blob **blob,
                                const struct saved_query *query, const char *name) {
     TRY(open_query(context, opened, query, false));
-    *blob = checkpoint_latest(opened->checkpoint) ? checkpoint_file(opened->checkpoint, name) : NULL;
+    *blob =
+        checkpoint_latest(opened->checkpoint) ? checkpoint_file(opened->checkpoint, name) : NULL;
     return *blob ? MILU_OK
                  : context_fail(context, MILU_IO,
                                 "the checkpoint in %s has gone; run the same command again",

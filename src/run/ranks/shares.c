@@ -50,7 +50,8 @@ static struct term_range all_terms(const struct run *run) {
 }
 
 static struct tail_size tail_size_of(const struct run *run, const struct share *share) {
-    struct tail_size size = {terms_between(all_terms(run), share->first, share->last), run->limbs, 0};
+    struct tail_size size = {terms_between(all_terms(run), share->first, share->last), run->limbs,
+                             0};
     size.v_bits = fmin(share->v_bits, 64 * (double)tail_limbs(size));
     return size;
 }
@@ -83,7 +84,8 @@ static bool suits(const void *self, const struct manifest *manifest) {
 static struct saved_query query_share(void *self, unsigned folder) {
     const struct run *run = self;
     return (struct saved_query){
-        rank_folder_path(run->request->limits.scratch, (struct rank_folder){folder, 0}), suits, run};
+        rank_folder_path(run->request->limits.scratch, (struct rank_folder){folder, 0}), suits,
+        run};
 }
 
 /* One share, among the checkpoints of its folder. */
@@ -208,8 +210,8 @@ static struct pqt sum_around(struct run *run, struct splitter *splitter, struct 
     if (middle == terms.first)
         middle = shares[lower++].last;
     if (middle < terms.last) {
-        struct pqt left =
-            sum_around(run, splitter, terms_between(terms, terms.first, middle), shares, lower, true);
+        struct pqt left = sum_around(run, splitter, terms_between(terms, terms.first, middle),
+                                     shares, lower, true);
         return pqt_merge(&run->checker, left,
                          sum_around(run, splitter, terms_between(terms, middle, terms.last),
                                     shares + lower, count - lower, with_p));

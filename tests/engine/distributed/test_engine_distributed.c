@@ -30,7 +30,8 @@ static void every_limb_has_one_owner(void **state) {
         partition.limbs = random_size(&seed, partition.ranks.size, UINT64_C(1) << 48);
         unsigned rank = 3 + (unsigned)(random_word(&seed) % partition.ranks.size);
         assert_int_equal(partition_owner(partition, partition_start(partition, rank)), rank);
-        assert_int_equal(partition_owner(partition, partition_start(partition, rank + 1) - 1), rank);
+        assert_int_equal(partition_owner(partition, partition_start(partition, rank + 1) - 1),
+                         rank);
         assert_int_equal(partition_start(partition, 0), 0);
         assert_int_equal(partition_start(partition, 4 + partition.ranks.size), partition.limbs);
     }
@@ -41,8 +42,8 @@ int main(void) {
     int rounds = getenv("MILU_TEST_FULL") ? 60 : SANITIZED ? 3 : 12;
     return cmocka_run_group_tests(tests, NULL, NULL) +
            engine_cases_run(&(struct engine_subject){"cpus", on_cpus, 100000, rounds, false}) +
-           engine_cases_run(
-               &(struct engine_subject){"cpus that spill", on_cpus_that_spill, 200000, rounds / 3, true}) +
+           engine_cases_run(&(struct engine_subject){"cpus that spill", on_cpus_that_spill, 200000,
+                                                     rounds / 3, true}) +
            engine_cases_run(&(struct engine_subject){"cards", on_cards, 20000, rounds / 3, false}) +
            engine_cases_run(&(struct engine_subject){"cards that spill", on_cards_that_spill, 60000,
                                                      rounds / 3, true});

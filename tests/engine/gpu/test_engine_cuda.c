@@ -127,8 +127,8 @@ int main(void) {
         return skip_program("card", context.message);
     bool small = getenv("MILU_TEST_SMALL");
     int failures = gpu_cases_run(&cuda_queue_table, small ? 1 : 2);
-    failures += engine_cases_run(
-        &(struct engine_subject){"a team of cards", open_team, small ? 20000 : 300000, small ? 1 : 3, false});
+    failures += engine_cases_run(&(struct engine_subject){
+        "a team of cards", open_team, small ? 20000 : 300000, small ? 1 : 3, false});
     if (small)
         return failures;
     failures +=

@@ -100,8 +100,17 @@ static milu_status cuda_launch(struct queue *queue, struct launch launch,
                                          parameters, launch.shared_bytes, cuda_of(queue)->work));
 }
 
-static milu_status cuda_copy(struct queue *queue, void *to, const void *from, uint64_t bytes) {
-    return check(queue, cuda_api->copy(to, from, bytes, cuda_of(queue)->work));
+/* CUDA limits a pitch to the card's memPitch, which is 2^31 - 1 on every card that milu runs on. */
+static milu_status cuda_copy(struct queue *queue, struct strided_copy copy) {
+    cuda_stream stream = cuda_of(queue)->work;
+    if (copy.runs > 1 && word_max(copy.to_pitch, copy.from_pitch) <= INT32_MAX)
+        return check(queue, cuda_api->copy_strided(copy.to, copy.to_pitch, copy.from,
+                                                   copy.from_pitch, copy.bytes, copy.runs, stream));
+    for (uint64_t i = 0; i < copy.runs; i++) {
+        struct strided_copy run = strided_copy_run(copy, i);
+        TRY(check(queue, cuda_api->copy(run.to, run.from, run.bytes, stream)));
+    }
+    return MILU_OK;
 }
 
 static milu_status cuda_wait(struct queue *queue) {
