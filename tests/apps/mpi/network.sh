@@ -1,59 +1,33 @@
 #!/usr/bin/env bash
-# MPI over TCP, between two network namespaces that are joined to each other and to nothing else.
+# MPI over TCP, between network namespaces.
 # shellcheck source=tests/apps/mpi/launch.sh
 source "$(dirname -- "$0")/launch.sh"
+# shellcheck source=tests/apps/mpi/namespaces.sh
+source "$(dirname -- "$0")/namespaces.sh"
 
-near=milu-$$-near far=milu-$$-far
 ((EUID == 0)) || skip "network namespaces need root"
-ip netns add "$near" || skip "cannot make a network namespace"
-trap 'ip netns delete "$near"; ip netns delete "$far"; rm -rf -- "$scratch"' EXIT
-ip netns add "$far"
-ip -n "$near" link add wire type veth peer name wire netns "$far" || skip "cannot make a veth pair"
-ip -n "$near" address add 192.0.2.1/24 dev wire
-ip -n "$far" address add 192.0.2.2/24 dev wire
-for space in "$near" "$far"; do
-    ip -n "$space" link set lo up
-    ip -n "$space" link set wire up
-done
-
-is_up() {
-    [[ $(ip -n "$1" -j link show wire | jq -r '.[0].operstate') == UP ]]
-}
-wait_until is_up "$near"
-wait_until is_up "$far"
-
-# Stands in for ssh. The far side gets a host name of its own, or MPI would use shared memory.
-cat >"$scratch/agent" <<END
-#!/bin/sh
-while [ "\$1" != 192.0.2.2 ]; do shift; done
-shift
-exec ip netns exec $far unshare --uts sh -c "hostname far; \$*"
-END
-chmod +x "$scratch/agent"
-
-export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=wire OMPI_MCA_oob_tcp_if_include=wire
-export OMPI_MCA_plm_rsh_agent=$scratch/agent PRTE_MCA_plm_ssh_agent=$scratch/agent
-export UCX_TLS=self,tcp UCX_NET_DEVICES=wire HYDRA_IFACE=wire
-if is_open_mpi; then
-    hosts=(--host "192.0.2.1,192.0.2.2")
-else
-    hosts=(-hosts "192.0.2.1,192.0.2.2" -launcher ssh -launcher-exec "$scratch/agent")
-fi
+trap 'hosts_remove; rm -rf -- "$scratch"' EXIT
+hosts_create 4 "$scratch" || skip "cannot make network namespaces"
 
 launch() {
-    ip netns exec "$near" timeout -k 5 60 "$MPIEXEC" --bind-to none "${hosts[@]}" "$@" </dev/null
+    hosts_launch 60 "$@"
 }
 
-test_digits_cross_the_wire() {
-    expect 0 ranks 2 digits 10m -o pi.txt --threads 1 --json
+# TCP, MPI and the rank's digits add to what the engine sends.
+test_a_rank_sends_what_its_plan_says() {
+    expect 0 ranks 4 digits 10m --threads 1 --plan --json
+    local planned before
+    planned=$(jq '.rank_table[1].sent_bytes' "$out") before=$(host_sent_bytes 2)
+    expect 0 ranks 4 digits 10m -o pi.txt --threads 1 --json
     assert_md5 pi.txt bc3234ae2e3f6ec7737f037b375eabec
-    assert_json '.rank_table[1].host == "far" and .faults == 0'
-    (($(ip -n "$near" -j -s link show wire | jq '.[0].stats64.rx.bytes') > 3000000)) ||
-        fail "the far sums did not come over the wire"
+    assert_json "($(host_sent_bytes 2) - $before) / $planned | . > 0.9 and . < 1.15"
+    assert_json '.rank_table[1].host == "host2" and .faults == 0'
 }
 
 test_a_killed_rank_ends_the_job() {
     disturb KILL -n 1 "$MILU_MPI" at 1t : "${traced_rank[@]}" at 1t
+    ((code != 0)) || fail "the job succeeded"
+    disturb KILL -n 3 "$MILU_MPI" digits 100m : "${traced_rank[@]}" digits 100m
     ((code != 0)) || fail "the job succeeded"
 }
 

@@ -245,26 +245,27 @@ static void the_parts_of_another_job_are_refused(void **state) {
     assert_true(assert_digits(&context, &request, pi).resumed);
 }
 
-/* The ranks are then at different points of saving. */
+/* The ranks are then at different points of saving, in any order. Each makes 6 calls for its first
+ * checkpoint, after which there is always one to resume from. */
 static void a_failed_write_on_any_rank_loses_no_checkpoint(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
     request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
-    int resumed = 0, failures = 0;
+    int failures = 0;
     for (uint64_t calls = 0;; calls += SANITIZED ? 17 : 5, failures++) {
         mishap_arm(MISHAP_FAILED, calls);
         milu_status status = stop_after(-1, 3, &request);
-        if (mishap_disarm() <= calls)
+        mishap_disarm();
+        if (status == MILU_OK)
             break;
         assert_int_equal(status, MILU_IO);
         struct context context = with_ranks(3 - failures % 2);
         bool has_resumed = assert_digits(&context, &request, pi).resumed;
-        assert_true(has_resumed || !resumed);
-        resumed += has_resumed;
+        assert_true(has_resumed || calls < 3 * UINT64_C(6));
         assert_int_equal(rmdir("work"), 0);
     }
-    assert_true(resumed > failures / 2);
+    assert_true(failures >= (SANITIZED ? 10 : 35));
 }
 
 static void the_plan_foresees_the_traffic(void **state) {
