@@ -57,7 +57,8 @@ static milu_status broadcast(struct link *link, struct team team, void *data, si
 static milu_status plan_rank(struct context *context, struct plan_needs *needs, int argc,
                              char **argv) {
     static const struct link_table table = {.gather = gather, .broadcast = broadcast};
-    struct link link = {.table = &table, .context = context, .machine_ranks = 1};
+    struct link link = {
+        .table = &table, .context = context, .machine_ranks = 1, .is_with_first = true};
     struct digits_request request = {.constant = &constant_pi, .base = 10, .limits.link = &link};
     struct backend card = *backend_of(DEVICE_GPU);
     uint64_t ranks, threads = 16;

@@ -1,5 +1,7 @@
 #include "arith/checker.h"
 
+#include "engine/team.h"
+
 const char *check_name(enum check check) {
     static const char *const names[] = {[CHECK_BLOCK] = "block",
                                         [CHECK_FOLD] = "fold",
@@ -54,11 +56,14 @@ unsigned checker_count_failure(struct checker *checker) {
     return add_failures(&checker->log, checker->site, 1);
 }
 
+/* Each rank predicts for itself, so a fault may show on one alone. */
 bool checker_repeats(struct checker *checker, bool passed, const struct checked *inputs,
                      unsigned count) {
-    if (passed || !engine_live(checker->engine) || checker->log.spoiled)
+    struct engine *engine = checker->engine;
+    if (engine_all(engine, passed) || !engine_live(engine) || checker->log.spoiled)
         return false;
-    bool mendable = checker_count_failure(checker) == 1 && checker_confirms(checker, inputs, count);
+    bool mendable = checker_count_failure(checker) == 1 &&
+                    engine_all(engine, checker_confirms(checker, inputs, count));
     checker->log.spoiled = !mendable;
     return mendable;
 }

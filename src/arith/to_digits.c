@@ -46,9 +46,9 @@ static void to_hex(struct engine *engine, const struct digit_order *order, struc
     struct context *context = engine->setup.context;
     const struct digit_stream *stream = &order->stream;
     uint64_t total = ceil_div(order->digits, 16);
-    if (engine->setup.dry && !engine_is_shared(engine))
-        total = 0;
     uint64_t most = word_min(total, TO_DIGITS_HEX_BYTES / (sizeof(uint64_t) + 16));
+    if (engine->setup.dry) /* a rank needs the same for every piece */
+        total = engine_is_shared(engine) ? most : 0;
     uint64_t *limbs = engine_live(engine) ? malloc(most * (sizeof *limbs + 16)) : NULL;
     if (!limbs && engine_live(engine))
         engine->status =

@@ -81,6 +81,7 @@ struct link {
     struct context *context;
     unsigned rank, ranks;
     unsigned machine_ranks; /* that share this one's memory and disks, itself included */
+    bool is_with_first;     /* rank 0 is one of those */
     bool in_process;        /* the ranks are threads */
     bool failure_is_shared; /* the latest link_agree failed, so no rank need be told */
     char name[300];         /* for messages, such as "rank 3 on node2" */

@@ -233,6 +233,7 @@ static void rank_init(struct rank *rank, struct job *job, struct context *contex
                                .rank = index,
                                .ranks = ranks,
                                .machine_ranks = ranks,
+                               .is_with_first = true,
                                .in_process = true};
     snprintf(rank->link.name, sizeof rank->link.name, "%s:%d, entry %u of the devices",
              device_kind_name(devices->kind), devices->index[index], index + 1);

@@ -1,9 +1,26 @@
 #include "engine/team.h"
 
+#include <stdlib.h>
+
+#include "base/os/memory_limit.h"
+
 void engine_broadcast(struct engine *engine, void *data, size_t bytes, unsigned from) {
     if (engine_is_shared(engine) && engine_live(engine))
         engine->status =
             engine->link->table->broadcast(engine->link, engine->team, data, bytes, from);
+}
+
+bool engine_all(struct engine *engine, bool holds) {
+    if (!engine_is_shared(engine) || !engine_live(engine))
+        return holds;
+    bool *all = malloc(engine->team.size * sizeof holds);
+    engine->status =
+        all ? engine->link->table->gather(engine->link, engine->team, all, &holds, sizeof holds)
+            : memory_limit_refused(engine->setup.context, engine->team.size * sizeof holds);
+    for (unsigned i = 0; i < engine->team.size && engine->status == MILU_OK; i++)
+        holds &= all[i];
+    free(all);
+    return holds;
 }
 
 struct number *number_create_in(struct engine *engine, struct team team, uint64_t limbs) {

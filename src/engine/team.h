@@ -54,6 +54,9 @@ static inline bool engine_leads(const struct engine *engine) {
 /* Gives the team the bytes of one of its ranks. A dry or failed engine leaves them as they are. */
 void engine_broadcast(struct engine *engine, void *data, size_t bytes, unsigned from);
 
+/* Whether something holds on every rank of the team. A dry or failed engine asks no other. */
+bool engine_all(struct engine *engine, bool holds);
+
 /* A new number of a team inside the present one. On a rank outside that team, it also serves as
  * the handle for a number of that length which the team has made by itself. */
 struct number *number_create_in(struct engine *engine, struct team team, uint64_t limbs);

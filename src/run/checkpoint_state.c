@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "run/ranks/parts.h"
+#include "run/workplace.h"
 #include "series/terms.h"
 
 enum { GUARD_BITS_MAX = 1 << 16 };
@@ -149,6 +150,13 @@ static struct checkpoint_number named(const char *name, struct checked number) {
     return (struct checkpoint_number){name, number.value, number.residue};
 }
 
+static milu_status offer_parts(struct run *run, const struct manifest *draft,
+                               const struct checkpoint_number *numbers, unsigned count) {
+    run_drop_stale_parts(run);
+    TRY(part_offer(run->workplace.writer, draft, run->workplace.engine, numbers, count));
+    return run_drop_superseded(run);
+}
+
 /* A number that has changed since its check spoils the attempt. */
 static void offer(struct run *run, struct manifest *draft, const struct checkpoint_number *numbers,
                   unsigned count) {
@@ -157,8 +165,9 @@ static void offer(struct run *run, struct manifest *draft, const struct checkpoi
     if (engine->status != MILU_OK || checker->log.spoiled)
         return;
     manifest_add(draft, "steps_checked", checker->enabled && !checker->log.inherited_unchecked);
-    milu_status status = (engine->link ? part_offer : checkpoint_writer_offer)(
-        run->workplace.writer, draft, engine, numbers, count);
+    milu_status status = engine->link ? offer_parts(run, draft, numbers, count)
+                                      : checkpoint_writer_offer(run->workplace.writer, draft,
+                                                                engine, numbers, count);
     checker_enter(checker, CHECK_RESIDUE, numbers[0].residue);
     checker_insist(checker, status != MILU_WRONG);
     if (status != MILU_WRONG)

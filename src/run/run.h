@@ -29,6 +29,7 @@ struct run {
     struct path rank_folder; /* this rank's own */
     struct checkpoint *root; /* of the scratch folder itself, which rank 0 holds for the job */
 
+    bool has_stale_parts;      /* this rank's folder may have some */
     bool guard_ambiguous;      /* the guard bits leave the last digit open */
     bool discards_checkpoints; /* none of them is to outlast the attempt */
     bool emitted;              /* the sink has had digits */

@@ -33,6 +33,34 @@ static milu_status open_root(struct run *run) {
     return status;
 }
 
+void run_drop_stale_parts(struct run *run) {
+    while (run->has_stale_parts && part_is_past(run->workplace.checkpoint, &run->job, run->parted))
+        checkpoint_retreat(run->workplace.checkpoint);
+    run->has_stale_parts = false;
+}
+
+/* All but the folders of `kept` parts. The other ranks find only what rank 0 cannot see. */
+static milu_status remove_checkpoints(struct run *run, unsigned kept) {
+    const struct plan_limits *limits = &run->request->limits;
+    checkpoint_discard(run->root);
+    for (unsigned turn = 0; turn < 2; turn++) {
+        if (turn == (link_rank(limits->link) > 0))
+            rank_folders_remove(limits->scratch, run->job.name, kept);
+        TRY(link_barrier(limits->link));
+    }
+    return MILU_OK;
+}
+
+milu_status run_drop_superseded(struct run *run) {
+    unsigned ranks = run->request->limits.link->ranks;
+    if (!engine_live(run->workplace.engine) || !run->parted || run->parted->parts == ranks ||
+        run->shares || !part_is_past(run->workplace.checkpoint, &run->job, run->parted))
+        return MILU_OK;
+    parted_free(run->parted);
+    run->parted = NULL;
+    return remove_checkpoints(run, ranks);
+}
+
 /* No rank changes its folder while another may be looking for a part there. */
 static milu_status open_shared(struct run *run, const struct plan *plan) {
     struct link *link = run->request->limits.link;
@@ -44,9 +72,10 @@ static milu_status open_shared(struct run *run, const struct plan *plan) {
     }
     unsigned own = 0;
     struct checkpoint_job job = part_job(&run->job);
-    milu_status status = plan_open(plan, &run->workplace, &own, &job);
-    part_retreat(run->workplace.checkpoint, &run->job, run->parted);
-    TRY(link_agree(link, status));
+    TRY(link_agree(link, plan_open(plan, &run->workplace, &own, &job)));
+    run->has_stale_parts = true;
+    if (plan->spills_to_files) /* and so counts on their room from the start */
+        run_drop_stale_parts(run);
     uint64_t damaged = own;
     TRY(link_reduce(link, &damaged, LINK_MAX));
     run->result->damaged_checkpoints += (unsigned)damaged;
@@ -77,11 +106,8 @@ milu_status run_close(struct run *run, milu_status status, bool finished) {
     milu_status closed = MILU_OK;
     if (status == MILU_OK || (status == MILU_WRONG && run->checker.log.spoiled))
         closed = link_barrier(link);
-    if (run->discards_checkpoints && request->limits.scratch && closed == MILU_OK) {
-        checkpoint_discard(run->root);
-        rank_folders_remove(request->limits.scratch, run->job.name);
-        closed = link_barrier(link);
-    }
+    if (run->discards_checkpoints && request->limits.scratch && closed == MILU_OK)
+        closed = remove_checkpoints(run, 0);
     if (finished && closed == MILU_OK) {
         if (request->finished)
             *request->finished = run->root;

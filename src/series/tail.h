@@ -31,11 +31,6 @@ struct series_tail {
 /* A tail that has none of the terms yet. */
 struct series_tail tail_empty(struct term_range terms, uint64_t precision);
 
-/* The whole series that the tail is the end of. */
-static inline struct term_range tail_all_terms(struct tail_size size) {
-    return terms_between(size.terms, 1, size.terms.last);
-}
-
 uint64_t tail_limbs(struct tail_size size);
 
 /* The size after a fold of sums that are divided by a number of `removed` bits. */

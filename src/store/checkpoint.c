@@ -3,6 +3,7 @@
  * some files that no manifest names, and the next run sweeps those away. */
 #include "store/checkpoint.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,8 +90,10 @@ static milu_status peek(struct checkpoint *checkpoint, bool verified) {
     static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS};
     struct store *store = checkpoint->store;
     struct saved *saved = &checkpoint->current;
-    if (file_open(&store->folder, FOLDER_WORKING, store->setup.path, FILE_FOLDER) != 0)
-        return MILU_OK;
+    int error = file_open(&store->folder, FOLDER_WORKING, store->setup.path, FILE_FOLDER);
+    if (error)
+        return error == ENOENT || error == ENOTDIR ? MILU_OK
+                                                   : store_check(store, error, "read", names[0]);
     for (size_t i = 0; i < 2 && !saved->sound; i++) {
         TRY(find(checkpoint, saved, names[i]));
         if (verified)
@@ -209,7 +212,7 @@ void checkpoint_finish(struct checkpoint *checkpoint, bool delivered) {
         return;
     struct store *store = checkpoint->store;
     if (delivered) {
-        rank_folders_remove(store->setup.path, checkpoint->job.name);
+        rank_folders_remove(store->setup.path, checkpoint->job.name, 0);
         checkpoint_discard(checkpoint);
     }
     checkpoint_close(checkpoint);

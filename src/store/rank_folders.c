@@ -62,11 +62,14 @@ static void remove_folder(const char *path, const char *job) {
 
 struct removal {
     const char *scratch, *job;
+    unsigned kept;
 };
 
 /* Beside a share, its rank may have had a folder for numbers that spilled. */
 static void remove_of_job(void *self, struct rank_folder folder) {
     const struct removal *removal = self;
+    if (folder.parts && folder.parts == removal->kept)
+        return;
     struct path path = rank_folder_path(removal->scratch, folder);
     char job[sizeof SHARE_JOB_PREFIX + MANIFEST_JOB_BYTES];
     snprintf(job, sizeof job, "%s%s", folder.parts ? "" : SHARE_JOB_PREFIX, removal->job);
@@ -75,7 +78,7 @@ static void remove_of_job(void *self, struct rank_folder folder) {
         remove_folder(path_format("%s-spill", path.text).text, job);
 }
 
-void rank_folders_remove(const char *scratch, const char *job) {
-    rank_folders_list(scratch, remove_of_job, &(struct removal){scratch, job});
+void rank_folders_remove(const char *scratch, const char *job, unsigned kept) {
+    rank_folders_list(scratch, remove_of_job, &(struct removal){scratch, job, kept});
     empty_folder(scratch, job);
 }

@@ -21,7 +21,7 @@ void rank_folders_list(const char *scratch, void (*visit)(void *self, struct ran
 
 /* Removes milu's files from them all and from the scratch folder itself, and then each rank's
  * folder that is empty. It leaves the folders of other jobs and of live runs, the caller's
- * included. */
-void rank_folders_remove(const char *scratch, const char *job);
+ * included, and those of `kept` parts, which may be 0. */
+void rank_folders_remove(const char *scratch, const char *job, unsigned kept);
 
 #endif

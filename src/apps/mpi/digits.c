@@ -3,6 +3,7 @@
 #include "apps/cli/commands/digits.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "apps/cli/commands.h"
@@ -56,6 +57,29 @@ static milu_status prepare(struct cluster *cluster, struct digits_request *reque
     return MILU_OK;
 }
 
+/* Rank 0 may end the job after this. If the ranks are in step, it first waits until the others have
+ * left their last collective call, which would otherwise be abandoned. Returns the status. */
+static milu_status meet(struct cluster *cluster, milu_status status) {
+    struct world *world = &cluster->world;
+    if (!cluster->link || (status != MILU_OK && !cluster->link->failure_is_shared))
+        return status;
+    if (world->rank)
+        world_send(world, 0, TAG_REPLY, NULL, 0);
+    for (int others = world->rank ? 0 : world->size - 1; others > 0; others--)
+        world_wait(world, &(int){WORLD_ANY}, TAG_REPLY, NULL, 0, INFINITY);
+    return status;
+}
+
+/* Fills *planned with the plan's own status. For --plan, one that does not fit is still shown. */
+static milu_status plan_part(struct cluster *cluster, struct plan_needs *needs,
+                             milu_status *planned, const struct digits_request *request,
+                             bool is_shown) {
+    milu_status status = *planned = digits_plan(cluster->world.context, needs, request);
+    if (is_shown && (status == MILU_OK || status == MILU_NO_MEMORY))
+        status = digits_record_plans(cluster, needs);
+    return meet(cluster, status);
+}
+
 static double busy_seconds(const struct cluster *cluster) {
     return clock_process_seconds() - mpi_link_waited_seconds(cluster->link);
 }
@@ -67,8 +91,9 @@ static milu_status compute_part(struct cluster *cluster, struct digits_result *r
     TRY(mpi_link_overlap(cluster->link));
     milu_status status = digits_compute(cluster->world.context, result, request, sink);
     mpi_link_rest(cluster->link);
-    TRY(status);
-    return digits_record_ranks(cluster, result, busy_seconds(cluster) - before);
+    if (status == MILU_OK)
+        status = digits_record_ranks(cluster, result, busy_seconds(cluster) - before);
+    return meet(cluster, status);
 }
 
 /* The request's listener is the session, with which a cluster starts. */
@@ -90,13 +115,10 @@ static milu_status lead(struct cluster *cluster) {
                           path_format("%s", scratch ? scratch : "")};
     world_broadcast(&cluster->world, TAG_ORDER, &order, sizeof order);
     struct plan_needs needs;
-    milu_status status = digits_plan(session->context, &needs, &request);
-    if (status != MILU_OK && (status != MILU_NO_MEMORY || !order.shows_plan))
-        return status;
-    if (!order.shows_plan)
-        return digits_produce(session, &request, compute_with_others);
-    TRY(digits_record_plans(cluster, &needs));
-    return digits_record_plan(session, &request, &needs, status);
+    milu_status planned;
+    TRY(plan_part(cluster, &needs, &planned, &request, order.shows_plan));
+    return order.shows_plan ? digits_record_plan(session, &request, &needs, planned)
+                            : digits_produce(session, &request, compute_with_others);
 }
 
 static milu_status help(struct cluster *cluster, struct digits_request *request) {
@@ -108,11 +130,9 @@ static milu_status help(struct cluster *cluster, struct digits_request *request)
     if (*order.scratch.text && request->limits.scratch)
         order.scratch = path_format("%s", request->limits.scratch);
     request->limits.scratch = *order.scratch.text ? order.scratch.text : NULL;
-    struct plan_needs needs;
-    milu_status status = digits_plan(world->context, &needs, request);
-    if (order.shows_plan && (status == MILU_OK || status == MILU_NO_MEMORY))
-        return digits_record_plans(cluster, &needs);
-    TRY(status);
+    TRY(plan_part(cluster, &(struct plan_needs){0}, &(milu_status){0}, request, order.shows_plan));
+    if (order.shows_plan)
+        return MILU_OK;
     TRY(world_receive(world, 0, TAG_ORDER, NULL, 0));
     cluster->scratch = order.scratch;
     cluster->job = checkpoint_job_of(request);

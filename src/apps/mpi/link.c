@@ -174,7 +174,8 @@ struct link *mpi_link_create(struct world *world, const struct node *node) {
                                      .context = world->context,
                                      .rank = (unsigned)world->rank,
                                      .ranks = (unsigned)world->size,
-                                     .machine_ranks = (unsigned)node->ranks},
+                                     .machine_ranks = (unsigned)node->ranks,
+                                     .is_with_first = node->leader == 0},
                             .world = world};
     snprintf(mpi.link.name, sizeof mpi.link.name, "rank %d on %s", world->rank, world->host);
     for (unsigned slot = 0; slot < SLOTS; slot++)

@@ -15,7 +15,7 @@
 
 #include "base/ticker.h"
 
-enum { WORLD_ANY = -1, WORLD_HOST_BYTES = 256, WORLD_MESSAGE_MAX = 1 << 30 };
+enum { WORLD_ANY = -1, WORLD_HOST_BYTES = 256 };
 
 enum world_tag {
     TAG_FAILURE, /* these three are the world's own */
@@ -62,7 +62,7 @@ void world_back_off(double since);
 /* Starts the watcher. From here on, MPI may be called only under the lock. */
 milu_status world_watch(struct world *world);
 
-/* These may be called from any thread, with at most WORLD_MESSAGE_MAX bytes. */
+/* These may be called from any thread, for short messages. */
 void world_send(struct world *world, int to, enum world_tag tag, const void *data, size_t bytes);
 
 /* `*from` may be WORLD_ANY, and becomes the sender. False if the job stopped, or if

@@ -13,6 +13,7 @@ struct file_system {
     uint64_t free_bytes, free_inodes;
     uint64_t block_bytes; /* a file takes a whole number of these */
     bool in_memory;       /* tmpfs or ramfs */
+    bool is_remote;       /* of a kind that the nodes of a cluster share */
 };
 
 /* Both return an errno, and leave *system alone after a failure. */

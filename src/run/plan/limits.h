@@ -3,6 +3,7 @@
 #define MILU_RUN_PLAN_LIMITS_H
 
 #include "base/link.h"
+#include "base/output.h"
 #include "base/tuning.h"
 
 struct backend;
@@ -24,10 +25,11 @@ struct plan_limits {
     struct link *link;
     const char *rank_folder; /* its own, inside the scratch folder */
 
-    /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, and a cap
-     * on the blocks of a series. */
+    /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, a cap
+     * on the blocks of a series, and rank 0's output. */
     unsigned card_ranks;
     uint64_t shared_bytes, shared_threads, blocks_max;
+    struct output_claim shared_output;
 
     const struct tuning *tuning;   /* in place of the usual thresholds */
     const struct backend *backend; /* in place of the one for the context's device */

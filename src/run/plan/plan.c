@@ -131,6 +131,27 @@ milu_status plan_engine(struct plan *plan) {
     return plans_on_gpu(plan) ? MILU_OK : plan_on(plan, backend_of(DEVICE_CPU));
 }
 
+static unsigned ranks_on(const struct link *link, const struct file_system *disk) {
+    return disk->is_remote ? link->ranks : link->machine_ranks;
+}
+
+/* The ranks on a disk divide its free space, and the room that the output takes there. */
+static void take_share(struct context *context, struct scratch_space *space,
+                       struct output_claim *output, const struct plan_limits *limits) {
+    const struct link *link = limits->link;
+    struct scratch_space own = {0};
+    if (limits->rank_folder) /* which may be missing, with its parent */
+        scratch_probe(context, &own, limits->rank_folder);
+    space->held_bytes = own.held_bytes;
+    space->disk.free_bytes /= ranks_on(link, &space->disk);
+    *output = limits->shared_output;
+    output->bytes = ceil_div(output->bytes, ranks_on(link, &output->disk));
+    if (!link->is_with_first && output->disk.is_remote && space->disk.is_remote)
+        output->disk.device = space->disk.device; /* each machine numbers its own */
+    else if (!link->is_with_first)
+        *output = (struct output_claim){0};
+}
+
 milu_status plan_make(struct context *context, struct plan *plan,
                       const struct plan_program *program, const struct plan_limits *limits) {
     *plan = (struct plan){.program = *program,
@@ -149,13 +170,9 @@ milu_status plan_make(struct context *context, struct plan *plan,
     struct output_claim output = {0};
     if (limits->scratch)
         TRY(scratch_probe(context, &space, limits->scratch));
-    if (limits->rank_folder) { /* which may be missing, with its parent */
-        struct scratch_space own = {0};
-        scratch_probe(context, &own, limits->rank_folder);
-        space.held_bytes = own.held_bytes;
-        space.disk.free_bytes /= limits->link->machine_ranks;
-    }
-    if (limits->output)
+    if (limits->link)
+        take_share(context, &space, &output, limits);
+    else if (limits->output)
         output = output_claim(limits->output, limits->output_bytes);
     uint64_t own_files = space.disk.in_memory ? space.held_bytes : 0;
     plan->memory = memory_for(plan, own_files);

@@ -61,11 +61,11 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
 
     if (plan->needs.disk_bytes > plan->disk_available)
         return context_fail(plan->setup.context, MILU_NO_MEMORY,
-                            "%s need %s in %s%s and its disk has %s free; make room or "
+                            "%s need %s in %s%s and its disk has %s free%s; make room or "
                             "choose another folder",
                             plan->program.subject, count_bytes(plan->needs.disk_bytes + rival).text,
                             limits->scratch, rival ? ", with the output," : "",
-                            count_bytes(free_bytes).text);
+                            count_bytes(free_bytes).text, limits->link ? " for each" : "");
     if (plan->file_bytes > file_system_size_limit())
         return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",

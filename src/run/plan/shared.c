@@ -5,14 +5,11 @@
 
 #include "base/card.h"
 #include "run/plan/plan.h"
-#include "series/tail.h"
 
 /* The ways to run, from the fastest to the leanest. The methods only estimate what they take, so
  * they are given ever fewer quarters of the tightest rank's memory. A fold is made by all the
  * ranks, and the merges that it saves by each alone, so fewer blocks are faster and send less. */
-static const struct way {
-    uint64_t quarters, blocks;
-} ways[] = {{4, 2}, {3, 4}, {2, TAIL_FOLDS_MAX}, {0, TAIL_FOLDS_MAX}};
+static const struct way { uint64_t quarters, blocks; } ways[] = {{4, 2}, {3, 4}, {2, 8}, {0, 8}};
 
 /* Where each block is a checkpoint. */
 enum { SAVED_BLOCKS_MIN = 4 };
@@ -40,6 +37,9 @@ static milu_status settle_limits(struct context *context, struct plan_limits *li
     bool on_card = context->device.kind == DEVICE_GPU;
     limits->shared_threads = on_card ? 1 : (uint64_t)context->threads;
     TRY(link_reduce(limits->link, &limits->shared_threads, LINK_MAX));
+    if (limits->output)
+        limits->shared_output = output_claim(limits->output, limits->output_bytes);
+    TRY(link_broadcast(limits->link, &limits->shared_output, sizeof limits->shared_output, 0));
     return on_card && !limits->backend ? count_card_ranks(context, limits) : MILU_OK;
 }
 

@@ -94,6 +94,8 @@ milu_status part_offer(struct checkpoint_writer *writer, const struct manifest *
     bool intact = true;
     engine_require(engine, draft.values + 2 + 3 * count <= MANIFEST_VALUES_MAX,
                    "the parts of a checkpoint to fit in a manifest");
+    /* Libraries may round its reals differently, and the parts must agree. */
+    engine_broadcast(engine, &draft, sizeof draft, 0);
     TRY(engine->status);
     manifest_add(&draft, "part", engine_rank(engine));
     manifest_add(&draft, "parts", engine->link->ranks);
@@ -108,6 +110,7 @@ milu_status part_offer(struct checkpoint_writer *writer, const struct manifest *
                 (struct checkpoint_number){each->name, part, number_residue(engine->local, part)};
         intact &= checkpoint_number_is_intact(engine, *each);
     }
+    intact = engine_all(engine, intact);
     TRY(engine->status);
     milu_status status =
         intact ? checkpoint_writer_offer(writer, &draft, engine->local, own, owned) : MILU_WRONG;
@@ -295,16 +298,14 @@ void parted_free(struct parted *parted) {
     free(parted);
 }
 
-void part_retreat(struct checkpoint *own, const struct checkpoint_job *whole,
+bool part_is_past(const struct checkpoint *own, const struct checkpoint_job *whole,
                   const struct parted *resumed) {
-    for (const struct manifest *latest; (latest = checkpoint_latest(own));
-         checkpoint_retreat(own)) {
-        struct manifest saved = whole_of(latest);
-        if (resumed &&
-            (digest_of(&saved) == digest_of(&resumed->whole) ||
-             whole->progress(whole->self, &saved) < whole->progress(whole->self, &resumed->whole)))
-            return;
-    }
+    const struct manifest *latest = checkpoint_latest(own);
+    if (!latest || !resumed)
+        return latest != NULL;
+    struct manifest saved = whole_of(latest);
+    return digest_of(&saved) != digest_of(&resumed->whole) &&
+           whole->progress(whole->self, &saved) >= whole->progress(whole->self, &resumed->whole);
 }
 
 struct number *parted_load(const struct parted *parted, struct engine *engine, const char *name,
@@ -313,13 +314,21 @@ struct number *parted_load(const struct parted *parted, struct engine *engine, c
     struct partition partition = parted->parts ? partition_in(&parted->whole, name)
                                                : (struct partition){{0, 1}, saved->limbs};
     struct number *number = number_create(engine, saved->limbs);
-    for (unsigned part = 0; part < partition.ranks.size; part++) {
-        uint64_t first = partition_start(partition, part);
-        struct wanted wanted = {parted, 0};
-        struct saved_query query = query_part(&wanted, part);
-        saved_load(engine,
-                   (struct slice){number, first, partition_start(partition, part + 1) - first},
-                   &query, parted->readers[part], name);
+    /* On a shared disk, or on the same nodes as before, each rank can read its own limbs. */
+    bool is_loaded = false;
+    for (int by_readers = 0; by_readers < 2 && !is_loaded; by_readers++) {
+        is_loaded = true;
+        for (unsigned part = 0; part < partition.ranks.size; part++) {
+            uint64_t first = partition_start(partition, part);
+            struct slice to = {number, first, partition_start(partition, part + 1) - first};
+            struct wanted wanted = {parted, 0};
+            struct saved_query query = query_part(&wanted, part);
+            if (by_readers)
+                saved_load(engine, to, &query, parted->readers[part], name);
+            else
+                is_loaded = is_loaded && saved_load_own(engine, to, &query, name);
+        }
+        is_loaded = engine_all(engine, is_loaded);
     }
     *residue = saved->residue;
     return number;

@@ -30,9 +30,9 @@ struct number *parted_load(const struct parted *parted, struct engine *engine, c
 /* The job for a rank's own folder. It refers to that of the whole. */
 struct checkpoint_job part_job(const struct checkpoint_job *whole);
 
-/* Removes what a rank has saved past the checkpoint that is resumed from, which may be NULL. Its
- * next save would otherwise displace that one. */
-void part_retreat(struct checkpoint *own, const struct checkpoint_job *whole,
+/* Whether a rank's latest checkpoint is another than the one resumed from, which may be NULL, and
+ * no earlier. */
+bool part_is_past(const struct checkpoint *own, const struct checkpoint_job *whole,
                   const struct parted *resumed);
 
 /* As checkpoint_writer_offer, for a distributed engine and a writer on its local one. */

@@ -83,44 +83,60 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
     return status;
 }
 
-static milu_status open_number(struct context *context, struct opened *opened, struct blob **blob,
-                               const struct saved_query *query, const char *name) {
-    TRY(open_query(context, opened, query, false));
-    *blob =
-        checkpoint_latest(opened->checkpoint) ? checkpoint_file(opened->checkpoint, name) : NULL;
-    return *blob ? MILU_OK
-                 : context_fail(context, MILU_IO,
-                                "the checkpoint in %s has gone; run the same command again",
-                                query->path.text);
+/* Gives NULL if this rank sees no such checkpoint. Needs close_query in any case. */
+static struct blob *open_number(struct engine *engine, struct opened *opened,
+                                const struct saved_query *query, const char *name) {
+    if (engine_live(engine))
+        engine->status = open_query(engine->setup.context, opened, query, false);
+    return checkpoint_latest(opened->checkpoint) ? checkpoint_file(opened->checkpoint, name) : NULL;
 }
 
-static bool lies_on(const struct engine *engine, struct slice slice, unsigned rank) {
-    struct partition partition = partition_of(engine, slice.number);
-    return partition_owner(partition, slice.first) == rank &&
-           partition_owner(partition, slice.first + slice.count - 1) == rank;
+/* From limb `first` of a file, which only the reader has. With no reader, this rank works alone. */
+static void copy_pieces(struct engine *engine, struct slice to, struct opened *opened,
+                        struct blob *blob, uint64_t first, const unsigned *reader) {
+    uint64_t *limbs = engine_live(engine) ? malloc(PIECE_LIMBS * sizeof *limbs) : NULL;
+    if (engine_live(engine) && !limbs)
+        engine->status = memory_limit_refused(engine->setup.context, PIECE_LIMBS * sizeof *limbs);
+    for (uint64_t at = 0; at < to.count && engine_live(engine); at += PIECE_LIMBS) {
+        struct slice piece = {to.number, to.first + at, word_min(PIECE_LIMBS, to.count - at)};
+        if (blob) {
+            view_read(opened->store, opened->store->io_pool.channels, limbs, view_all(blob),
+                      first + at, piece.count);
+            engine->status = store_poll(opened->store);
+        }
+        if (reader)
+            engine_broadcast(engine, limbs, piece.count * sizeof *limbs, *reader);
+        number_store(engine, piece, limbs);
+    }
+    free(limbs);
+}
+
+bool saved_load_own(struct engine *engine, struct slice to, const struct saved_query *query,
+                    const char *name) {
+    struct partition partition = partition_of(engine, to.number);
+    uint64_t first = word_max(to.first, partition_start(partition, engine_rank(engine)));
+    uint64_t last =
+        word_min(to.first + to.count, partition_start(partition, engine_rank(engine) + 1));
+    if (first >= last)
+        return true;
+    struct opened opened = {0};
+    struct blob *blob = open_number(engine, &opened, query, name);
+    if (blob)
+        copy_pieces(engine, (struct slice){to.number, first, last - first}, &opened, blob,
+                    first - to.first, NULL);
+    close_query(&opened);
+    return blob != NULL;
 }
 
 void saved_load(struct engine *engine, struct slice to, const struct saved_query *query,
                 unsigned reader, const char *name) {
-    struct context *context = engine->setup.context;
     struct opened opened = {0};
-    struct blob *blob = NULL;
-    uint64_t *limbs = engine_live(engine) ? malloc(PIECE_LIMBS * sizeof *limbs) : NULL;
-    if (engine_live(engine) && !limbs)
-        engine->status = memory_limit_refused(context, PIECE_LIMBS * sizeof *limbs);
-    if (engine_live(engine) && engine_rank(engine) == reader)
-        engine->status = open_number(context, &opened, &blob, query, name);
-    for (uint64_t at = 0; at < to.count && engine_live(engine); at += PIECE_LIMBS) {
-        struct slice piece = {to.number, to.first + at, word_min(PIECE_LIMBS, to.count - at)};
-        if (blob) {
-            view_read(opened.store, opened.store->io_pool.channels, limbs, view_all(blob), at,
-                      piece.count);
-            engine->status = store_poll(opened.store);
-        }
-        if (!lies_on(engine, piece, reader))
-            engine_broadcast(engine, limbs, piece.count * sizeof *limbs, reader);
-        number_store(engine, piece, limbs);
-    }
+    bool reads = engine_rank(engine) == reader;
+    struct blob *blob = reads ? open_number(engine, &opened, query, name) : NULL;
+    if (reads && !blob && engine_live(engine))
+        engine->status = context_fail(engine->setup.context, MILU_IO,
+                                      "the checkpoint in %s has gone; run the same command again",
+                                      query->path.text);
+    copy_pieces(engine, to, &opened, blob, 0, &reader);
     close_query(&opened);
-    free(limbs);
 }

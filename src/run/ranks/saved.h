@@ -29,4 +29,9 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
 void saved_load(struct engine *engine, struct slice to, const struct saved_query *query,
                 unsigned reader, const char *name);
 
+/* The same for this rank's limbs alone, with no word to the others. False if it has some, and
+ * cannot see the checkpoint. */
+bool saved_load_own(struct engine *engine, struct slice to, const struct saved_query *query,
+                    const char *name);
+
 #endif

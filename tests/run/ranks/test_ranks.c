@@ -4,7 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "arith/checked.h"
 #include "base/os/path.h"
+#include "base/thread_link.h"
+#include "engine/registry.h"
 #include "store/rank_folders.h"
 #include "support/folder.h"
 #include "support/mishap.h" /* whose syncs do not wait */
@@ -122,6 +125,34 @@ static void each_fault_is_caught_and_counted_once(void **state) {
         }
 }
 
+static milu_status mispredict_on_one(struct link *link, void *logs) {
+    struct engine *engine;
+    struct engine_setup setup = {.context = link->context,
+                                 .tuning = tuning_default(link->context->isa),
+                                 .capacity = 1 << 20,
+                                 .product_limbs = 100};
+    TRY(backend_of(DEVICE_CPU)->open(&engine, &setup));
+    TRY(backend_open_sharing(&engine, backend_of(DEVICE_CPU),
+                             (struct sharing_setup){link, setup.capacity, 1}));
+    struct checker checker = {.engine = engine, .enabled = true};
+    struct checked seven = checked_word(&checker, 7);
+    seven.residue += link->rank == 1;
+    checked_product(&checker, seven, checked_word(&checker, 6), 0);
+    ((struct fault_log *)logs)[link->rank] = checker.log;
+    milu_status status = engine->status;
+    engine_close(engine);
+    return status;
+}
+
+static void a_check_that_fails_on_one_rank_fails_on_all(void **state) {
+    (void)state;
+    struct context context = with_ranks(3);
+    struct fault_log logs[3];
+    assert_int_equal(thread_ranks_run(&context, &context.device, mispredict_on_one, logs), MILU_OK);
+    for (int rank = 0; rank < 3; rank++)
+        assert_true(logs[rank].spoiled && logs[rank].faults == 1);
+}
+
 static void a_sink_that_cannot_rewind_ends_every_rank(void **state) {
     (void)state;
     struct context context = with_ranks(3);
@@ -206,8 +237,12 @@ static void take_notice(void *listener, const char *text) {
     snprintf(notices + strlen(notices), sizeof notices - strlen(notices), "%s\n", text);
 }
 
+static struct path part_folder(unsigned part, unsigned parts) {
+    return rank_folder_path("work", (struct rank_folder){part, parts});
+}
+
 static struct path in_part(unsigned part, const char *name) {
-    return path_format("%s/%s", rank_folder_path("work", (struct rank_folder){part, 3}).text, name);
+    return path_format("%s/%s", part_folder(part, 3).text, name);
 }
 
 static void a_lost_part_costs_what_the_notice_says(void **state) {
@@ -229,6 +264,37 @@ static void a_lost_part_costs_what_the_notice_says(void **state) {
                                                  : "the work since an earlier one is done again"));
             assert_int_equal(rmdir("work"), 0);
         }
+}
+
+/* A link to itself stands for a folder that cannot be opened, even by root. */
+static void a_disk_that_is_away_costs_nothing_until_the_next_save(void **state) {
+    (void)state;
+    struct tuning tuning = tuning_for_saving();
+    struct digits_request request = request_for(30000);
+    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
+    assert_int_equal(rename(part_folder(1, 3).text, "away"), 0);
+    assert_int_equal(symlink("part-1-of-3", part_folder(1, 3).text), 0);
+    assert_int_equal(stop_after(-1, 2, &request), MILU_IO);
+    assert_int_equal(remove(part_folder(1, 3).text), 0);
+    assert_int_equal(stop_after(0, 3, &request), MILU_CANCELLED);
+    assert_int_equal(rename("away", part_folder(1, 3).text), 0);
+    struct context context = with_ranks(3);
+    assert_true(assert_digits(&context, &request, pi).resumed);
+}
+
+static void a_new_checkpoint_replaces_those_of_other_ranks(void **state) {
+    (void)state;
+    struct tuning tuning = tuning_for_saving();
+    struct digits_request request = request_for(30000);
+    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    assert_int_equal(stop_after(3, 3, &request), MILU_CANCELLED);
+    assert_int_equal(stop_after(0, 2, &request), MILU_CANCELLED);
+    assert_int_equal(access(in_part(2, "milu.checkpoint").text, F_OK), 0);
+    assert_int_equal(stop_after(4, 2, &request), MILU_CANCELLED);
+    assert_int_equal(access(part_folder(2, 3).text, F_OK), -1);
+    struct context context = with_ranks(4);
+    assert_true(assert_digits(&context, &request, pi).resumed);
 }
 
 static void the_parts_of_another_job_are_refused(void **state) {
@@ -303,10 +369,13 @@ int main(void) {
         cmocka_unit_test(ranks_divide_out_common_factors),
         cmocka_unit_test(ranks_share_any_constant_in_either_base_on_any_engine),
         test_in_folder(each_fault_is_caught_and_counted_once),
+        cmocka_unit_test(a_check_that_fails_on_one_rank_fails_on_all),
         cmocka_unit_test(a_sink_that_cannot_rewind_ends_every_rank),
         cmocka_unit_test(a_failing_rank_ends_the_run_with_its_message),
         test_in_folder(a_run_stopped_anywhere_resumes_on_any_ranks),
         test_in_folder(a_lost_part_costs_what_the_notice_says),
+        test_in_folder(a_disk_that_is_away_costs_nothing_until_the_next_save),
+        test_in_folder(a_new_checkpoint_replaces_those_of_other_ranks),
         test_in_folder(the_parts_of_another_job_are_refused),
         test_in_folder(a_failed_write_on_any_rank_loses_no_checkpoint),
         cmocka_unit_test(the_plan_foresees_the_traffic),
