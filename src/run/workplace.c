@@ -45,7 +45,7 @@ static milu_status remove_checkpoints(struct run *run, unsigned kept) {
     checkpoint_discard(run->root);
     for (unsigned turn = 0; turn < 2; turn++) {
         if (turn == (link_rank(limits->link) > 0))
-            rank_folders_remove(limits->scratch, run->job.name, kept);
+            rank_folders_clear_scratch(limits->scratch, run->job.name, kept);
         TRY(link_barrier(limits->link));
     }
     return MILU_OK;

@@ -80,5 +80,9 @@ static void remove_of_job(void *self, struct rank_folder folder) {
 
 void rank_folders_remove(const char *scratch, const char *job, unsigned kept) {
     rank_folders_list(scratch, remove_of_job, &(struct removal){scratch, job, kept});
+}
+
+void rank_folders_clear_scratch(const char *scratch, const char *job, unsigned kept) {
+    rank_folders_remove(scratch, job, kept);
     empty_folder(scratch, job);
 }

@@ -19,9 +19,11 @@ struct path rank_folder_path(const char *scratch, struct rank_folder folder);
 void rank_folders_list(const char *scratch, void (*visit)(void *self, struct rank_folder folder),
                        void *self);
 
-/* Removes milu's files from them all and from the scratch folder itself, and then each rank's
- * folder that is empty. It leaves the folders of other jobs and of live runs, the caller's
- * included, and those of `kept` parts, which may be 0. */
+/* Removes milu's files from them all, and then each that is empty. It leaves the folders of other
+ * jobs and of live runs, the caller's included, and those of `kept` parts, which may be 0. */
 void rank_folders_remove(const char *scratch, const char *job, unsigned kept);
+
+/* Likewise, and from the scratch folder itself, for a rank that may have one on its own disk. */
+void rank_folders_clear_scratch(const char *scratch, const char *job, unsigned kept);
 
 #endif

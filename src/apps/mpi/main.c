@@ -92,7 +92,7 @@ static int run_rank(int argc, char **argv) {
     free(cluster.members);
     int exit_code = world_end(world, status, session_exit_code(status));
     if (exit_code == 0 && *cluster.scratch.text) /* on a disk that rank 0 may not see */
-        rank_folders_remove(cluster.scratch.text, cluster.job.name, 0);
+        rank_folders_clear_scratch(cluster.scratch.text, cluster.job.name, 0);
     return exit_code;
 }
 
