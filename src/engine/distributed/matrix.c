@@ -7,11 +7,27 @@ enum { ROW_SHARE = 8, UNEVEN_ROWS_MIN = 8, EVEN_ROWS_MIN = 2 };
 /* With fewer workers than this, smaller panels still make long messages, and stay in the cache. */
 enum { PIECE_PEERS = 8 };
 
+/* A row that goes this many times into a piece stays in the CPU's cache while it is convolved. */
+enum { PIECE_ROWS = 4 };
+
 /* A row takes about this many times its own buffers while it is convolved. */
 enum { ROW_COPIES = 5 };
 
 static uint64_t panel_bytes(const struct four_step_layout *layout, uint64_t width) {
     return layout->rows * width * layout->primes * layout->element_bytes;
+}
+
+static uint64_t piece_bytes(const struct matrix *matrix, const struct distributed *dist) {
+    uint64_t bytes = dist->piece_limbs * sizeof(uint64_t);
+    return is_on_host(dist) ? bytes / PIECE_PEERS * word_min(matrix->workers, PIECE_PEERS) : bytes;
+}
+
+/* Whether a CPU would gain from shorter rows, and the panels could still be pieces. */
+static bool overflows_cache(const struct matrix *matrix, const struct distributed *dist) {
+    const struct four_step_layout *layout = &matrix->layout;
+    return is_on_host(dist) &&
+           matrix_element_limbs(matrix, layout->columns) > dist->piece_limbs / PIECE_ROWS &&
+           2 * panel_bytes(layout, layout->grain) <= piece_bytes(matrix, dist);
 }
 
 /* Whether a matrix with twice the rows would be better. Its rows would share out more evenly and
@@ -20,7 +36,7 @@ static bool wants_more_rows(const struct matrix *matrix, const struct distribute
     const struct four_step_layout *layout = &matrix->layout;
     uint64_t each = layout->rows % matrix->workers ? UNEVEN_ROWS_MIN : EVEN_ROWS_MIN;
     uint64_t row = four_step_row_buffer_bytes(layout), grains = layout->columns / layout->grain;
-    return layout->rows < matrix->workers ||
+    return layout->rows < matrix->workers || overflows_cache(matrix, dist) ||
            (layout->rows < each * matrix->workers && grains >= 2 * layout->rows) ||
            (ROW_COPIES * row > dist->sharing.bytes / ROW_SHARE &&
             row > panel_bytes(layout, layout->grain));
@@ -67,10 +83,7 @@ bool matrix_plan(struct matrix *matrix, struct distributed *dist, const struct p
     }
     if (!found)
         return false;
-    uint64_t piece_bytes = dist->piece_limbs * sizeof(uint64_t);
-    if (is_on_host(dist))
-        piece_bytes = piece_bytes / PIECE_PEERS * word_min(workers, PIECE_PEERS);
-    uint64_t grains = piece_bytes / panel_bytes(layout, layout->grain);
+    uint64_t grains = piece_bytes(matrix, dist) / panel_bytes(layout, layout->grain);
     layout->width = word_max(1, grains) * layout->grain;
     layout->width =
         word_round_up(ceil_div(matrix_share(matrix), matrix_panels(matrix)), layout->grain);

@@ -35,6 +35,16 @@ VEC_INLINE double *plane_at(struct ntt_plane plane, uint64_t row, uint64_t colum
                         : plane.data + row * plane.stride + column;
 }
 
+/* A plain plane's rows lie too far apart for the CPU to foresee, so a later one is asked for. */
+enum { PREFETCH_ROWS = 4 };
+
+VEC_INLINE void copy_stretch(double *to, const double *from, const double *later, uint64_t width) {
+    for (uint64_t c = 0; c < width; c += VEC_LANES) {
+        __builtin_prefetch(later + c);
+        vec_store(to + c, vec_load(from + c));
+    }
+}
+
 static void panel_store(const struct panel *panel, struct ntt_plane to, uint64_t first,
                         uint64_t rows) {
     uint64_t width = panel->width;
@@ -43,7 +53,8 @@ static void panel_store(const struct panel *panel, struct ntt_plane to, uint64_t
         if (to.banded)
             make_band(plane_at(to, row, panel->column), from, width, width);
         else
-            memcpy(plane_at(to, row, panel->column), from, width * sizeof(double));
+            copy_stretch(plane_at(to, row, panel->column), from,
+                         plane_at(to, row + PREFETCH_ROWS, panel->column), width);
     }
 }
 
@@ -54,7 +65,7 @@ static void panel_load(const struct panel *panel, struct ntt_plane from, uint64_
         double *to = (double *)panel->data + row * width;
         const double *source = plane_at(from, row, panel->column);
         if (!from.banded)
-            memcpy(to, source, width * sizeof(double));
+            copy_stretch(to, source, source + PREFETCH_ROWS * from.stride, width);
         else
             for (uint64_t c = 0; c < width; c += VEC_LANES)
                 transpose_square(to + c, width, source + c * VEC_LANES, VEC_LANES);
