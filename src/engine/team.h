@@ -30,7 +30,7 @@ static inline struct partition partition_of(const struct engine *engine,
  */
 static inline uint64_t partition_start(struct partition partition, unsigned rank) {
     uint64_t index = word_min(sub_saturating(rank, partition.ranks.first), partition.ranks.size);
-    return (uint64_t)((uint128)partition.limbs * index / partition.ranks.size);
+    return index ? (uint64_t)((uint128)partition.limbs * index / partition.ranks.size) : 0;
 }
 
 static inline unsigned partition_owner(struct partition partition, uint64_t limb) {

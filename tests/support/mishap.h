@@ -31,7 +31,7 @@ static enum mishap armed = MISHAP_KINDS;
 static uint64_t cue;
 static atomic_uint_fast64_t counted;
 static atomic_ulong dirty[DESCRIPTORS]; /* the inode last written, until it is synced */
-static bool unsynced;
+static atomic_bool unsynced;
 
 /* Spoils the call after so many of those that the mishap applies to. */
 static inline void mishap_arm(enum mishap kind, uint64_t calls) {
@@ -95,7 +95,8 @@ int fsync(int file) {
 static void require_synced(int folder, const char *name) {
     struct stat facts;
     for (int i = 0; i < DESCRIPTORS && (i || fstatat(folder, name, &facts, 0) == 0); i++)
-        unsynced = unsynced || dirty[i] == facts.st_ino;
+        if (dirty[i] == facts.st_ino)
+            unsynced = true;
 }
 
 int renameat(int folder, const char *from, int to_folder, const char *to) {

@@ -23,15 +23,18 @@ static bool grow(struct distributed *dist, struct side *side) {
     return segments && parcels;
 }
 
+static bool continues(const struct segment *segment, unsigned peer, struct slice slice) {
+    return segment->peer == peer && segment->slice.number == slice.number &&
+           segment->slice.first + segment->slice.count == slice.first;
+}
+
 void exchange_add(struct distributed *dist, unsigned slot, enum direction direction, unsigned peer,
                   struct slice slice) {
     struct side *side = &dist->exchange[slot].side[direction];
     if (!slice.count || !is_live(dist))
         return;
-    struct segment *last = side->count ? &side->segments[side->count - 1] : NULL;
-    if (last && last->peer == peer && last->slice.number == slice.number &&
-        last->slice.first + last->slice.count == slice.first)
-        last->slice.count += slice.count;
+    if (side->count && continues(&side->segments[side->count - 1], peer, slice))
+        side->segments[side->count - 1].slice.count += slice.count;
     else if (side->count < side->room || grow(dist, side))
         side->segments[side->count++] = (struct segment){peer, slice};
 }

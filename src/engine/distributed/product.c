@@ -160,7 +160,7 @@ void product_multiply(struct distributed *dist, const struct matrix *matrix,
     else
         dist->local->status = memory_limit_refused(context, rows * sizeof *product.carries);
 
-    struct placed placed[PRODUCT_OPERANDS_MAX];
+    struct placed placed[PRODUCT_OPERANDS_MAX] = {0};
     for (unsigned i = 0; i < shape->operands; i++)
         placed[i] = (struct placed){operands[i], shape->operand[i].shift};
     for (; product.last_prime < product.layout.primes; multiply_modulo(&product, placed)) {

@@ -14,7 +14,7 @@
 enum { SHARES_MAX = 4096 };
 
 static const char *const sum_names[] = {[PQT_T] = "t", [PQT_Q] = "q", [PQT_P] = "p"};
-static const char *const tail_names[] = {"u", "v"};
+static const char *const tail_names[PQT_PARTS] = {"u", "v"};
 
 struct share {
     unsigned folder, reader;
