@@ -74,9 +74,12 @@ milu_status plan_refuse(const struct plan *plan, const char *how) {
     return plan_memory_refuse(plan->setup.context, &plan->memory, need, remedy);
 }
 
-/* Ranks keep whole transforms of their operands, where one engine would use them and let go. */
+/* Ranks keep whole transforms of their operands, where one engine would use them and let go. A host
+ * pays for each page that it touches, which soon outweighs taking more primes at once. */
 uint64_t plan_useful_bytes(const struct plan *plan) {
-    return plan->backend->useful_bytes(plan->setup.product_limbs * (plan->limits.link ? 2 : 1));
+    uint64_t limbs = plan->setup.product_limbs;
+    uint64_t more = plan->needs.device == DEVICE_GPU ? limbs : limbs / 4;
+    return plan->backend->useful_bytes(limbs + (plan->limits.link ? more : 0));
 }
 
 static milu_status plan_host(struct plan *plan) {
