@@ -6,8 +6,10 @@
 #include "base/os/machine.h"
 #include "constants/constants.h"
 #include "engine/gpu/gpu.h"
+#include "run/ranks/cards.h"
 #include "support/attempt.h"
 #include "support/host_card.h"
+#include "support/mock_cuda.h"
 #include "support/testing.h"
 
 static struct queue_table idle_table;
@@ -163,6 +165,36 @@ static void the_largest_run_is_planned_on_the_card(void **state) {
     }
 }
 
+static milu_status start_large_card(struct context *asking, struct device_memory *memory) {
+    (void)asking;
+    *memory = (struct device_memory){.free_bytes = UINT64_C(78) << 30};
+    return MILU_OK;
+}
+
+/* Of so many that the machine has, with none named. */
+static int cards_taken(int cards, uint64_t digits) {
+    struct backend large = *backend_of(DEVICE_GPU);
+    struct device_choice devices;
+    large.start = start_large_card;
+    mock_cuda_install();
+    mock_cuda.cards = cards;
+    context_init(&context);
+    context.device.kind = DEVICE_GPU;
+    request = (struct digits_request){
+        .constant = &constant_pi, .digits = digits, .base = 10, .limits.backend = &large};
+    cards_choose(&context, &devices, &request);
+    assert_int_equal(context.device.workers, 0);
+    return devices.workers;
+}
+
+static void cards_are_taken_together_where_that_pays(void **state) {
+    (void)state;
+    assert_int_equal(cards_taken(4, 1000000000), 1);
+    assert_int_equal(cards_taken(2, 10000000000), 1);
+    assert_int_equal(cards_taken(4, 10000000000), 4);
+    assert_int_equal(cards_taken(2, DIGITS_MAX), 2);
+}
+
 int main(void) {
     idle_table = host_card_table;
     idle_table.launch = skip_launch;
@@ -173,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_plan_finds_ways_in_less_and_less_host_memory),
         cmocka_unit_test(checkpoints_get_a_snapshot_where_memory_allows),
         cmocka_unit_test(the_largest_run_is_planned_on_the_card),
+        cmocka_unit_test(cards_are_taken_together_where_that_pays),
         cmocka_unit_test(an_integrated_card_shares_the_memory_of_the_host)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

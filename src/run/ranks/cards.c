@@ -19,13 +19,15 @@ void cards_choose(struct context *context, struct device_choice *devices,
     if (devices->workers || asked.kind != DEVICE_GPU || card_workers(context, devices) != MILU_OK ||
         devices->workers < 2)
         return;
-    struct plan_needs alone;
+    struct plan_needs alone, shared;
     context->device.workers = 1;
     context->device.index[0] = devices->index[0];
-    if (digits_plan(context, &alone, request) == MILU_OK && !alone.spills &&
-        alone.model_seconds < SHARED_SECONDS_MIN)
-        devices->workers = 1;
+    bool fits_one = digits_plan(context, &alone, request) == MILU_OK;
     context->device = asked;
+    if (fits_one && (alone.model_seconds < SHARED_SECONDS_MIN ||
+                     cards_run(context, devices, &shared, NULL, request, NULL) != MILU_OK ||
+                     shared.model_seconds >= alone.model_seconds))
+        devices->workers = 1;
 }
 
 struct job {

@@ -5,7 +5,7 @@
 #include "run/digits.h"
 
 /* Gives the devices that a request is to be shared between, or leaves *devices with fewer than two.
- * If the context names no cards, it takes them all for a run that is long or too large for one. */
+ * If the context names no cards, it takes them all if the first would be too small or slower. */
 void cards_choose(struct context *context, struct device_choice *devices,
                   const struct digits_request *request);
 
