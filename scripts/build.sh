@@ -37,20 +37,42 @@ quietly() {
     return 3
 }
 
-# Brings $build/milu up to date, leaving stdin and stdout alone. Callers that start together take
-# turns, where the file system has locks.
+# milu can run without the groups charts, chinese and mpi, and then says what it has left out.
+install_groups() {
+    local group
+    for group; do
+        case $group in
+        charts | chinese) install_packages "$group" || say "going on without them" ;;
+        mpi) install_toolchains mpi || say "going on without them" ;;
+        *) install_packages "$group" || return ;;
+        esac
+    done
+}
+
+has_target() {
+    grep -q "/CMakeFiles/$1\.dir\$" "$build/CMakeFiles/TargetDirectories.txt"
+}
+
+# build_milu [GROUP]...: brings $build/milu up to date, leaving stdin and stdout alone. The group
+# `mpi` also builds milu-mpi, and looks again for MPI, CUDA and OpenCL, which may have been installed
+# since. Callers that start together take turns, where the file system has locks.
 build_milu() {
+    local with_mpi=false
+    [[ " $* " != *" mpi "* ]] || with_mpi=true
     mkdir -p "$build"
     {
         flock 9 2>/dev/null || true
-        install_packages run "$@"
+        install_groups run "$@"
         [[ -x $build/milu ]] || say "building in $build"
         if ! is_configured; then
             quietly configure -DMILU_TESTS=OFF
             sed -n 's/^--   \(CUDA\|MPI\|OpenCL\):/  \1:/p' "$build/build.log" >&2
-        elif [[ -n ${MILU_CMAKE_FLAGS:-} ]]; then
+        elif [[ -n ${MILU_CMAKE_FLAGS:-} ]] || $with_mpi; then
             quietly configure
         fi
         quietly compile milu
+        if $with_mpi && has_target milu-mpi; then
+            quietly compile milu-mpi
+        fi
     } 9>"$build/build.lock"
 }

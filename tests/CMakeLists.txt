@@ -38,6 +38,12 @@ foreach(source IN LISTS test_sources)
 endforeach()
 target_link_libraries(test_arguments PRIVATE milu_cli)
 target_link_libraries(test_stress PRIVATE milu_stress)
+target_link_libraries(test_judge PRIVATE milu_lab)
+target_link_libraries(test_fit PRIVATE milu_lab)
+
+# The programs with classic mistakes that the tests hand to `milu lab`.
+add_executable(student apps/lab/student.c)
+target_link_libraries(student PRIVATE OpenMP::OpenMP_C)
 
 # Each apps/cli/NAME.sh drives the built program, and each tooling/NAME.sh the build or the tests'
 # own machinery.

@@ -99,7 +99,8 @@ static void zsh_text(const char *text) {
 }
 
 static void zsh_option(const struct option *option, const char *name) {
-    printf(" \\\n            '%s%s%s[", option->kind == VALUE_DEVICE_LIST ? "*" : "", name,
+    bool repeats = option->kind == VALUE_DEVICE_LIST || option->kind == VALUE_TEXT_LIST;
+    printf(" \\\n            '%s%s%s[", repeats ? "*" : "", name,
            option->value && name[1] == '-' ? "=" : "");
     zsh_text(option->help);
     putchar(']');

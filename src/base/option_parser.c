@@ -105,6 +105,13 @@ static milu_status add_device(struct context *context, struct device_list *list,
     return parse_device(context, &list->entries[list->length++], text);
 }
 
+static milu_status add_text(struct context *context, struct text_list *list, const char *text) {
+    if (list->length == TEXT_LIST_MAX)
+        return context_fail(context, MILU_INVALID, "give it at most %d times", TEXT_LIST_MAX);
+    list->entries[list->length++] = text;
+    return MILU_OK;
+}
+
 milu_status option_parse(struct context *context, void *values, const struct option *option,
                          const char *text) {
     const char *name = option->name;
@@ -117,6 +124,8 @@ milu_status option_parse(struct context *context, void *values, const struct opt
     case VALUE_PATH:
         *(const char **)field = text;
         break;
+    case VALUE_TEXT_LIST:
+        return blame(context, add_text(context, field, text), name);
     case VALUE_WORD:
         *(const char **)field = text;
         return option_parse_choice(context, &(int){0}, text, name, option->value);

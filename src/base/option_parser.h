@@ -8,12 +8,17 @@
 #include "base/context.h"
 #include "base/count.h"
 
-enum { DEVICE_LIST_MAX = 16 };
+enum { DEVICE_LIST_MAX = 16, TEXT_LIST_MAX = 16 };
 
 /* The devices that were named, in order. Whether they exist is found out when they are used. */
 struct device_list {
     int length;
     struct device_choice entries[DEVICE_LIST_MAX];
+};
+
+struct text_list {
+    int length;
+    const char *entries[TEXT_LIST_MAX];
 };
 
 struct device_option {
@@ -25,6 +30,7 @@ struct device_option {
 enum value_kind {
     VALUE_NONE,       /* bool */
     VALUE_TEXT,       /* const char * */
+    VALUE_TEXT_LIST,  /* struct text_list: each use adds an entry */
     VALUE_PATH,       /* const char * */
     VALUE_WORD,       /* const char *: one of the row's words */
     VALUE_CHOICE,     /* int: the index of one of the row's words */

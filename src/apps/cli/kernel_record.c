@@ -1,6 +1,7 @@
 #include "apps/cli/kernel_record.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void kernel_record_stages(struct record *record, const struct sum_seconds *seconds) {
     record_set_real(record, "seconds.start", seconds->start);
@@ -56,7 +57,7 @@ milu_status kernel_record_result(struct session *session, const struct kernel_re
 }
 
 struct line {
-    const char *name;
+    const char *name, *chinese_name;
     char text[96];
 };
 
@@ -65,27 +66,28 @@ enum { LINES_MAX = 12 };
 /* The lines of both the text output and the HTML report. A key that was not recorded gives none. */
 static int lines_of(struct line *lines, const struct record *record) {
     static const struct {
-        const char *name, *key;
+        const char *name, *chinese_name, *key;
         int digits;
-    } results[] = {{"value", "value", 17},
-                   {"maximum", "maximum", 17},
-                   {"error", "error", 4},
-                   {"energy drift", "energy_drift", 4}};
+    } results[] = {{"value", "结果", "value", 17},
+                   {"maximum", "最大值", "maximum", 17},
+                   {"error", "误差", "error", 4},
+                   {"energy drift", "能量漂移", "energy_drift", 4}};
     static const struct {
-        const char *name, *key, *bytes, *flops;
-    } stages[] = {{"start", "seconds.start", "", ""},
-                  {"allocate", "seconds.allocate", "", ""},
-                  {"copy in", "seconds.copy_in", "gb_per_second.copy_in", ""},
-                  {"kernel", "seconds.kernel", "gb_per_second.kernel", "gflop_per_second"},
-                  {"copy out", "seconds.copy_out", "gb_per_second.copy_out", ""}};
+        const char *name, *chinese_name, *key, *bytes, *flops;
+    } stages[] = {
+        {"start", "启动", "seconds.start", "", ""},
+        {"allocate", "分配内存", "seconds.allocate", "", ""},
+        {"copy in", "拷入", "seconds.copy_in", "gb_per_second.copy_in", ""},
+        {"kernel", "核函数", "seconds.kernel", "gb_per_second.kernel", "gflop_per_second"},
+        {"copy out", "拷出", "seconds.copy_out", "gb_per_second.copy_out", ""}};
     struct line *line = lines;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
-        line->name = results[i].name;
+        *line = (struct line){.name = results[i].name, .chinese_name = results[i].chinese_name};
         snprintf(line->text, sizeof line->text, "%.*g", results[i].digits,
                  record_real(record, results[i].key));
         line += record_get(record, results[i].key) != NULL;
     }
-    line->name = "check";
+    *line = (struct line){.name = "check", .chinese_name = "校验"};
     snprintf(line->text, sizeof line->text, "agrees with %s", record_text(record, "reference"));
     line++;
     for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
@@ -94,7 +96,7 @@ static int lines_of(struct line *lines, const struct record *record) {
             snprintf(bytes, sizeof bytes, "  %.4g GB/s", record_real(record, stages[i].bytes));
         if (record_get(record, stages[i].flops))
             snprintf(flops, sizeof flops, "  %.4g GFLOP/s", record_real(record, stages[i].flops));
-        line->name = stages[i].name;
+        *line = (struct line){.name = stages[i].name, .chinese_name = stages[i].chinese_name};
         snprintf(line->text, sizeof line->text, "%10.3f ms%s%s",
                  1e3 * record_real(record, stages[i].key), bytes, flops);
         line += record_get(record, stages[i].key) != NULL;
@@ -126,12 +128,21 @@ void kernel_summarize(const struct session *session) {
 milu_status kernel_report(struct page *page, const struct session *session,
                           const struct orbits *orbits) {
     const struct record *record = &session->record;
-    page_fact(page, "bodies", "%s", record_grouped(record, "size").text);
-    page_fact(page, "steps", "%s", record_grouped(record, "steps").text);
-    page_fact(page, "device", "%s", session_device_text(session).text);
+    page_title(page, SAY("All-pairs gravity", "N 体引力模拟"));
+    page_facts(page, "run");
+    page_fact(page, SAY("bodies", "天体数"), "%s", record_grouped(record, "size").text);
+    page_fact(page, SAY("steps", "步数"), "%s", record_grouped(record, "steps").text);
+    page_fact(page, SAY("device", "设备"), "%s", session_device_text(session).text);
+    const char *check_in_chinese = strcmp(record_text(record, "reference"), REFERENCE_SERIAL) == 0
+                                       ? "与串行运行的结果一致"
+                                       : "与串行重算最后一步的结果一致";
     struct line lines[LINES_MAX];
-    for (int i = 0, count = lines_of(lines, record); i < count; i++)
-        page_fact(page, i == 0 ? "final energy" : lines[i].name, "%s", lines[i].text);
+    for (int i = 0, count = lines_of(lines, record); i < count; i++) {
+        const struct line *line = &lines[i];
+        page_fact(
+            page, i == 0 ? SAY("final energy", "最终能量") : SAY(line->name, line->chinese_name),
+            "%s", SAY(line->text, strcmp(line->name, "check") ? line->text : check_in_chinese));
+    }
     orbits_draw(page, orbits);
     return page_commit(page);
 }

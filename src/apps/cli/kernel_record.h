@@ -5,6 +5,9 @@
 #include "apps/cli/session.h"
 #include "apps/lab/kernel/orbits.h"
 
+/* The value of `reference` where the whole run was repeated serially. */
+#define REFERENCE_SERIAL "a serial run"
+
 /* Records the times of allocating, copying and the kernel, and the grid and block. */
 void kernel_record_stages(struct record *record, const struct sum_seconds *seconds);
 

@@ -45,7 +45,11 @@ enum {
     OPTION_TIME_LIMIT,
     OPTION_CSV,
     OPTION_REPORT,
+    OPTION_EXPORT,
     OPTION_LANG,
+    OPTION_TITLE,
+    OPTION_AUTHOR,
+    OPTION_PROGRAM,
 
     OPTION_EXPECT_RANKS,
     OPTION_TASKS,
@@ -77,7 +81,8 @@ struct option_values {
 
     struct device_list device_list;
     struct count_list threads_list, ranks_list, grid_list, block_list, size_list;
-    const char *launcher, *csv, *report;
+    const char *launcher, *csv, *report, *export, *title, *author;
+    struct text_list programs;
     uint64_t repeat;
     double time_limit;
     int lang;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/os/libc.h"
+#include "base/utf8.h"
 
 /* Walks down to the object that holds the last part of *key, and leaves *key at that part. */
 static json_t *parent_of(json_t *object, const char **key, bool create) {
@@ -43,13 +44,11 @@ void record_set_flag(struct record *record, const char *key, bool flag) {
 
 void record_set_text(struct record *record, const char *key, const char *text) {
     json_t *value = text ? json_string(text) : json_null();
-    char *ascii = value || !text ? NULL : strdup(text);
-    if (ascii) {
-        for (char *byte = ascii; *byte; byte++)
-            if ((unsigned char)*byte >= 0x80)
-                *byte = '?';
-        value = json_string(ascii);
-        free(ascii);
+    char *mended = value || !text ? NULL : strdup(text);
+    if (mended) {
+        utf8_mend(mended);
+        value = json_string(mended);
+        free(mended);
     }
     record_set(record, key, value);
 }

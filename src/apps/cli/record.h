@@ -30,8 +30,7 @@ void record_set_real(struct record *record, const char *key, double real);
 
 void record_set_flag(struct record *record, const char *key, bool flag);
 
-/* Null for NULL. Text that is not UTF-8, as a file name can be, has its high bytes replaced by "?".
- */
+/* Null for NULL. Text that is not UTF-8, as a file name can be, goes through utf8_mend. */
 void record_set_text(struct record *record, const char *key, const char *text);
 
 /* Add to the array at `key`, which must have been set. Both take over the caller's reference. */

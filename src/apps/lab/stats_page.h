@@ -2,7 +2,7 @@
 #ifndef MILU_APPS_LAB_STATS_PAGE_H
 #define MILU_APPS_LAB_STATS_PAGE_H
 
-#include "apps/lab/page.h"
+#include "apps/lab/page/page.h"
 #include "digitfile/layout.h"
 #include "digitfile/stats.h"
 

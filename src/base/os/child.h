@@ -6,18 +6,29 @@
 
 #include "base/context.h"
 
-struct child {
-    char *output, *errors; /* what it wrote, never NULL after a success */
-    int code;              /* its exit code, or 128 + the signal that ended it */
-    bool timed_out;
-    double seconds;
+enum { CHILD_OUTPUT_BYTES_MAX = 64 << 20 };
+
+struct child_request {
+    const char *const *words; /* ends with NULL; the first is looked up on PATH */
+    const char *input;        /* what the program reads; NULL for nothing */
+    double limit_seconds;
+    /* Also ends the processes that the program started and left. They cannot then ask for a
+     * password on the terminal, as a launcher may need to. */
+    bool end_descendants;
 };
 
-/* `words` ends with NULL, and its first is looked up on PATH. The program reads `input`. It is
- * stopped after `limit` seconds, which is no failure, or once the context is cancelled.
+struct child {
+    char *output, *errors; /* what it wrote, never NULL after a success */
+    uint64_t output_bytes;
+    int code;       /* its exit code, or 128 + the signal that ended it */
+    bool timed_out; /* it was stopped at the limit */
+    bool flooded;   /* it was stopped for writing more than CHILD_OUTPUT_BYTES_MAX */
+    double seconds; /* from its start to its end, within 1% or 0.1 ms */
+};
+
+/* It is no failure that the program had to be stopped, unless the context was cancelled.
  * MILU_DEVICE if it cannot be started. Needs child_clear even after a failure. */
-milu_status child_run(struct context *context, struct child *child, const char *const *words,
-                      const char *input, double limit);
+milu_status child_run(struct context *context, struct child *child, struct child_request request);
 
 void child_clear(struct child *child);
 

@@ -62,6 +62,17 @@ bool path_of_sibling_program(struct path *path, const char *name) {
     return access(path->text, X_OK) == 0;
 }
 
+bool path_has_program(const char *name) {
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
+        int length = (int)strcspn(folder, ":");
+        if (access(path_format("%.*s%s%s", length, folder, length ? "/" : "", name).text, X_OK) ==
+            0)
+            return true;
+        folder += length;
+    }
+    return false;
+}
+
 const char *path_of_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : P_tmpdir;

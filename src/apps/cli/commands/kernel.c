@@ -81,7 +81,7 @@ static milu_status record_arrays(struct session *session, const struct harness *
     record_set_text(record, "reference",
                     harness->kernel == KERNEL_NBODY && !result->checked_every_step
                         ? "a serial repeat of the last step"
-                        : "a serial run");
+                        : REFERENCE_SERIAL);
     return kernel_record_result(session, result);
 }
 
@@ -109,8 +109,9 @@ static milu_status run_arrays(struct session *session, enum kernel_id kernel,
 
 static milu_status run_with_report(struct session *session, struct kernel_request *request) {
     struct page page;
-    TRY(page_init(session->context, &page, session->arguments.options.report, LANGUAGE_ENGLISH,
-                  "All-pairs gravity"));
+    const struct option_values *options = &session->arguments.options;
+    TRY(page_init(session->context, &page,
+                  (struct page_request){.path = options->report, .language = options->lang}));
     request->orbits = calloc(1, sizeof *request->orbits);
     milu_status status = request->orbits ? run_arrays(session, KERNEL_NBODY, request)
                                          : context_fail(session->context, MILU_NO_MEMORY,
@@ -149,7 +150,7 @@ const struct command kernel_command = {
         "Each is checked against a serial reference. Allocating, copying in, the kernel\n"
         "and copying out are timed apart.",
     .options = {OPTION_SIZE, OPTION_PRINT, OPTION_REF, OPTION_FROM, OPTION_TO, OPTION_STEPS,
-                OPTION_REPORT, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID,
+                OPTION_REPORT, OPTION_LANG, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID,
                 OPTION_BLOCK},
     .examples = {{"milu kernel cubes --size 100m --device gpu", "the copies outweigh the kernel"},
                  {"milu kernel distance --size 64 --print", "the output array"},

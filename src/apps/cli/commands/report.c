@@ -1,13 +1,12 @@
-#include "apps/lab/report/report.h"
-#include "base/os/file.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/session.h"
-#include "apps/cli/sweep/file.h"
+#include "apps/cli/sweep/outputs.h"
+#include "apps/cli/sweep/results.h"
+#include "base/os/file.h"
 
 static bool same_file(const char *a, const char *b) {
     struct file_info first, second;
@@ -34,73 +33,72 @@ static milu_status parse(struct context *context, json_t **object, FILE *file, c
     return MILU_OK;
 }
 
-static milu_status load(struct session *session, struct sweep *sweep, json_t **object,
-                        const char *path) {
+static milu_status load(struct session *session, struct results *results, const char *path) {
     struct context *context = session->context;
-    if (same_file(path, session->arguments.options.output))
+    const char *page = session->arguments.options.output;
+    if (page && same_file(path, page))
         return context_fail(context, MILU_INVALID,
                             "the page would replace %.200s; give -o another name", path);
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     if (!file)
         return context_fail(context, MILU_IO, "cannot read %.200s: %s", path, strerror(errno));
-    milu_status status = parse(context, object, file, path);
+    json_t *object = NULL;
+    milu_status status = parse(context, &object, file, path);
     if (file != stdin)
         fclose(file);
-    return status == MILU_OK ? sweep_read(context, sweep, *object, path) : status;
+    if (status == MILU_OK)
+        status = results_add(context, results, object, path);
+    json_decref(object);
+    return status;
 }
 
-static milu_status write_page(struct session *session, const struct sweep *sweeps, size_t count) {
-    const struct option_values *options = &session->arguments.options;
+static milu_status write_page(struct session *session, struct results *results) {
+    const struct arguments *arguments = &session->arguments;
+    const struct option_values *options = &arguments->options;
+    for (int i = 0; i < arguments->operand_count; i++)
+        TRY(load(session, results, arguments->operands[i]));
     struct page page;
-    TRY(report_init(session->context, &page, options->output, options->lang));
-    milu_status status = report_write(&page, sweeps, count);
+    TRY(page_init(session->context, &page,
+                  (struct page_request){options->output, options->export, options->lang}));
     record_set_text(&session->record, "output", options->output);
-    record_set_count(&session->record, "sweeps", count);
-    record_set_flag(&session->record, "charts", !page.lacks_gnuplot);
+    record_set_count(&session->record, "sweeps", results->count);
+    milu_status status = results_write(session, &page, results);
     page_clear(&page);
     return status;
 }
 
 static milu_status run(struct session *session) {
-    const struct arguments *arguments = &session->arguments;
-    if (!arguments->options.output)
+    const struct option_values *options = &session->arguments.options;
+    if (!options->output && !options->export)
         return context_fail(session->context, MILU_INVALID,
                             "report needs a file to write; add -o report.html");
     TRY(session_check_output(session));
-    struct sweep sweeps[REPORT_SWEEPS_MAX] = {0};
-    json_t *objects[REPORT_SWEEPS_MAX] = {0};
-    size_t count = (size_t)arguments->operand_count;
-    milu_status status = MILU_OK;
-    for (size_t i = 0; i < count && status == MILU_OK; i++)
-        status = load(session, &sweeps[i], &objects[i], arguments->operands[i]);
-    if (status == MILU_OK)
-        status = write_page(session, sweeps, count);
-    for (size_t i = 0; i < count; i++) {
-        free(sweeps[i].points);
-        json_decref(objects[i]);
-    }
+    struct results *results;
+    TRY(results_new(session->context, &results));
+    milu_status status = write_page(session, results);
+    results_free(results);
     return status;
 }
 
 static void summarize(const struct session *session) {
-    const struct record *record = &session->record;
-    fprintf(stderr, "wrote %s%s\n", record_text(record, "output"),
-            record_flag(record, "charts") ? "" : " without charts; install gnuplot to have them");
+    sweep_outputs_summarize(session, session->arguments.options.output);
 }
 
 const struct command report_command = {
     .name = "report",
-    .operands = "SWEEP.json...",
+    .operands = "FILE.json...",
     .least_operands = 1,
-    .most_operands = REPORT_SWEEPS_MAX,
-    .summary = "Turn sweep files into one HTML page with charts",
+    .most_operands = SWEEPS_MAX,
+    .summary = "Turn sweep or lab files into one HTML page with charts",
     .description =
-        "Takes what milu sweep saves with -o or prints with --json, from any machines.\n"
-        "The page needs no other file. Its charts are drawn by gnuplot; without that it\n"
-        "still has its tables and findings.",
-    .options = {OPTION_OUTPUT, OPTION_LANG},
+        "Takes what milu sweep and milu lab save with -o or print with --json, from any\n"
+        "machines. Sweeps of one workload share their charts. The page needs no other\n"
+        "file. Its charts are drawn by gnuplot; without that it still has its tables and\n"
+        "findings.",
+    .options = {OPTION_OUTPUT, OPTION_EXPORT, OPTION_TITLE, OPTION_AUTHOR, OPTION_LANG},
     .examples = {{"milu report laptop.json server.json -o report.html", "two machines"},
-                 {"milu report sweep.json -o report.html --lang zh", "in Chinese"}},
+                 {"milu report sweep.json -o report.html --lang zh", "in Chinese"},
+                 {"milu report lab.json --export figures", "charts and tables as files"}},
     .run = run,
     .summarize = summarize,
 };

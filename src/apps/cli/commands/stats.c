@@ -85,7 +85,9 @@ static milu_status run(struct session *session) {
         return input_run(session, 0, INPUT_ONCE, analyze, NULL);
     struct page page;
     TRY(check_report(session));
-    TRY(page_init(session->context, &page, report, LANGUAGE_ENGLISH, "Statistics of the digits"));
+    TRY(page_init(
+        session->context, &page,
+        (struct page_request){.path = report, .language = session->arguments.options.lang}));
     milu_status status = input_run(session, 0, INPUT_ONCE, analyze, &page);
     if (status == MILU_OK && page.lacks_gnuplot)
         input_note(session, "the report has no charts; install gnuplot");
@@ -170,7 +172,7 @@ const struct command stats_command = {
         "Gives the count and the longest run of each digit, chi-square tests of single\n"
         "digits and of pairs, and the strings that spell their own position. --report\n"
         "adds charts of frequency against length, and a random walk. - is standard input.",
-    .options = {OPTION_REPORT, OPTION_FILE_BASE},
+    .options = {OPTION_REPORT, OPTION_LANG, OPTION_FILE_BASE},
     .examples = {{"milu stats pi.txt", "counts, tests and runs"},
                  {"milu stats *.ycd --report pi.html", "with charts"}},
     .run = run,

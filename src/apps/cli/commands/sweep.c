@@ -6,29 +6,24 @@
 #include "apps/cli/sweep/study.h"
 #include "base/os/clock.h"
 
-enum { DEFAULT_REPEAT = 5, CLASSIC_REPEAT = 9, REPEAT_MAX = 10000 };
+enum { DEFAULT_REPEAT = 5, CLASSIC_REPEAT = 9 };
 static const double default_time_limit = 60, classic_time_limit = 15;
 
 static milu_status plan(struct study *study) {
-    const struct option_values *options = study->options;
-    if (options->repeat > REPEAT_MAX)
-        return context_fail(study->context, MILU_INVALID,
-                            "--repeat: '%s' is too large; the most is %d",
-                            count_short(options->repeat).text, REPEAT_MAX);
-    if (options->given[OPTION_TIME_LIMIT] && options->time_limit <= 0)
-        return context_fail(study->context, MILU_INVALID,
-                            "--time-limit: no point can run in no time; try --time-limit 10s");
-    if (options->launcher && !options->ranks_list.length)
+    static const char *const classic_words[] = {"estimate", "midpoint", "--terms", "2b"};
+    const struct arguments *arguments = &study->session->arguments;
+    if (study->options->launcher && !study->options->ranks_list.length)
         return context_fail(study->context, MILU_INVALID,
                             "--launcher starts ranks; say how many with --ranks");
-    TRY(study_read_workload(study));
-    study_describe(study);
-    study->sweep.repeat = study->classic ? CLASSIC_REPEAT : DEFAULT_REPEAT;
-    study->sweep.time_limit = study->classic ? classic_time_limit : default_time_limit;
-    if (options->repeat)
-        study->sweep.repeat = options->repeat;
-    if (options->time_limit > 0)
-        study->sweep.time_limit = options->time_limit;
+    study->classic = arguments->operand_count == 0;
+    if (study->classic) {
+        TRY(study_read_workload(study, classic_words,
+                                sizeof classic_words / sizeof *classic_words));
+        TRY(study_begin(study, CLASSIC_REPEAT, classic_time_limit));
+    } else {
+        TRY(study_read_workload(study, arguments->operands, arguments->operand_count));
+        TRY(study_begin(study, DEFAULT_REPEAT, default_time_limit));
+    }
     return study_list_points(study);
 }
 
@@ -43,34 +38,17 @@ static milu_status measure(struct study *study) {
         char phase[64];
         snprintf(phase, sizeof phase, "point %zu of %zu", done + 1, sweep->count);
         context_report(study->context, phase, (double)done / (double)sweep->count);
-        status = study_measure(study, &sweep->points[done]);
+        status = study_measure(study, &sweep->points[done], NULL);
         done += status == MILU_OK;
     }
-    progress_erase(&session->progress);
     sweep->count = done;
     sweep_compare(sweep);
-    session_record_run(session, DEVICE_CPU, clock_seconds() - started);
+    study_finish(study, clock_seconds() - started);
     if (done)
         record_set_text(&session->record, "device", sweep->points->device);
-    record_set_real(&session->record, "seconds.total", clock_seconds() - started);
     sweep_record(&session->record, sweep);
     session->print_on_failure = done > 0;
-    if (status == MILU_OK && (study->short_of_memory || session->record.incomplete))
-        return context_fail(study->context, MILU_NO_MEMORY, "no memory to hold the result");
     return status;
-}
-
-/* A wrong or failed point fails the command. One that timed out or is illegal does not. */
-static milu_status check_points(struct study *study) {
-    const struct sweep *sweep = &study->sweep;
-    for (enum point_status bad = POINT_WRONG; bad <= POINT_FAILED; bad++)
-        for (size_t i = 0; i < sweep->count; i++)
-            if (sweep->points[i].status == bad)
-                return context_fail(study->context, bad == POINT_WRONG ? MILU_WRONG : MILU_DEVICE,
-                                    "point %zu %s: %s", i + 1,
-                                    bad == POINT_WRONG ? "is wrong" : "failed",
-                                    sweep->points[i].note);
-    return MILU_OK;
 }
 
 static milu_status run_study(struct study *study, struct sweep_outputs *outputs) {
@@ -78,20 +56,20 @@ static milu_status run_study(struct study *study, struct sweep_outputs *outputs)
     TRY(plan(study));
     TRY(measure(study));
     TRY(sweep_outputs_write(study->session, outputs));
-    return check_points(study);
+    milu_status status;
+    const struct point *worst = study_worst_point(&study->sweep, &status);
+    return worst ? context_fail(study->context, status, "point %td %s: %s",
+                                worst - study->sweep.points + 1,
+                                status == MILU_WRONG ? "is wrong" : "failed", worst->note)
+                 : MILU_OK;
 }
 
 static milu_status run(struct session *session) {
-    struct study study = {.session = session,
-                          .context = session->context,
-                          .options = &session->arguments.options,
-                          .texts = json_array()};
+    struct study study = study_new(session);
     struct sweep_outputs outputs;
     milu_status status = run_study(&study, &outputs);
     sweep_outputs_clear(&outputs);
-    free(study.sweep.points);
-    free(study.words);
-    json_decref(study.texts);
+    study_clear(&study);
     return status;
 }
 
@@ -111,6 +89,7 @@ static void summarize(const struct session *session) {
             record_text(record, "workload"), points, count_plural(points),
             record_duration(record, "seconds.total").text, record_grouped(record, "repeat").text,
             count_plural(record_count(record, "repeat")));
+    sweep_outputs_summarize(session, session->arguments.options.report);
 }
 
 const struct command sweep_command = {
@@ -127,7 +106,8 @@ const struct command sweep_command = {
         "1000 threads, and a full grid. -o saves the sweep for milu report.",
     .options = {OPTION_DEVICE_LIST, OPTION_THREADS_LIST, OPTION_RANKS_LIST, OPTION_GRID_LIST,
                 OPTION_BLOCK_LIST, OPTION_SIZE_LIST, OPTION_LAUNCHER, OPTION_REPEAT,
-                OPTION_TIME_LIMIT, OPTION_OUTPUT, OPTION_CSV, OPTION_REPORT, OPTION_LANG},
+                OPTION_TIME_LIMIT, OPTION_OUTPUT, OPTION_CSV, OPTION_REPORT, OPTION_EXPORT,
+                OPTION_LANG},
     .examples = {{"milu sweep --report sweep.html", "the classic experiment, with charts"},
                  {"milu sweep digits 10m --threads 1,2,4,8", "scaling over threads"},
                  {"milu sweep at 1e7 --ranks 1,2,4", "scaling over MPI ranks"},

@@ -9,6 +9,7 @@
 #include "base/card.h"
 #include "base/os/libc.h"
 #include "base/os/machine.h"
+#include "base/utf8.h"
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -25,6 +26,7 @@ const char *study_text(struct study *study, const char *format, ...) {
         for (char *byte = text; *byte; byte++)
             if (iscntrl((unsigned char)*byte))
                 *byte = ' ';
+        utf8_mend(text);
         kept = json_string_nocheck(text);
         free(text);
     }
@@ -33,6 +35,21 @@ const char *study_text(struct study *study, const char *format, ...) {
         return json_string_value(kept);
     study->short_of_memory = true;
     return "";
+}
+
+/* Open MPI puts a rule of hyphens above its messages, and breaks their lines in mid-sentence. */
+const char *study_excerpt(struct study *study, const char *output) {
+    enum { EXCERPT_BYTES = 240 };
+    const char *start = output + strspn(output, " \r\n");
+    if (strncmp(start, "----", 4) == 0)
+        start += strspn(start, "-\n");
+    const char *blank_line = strstr(start, "\n\n");
+    size_t length = blank_line ? (size_t)(blank_line - start) : strlen(start);
+    while (length > 0 && isspace((unsigned char)start[length - 1]))
+        length--;
+    if (length <= EXCERPT_BYTES)
+        return study_text(study, "%.*s", (int)length, start);
+    return study_text(study, "%.*s…", utf8_prefix(start, EXCERPT_BYTES), start);
 }
 
 static void write_quoted(FILE *stream, const char *word) {
@@ -93,6 +110,8 @@ void study_describe(struct study *study) {
         .system = study_text(study, "%s", machine_system_name().text),
         .cpu = study_text(study, "%s", machine_cpu_name().text),
         .isa = isa_name(isa_best()),
+        .mpi = "",
+        .opencl = "",
         .compiler = COMPILER,
         .cpus = (uint64_t)machine_cpus(),
         .memory_bytes = machine_memory_installed(),

@@ -20,7 +20,7 @@ static double real_or_nan(const struct record *record, const char *key) {
 
 static const char *earlier_result(const struct study *study, const struct point *point) {
     for (const struct point *other = study->sweep.points; other < point; other++)
-        if (other->size == point->size && point_is_timed(other))
+        if (other->size == point->size && point_is_timed(other) && other->result[0])
             return other->result;
     return point->result;
 }
@@ -42,6 +42,7 @@ static const char *find_fault(struct study *study, struct point *point,
         return study_text(study, "its %s is %s, and an earlier run gave %s", key, result, earlier);
     if (!point->result[0])
         point->result = study_text(study, "%s", result);
+    point->value = real_or_nan(record, "value");
     point->error = real_or_nan(record, "error");
     point->expected_error = real_or_nan(record, "expected_error");
     if (point->error > error_factor * point->expected_error + rounding_error)
@@ -84,7 +85,8 @@ static milu_status apply_outcome(struct study *study, struct point *point,
     const struct record record = {.object = outcome->record};
     TRY(context_poll(study->context));
     if (outcome->status == MILU_OK) {
-        const char *fault = find_fault(study, point, &record);
+        const char *fault =
+            point->model == MODEL_PROGRAM ? NULL : find_fault(study, point, &record);
         note_resources(study, point, &record);
         if (fault) {
             point->status = POINT_WRONG;
@@ -104,14 +106,16 @@ static milu_status apply_outcome(struct study *study, struct point *point,
 /* Sets *finished to the number of runs that were timed, the warm-up included. A run is not started
  * if the last one took longer than the time that is left. Clock c of run r goes to times[c * rows +
  * r]. */
-static milu_status take_runs(struct study *study, struct point *point, double *times, size_t rows,
-                             size_t *finished) {
+static milu_status take_runs(struct study *study, struct point *point, const struct runner *runner,
+                             double *times, size_t rows, size_t *finished) {
     int words = study_point_words(study, point);
     double left = study->sweep.time_limit, last = 0;
     for (*finished = 0; *finished < rows && last < left; ++*finished) {
         double started = clock_seconds();
         struct outcome outcome;
-        if (point->mpi)
+        if (runner)
+            runner->run(runner->self, &outcome, left);
+        else if (point->mpi)
             study_run_ranks(study, &outcome, point->ranks, left);
         else
             study_run_here(study, &outcome, words, left);
@@ -151,14 +155,14 @@ static void summarize(struct study *study, struct point *point, double *times, s
                                  rows - 1, limit.text);
 }
 
-milu_status study_measure(struct study *study, struct point *point) {
+milu_status study_measure(struct study *study, struct point *point, const struct runner *runner) {
     if (point->status != POINT_OK)
         return MILU_OK;
     size_t rows = study->sweep.repeat + 1, finished;
     double *times = calloc(CLOCKS * rows, sizeof *times);
     if (!times)
         return context_fail(study->context, MILU_NO_MEMORY, "no memory for the times");
-    milu_status status = take_runs(study, point, times, rows, &finished);
+    milu_status status = take_runs(study, point, runner, times, rows, &finished);
     if (status == MILU_OK && point->status <= POINT_OVERSUBSCRIBED)
         summarize(study, point, times, rows, finished);
     free(times);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "apps/cli/sweep/file.h"
+#include "apps/cli/sweep/results.h"
 #include "base/os/libc.h"
 
 int sweep_outputs_on_stdout(const struct option_values *options) {
@@ -17,15 +18,18 @@ milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *ou
     if (sweep_outputs_on_stdout(options) + options->json > 1)
         return context_fail(context, MILU_INVALID,
                             "only one result can go to standard output; give the others files");
+    /* The page comes first, since it makes the folder in which the other files may lie. */
+    bool wants_page = options->report || options->export;
+    if (wants_page)
+        TRY(page_init(context, &outputs->page,
+                      (struct page_request){options->report, options->export, options->lang}));
+    outputs->has_page = wants_page;
     if (options->output)
         TRY(output_init(context, &outputs->json, options->output, 0));
     outputs->has_json = options->output;
     if (options->csv)
         TRY(output_init(context, &outputs->csv, options->csv, 0));
     outputs->has_csv = options->csv;
-    if (options->report)
-        TRY(report_init(context, &outputs->page, options->report, options->lang));
-    outputs->has_page = options->report;
     return MILU_OK;
 }
 
@@ -50,18 +54,32 @@ static milu_status save(struct session *session, struct output *output,
 }
 
 milu_status sweep_outputs_write(struct session *session, struct sweep_outputs *outputs) {
+    if (session->record.incomplete)
+        return context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
     if (outputs->has_json)
         TRY(save(session, &outputs->json, write_json));
     if (outputs->has_csv)
         TRY(save(session, &outputs->csv, sweep_write_csv));
     if (!outputs->has_page)
         return MILU_OK;
-    struct sweep sweep;
-    milu_status status = sweep_read(session->context, &sweep, session->record.object, "the sweep");
+    struct results *results;
+    milu_status status = results_new(session->context, &results);
     if (status == MILU_OK)
-        status = report_write(&outputs->page, &sweep, 1);
-    free(sweep.points);
+        status = results_add(session->context, results, session->record.object, "the result");
+    if (status == MILU_OK)
+        status = results_write(session, &outputs->page, results);
+    results_free(results);
     return status;
+}
+
+void sweep_outputs_summarize(const struct session *session, const char *page) {
+    const struct record *record = &session->record;
+    const char *folder = session->arguments.options.export;
+    if (page || folder)
+        fprintf(stderr, "wrote %s%s%s%s\n", page ? page : "", page && folder ? " and " : "",
+                folder ? folder : "",
+                record_flag(record, "charts") ? ""
+                                              : " without charts; install gnuplot to have them");
 }
 
 void sweep_outputs_clear(struct sweep_outputs *outputs) {

@@ -1,9 +1,10 @@
-/* The files that a sweep writes. They are opened before any work, and appear only when whole. */
+/* The files that a sweep or a lab writes. They are opened before any work, and appear only when
+ * whole. */
 #ifndef MILU_APPS_CLI_SWEEP_OUTPUTS_H
 #define MILU_APPS_CLI_SWEEP_OUTPUTS_H
 
 #include "apps/cli/session.h"
-#include "apps/lab/report/report.h"
+#include "apps/lab/page/page.h"
 
 struct sweep_outputs {
     struct output json, csv;
@@ -19,6 +20,9 @@ milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *ou
 
 /* From the session's record, as `milu report` would read it. */
 milu_status sweep_outputs_write(struct session *session, struct sweep_outputs *outputs);
+
+/* Names the page, which may be NULL, and the export, and says if they lack their charts. */
+void sweep_outputs_summarize(const struct session *session, const char *page);
 
 void sweep_outputs_clear(struct sweep_outputs *outputs);
 

@@ -8,7 +8,7 @@
 
 static const struct count_list unset = {1, {0}}, one = {1, {1}};
 
-static struct count_list doubling_threads(void) {
+struct count_list study_doubling_threads(void) {
     struct count_list list = {0};
     uint64_t all = (uint64_t)machine_threads();
     for (uint64_t threads = 1; threads < all; threads *= 2)
@@ -107,7 +107,7 @@ static milu_status add_device(struct study *study, struct point point, enum devi
     if (kind == DEVICE_AUTO)
         return add_point(study, point, limits);
     if (kind == DEVICE_CPU) {
-        struct count_list usual = point.mpi ? one : doubling_threads();
+        struct count_list usual = point.mpi ? one : study_doubling_threads();
         const struct count_list *threads = given_or(&options->threads_list, &usual);
         for (int i = 0; i < threads->length; i++) {
             point.threads = threads->entries[i];
@@ -128,9 +128,6 @@ milu_status study_list_points(struct study *study) {
     TRY(choose_devices(study, &devices));
     for (int i = 0; i < devices.length; i++)
         TRY(open_cards(study, &limits[i], &devices.entries[i]));
-    study->sweep.points = calloc(SWEEP_POINTS_MAX, sizeof *study->sweep.points);
-    if (!study->sweep.points)
-        return context_fail(study->context, MILU_NO_MEMORY, "no memory for the points");
     const struct count_list *ranks = given_or(&study->options->ranks_list, &one);
     struct point point = point_blank();
     point.mpi = study->options->ranks_list.length > 0;

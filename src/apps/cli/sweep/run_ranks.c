@@ -7,18 +7,25 @@
 #include "base/os/child.h"
 #include "base/os/path.h"
 
-/* Left alone, Open MPI refuses more ranks than cores, and binds a rank's threads to one core. The
- * settings are for versions 4 and 5, and mean nothing to other MPIs. */
-static const char default_launcher[] =
-    "env OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none "
-    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
-    "PRTE_MCA_hwloc_default_binding_policy=none mpirun -n {}";
+static const char default_launcher[] = STUDY_MPI_SETTINGS " mpirun -n {}";
 
-/* milu-mpi from the folder of this program, or else from PATH. */
-static const char *find_program(struct study *study) {
+/* milu-mpi from the folder of this program, or else from PATH. Another launcher than the default
+ * may find it where this machine cannot look. */
+static milu_status find_program(struct study *study, const char **program) {
     struct path path;
-    return path_of_sibling_program(&path, "milu-mpi") ? study_text(study, "%s", path.text)
-                                                      : "milu-mpi";
+    bool beside = path_of_sibling_program(&path, "milu-mpi");
+    *program = beside ? study_text(study, "%s", path.text) : "milu-mpi";
+    if (study->options->launcher)
+        return MILU_OK;
+    if (!beside && !path_has_program("milu-mpi"))
+        return context_fail(study->context, MILU_DEVICE,
+                            "milu-mpi was not found beside milu or on PATH; install MPI and build "
+                            "it, as scripts/run does");
+    if (!path_has_program("mpirun"))
+        return context_fail(
+            study->context, MILU_DEVICE,
+            "mpirun was not found on PATH; install MPI, or name another --launcher");
+    return MILU_OK;
 }
 
 static milu_status split_launcher(struct study *study, struct context *context,
@@ -38,6 +45,8 @@ static milu_status split_launcher(struct study *study, struct context *context,
 
 static milu_status launch(struct study *study, struct child *child,
                           const struct child_words *launcher, uint64_t ranks, double seconds) {
+    const char *program;
+    TRY(find_program(study, &program));
     const char **words =
         calloc(launcher->count + (size_t)study->word_count + POINT_WORDS + 5, sizeof *words);
     if (!words)
@@ -45,20 +54,21 @@ static milu_status launch(struct study *study, struct child *child,
     size_t count = 0;
     for (; count < launcher->count; count++)
         words[count] = launcher->words[count];
-    words[count++] = find_program(study);
+    words[count++] = program;
     for (const char **word = study->words; *word; word++)
         words[count++] = *word;
     words[count++] = "--expect-ranks";
     words[count++] = study_text(study, "%" PRIu64, ranks);
     words[count] = "--json";
-    milu_status status = child_run(study->context, child, words, "", seconds);
+    milu_status status = child_run(
+        study->context, child, (struct child_request){.words = words, .limit_seconds = seconds});
     free(words);
     return status;
 }
 
 /* Parses milu-mpi's JSON. A launcher may print lines of its own around it. */
-static milu_status read_answer(struct context *context, json_t **record,
-                               const struct child *child) {
+static milu_status read_answer(struct study *study, json_t **record, const struct child *child) {
+    struct context *context = study->context;
     if (child->timed_out)
         return MILU_CANCELLED;
     const char *start = child->output[0] == '{' ? child->output : strstr(child->output, "\n{");
@@ -72,9 +82,8 @@ static milu_status read_answer(struct context *context, json_t **record,
                             : child->code == 2 ? MILU_INVALID
                                                : MILU_DEVICE,
                             "%s", error);
-    const char *errors = child->errors + strspn(child->errors, "-\n");
-    return context_fail(context, MILU_IO, "the launcher ended with code %d and no result: %.*s",
-                        child->code, (int)fmin(300, (double)strcspn(errors, "\n")), errors);
+    return context_fail(context, MILU_IO, "the launcher ended with code %d and no result: %s",
+                        child->code, study_excerpt(study, child->errors));
 }
 
 void study_run_ranks(struct study *study, struct outcome *outcome, uint64_t ranks, double seconds) {
@@ -87,7 +96,7 @@ void study_run_ranks(struct study *study, struct outcome *outcome, uint64_t rank
         child_free_words(&launcher);
     }
     if (outcome->status == MILU_OK && child.output)
-        outcome->status = read_answer(context, &outcome->record, &child);
+        outcome->status = read_answer(study, &outcome->record, &child);
     memcpy(outcome->message, context->message, sizeof outcome->message);
     child_clear(&child);
 }

@@ -34,8 +34,6 @@ static const struct workload_kind kinds[] = {
     {check_digits, NULL, "digits", "hash61"},
 };
 
-static const char *const classic_words[] = {"estimate", "midpoint", "--terms", "2b"};
-
 milu_status study_parse(struct session *parsed, struct context *context, const char *const *words,
                         int count) {
     static const struct command *const commands[] = {&estimate_command, &kernel_command,
@@ -116,16 +114,13 @@ static milu_status check_size(struct study *study, uint64_t *size) {
     return status;
 }
 
-milu_status study_read_workload(struct study *study) {
-    const struct arguments *arguments = &study->session->arguments;
-    study->classic = arguments->operand_count == 0;
-    const char *const *words = study->classic ? classic_words : arguments->operands;
-    int count = study->classic ? (int)(sizeof classic_words / sizeof *classic_words)
-                               : arguments->operand_count;
+milu_status study_read_workload(struct study *study, const char *const *words, int count) {
     int kind;
     TRY(option_parse_choice(study->context, &kind, constant_named(words[0]) ? "digits" : words[0],
                             "workload", "estimate|kernel|at|digits"));
     study->kind = &kinds[kind];
+    free(study->words);
+    study->word_count = 0;
     study->words = calloc((size_t)count + POINT_WORDS + 1, sizeof *study->words);
     if (!study->words)
         return context_fail(study->context, MILU_NO_MEMORY, "no memory for the workload");

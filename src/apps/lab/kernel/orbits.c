@@ -32,12 +32,14 @@ void orbits_draw(struct page *page, const struct orbits *orbits) {
                                                  .x = &orbits->x[i][last],
                                                  .y = &orbits->y[i][last]};
     }
-    page_heading(page, "Orbits");
+    page_heading(page, "%s", SAY("Orbits", "轨道"));
     page_paragraph(page,
-                   "The star, in grey, and the first %zu of the bodies around it, seen from "
-                   "above. A mark shows where each one ends.",
+                   SAY("The star, in grey, and the first %zu of the bodies around it, seen from "
+                       "above. A mark shows where each one ends.",
+                       "恒星（灰色）及绕它运行的前 %zu 个天体的俯视图。标记处是各自的终点。"),
                    orbits->bodies - 1);
-    page_chart(page, &(struct chart){.title = "Paths",
+    page_chart(page, &(struct chart){.name = "orbits",
+                                     .title = SAY("Paths", "轨迹"),
                                      .x.label = "x",
                                      .y.label = "y",
                                      .same_scale = true,
@@ -45,9 +47,11 @@ void orbits_draw(struct page *page, const struct orbits *orbits) {
                                      .series = paths});
     struct chart_series drift = {
         .style = CHART_PATH, .count = orbits->frames, .x = orbits->step, .y = orbits->drift};
-    page_chart(page, &(struct chart){.title = "Energy drift",
-                                     .x.label = "step",
-                                     .y.label = "relative change",
+    page_heading(page, "%s", SAY("Energy", "能量"));
+    page_chart(page, &(struct chart){.name = "energy-drift",
+                                     .title = SAY("Energy drift", "能量漂移"),
+                                     .x.label = SAY("step", "步数"),
+                                     .y.label = SAY("relative change", "相对变化"),
                                      .series_count = 1,
                                      .series = &drift});
 }

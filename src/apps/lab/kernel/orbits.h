@@ -3,7 +3,7 @@
 #define MILU_APPS_LAB_KERNEL_ORBITS_H
 
 #include "apps/lab/kernel/kernel.h"
-#include "apps/lab/page.h"
+#include "apps/lab/page/page.h"
 
 enum { ORBITS_BODIES = 8, ORBITS_FRAMES = 1024 };
 

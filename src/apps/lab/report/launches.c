@@ -67,10 +67,11 @@ static void draw(struct page *page, const struct sweep *sweep, const struct map 
             point_is_timed(point) ? times[count].text : label_status(page, point->status);
         count++;
     }
-    struct label title =
-        label_of(SAY("Milliseconds on %s, %s", "%s 上的耗时（毫秒），%s"), map->first->device,
-                 label_size(page, sweep, map->first->size).text);
-    struct chart chart = {.title = title.text,
+    struct label title = label_of(SAY("Milliseconds on %s, %s", "%s 上的耗时（毫秒），%s"),
+                                  label_model(page, map->first).text,
+                                  label_size(page, sweep, map->first->size).text);
+    struct chart chart = {.name = "grid-and-block",
+                          .title = title.text,
                           .x = make_axis(page, block_texts, block_names, &map->blocks, BLOCKS_MAX),
                           .y = make_axis(page, grid_texts, grid_names, &map->grids, GRIDS_MAX),
                           .series_count = 1,
@@ -85,7 +86,7 @@ static void draw(struct page *page, const struct sweep *sweep, const struct map 
     page_chart(page, &chart);
 }
 
-void report_launches(struct page *page, const struct sweep *sweep) {
+void report_launches(struct page *page, const struct sweep *sweep, bool titled) {
     uint64_t size = sweep_size_up_to(sweep, UINT64_MAX);
     struct map maps[CURVES_MAX];
     size_t count = 0;
@@ -98,7 +99,7 @@ void report_launches(struct page *page, const struct sweep *sweep) {
         if (fresh && maps[count].fastest && maps[count].grids.count * maps[count].blocks.count > 1)
             count++;
     }
-    if (count)
+    if (count && titled)
         page_subheading(page, "%s", SAY("Grid and block", "网格与线程块"));
     for (const struct map *map = maps; map < maps + count; map++)
         if (map->slowest != map->fastest)

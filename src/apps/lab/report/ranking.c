@@ -1,4 +1,6 @@
-/* Which setup is fastest at the largest size, and the CPU against the other devices. */
+/* Which setup is fastest at one size, and the CPU against the other devices. */
+#include <string.h>
+
 #include "apps/lab/report/parts.h"
 
 enum { ROWS_MIN = 3, ROWS_MAX = 12 };
@@ -6,6 +8,7 @@ enum { ROWS_MIN = 3, ROWS_MAX = 12 };
 struct leaders {
     const struct point *cpu, *other, *runner_up;
     size_t timed;
+    bool several_origins;
 };
 
 static void keep_faster(const struct point **best, const struct point *point) {
@@ -19,6 +22,7 @@ static struct leaders find_leaders(const struct sweep *sweep, const struct point
         if (point->size != best->size || !point_is_timed(point))
             continue;
         leaders.timed++;
+        leaders.several_origins |= strcmp(point->origin, best->origin) != 0;
         keep_faster(point_is_on_cpu(point) ? &leaders.cpu : &leaders.other, point);
         if (point != best)
             keep_faster(&leaders.runner_up, point);
@@ -51,48 +55,64 @@ static void write_findings(struct page *page, const struct sweep *sweep, const s
         page_item(page,
                   SAY("At its best, %s ran at %s times the speed of the best CPU point (%s).",
                       "%s 的最佳速度是最快 CPU 配置的 %s 倍（%s）。"),
-                  leaders.other->device,
+                  label_with_origin(page, label_model(page, leaders.other), leaders.other).text,
                   sweep_ratio_text(leaders.cpu->median / leaders.other->median).text,
                   label_setup(page, leaders.cpu).text);
 }
 
-static void draw(struct page *page, const struct sweep *sweep, uint64_t size) {
+void report_draw_times(struct page *page, const struct sweep *sweep, uint64_t size,
+                       struct caption caption, bool leaders_only) {
     struct label setups[ROWS_MAX], speedups[ROWS_MAX];
     const char *names[ROWS_MAX], *labels[ROWS_MAX];
-    double times[2][ROWS_MAX], rows[ROWS_MAX];
+    double rows[ROWS_MAX];
+    struct chart_series series[ROWS_MAX];
+    const struct point *base = sweep_baseline(sweep, size);
+    leaders_only |= base && find_leaders(sweep, base).timed > ROWS_MAX;
     size_t count = 0;
     EACH_POINT(point, sweep) {
-        if (point->size != size || !point_is_timed(point))
+        if (point->size != size || !point_is_timed(point) || count == ROWS_MAX ||
+            (leaders_only && point != base && !sweep_leads_its_kind(sweep, point)))
             continue;
         setups[count] = label_setup(page, point);
         speedups[count] = label_of("%s×", sweep_ratio_text(point->speedup).text);
         names[count] = setups[count].text;
         labels[count] = speedups[count].text;
-        times[0][count] = point_is_on_cpu(point) ? point->median : NAN;
-        times[1][count] = point_is_on_cpu(point) ? NAN : point->median;
         rows[count] = -(double)count;
+        series[count] = (struct chart_series){.style = CHART_MARKS,
+                                              .colour = colour_of_setup(page, point),
+                                              .count = 1,
+                                              .x = &point->median,
+                                              .y = &rows[count],
+                                              .labels = &labels[count]};
         count++;
     }
-    struct chart_series series[2];
-    for (int i = 0; i < 2; i++)
-        series[i] = (struct chart_series){
-            .style = CHART_MARKS, .count = count, .x = times[i], .y = rows, .labels = labels};
-    struct label title = label_of(SAY("Time and speed-up, %s", "耗时与加速比，%s"),
-                                  label_size(page, sweep, size).text);
-    page_chart(page, &(struct chart){.title = title.text,
+    page_chart(page, &(struct chart){.name = caption.name.text,
+                                     .title = caption.title.text,
                                      .x = {.label = SAY("Seconds", "耗时（秒）"), .log = true},
                                      .y = {.ticks = count, .at = rows, .names = names},
-                                     .series_count = 2,
+                                     .series_count = count,
                                      .series = series});
 }
 
+/* The largest size that several origins have in common, or else the largest of all. */
+static uint64_t choose_size(const struct sweep *sweep) {
+    uint64_t largest = sweep_size_up_to(sweep, UINT64_MAX);
+    for (uint64_t size = largest; size; size = sweep_size_up_to(sweep, size - 1))
+        if (find_leaders(sweep, sweep_fastest(sweep, size)).several_origins)
+            return size;
+    return largest;
+}
+
 void report_ranking(struct page *page, const struct sweep *sweep) {
-    const struct point *best = sweep_fastest(sweep, sweep_size_up_to(sweep, UINT64_MAX));
+    const struct point *best = sweep_fastest(sweep, choose_size(sweep));
     struct leaders leaders = best ? find_leaders(sweep, best) : (struct leaders){0};
     if (!leaders.runner_up)
         return;
     page_subheading(page, "%s", SAY("The fastest setup", "最快的配置"));
     write_findings(page, sweep, best, leaders);
-    if (leaders.cpu && leaders.other && leaders.timed >= ROWS_MIN && leaders.timed <= ROWS_MAX)
-        draw(page, sweep, best->size);
+    struct caption caption = {label_of("times"),
+                              label_of(SAY("Time and speed-up, %s", "耗时与加速比，%s"),
+                                       label_size(page, sweep, best->size).text)};
+    if (leaders.several_origins || (leaders.cpu && leaders.other && leaders.timed >= ROWS_MIN))
+        report_draw_times(page, sweep, best->size, caption, false);
 }

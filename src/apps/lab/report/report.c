@@ -1,24 +1,9 @@
-/* The frame of a report: summary, environment and method, then a section for each sweep. */
-#include <string.h>
+/* The frame of a report: summary, environment and method, then a section for each workload. */
+#include <stdlib.h>
 
 #include "apps/lab/report/parts.h"
-
-milu_status report_init(struct context *context, struct page *page, const char *path,
-                        enum language language) {
-    return page_init(context, page, path, language,
-                     language == LANGUAGE_CHINESE ? "milu 并行性能报告" : "milu scaling report");
-}
-
-static const char *machine_name(const struct sweep_machine *machine) {
-    return machine->host[0] ? machine->host : machine->cpu;
-}
-
-static bool same_machine(const struct sweep *first, const struct sweep *second) {
-    const struct sweep_machine *a = &first->machine, *b = &second->machine;
-    return a->cpus == b->cpus && !strcmp(a->host, b->host) && !strcmp(a->cpu, b->cpu) &&
-           !strcmp(a->gpu, b->gpu) && !strcmp(a->system, b->system) &&
-           !strcmp(a->compiler, b->compiler) && !strcmp(first->version, second->version);
-}
+#include "apps/lab/report/scaling.h"
+#include "apps/lab/sweep/merge.h"
 
 static void write_validation(struct page *page, const struct sweep *sweeps, size_t count) {
     size_t points[POINT_STATUSES] = {0}, all = 0;
@@ -41,21 +26,22 @@ static void write_validation(struct page *page, const struct sweep *sweeps, size
 static void write_summary(struct page *page, const struct sweep *sweeps, size_t count,
                           bool several_machines) {
     page_heading(page, "%s", SAY("Summary", "概要"));
-    page_table(page, label_of(SAY("Workload|%s>Size|Fastest|>Time|>Speed-up|Against",
-                                  "任务|%s>规模|最快配置|>耗时|>加速比|基准"),
-                              several_machines ? SAY("Machine|", "机器|") : "")
-                         .text);
+    page_table(page, "summary",
+               label_of(SAY("Workload|%s>Size|Fastest|>Time|>Speed-up|Against",
+                            "任务|%s>规模|最快配置|>耗时|>加速比|基准"),
+                        several_machines ? SAY("Machine|", "机器|") : "")
+                   .text);
     for (size_t i = 0; i < count; i++) {
         const struct sweep *sweep = &sweeps[i];
         uint64_t size = sweep_size_up_to(sweep, UINT64_MAX);
         const struct point *best = sweep_fastest(sweep, size);
         page_cell(page, "%zu. %s", i + 1, sweep->workload);
         if (several_machines)
-            page_cell(page, "%s", machine_name(&sweep->machine));
-        page_cell(page, "%s", sweep_count_text(size).text);
+            page_cell(page, "%s", sweep_machine_name(sweep));
+        cell_count(page, size);
         page_cell(page, "%s", best ? label_setup(page, best).text : "-");
-        page_cell(page, "%s", sweep_time_text(best ? best->median : NAN).text);
-        page_cell(page, "%s", sweep_ratio_text(best ? best->speedup : NAN).text);
+        cell_time(page, best ? best->median : NAN);
+        cell_ratio(page, best ? best->speedup : NAN);
         page_cell(page, "%s", best ? label_setup(page, sweep_baseline(sweep, size)).text : "-");
     }
     write_validation(page, sweeps, count);
@@ -66,8 +52,9 @@ static void write_fact(struct page *page, const char *name, const char *value) {
         page_fact(page, name, "%s", value);
 }
 
-static void write_machine(struct page *page, const struct sweep *sweep) {
+void report_machine(struct page *page, const struct sweep *sweep) {
     const struct sweep_machine *machine = &sweep->machine;
+    page_facts(page, "environment");
     write_fact(page, SAY("Host", "主机"), machine->host);
     write_fact(page, "CPU", machine->cpu);
     write_fact(page, SAY("Logical CPUs", "可用逻辑 CPU"), sweep_count_text(machine->cpus).text);
@@ -76,6 +63,8 @@ static void write_machine(struct page *page, const struct sweep *sweep) {
         write_fact(page, SAY("Memory", "内存"), count_bytes(machine->memory_bytes).text);
     write_fact(page, "GPU", machine->gpu);
     write_fact(page, "CUDA", machine->cuda);
+    write_fact(page, "OpenCL", machine->opencl);
+    write_fact(page, "MPI", machine->mpi);
     write_fact(page, SAY("System", "操作系统"), machine->system);
     write_fact(page, SAY("Compiler", "编译器"), machine->compiler);
     write_fact(page, "milu", sweep->version);
@@ -86,12 +75,12 @@ static void write_environment(struct page *page, const struct sweep *sweeps, siz
     page_heading(page, "%s", SAY("Environment", "实验环境"));
     for (const struct sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
         const struct sweep *first = sweeps;
-        while (!same_machine(first, sweep))
+        while (!sweep_same_machine(first, sweep))
             first++;
         if (first == sweep && several_machines)
-            page_subheading(page, "%s", machine_name(&sweep->machine));
+            page_subheading(page, "%s", sweep_machine_name(sweep));
         if (first == sweep)
-            write_machine(page, sweep);
+            report_machine(page, sweep);
     }
 }
 
@@ -109,44 +98,78 @@ static void write_method(struct page *page) {
          "结果比对。"},
         {"Speed-up is the time of the first timed point of the same size over the point's own. "
          "Efficiency is the speed-up over the first CPU point, divided by the factor by which the "
-         "threads grew. A GPU launch is written as grid × block.",
+         "threads or ranks grew. A GPU launch is written as grid × block.",
          "加速比是同一规模下第一个有效测量点的耗时与该点耗时之比。并行效率是相对第一个 CPU "
-         "测量点的加速比除以线程数的倍数。GPU 启动配置写作“网格 × 线程块”。"}};
+         "测量点的加速比除以线程数或进程数的倍数。GPU 启动配置写作“网格 × 线程块”。"}};
     page_heading(page, "%s", SAY("Method", "实验方法"));
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         page_item(page, "%s", lines[i][page->language]);
 }
 
-static void write_sweep(struct page *page, const struct sweep *sweep, size_t number,
-                        bool several_machines) {
+static struct label sweep_title(const struct page *page, const struct sweep *sweep, size_t number,
+                                bool several_machines) {
     if (several_machines)
-        page_heading(page, SAY("%zu. %s on %s", "%zu. %s（%s）"), number, sweep->workload,
-                     machine_name(&sweep->machine));
-    else
-        page_heading(page, "%zu. %s", number, sweep->workload);
+        return label_of(SAY("%zu. %s on %s", "%zu. %s（%s）"), number, sweep->workload,
+                        sweep_machine_name(sweep));
+    return label_of("%zu. %s", number, sweep->workload);
+}
+
+static void write_points(struct page *page, const struct sweep *sweep) {
     page_paragraph(page,
-                   SAY("Measured on %.10s. Timed runs a point: %s, within %s. To reproduce it:",
-                       "测量于 %.10s。每个测量点计时 %s 次，限时 %s。复现命令："),
-                   sweep->date, sweep_count_text(sweep->repeat).text,
+                   SAY("Measured on %.*s. Timed runs a point: %s, within %s. To reproduce it:",
+                       "测量于 %.*s。每个测量点计时 %s 次，限时 %s。复现命令："),
+                   sweep_day_length(sweep), sweep->date, sweep_count_text(sweep->repeat).text,
                    count_duration(sweep->time_limit).text);
-    page_code(page, "%s", sweep->command_line);
+    page_command(page, sweep->command_line);
     report_table(page, sweep);
+}
+
+static void write_shared_parts(struct page *page, const struct sweep *sweep) {
     report_ranking(page, sweep);
     report_scaling(page, sweep);
-    report_launches(page, sweep);
-    report_stages(page, sweep);
     report_sizes(page, sweep);
 }
 
-milu_status report_write(struct page *page, const struct sweep *sweeps, size_t count) {
-    bool several_machines = false;
+/* Several sweeps of a workload share their charts, and each keeps its table and its heat maps. */
+static void write_workload(struct page *page, const struct sweep *sweeps,
+                           const struct merged_sweep *merged, bool several_machines) {
+    bool alone = merged->member_count == 1;
+    if (!alone) {
+        page_heading(page, SAY("%s: %zu sweeps together", "%s：%zu 组测量的对比"),
+                     merged->sweep.workload, merged->member_count);
+        write_shared_parts(page, &merged->sweep);
+    }
+    for (size_t i = 0; i < merged->member_count; i++) {
+        const struct sweep *sweep = &sweeps[merged->members[i]];
+        page_heading(page, "%s",
+                     sweep_title(page, sweep, merged->members[i] + 1, several_machines).text);
+        write_points(page, sweep);
+        if (alone)
+            write_shared_parts(page, &merged->sweep);
+        report_launches(page, sweep, true);
+        report_stages(page, sweep);
+    }
+}
+
+milu_status report_write(struct page *page, const char *title, const char *author,
+                         const struct sweep *sweeps, size_t count) {
+    bool several_machines = false, taken[SWEEPS_MAX] = {0};
     for (size_t i = 1; i < count; i++)
-        several_machines |= !same_machine(sweeps, &sweeps[i]);
+        several_machines |= !sweep_same_machine(sweeps, &sweeps[i]);
+    page_title(page, title ? title : SAY("milu scaling report", "milu 并行性能报告"));
+    if (author)
+        page_paragraph(page, "%s", author);
     write_summary(page, sweeps, count, several_machines);
     write_environment(page, sweeps, count, several_machines);
     write_method(page);
-    for (size_t i = 0; i < count; i++)
-        write_sweep(page, &sweeps[i], i + 1, several_machines);
+    for (size_t i = 0; i < count; i++) {
+        if (taken[i])
+            continue;
+        struct merged_sweep *merged;
+        TRY(sweep_merge(page->context, &merged, sweeps, count, taken));
+        write_workload(page, sweeps, merged, several_machines);
+        free(merged);
+    }
     report_accuracy(page, sweeps, count);
     return page_commit(page);
 }

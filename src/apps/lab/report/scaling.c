@@ -1,151 +1,253 @@
-/* Speed-up and efficiency against the number of CPU threads, with a fit of Amdahl's law. */
-#include "apps/lab/report/parts.h"
-#include "apps/lab/sweep/fit.h"
+#include "apps/lab/report/scaling.h"
 
 enum { FIT_STEPS = 48, TICKS_MAX = 10 };
 
-/* The CPU points of one size. Where threads and ranks both vary, of one count of ranks too. */
-struct family {
-    struct curve speedup, efficiency;
-    struct curve fair; /* the seconds of the points that had a CPU for each thread */
-    const struct point *base, *widest;
-};
-
-static bool threads_vary(const struct sweep *sweep) {
-    uint64_t threads = 0;
+static enum worker_kind worker_kind(const struct sweep *sweep, const struct point *member) {
+    if (!member->mpi)
+        return member->model == MODEL_PROGRAM ? WORKER_OF_PROGRAM : WORKER_THREAD;
     EACH_POINT(point, sweep) {
-        if (threads && point->threads && point->threads != threads)
-            return true;
-        threads = threads ? threads : point->threads;
+        if (point->threads != member->threads && point_same_kind(point, member))
+            return WORKER_THREAD_OF_RANKS;
     }
-    return false;
+    return WORKER_RANK;
 }
 
-/* Gathers the points of one size and count of ranks, or of any count if `ranks` is 0. Returns the
- * next larger count, or 0. */
-static uint64_t gather(struct family *family, const struct sweep *sweep, uint64_t size,
-                       uint64_t ranks) {
-    uint64_t next = 0;
-    *family = (struct family){.base = sweep_cpu_baseline(sweep, size)};
+static double workers_of(const struct family *family, const struct point *point) {
+    return family->worker == WORKER_RANK ? fmax(1, (double)point->ranks) : point_workers(point);
+}
+
+static bool belongs(const struct family *family, const struct point *point) {
+    const struct point *member = family->member;
+    if (point == family->base && member->model == MODEL_OPENMP) /* serial code is one thread */
+        return true;
+    return point->size == member->size && point_is_timed(point) && point_same_kind(point, member) &&
+           (family->worker != WORKER_THREAD_OF_RANKS || point->ranks == member->ranks);
+}
+
+static struct label family_name(const struct page *page, const struct family *family,
+                                const struct sweep *sweep) {
+    const struct point *member = family->member;
+    struct label name =
+        member->model ? label_model(page, member) : label_size(page, sweep, member->size);
+    if (family->worker == WORKER_THREAD_OF_RANKS)
+        name = label_of(SAY("%s, ranks: %s", "%s，%s 进程"), name.text,
+                        count_grouped(member->ranks).text);
+    else if (member->mpi && !member->model)
+        name = label_of(SAY("%s, MPI", "%s，MPI"), name.text);
+    return label_with_origin(page, name, member);
+}
+
+static void gather(const struct page *page, struct family *family, const struct sweep *sweep,
+                   const struct point *member) {
+    *family = (struct family){.worker = worker_kind(sweep, member),
+                              .member = member,
+                              .base = sweep_scaling_base(sweep, member)};
+    family->speedup.name = family->efficiency.name = family_name(page, family, sweep);
+    struct curve median = {0}, fastest = {0}, slowest = {0};
     EACH_POINT(point, sweep) {
-        if (point->size != size || !point_is_timed(point) || !point_is_on_cpu(point))
+        if (!belongs(family, point))
             continue;
-        if (ranks && point->ranks > ranks && (!next || point->ranks < next))
-            next = point->ranks;
-        if (ranks && fmax(1, (double)point->ranks) != (double)ranks)
-            continue;
-        double workers = point_workers(point);
+        double workers = workers_of(family, point);
         curve_add(&family->speedup, workers, family->base->median / point->median);
         curve_add(&family->efficiency, workers, 100 * point->efficiency);
         if (point->status != POINT_OK)
             continue;
-        curve_add(&family->fair, workers, point->median);
-        if (!family->widest || workers > point_workers(family->widest))
+        curve_add(&median, workers, point->median);
+        curve_add(&fastest, workers, fmin(point->fastest, point->median));
+        curve_add(&slowest, workers, fmax(point->slowest, point->median));
+        if (!family->widest || workers > workers_of(family, family->widest))
             family->widest = point;
     }
-    return next;
+    family->fitted = median.count;
+    family->fit =
+        fit_amdahl(&(struct timings){median.count, median.x, median.y, fastest.y, slowest.y});
 }
 
-/* The largest sizes come first. */
-static size_t gather_all(const struct page *page, struct family *families,
-                         const struct sweep *sweep) {
-    size_t count = 0;
-    bool by_ranks = threads_vary(sweep);
-    for (uint64_t size = sweep_size_up_to(sweep, UINT64_MAX); size && count < CURVES_MAX;
-         size = sweep_size_up_to(sweep, size - 1)) {
-        uint64_t ranks = by_ranks;
-        do {
-            struct family *family = &families[count];
-            uint64_t next = gather(family, sweep, size, ranks);
-            struct label name = label_size(page, sweep, size);
-            if (next || ranks > 1)
-                name = label_of(SAY("%s, ranks: %s", "%s，%s 进程"), name.text,
-                                count_grouped(ranks).text);
-            family->speedup.name = family->efficiency.name = name;
-            count += family->speedup.count > 1;
-            ranks = next;
-        } while (ranks && count < CURVES_MAX);
+/* Not all may fit, so the largest size of each kind comes first. */
+static void add_family(const struct page *page, struct scaling *scaling, const struct sweep *sweep,
+                       const struct point *point, bool leading) {
+    if (scaling->count == CURVES_MAX || !point_is_timed(point) || !point_is_on_cpu(point))
+        return;
+    for (const struct family *known = scaling->families; known < scaling->families + scaling->count;
+         known++)
+        if (belongs(known, point) || (leading && point_same_kind(known->member, point)))
+            return;
+    struct family *family = &scaling->families[scaling->count];
+    gather(page, family, sweep, point);
+    family->leading = leading;
+    scaling->count += family->speedup.count > 1;
+}
+
+void scaling_gather(const struct page *page, struct scaling *scaling, const struct sweep *sweep) {
+    scaling->count = 0;
+    for (int leading = 1; leading >= 0; leading--) {
+        for (uint64_t size = sweep_size_up_to(sweep, UINT64_MAX); size;
+             size = sweep_size_up_to(sweep, size - 1)) {
+            EACH_POINT(point, sweep) {
+                if (point->size == size)
+                    add_family(page, scaling, sweep, point, leading);
+            }
+        }
     }
-    return count;
 }
 
-static void write_findings(struct page *page, const struct family *family, struct amdahl fit) {
-    const struct point *widest = family->widest;
-    if (widest && widest != family->base)
-        page_item(page,
-                  SAY("At %s, going from %.0f to %.0f threads gave a speed-up of %s, an efficiency "
-                      "of %s.",
-                      "%s时，总线程数从 %.0f 变为 %.0f，加速比为 %s，并行效率为 %s。"),
-                  family->speedup.name.text, point_workers(family->base), point_workers(widest),
-                  sweep_ratio_text(family->base->median / widest->median).text,
-                  sweep_percent_text(widest->efficiency).text);
-    double serial = fit.serial / (fit.serial + fit.parallel);
-    if (serial >= 0.0005)
-        page_item(page,
-                  SAY("Amdahl's law, fitted to %zu points, puts the serial fraction at %s. That "
-                      "limits the speed-up over one thread to %s.",
-                      "用 %zu 个点拟合阿姆达尔定律，串行比例为 %s，相对单线程的加速比上限为 %s。"),
-                  family->fair.count, sweep_percent_text(serial).text,
-                  sweep_ratio_text(1 / serial).text);
-    else if (serial >= 0)
-        page_item(page,
-                  SAY("Amdahl's law, fitted to %zu points, finds no measurable serial fraction.",
-                      "用 %zu 个点拟合阿姆达尔定律，未测出串行部分。"),
-                  family->fair.count);
-    if (family->fair.count < family->speedup.count)
-        page_item(page,
-                  SAY("Points left out of the fit for having more threads than CPUs: %zu.",
-                      "有 %zu 个点的线程数多于 CPU 数，未参与拟合。"),
-                  family->speedup.count - family->fair.count);
+const char *scaling_workers_name(const struct page *page, const struct family *family) {
+    static const char *const names[][LANGUAGES] = {{"threads", "线程数"},
+                                                   {"ranks", "进程数"},
+                                                   {"threads over all ranks", "总线程数"},
+                                                   {"workers", "并行路数"}};
+    return names[family->worker][page->language];
 }
 
-static void draw(struct page *page, const struct family *families, size_t count,
-                 struct amdahl fit) {
-    struct curve ticks = {0}, ideal = {.name = label_of("%s", SAY("Ideal", "理想值"))};
-    for (size_t i = 0; i < count; i++)
-        for (size_t point = 0; point < families[i].speedup.count; point++)
-            curve_add(&ticks, families[i].speedup.x[point], 100);
+static void write_fit(struct page *page, const struct family *family, const char *prefix) {
+    const struct amdahl *fit = &family->fit;
+    struct label range = {""};
+    if (fit->most - fit->least >= 0.0005)
+        range =
+            label_of(SAY(" (%s to %s, given the spread of the runs)", "（计入波动为 %s 至 %s）"),
+                     sweep_percent_text(fit->least).text, sweep_percent_text(fit->most).text);
+    if (fit->fraction < 0.0005)
+        page_item(
+            page,
+            SAY("%sAmdahl's law, fitted to %zu points, finds no measurable serial fraction%s.",
+                "%s用 %zu 个点拟合阿姆达尔定律，未测出串行部分%s。"),
+            prefix, family->fitted, range.text);
+    else
+        page_item(page,
+                  SAY("%sAmdahl's law, fitted to %zu points, puts the serial fraction at %s%s. If "
+                      "that model holds, no number of %s gives a speed-up above %s.",
+                      "%s用 %zu 个点拟合阿姆达尔定律，串行比例为 %s%s。若该模型成立，无论%s多大，"
+                      "加速比都不超过 %s。"),
+                  prefix, family->fitted, sweep_percent_text(fit->fraction).text, range.text,
+                  scaling_workers_name(page, family), sweep_ratio_text(1 / fit->fraction).text);
+}
+
+void scaling_write_amdahl(struct page *page, const struct family *family, const char *prefix) {
+    static const char *const reasons[][LANGUAGES] = {
+        [AMDAHL_TOO_FEW] = {"that takes three points with a CPU for each worker",
+                            "至少需要三个核心数足够的测量点"},
+        [AMDAHL_NO_GAIN] = {"more workers brought no gain", "增加并行度没有带来收益"},
+        [AMDAHL_TOO_NOISY] = {"the runs were too uneven", "各次耗时波动太大"},
+        [AMDAHL_MISFIT] = {"the times do not follow it", "实测耗时不符合该定律"}};
+    if (family->fit.outcome == AMDAHL_FITS)
+        write_fit(page, family, prefix);
+    else
+        page_item(page,
+                  SAY("%sAmdahl's law is not fitted, since %s.", "%s未拟合阿姆达尔定律：%s。"),
+                  prefix, reasons[family->fit.outcome][page->language]);
+}
+
+static const char *axis_name(const struct page *page, const struct scaling *scaling) {
+    static const char *const names[][LANGUAGES] = {{"Threads", "线程数"},
+                                                   {"MPI ranks", "MPI 进程数"},
+                                                   {"Threads over all ranks", "总线程数"},
+                                                   {"Workers", "并行路数"}};
+    for (size_t i = 1; i < scaling->count; i++)
+        if (scaling->families[i].worker != scaling->families->worker)
+            return SAY("Threads or ranks", "线程数或进程数");
+    return names[scaling->families->worker][page->language];
+}
+
+static struct curve all_counts(const struct scaling *scaling) {
+    struct curve counts = {0};
+    for (size_t i = 0; i < scaling->count; i++)
+        for (size_t point = 0; point < scaling->families[i].speedup.count; point++)
+            curve_add(&counts, scaling->families[i].speedup.x[point], 100);
+    return counts;
+}
+
+/* Draws a curve of each family, and up to two guides. */
+static void draw(struct page *page, const struct scaling *scaling, bool efficiency,
+                 struct caption caption, const struct chart_series *guides, size_t guide_count) {
+    struct chart_series series[CURVES_MAX + 2];
+    size_t count = 0;
+    for (; count < scaling->count; count++) {
+        const struct family *family = &scaling->families[count];
+        series[count] = curve_series(efficiency ? &family->efficiency : &family->speedup,
+                                     CHART_POINTS, page_colour(page, family->speedup.name.text));
+    }
+    for (size_t i = 0; i < guide_count; i++)
+        series[count++] = guides[i];
+    struct curve ticks = all_counts(scaling);
+    bool ticks_fit =
+        ticks.count <= TICKS_MAX && ticks.x[ticks.count - 1] <= 24 * (ticks.x[1] - ticks.x[0]);
+    page_chart(page, &(struct chart){.name = caption.name.text,
+                                     .title = caption.title.text,
+                                     .x = {.label = axis_name(page, scaling),
+                                           .ticks = ticks_fit ? ticks.count : 0,
+                                           .at = ticks.x},
+                                     .y = {.label = efficiency ? SAY("Percent", "百分比")
+                                                               : SAY("Speed-up", "加速比"),
+                                           .from_zero = true},
+                                     .series_count = count,
+                                     .series = series});
+}
+
+/* The fit is drawn only where it is clear which curve it belongs to. */
+void scaling_draw_speedup(struct page *page, const struct scaling *scaling,
+                          struct caption caption) {
+    if (scaling->count == 0)
+        return;
+    const struct family *first = scaling->families;
+    struct curve counts = all_counts(scaling);
+    struct curve ideal = {.name = label_of("%s", SAY("Ideal", "理想值"))};
     struct curve fitted = {
-        .name = label_of(SAY("Amdahl fit, %s", "阿姆达尔拟合，%s"), families->speedup.name.text)};
-    double least = ticks.x[0], most = ticks.x[ticks.count - 1];
+        .name = label_of(SAY("Amdahl model, %s", "阿姆达尔模型，%s"), first->speedup.name.text)};
+    double least = counts.x[0], most = counts.x[counts.count - 1];
     for (int step = 0; step <= FIT_STEPS; step++) {
         double workers = least + (most - least) * step / FIT_STEPS;
-        curve_add(&ideal, workers, workers / point_workers(families->base));
-        curve_add(&fitted, workers, families->base->median / (fit.serial + fit.parallel / workers));
+        curve_add(&ideal, workers, workers / workers_of(first, first->base));
+        curve_add(&fitted, workers,
+                  first->base->median / (first->fit.serial + first->fit.parallel / workers));
     }
-    struct chart_series series[CURVES_MAX + 2];
-    for (size_t i = 0; i < count; i++)
-        series[i] = curve_series(&families[i].speedup, CHART_POINTS, 0);
-    series[count] = curve_series(&ideal, CHART_GUIDE, -1);
-    series[count + 1] = curve_series(&fitted, CHART_GUIDE, 1);
-    bool ticks_fit = ticks.count <= TICKS_MAX && most <= 24 * (ticks.x[1] - least);
-    struct chart chart = {.title = SAY("Speed-up", "加速比"),
-                          .x = {.label = SAY("Threads in all", "总线程数"),
-                                .ticks = ticks_fit ? ticks.count : 0,
-                                .at = ticks.x},
-                          .y = {.label = SAY("Times the first CPU point", "相对第一个 CPU 测量点"),
-                                .from_zero = true},
-                          .series_count = count + 1 + !isnan(fit.serial),
-                          .series = series};
-    page_chart(page, &chart);
+    const struct chart_series guides[] = {
+        curve_series(&ideal, CHART_GUIDE, -1),
+        curve_series(&fitted, CHART_GUIDE, page_colour(page, first->speedup.name.text))};
+    bool with_fit = first->fit.outcome == AMDAHL_FITS && (scaling->count == 1 || !first[1].leading);
+    draw(page, scaling, false, caption, guides, 1 + with_fit);
+}
 
-    for (size_t i = 0; i < count; i++)
-        series[i] = curve_series(&families[i].efficiency, CHART_POINTS, 0);
-    ticks.name = ideal.name;
-    series[count] = curve_series(&ticks, CHART_GUIDE, -1);
-    chart.title = SAY("Efficiency", "并行效率");
-    chart.y.label = SAY("Percent", "百分比");
-    chart.series_count = count + 1;
-    page_chart(page, &chart);
+void scaling_draw_efficiency(struct page *page, const struct scaling *scaling,
+                             struct caption caption) {
+    if (scaling->count == 0)
+        return;
+    struct curve ideal = all_counts(scaling);
+    ideal.name = label_of("%s", SAY("Ideal", "理想值"));
+    const struct chart_series guide = curve_series(&ideal, CHART_GUIDE, -1);
+    draw(page, scaling, true, caption, &guide, 1);
+}
+
+static void write_findings(struct page *page, const struct family *family) {
+    const struct point *widest = family->widest;
+    const char *name = family->speedup.name.text, *workers = scaling_workers_name(page, family);
+    if (widest && widest != family->base)
+        page_item(
+            page,
+            SAY("At %s, going from %.0f to %.0f %s gave a speed-up of %s, an efficiency of %s.",
+                "%s：从 %.0f 变为 %.0f（%s），加速比为 %s，并行效率为 %s。"),
+            name, workers_of(family, family->base), workers_of(family, widest), workers,
+            sweep_ratio_text(family->base->median / widest->median).text,
+            sweep_percent_text(widest->efficiency).text);
+    scaling_write_amdahl(page, family, "");
+    if (family->fit.outcome == AMDAHL_FITS && family->fitted < family->speedup.count)
+        page_item(page,
+                  SAY("Points left out of the fit for having more %s than CPUs: %zu.",
+                      "%s多于 CPU 数的点未参与拟合，共 %zu 个。"),
+                  workers, family->speedup.count - family->fitted);
 }
 
 void report_scaling(struct page *page, const struct sweep *sweep) {
-    struct family families[CURVES_MAX];
-    size_t count = gather_all(page, families, sweep);
-    if (count == 0)
+    struct scaling scaling;
+    scaling_gather(page, &scaling, sweep);
+    if (scaling.count == 0)
         return;
-    struct amdahl fit = fit_amdahl(families->fair.x, families->fair.y, families->fair.count);
     page_subheading(page, "%s", SAY("Scaling on the CPU", "CPU 可扩展性"));
-    write_findings(page, families, fit);
-    draw(page, families, count, fit);
+    for (size_t i = 0; i < scaling.count && scaling.families[i].leading; i++)
+        write_findings(page, &scaling.families[i]);
+    scaling_draw_speedup(
+        page, &scaling,
+        (struct caption){label_of("speedup"), label_of("%s", SAY("Speed-up", "加速比"))});
+    scaling_draw_efficiency(
+        page, &scaling,
+        (struct caption){label_of("efficiency"), label_of("%s", SAY("Efficiency", "并行效率"))});
 }

@@ -47,6 +47,7 @@ static void draw(struct page *page, const struct sweep *sweep, const struct poin
                                               .colour = colours[stage]};
     page_chart(page,
                &(struct chart){
+                   .name = "stages",
                    .title = SAY("Where the device's time goes", "设备耗时的构成"),
                    .x = {.label = label_size_name(page, sweep), .ticks = count, .names = names},
                    .y = {.label = SAY("Percent", "百分比")},
@@ -74,15 +75,16 @@ void report_stages(struct page *page, const struct sweep *sweep) {
               label_size(page, sweep, largest->size).text,
               sweep_percent_text(largest->stages[STAGE_KERNEL] / all_seconds(largest)).text,
               sweep_ratio_text(copy_seconds(largest) / largest->stages[STAGE_KERNEL]).text);
-    page_table(page, label_of(SAY(">%s|Setup|>Allocate|>Copy in|>Kernel|>Copy out",
-                                  ">%s|配置|>分配显存|>拷入|>核函数|>拷出"),
-                              label_size_name(page, sweep))
-                         .text);
+    page_table(page, "stages",
+               label_of(SAY(">%s|Setup|>Allocate|>Copy in|>Kernel|>Copy out",
+                            ">%s|配置|>分配显存|>拷入|>核函数|>拷出"),
+                        label_size_name(page, sweep))
+                   .text);
     for (size_t i = 0; i < count; i++) {
-        page_cell(page, "%s", count_grouped(points[i]->size).text);
+        cell_count(page, points[i]->size);
         page_cell(page, "%s", label_setup(page, points[i]).text);
         for (enum point_stage stage = 0; stage < STAGES; stage++)
-            page_cell(page, "%s", sweep_time_text(points[i]->stages[stage]).text);
+            cell_time(page, points[i]->stages[stage]);
     }
     draw(page, sweep, points, count);
 }

@@ -1,8 +1,6 @@
 /* Every point of a sweep. A column that would tell nothing is left out. */
 #include "apps/lab/report/parts.h"
 
-static const double noisy_spread = 0.25;
-
 struct columns {
     bool size, ranks, threads, launch;
 };
@@ -10,53 +8,53 @@ struct columns {
 static void write_shape(struct page *page, const struct point *point, uint64_t asked,
                         uint64_t used) {
     if (asked || point_is_on_cpu(point))
-        page_cell(page, "%s", sweep_count_text(asked).text);
+        cell_count(page, asked);
     else if (used)
-        page_cell(page, SAY("%s (auto)", "%s（自动）"), count_grouped(used).text);
+        page_number(page, (double)used,
+                    label_of(SAY("%s (auto)", "%s（自动）"), count_grouped(used).text).text);
     else
-        page_cell(page, "%s", SAY("auto", "自动"));
+        page_number(page, NAN, SAY("auto", "自动"));
 }
 
 static void write_row(struct page *page, const struct point *point, struct columns columns) {
-    page_cell(page, "%s", point->device);
+    page_cell(page, "%s", label_model(page, point).text);
     if (columns.size)
-        page_cell(page, "%s", sweep_count_text(point->size).text);
+        cell_count(page, point->size);
     if (columns.ranks)
-        page_cell(page, "%s", sweep_count_text(point->ranks).text);
+        cell_count(page, point->ranks);
     if (columns.threads)
-        page_cell(page, "%s", sweep_count_text(point->threads).text);
+        cell_count(page, point->threads);
     if (columns.launch) {
         write_shape(page, point, point->grid, point->used_grid);
         write_shape(page, point, point->block, point->used_block);
     }
-    page_cell(page, "%s", sweep_time_text(point->median).text);
-    page_cell(page, "%s%s", point_spread(point) <= 1 ? "±" : "", point_spread_text(point).text);
-    page_cell(page, "%s", sweep_ratio_text(point->speedup).text);
+    cell_time(page, point->median);
+    cell_spread(page, point);
+    cell_ratio(page, point->speedup);
     if (columns.threads)
-        page_cell(page, "%s", sweep_percent_text(point->efficiency).text);
-    page_cell(page, "%s", label_status(page, point->status));
+        cell_percent(page, point->efficiency);
+    cell_status(page, point->status);
 }
 
-static void write_remark(struct page *page, const struct sweep *sweep, const struct point *point) {
-    struct label where = label_of(SAY("%s, %s", "%s，%s"), label_setup(page, point).text,
-                                  label_size(page, sweep, point->size).text);
+void report_remark(struct page *page, const struct sweep *sweep, const struct point *point,
+                   const char *where) {
     struct count_text limit = count_duration(sweep->time_limit);
     if (point->status == POINT_TIMEOUT)
-        page_item(page, SAY("%s: cut short after %s.", "%s：运行 %s 后仍未完成，已中止。"),
-                  where.text, limit.text);
+        page_item(page, SAY("%s: cut short after %s.", "%s：运行 %s 后仍未完成，已中止。"), where,
+                  limit.text);
     else if (!point_is_timed(point))
-        page_item(page, SAY("%s: %s (%s).", "%s：%s（%s）。"), where.text,
+        page_item(page, SAY("%s: %s (%s).", "%s：%s（%s）。"), where,
                   label_status(page, point->status), point->note);
     else if (point->repeats && point->repeats < sweep->repeat)
         page_item(page,
                   SAY("%s: the limit of %s left time for only %s of the runs.",
                       "%s：限时 %s 内只完成了 %s 次运行。"),
-                  where.text, limit.text, count_grouped(point->repeats).text);
-    else if (point_spread(point) > noisy_spread)
+                  where, limit.text, count_grouped(point->repeats).text);
+    else if (point_is_noisy(point))
         page_item(
             page,
             SAY("%s: the runs were uneven, from %s to %s.", "%s：各次耗时不稳定，从 %s 到 %s。"),
-            where.text, sweep_time_text(point->fastest).text, sweep_time_text(point->slowest).text);
+            where, sweep_time_text(point->fastest).text, sweep_time_text(point->slowest).text);
 }
 
 void report_table(struct page *page, const struct sweep *sweep) {
@@ -70,7 +68,7 @@ void report_table(struct page *page, const struct sweep *sweep) {
     if (!columns.size)
         page_paragraph(page, SAY("Every point is at %s.", "各测量点的规模相同：%s。"),
                        label_size(page, sweep, sweep->points->size).text);
-    page_table(page,
+    page_table(page, "points",
                label_of(SAY("Device|%s%s%s%s>Median|>Spread|>Speed-up|%sStatus",
                             "设备|%s%s%s%s>耗时中位数|>波动|>加速比|%s状态"),
                         columns.size ? label_of(">%s|", label_size_name(page, sweep)).text : "",
@@ -83,6 +81,8 @@ void report_table(struct page *page, const struct sweep *sweep) {
         write_row(page, point, columns);
     }
     EACH_POINT(point, sweep) {
-        write_remark(page, sweep, point);
+        struct label where = label_of(SAY("%s, %s", "%s，%s"), label_setup(page, point).text,
+                                      label_size(page, sweep, point->size).text);
+        report_remark(page, sweep, point, where.text);
     }
 }

@@ -7,23 +7,49 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "apps/lab/sweep/diagnosis.h"
 #include "base/count.h"
 
-enum { SWEEP_POINTS_MAX = 4096 };
+enum { SWEEP_POINTS_MAX = 4096, SWEEPS_MAX = 256 };
 
 enum point_status {
     POINT_OK,
-    POINT_OVERSUBSCRIBED, /* timed, with more threads than there are CPUs */
+    POINT_OVERSUBSCRIBED, /* timed, with more workers than there are CPUs */
     POINT_TIMEOUT,
     POINT_ILLEGAL,
     POINT_WRONG,
     POINT_FAILED,
+    POINT_UNAVAILABLE, /* the machine lacks its model */
     POINT_STATUSES
 };
 
 enum point_stage { STAGE_ALLOCATE, STAGE_COPY_IN, STAGE_KERNEL, STAGE_COPY_OUT, STAGES };
 
+/* The way of programming that a point of `milu lab` stands for. */
+enum model {
+    MODEL_NONE, /* a point of `milu sweep` */
+    MODEL_SERIAL,
+    MODEL_OPENMP,
+    MODEL_MPI,
+    MODEL_CUDA,
+    MODEL_OPENCL,
+    MODEL_PROGRAM,
+    MODELS
+};
+
+/* What a point of MODEL_PROGRAM adds. Its workers are the point's threads. */
+struct user_program {
+    uint64_t number; /* from 1; 0 for milu's own code */
+    const char *command;
+    const char *output; /* the start of what it wrote */
+    uint64_t exit_code;
+    uint64_t decimals;    /* that it printed */
+    double start_seconds; /* its time for almost no terms */
+    struct verdict verdict;
+};
+
 struct point {
+    const char *origin; /* among the points of several files, what tells its own apart; or "" */
     const char *device; /* as --device takes it */
     uint64_t size, threads, ranks;
     uint64_t grid, block;           /* as asked for; 0 leaves it to the workload */
@@ -37,11 +63,15 @@ struct point {
     double median, fastest, slowest;
     double stages[STAGES]; /* medians too */
     double speedup, efficiency;
-    double error, expected_error;
+    double value, error, expected_error;
+
+    enum model model;
+    struct user_program program;
 };
 
 struct sweep_machine {
     const char *host, *system, *cpu, *isa, *gpu, *cuda, *compiler;
+    const char *mpi, *opencl; /* only a lab looks for these */
     uint64_t cpus, memory_bytes;
 };
 
@@ -55,14 +85,15 @@ struct sweep {
     struct point *points;
 };
 
-#define EACH_POINT(point, sweep)                                                                   \
-    for (const struct point *(point) = (sweep)->points;                                            \
-         (point) < (sweep)->points + (sweep)->count; (point)++)
+#define EACH_POINT(each, of)                                                                       \
+    for (const struct point *(each) = (of)->points; (each) < (of)->points + (of)->count; (each)++)
 
 /* A point with POINT_OK and nothing measured yet. */
 struct point point_blank(void);
 
+/* As the files spell them; NULL past the last. */
 const char *point_status_name(enum point_status status);
+const char *model_name(enum model model);
 
 static inline bool point_is_timed(const struct point *point) {
     return point->status <= POINT_OVERSUBSCRIBED && point->median > 0;
@@ -75,11 +106,21 @@ static inline double point_workers(const struct point *point) {
     return fmax(1, (double)point->threads) * fmax(1, (double)point->ranks);
 }
 
+/* For a table: the threads or ranks, or the threads of a launch; 0 if that is not known. */
+uint64_t point_shown_workers(const struct point *point);
+
 /* Whether they differ in size at most. */
 bool point_same_setup(const struct point *a, const struct point *b);
 
+/* Whether they differ in size, threads, ranks and launch at most. */
+bool point_same_kind(const struct point *a, const struct point *b);
+
 /* Half the distance from the fastest run to the slowest, as a share of the median. */
 double point_spread(const struct point *point);
+
+static inline bool point_is_noisy(const struct point *point) {
+    return point_spread(point) > 0.25;
+}
 
 /* Sorts the values. */
 double sweep_median(double *values, size_t count);
@@ -89,8 +130,21 @@ const struct point *sweep_baseline(const struct sweep *sweep, uint64_t size);
 const struct point *sweep_cpu_baseline(const struct sweep *sweep, uint64_t size);
 const struct point *sweep_fastest(const struct sweep *sweep, uint64_t size);
 
+/* What a timed CPU point's efficiency is measured against: the first such point of the same size
+ * and the same code. */
+const struct point *sweep_scaling_base(const struct sweep *sweep, const struct point *point);
+
+/* Whether it is timed, and the fastest of its size and kind. */
+bool sweep_leads_its_kind(const struct sweep *sweep, const struct point *point);
+
 /* The largest size up to `most` with a timed point, or 0. */
 uint64_t sweep_size_up_to(const struct sweep *sweep, uint64_t most);
+
+bool sweep_same_machine(const struct sweep *first, const struct sweep *second);
+const char *sweep_machine_name(const struct sweep *sweep);
+
+/* The bytes of its date that come before the time of day. */
+int sweep_day_length(const struct sweep *sweep);
 
 /* Sets every speed-up and efficiency from the medians. */
 void sweep_compare(struct sweep *sweep);
@@ -99,6 +153,8 @@ void sweep_compare(struct sweep *sweep);
 struct count_text sweep_time_text(double seconds);
 struct count_text sweep_ratio_text(double ratio);
 struct count_text sweep_percent_text(double share);
+struct count_text sweep_error_text(double error);
+struct count_text point_value_text(const struct point *point); /* a program's, as it printed it */
 struct count_text point_spread_text(const struct point *point);
 struct count_text sweep_count_text(uint64_t count);
 

@@ -1,6 +1,6 @@
-/* Charts, drawn by gnuplot as SVG. Strings are quoted, so any may be a user's text. */
-#ifndef MILU_APPS_LAB_CHART_H
-#define MILU_APPS_LAB_CHART_H
+/* Charts, drawn by gnuplot. Strings are quoted, so any may be a user's text. */
+#ifndef MILU_APPS_LAB_PAGE_CHART_H
+#define MILU_APPS_LAB_PAGE_CHART_H
 
 #include <stddef.h>
 
@@ -40,6 +40,7 @@ struct chart_axis {
 };
 
 struct chart {
+    const char *name; /* of its files, when it is exported */
     const char *title;
     struct chart_axis x, y;
     bool same_scale; /* a unit is as long on both axes, as an orbit needs */
@@ -47,9 +48,19 @@ struct chart {
     const struct chart_series *series;
 };
 
-/* Sets *svg to an <svg> element for the caller to free, or to NULL if there is no point to draw.
- * MILU_DEVICE if gnuplot is not installed, MILU_IO if it fails. `number` keeps the ids of one
- * page's charts apart. */
-milu_status chart_draw(struct context *context, char **svg, const struct chart *chart, int number);
+enum picture_format { PICTURE_SVG, PICTURE_PNG };
+
+/* A whole file, with a zero after it. */
+struct picture {
+    char *data;
+    size_t bytes;
+};
+
+/* Sets picture->data for the caller to free, or to NULL if there is no point to draw. MILU_DEVICE
+ * if gnuplot is not installed, MILU_IO if it fails. `number` keeps the ids of one page's charts
+ * apart.
+ */
+milu_status chart_draw(struct context *context, struct picture *picture, const struct chart *chart,
+                       enum picture_format format, int number);
 
 #endif

@@ -1,13 +1,16 @@
 /* A chart is written in gnuplot's language, each series as a data block and one or two plot
  * clauses, and gnuplot is run on that. */
-#include "apps/lab/chart.h"
+#include "apps/lab/page/chart.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/lab/page/label.h"
 #include "base/os/child.h"
 #include "base/os/libc.h"
+#include "base/utf8.h"
+#include "base/word.h"
 
 static const double limit_seconds = 120;
 
@@ -93,12 +96,16 @@ static size_t write_data(FILE *script, struct chart_range ranges[2], const struc
     return written;
 }
 
-/* The width suits both a phone and half a desktop page. */
-enum { WIDTH = 460, HEIGHT = 350, KEY_ROW_HEIGHT = 21, LOG_TICKS_DECADES = 3 };
+/* In pixels. The width suits both a phone and a third of a desktop page. */
+enum { WIDTH = 440, PLOT_HEIGHT = 240, TOP = 36, RIGHT = 18, BELOW_PLOT = 56 };
+enum { KEY_ROW = 20, KEY_SAMPLE = 48, CHARACTER = 8, TICK_ROW = 26 };
+enum { PNG_SCALE = 3, LOG_TICKS_DECADES = 3, NAME_COLUMNS_MAX = 46, TICK_COLUMNS_MAX = 26 };
 
-/* Okabe and Ito's colours, which colour-blind readers can tell apart. */
-static const char *const palette[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                      "#e69f00", "#56b4e9", "#000000"};
+/* First Okabe and Ito's colours, which colour-blind readers can tell apart; then enough for the 16
+ * hex digits. */
+static const char *const palette[] = {
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#6a3d9a",
+    "#8c564b", "#9bb800", "#e7001f", "#004d40", "#ff6ec7", "#001a8c", "#00d0b0", "#806600"};
 static const int marks[] = {7, 5, 9, 13, 11};
 
 /* Between single quotes gnuplot expands nothing. It does read a tick's name as a format, and its
@@ -113,6 +120,25 @@ static void quote(FILE *script, const char *text, bool is_format) {
             fputs("\u2060", script);
     }
     fputs("' ", script);
+}
+
+static size_t columns_of(const char *text) {
+    return text ? utf8_columns(text, strlen(text)) : 0;
+}
+
+/* A name that is too wide loses its middle, since either end may tell it from the others. */
+static struct label fitted(const char *text, size_t columns) {
+    struct label whole = label_of("%s", text ? text : "");
+    utf8_mend(whole.text);
+    if (columns_of(whole.text) <= columns)
+        return whole;
+    size_t head = strlen(whole.text), tail = 0;
+    while (utf8_columns(whole.text, head) > columns / 2)
+        head = (size_t)utf8_prefix(whole.text, head - 1);
+    while (columns_of(whole.text + tail) >= columns / 2 ||
+           (size_t)utf8_prefix(whole.text, tail) < tail)
+        tail++;
+    return label_of("%.*s…%s", (int)head, whole.text, whole.text + tail);
 }
 
 /* A mark's label stands on the side that has more room. */
@@ -134,10 +160,8 @@ static void write_labels(FILE *script, const struct chart_series *series, bool l
 /* `margin` is the room that bars or cells need beyond their centres. */
 static void write_axis(FILE *script, char name, const struct chart_axis *axis,
                        struct chart_range range, double margin) {
-    fprintf(script, "set %clabel", name);
-    quote(script, axis->label, false);
-    fprintf(script, "noenhanced offset %s\nset %ctics nomirror out scale 0.5,0\n",
-            name == 'x' ? "0,0.4" : "0.8,0", name);
+    fprintf(script, "set %ctics nomirror out scale 0.5,0 offset %s\n", name,
+            name == 'x' ? "0,0.3" : "0.4,0");
     if (axis->log) {
         bool powers = log10(range.most / range.least) > LOG_TICKS_DECADES || range.least < 1e-3 ||
                       range.most > 1e5;
@@ -165,7 +189,7 @@ static void write_axis(FILE *script, char name, const struct chart_axis *axis,
     fprintf(script, "set %ctics noenhanced (", name);
     for (size_t i = 0; i < axis->ticks; i++) {
         if (axis->names)
-            quote(script, axis->names[i], true);
+            quote(script, fitted(axis->names[i], TICK_COLUMNS_MAX).text, true);
         fprintf(script, "%.15g%s", axis->at ? axis->at[i] : (double)i,
                 i + 1 < axis->ticks ? "," : ")\n");
     }
@@ -191,37 +215,96 @@ static void write_clause(FILE *script, const struct chart_series *series, size_t
     if (series->style != CHART_HEAT)
         fprintf(script, " lc rgb '%s'", colour);
     fputs(" title", script);
-    quote(script, series->name, false);
+    quote(script, fitted(series->name, NAME_COLUMNS_MAX).text, false);
     fputs("noenhanced, ", script);
 }
 
+/* gnuplot only guesses how wide text is, so the margins and the key are placed here. */
+struct frame {
+    size_t left, plot_height, key_rows, key_height, height;
+};
+
+static struct frame frame_of(const struct chart *chart) {
+    size_t named = 0, name_columns = 1, tick_columns = chart->y.names ? 1 : 6;
+    for (size_t i = 0; i < chart->series_count; i++) {
+        named += chart->series[i].name != NULL;
+        name_columns = word_max(name_columns, columns_of(chart->series[i].name));
+    }
+    for (size_t i = 0; chart->y.names && i < chart->y.ticks; i++)
+        tick_columns = word_max(tick_columns, columns_of(chart->y.names[i]));
+    size_t key_columns =
+        word_max(1, (WIDTH - RIGHT) / (KEY_SAMPLE + name_columns * (CHARACTER + 1)));
+    struct frame frame = {.left = word_min(tick_columns, TICK_COLUMNS_MAX) * CHARACTER + 18 +
+                                  (chart->y.label ? KEY_ROW : 0),
+                          .key_rows = ceil_div(named, key_columns)};
+    frame.plot_height = chart->same_scale ? WIDTH - frame.left - RIGHT
+                        : chart->y.names  ? word_max(chart->y.ticks, 4) * TICK_ROW * 5 / 4
+                                          : PLOT_HEIGHT;
+    frame.key_height = named ? frame.key_rows * (KEY_ROW + 1) + 10 : 0;
+    frame.height = TOP + frame.plot_height + BELOW_PLOT + frame.key_height;
+    return frame;
+}
+
+static void write_frame(FILE *script, const struct chart *chart, enum picture_format format,
+                        int number) {
+    struct frame frame = frame_of(chart);
+    double height = (double)frame.height;
+    if (format == PICTURE_SVG)
+        fprintf(script, "set terminal svg size %d,%zu dynamic name 'chart%d'", WIDTH, frame.height,
+                number);
+    else /* cairo's sizes of fonts are in points, which are 4/3 of a pixel */
+        fprintf(script,
+                "set terminal pngcairo size %d,%zu fontscale %g linewidth %d pointscale %d "
+                "dashlength 0.4",
+                PNG_SCALE * WIDTH, PNG_SCALE * frame.height, 0.75 * PNG_SCALE, PNG_SCALE,
+                PNG_SCALE);
+    fprintf(script,
+            " enhanced font 'sans-serif,14' background 'white'\n"
+            "set margins screen %g, screen %g, screen %g, screen %g\n"
+            "set border 3 lc rgb '#555555'\nset style fill solid noborder\nset errorbars 0.6\n"
+            "set key at screen 0.02,%g left top vertical maxrows %zu Left reverse samplen 2\n",
+            (double)frame.left / WIDTH, 1 - (double)RIGHT / WIDTH,
+            (double)(frame.key_height + BELOW_PLOT) / height, 1 - TOP / height,
+            ((double)frame.key_height - 4) / height, (size_t)word_max(frame.key_rows, 1));
+    fputs("set label", script);
+    quote(script, fitted(chart->title, NAME_COLUMNS_MAX + 2).text, false);
+    fprintf(script, "at screen 0.5,%g center noenhanced font ',15'\nset label",
+            1 - TOP * 0.4 / height);
+    quote(script, chart->x.label, false);
+    fprintf(script, "at graph 0.5, screen %g center noenhanced\nset label",
+            ((double)frame.key_height + 12) / height);
+    quote(script, chart->y.label, false);
+    fprintf(script, "at screen %g, graph 0.5 center rotate by 90 noenhanced\n", 11.0 / WIDTH);
+}
+
+/* Widens the shorter range about its middle, since the plot is square. */
+static void equalise(struct chart_range ranges[2]) {
+    double span = fmax(ranges[0].most - ranges[0].least, ranges[1].most - ranges[1].least);
+    for (int i = 0; i < 2; i++) {
+        double middle = (ranges[i].least + ranges[i].most) / 2;
+        ranges[i] = (struct chart_range){middle - span / 2, middle + span / 2};
+    }
+}
+
 /* False if there is no point to draw. */
-static bool write_script(FILE *script, const struct chart *chart, int number) {
-    size_t all = chart->series_count, points = 0, named = 0;
+static bool write_script(FILE *script, const struct chart *chart, enum picture_format format,
+                         int number) {
+    size_t all = chart->series_count, points = 0;
     struct chart_range ranges[2] = {CHART_NO_RANGE, CHART_NO_RANGE};
     fputs("set encoding utf8\n", script);
-    for (size_t i = 0; i < all; i++) {
+    for (size_t i = 0; i < all; i++)
         points += write_data(script, ranges, chart, i);
-        named += chart->series[i].name != NULL;
-    }
     bool bars = count_style(chart, all, CHART_BARS) + count_style(chart, all, CHART_STACKED) > 0;
     bool heat_map = count_style(chart, all, CHART_HEAT) > 0;
-    fprintf(script,
-            "set terminal svg size %d,%zu dynamic enhanced font 'sans-serif,14' background 'white' "
-            "name 'chart%d'\n"
-            "set border 3 lc rgb '#555555'\nset style fill solid noborder\nset errorbars 0.6\n"
-            "set key below vertical maxcols 1 maxrows %zu left Left reverse samplen 2\nset title",
-            WIDTH, HEIGHT + named * KEY_ROW_HEIGHT, number, named + 1);
-    quote(script, chart->title, false);
-    fputs("noenhanced font ',15'\nset rmargin 2.5\n", script);
+    write_frame(script, chart, format, number);
     if (!heat_map)
         fprintf(script, "set grid %s lt 1 lc rgb '#e4e4e4'\n", bars ? "ytics" : "xtics ytics");
     if (chart->same_scale)
-        fputs("set size ratio -1\n", script);
+        equalise(ranges);
     struct chart_axis y = chart->y;
     y.from_zero |= bars;
     write_axis(script, 'x', &chart->x, ranges[0], bars || heat_map ? 0.5 : 0);
-    write_axis(script, 'y', &y, ranges[1], heat_map ? 0.5 : 0);
+    write_axis(script, 'y', &y, ranges[1], y.names ? 0.5 : 0);
     for (size_t i = 0; i < all; i++)
         write_labels(script, &chart->series[i], chart->x.log, ranges[0]);
     fputs("plot ", script);
@@ -231,36 +314,37 @@ static bool write_script(FILE *script, const struct chart *chart, int number) {
     return points > 0;
 }
 
-static milu_status take_element(struct context *context, char **svg, const struct child *gnuplot) {
-    const char *element = strstr(gnuplot->output, "<svg");
-    if (gnuplot->code != 0 || !element || !strstr(element, "</svg>"))
-        return context_fail(context, MILU_IO, "gnuplot ended with code %d: %.600s", gnuplot->code,
-                            gnuplot->errors);
-    *svg = strdup(element);
-    return *svg ? MILU_OK : context_fail(context, MILU_NO_MEMORY, "no memory for a chart");
-}
-
-static milu_status run_gnuplot(struct context *context, char **svg, const char *script) {
+static milu_status run_gnuplot(struct context *context, struct picture *picture, const char *script,
+                               enum picture_format format) {
     static const char *const words[] = {"gnuplot", "--default-settings", NULL};
     struct child gnuplot;
-    milu_status status = child_run(context, &gnuplot, words, script, limit_seconds);
-    if (status == MILU_OK)
-        status = take_element(context, svg, &gnuplot);
+    milu_status status = child_run(
+        context, &gnuplot,
+        (struct child_request){.words = words, .input = script, .limit_seconds = limit_seconds});
+    if (status == MILU_OK &&
+        (gnuplot.code != 0 || !strstr(gnuplot.output, format == PICTURE_SVG ? "<svg" : "PNG")))
+        status = context_fail(context, MILU_IO, "gnuplot ended with code %d: %.*s", gnuplot.code,
+                              utf8_prefix(gnuplot.errors, 600), gnuplot.errors);
+    if (status == MILU_OK) {
+        *picture = (struct picture){gnuplot.output, gnuplot.output_bytes};
+        gnuplot.output = NULL;
+    }
     child_clear(&gnuplot);
     return status;
 }
 
-milu_status chart_draw(struct context *context, char **svg, const struct chart *chart, int number) {
-    *svg = NULL;
+milu_status chart_draw(struct context *context, struct picture *picture, const struct chart *chart,
+                       enum picture_format format, int number) {
+    *picture = (struct picture){0};
     char *script = NULL;
     size_t bytes;
     FILE *stream = open_memstream(&script, &bytes);
-    bool has_points = stream && write_script(stream, chart, number);
+    bool has_points = stream && write_script(stream, chart, format, number);
     milu_status status = MILU_OK;
     if (!stream || fclose(stream) != 0)
         status = context_fail(context, MILU_NO_MEMORY, "no memory for a chart");
     else if (has_points)
-        status = run_gnuplot(context, svg, script);
+        status = run_gnuplot(context, picture, script, format);
     free(script);
     return status;
 }

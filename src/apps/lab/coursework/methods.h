@@ -1,0 +1,21 @@
+/* The methods of the assignment. */
+#ifndef MILU_APPS_LAB_COURSEWORK_METHODS_H
+#define MILU_APPS_LAB_COURSEWORK_METHODS_H
+
+#include "apps/lab/page/label.h"
+#include "sum/sum.h"
+
+struct method {
+    enum sum_formula id;
+    const char *workload; /* of its sweeps */
+    uint64_t default_terms;
+    const char *title[LANGUAGES];
+    const char *formula;
+    const char *description[LANGUAGES];
+};
+
+/* NULL if there is none. A name is that of sum_formula_name. */
+const struct method *method_named(const char *name);
+const struct method *method_of_workload(const char *workload);
+
+#endif
