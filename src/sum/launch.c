@@ -106,8 +106,10 @@ static void run_workers(struct slice_queue *queue) {
     for (int i = 0; i < count; i++)
         queue->failed |= queue->worker[i].status != MILU_OK;
     thread_pool_run(queue->context, count, run_worker, queue);
+    double lap = clock_seconds();
     while (count > 0)
         queue->launcher->close(&queue->worker[--count]);
+    queue->worker->seconds.start += sum_lap(&lap); /* NVIDIA's OpenCL takes 55 ms to close */
 }
 
 static void keep_longest(struct sum_seconds *seconds, const struct sum_seconds *other) {

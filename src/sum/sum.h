@@ -28,7 +28,7 @@ struct sum_job {
 
 /* Wall-clock seconds. With several cards, each is the longest that any took. */
 struct sum_seconds {
-    double start; /* loading the driver, starting the device and compiling for it */
+    double start; /* loading the driver, starting the device, compiling for it and closing it */
     double allocate, copy_in, kernel, copy_out;
     uint64_t grid, block; /* the shape of the launches that were timed; 0 on the CPU */
 };

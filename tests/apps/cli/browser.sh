@@ -58,7 +58,8 @@ END
     } >frames.html
     HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --hide-scrollbars \
         --allow-file-access-from-files --disable-background-networking \
-        --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom frames.html | grep -a '^[^ <]*\.html at '
+        --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom frames.html 2>chromium.log |
+        grep -a '^[^ <]*\.html at '
 }
 
 test_nothing_overflows_or_overlaps() {

@@ -133,6 +133,10 @@ test_the_report() {
     assert_equal "$(grep -o '<svg' pi.html | wc -l)" 3
     assert_has pi.html "Random walk"
     assert_has pi.html "&#60;b&#62;.txt"
+    assert_equal "$(sed '/<\/svg>/q' pi.html | grep -o "stroke='rgb([^)]*)'" | sort -u | wc -l)" 13 # and 3 greys
+    expect 0 milu stats '<b>.txt' --report pi.html --lang zh
+    assert_has pi.html "随机游走"
+    assert_lacks pi.html "Longest run"
     expect_error 2 "would replace" milu stats '<b>.txt' --report './<b>.txt'
     expect_error 3 "No such file" milu stats missing.txt --report other.html
     assert_files "<b>.txt pi.html"

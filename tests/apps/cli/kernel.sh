@@ -80,6 +80,8 @@ test_the_report_draws_the_orbits() {
     expect 0 milu kernel nbody --size 3 --steps 2047 --report orbits.html
     assert_files orbits.html
     assert_has orbits.html "energy drift"
+    expect 0 milu kernel nbody --size 3 --steps 9 --report orbits.html --lang zh
+    assert_has orbits.html "能量漂移"
     need gnuplot
     assert_equal "$(grep -o '<svg' orbits.html | wc -l)" 2
 }

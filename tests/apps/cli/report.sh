@@ -48,6 +48,50 @@ test_chinese_and_several_machines() {
     assert_lacks page.html "Speed-up"
 }
 
+test_amdahl_needs_three_points_and_ranks_are_ranks() {
+    jq '.runs |= map(select(.size > 1000 and .threads) | .mpi = true | .ranks = .threads | .threads = 1)' \
+        "$sample" >ranks.json
+    expect 0 without_gnuplot report ranks.json -o page.html
+    assert_has page.html "going from 1 to 4 ranks gave a speed-up of 3.08"
+    assert_has page.html "(cpu, 4 MPI ranks)"
+    jq '.runs |= .[:2]' ranks.json >two.json
+    expect 0 without_gnuplot report two.json -o page.html
+    assert_has page.html "Amdahl's law is not fitted, since that takes three points"
+    assert_lacks page.html "serial fraction"
+}
+
+# The colour that follows a name in a chart's key.
+colour_of() {
+    grep -A 6 -F ">$2<" "$1" | grep -o -m 1 "stroke='rgb([^)]*)'"
+}
+
+test_sweeps_of_one_workload_share_charts() {
+    need gnuplot
+    jq '.machine.host = "other"' "$sample" >other.json
+    jq '.machine.host = "first"' "$sample" >first.json
+    expect 0 milu report first.json other.json --export out
+    assert_equal "$(cd out && echo speedup*.svg time*.svg points*.csv)" \
+        "speedup.svg time-against-size.svg times.svg points-2.csv points.csv"
+    local first other
+    first=$(colour_of out/speedup.svg "1m terms, first") other=$(colour_of out/speedup.svg "1m terms, other")
+    [[ $first != "$other" ]] || fail "two machines have one colour"
+    assert_equal "$(colour_of out/efficiency.svg "1m terms, other")" "$other"
+    expect 0 without_gnuplot report first.json first.json -o page.html
+    assert_has page.html "1m terms, #2: going from 1 to 4 threads"
+}
+
+test_long_fields_are_cut_between_characters() {
+    need gnuplot
+    local pad
+    for pad in "" x xx; do
+        jq --arg long "$pad$(printf '密率%.0s' {1..200})" '.date = $long | .machine.host = $long
+            | .runs[6].device = $long | .runs[8].device = $long | .runs[9].note = $long' "$sample" >long.json
+        expect 0 milu report long.json "$sample" -o page.html
+        iconv -f UTF-8 -t UTF-8 page.html >/dev/null
+        ! grep -E '[密率]\?|\?[密率]' page.html || fail "a character was cut"
+    done
+}
+
 test_every_chart_is_drawn_and_names_stay_text() {
     need gnuplot
     local name="<b>'\`touch ran\`\"&#x41;%s_"

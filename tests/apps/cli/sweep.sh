@@ -104,6 +104,15 @@ test_the_launcher_gets_every_cpu_under_omp_proc_bind() {
     assert_equal "$(<cpus)" "$(grep Cpus_allowed_list /proc/self/status)"
 }
 
+test_a_launcher_that_fails_is_quoted_whole() {
+    printf '%s\n' "printf -- '------\\nno such\\nnode %s\\n\\nmore' x$(printf '密率%.0s' {1..60}) >&2" "exit 1" >launcher
+    expect 3 milu sweep at 7 --ranks 1 --launcher 'bash launcher {}' --json
+    assert_json '.runs[0].note | contains("no result: no such node x密率") and test("[密率]…$")'
+    cp "$MILU" alone
+    expect 3 env PATH=/nonexistent ./alone sweep at 7 --ranks 1
+    assert_has "$err" "milu-mpi was not found beside milu or on PATH; install MPI and build it"
+}
+
 test_text_stays_text_in_csv() {
     printf '%s\n' "echo '{\"error\": \"=1+1,\\\"x\\\"\"}'" "exit 3" >launcher
     expect 3 milu sweep at 7 --ranks 1 --launcher 'bash launcher {}' --csv -

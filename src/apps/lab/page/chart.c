@@ -98,7 +98,7 @@ static size_t write_data(FILE *script, struct chart_range ranges[2], const struc
 
 /* In pixels. The width suits both a phone and a third of a desktop page. */
 enum { WIDTH = 440, PLOT_HEIGHT = 240, TOP = 36, RIGHT = 18, BELOW_PLOT = 56 };
-enum { KEY_ROW = 20, KEY_SAMPLE = 48, CHARACTER = 8, TICK_ROW = 26 };
+enum { KEY_ROW = 20, KEY_SAMPLE = 48, CHARACTER = 8, TICK_ROW = 32 };
 enum { PNG_SCALE = 3, LOG_TICKS_DECADES = 3, NAME_COLUMNS_MAX = 46, TICK_COLUMNS_MAX = 26 };
 
 /* First Okabe and Ito's colours, which colour-blind readers can tell apart; then enough for the 16
@@ -139,6 +139,23 @@ static struct label fitted(const char *text, size_t columns) {
            (size_t)utf8_prefix(whole.text, tail) < tail)
         tail++;
     return label_of("%.*s…%s", (int)head, whole.text, whole.text + tail);
+}
+
+/* A wide name goes on two lines, which part at a comma if it has one early enough. */
+static void write_tick_name(FILE *script, const char *name) {
+    size_t first = 0;
+    for (size_t i = 0; columns_of(name) > TICK_COLUMNS_MAX && name[i]; i++) {
+        size_t comma = name[i] == ',' && name[i + 1] == ' ' ? 1
+                       : strncmp(name + i, "，", 3)         ? 0
+                                                            : 3;
+        if (comma && utf8_columns(name, i + comma) <= TICK_COLUMNS_MAX)
+            first = i + comma;
+    }
+    if (first) {
+        quote(script, fitted(label_of("%.*s", (int)first, name).text, TICK_COLUMNS_MAX).text, true);
+        fputs(". \"\\n\" .", script);
+    }
+    quote(script, fitted(name + first + (name[first] == ' '), TICK_COLUMNS_MAX).text, true);
 }
 
 /* A mark's label stands on the side that has more room. */
@@ -189,7 +206,7 @@ static void write_axis(FILE *script, char name, const struct chart_axis *axis,
     fprintf(script, "set %ctics noenhanced (", name);
     for (size_t i = 0; i < axis->ticks; i++) {
         if (axis->names)
-            quote(script, fitted(axis->names[i], TICK_COLUMNS_MAX).text, true);
+            write_tick_name(script, axis->names[i]);
         fprintf(script, "%.15g%s", axis->at ? axis->at[i] : (double)i,
                 i + 1 < axis->ticks ? "," : ")\n");
     }
@@ -224,30 +241,42 @@ struct frame {
     size_t left, plot_height, key_rows, key_height, height;
 };
 
-static struct frame frame_of(const struct chart *chart) {
-    size_t named = 0, name_columns = 1, tick_columns = chart->y.names ? 1 : 6;
+/* About how wide the names or the numbers on the y axis are. */
+static size_t tick_columns_of(const struct chart_axis *axis, struct chart_range range) {
+    size_t widest = 1;
+    for (size_t i = 0; axis->names && i < axis->ticks; i++)
+        widest = word_max(widest, columns_of(axis->names[i]));
+    if (axis->names || axis->log)
+        return axis->names ? widest : 6;
+    double size = fmax(fabs(range.least), fabs(range.most));
+    double step =
+        (axis->from_zero || range.most == range.least ? size : range.most - range.least) / 10;
+    double decimals = step > 0 && step < 1 ? 1 + ceil(-log10(step)) : 0;
+    return (size_t)fmin(9, (range.least < 0) + 1 + floor(log10(fmax(1.1 * size, 1))) + decimals);
+}
+
+static struct frame frame_of(const struct chart *chart, struct chart_range y) {
+    size_t named = 0, name_columns = 1, tick_columns = tick_columns_of(&chart->y, y);
     for (size_t i = 0; i < chart->series_count; i++) {
         named += chart->series[i].name != NULL;
         name_columns = word_max(name_columns, columns_of(chart->series[i].name));
     }
-    for (size_t i = 0; chart->y.names && i < chart->y.ticks; i++)
-        tick_columns = word_max(tick_columns, columns_of(chart->y.names[i]));
     size_t key_columns =
         word_max(1, (WIDTH - RIGHT) / (KEY_SAMPLE + name_columns * (CHARACTER + 1)));
-    struct frame frame = {.left = word_min(tick_columns, TICK_COLUMNS_MAX) * CHARACTER + 18 +
+    struct frame frame = {.left = word_min(tick_columns, TICK_COLUMNS_MAX) * CHARACTER + 20 +
                                   (chart->y.label ? KEY_ROW : 0),
                           .key_rows = ceil_div(named, key_columns)};
+    size_t tick_row = tick_columns > TICK_COLUMNS_MAX ? TICK_ROW + KEY_ROW : TICK_ROW;
     frame.plot_height = chart->same_scale ? WIDTH - frame.left - RIGHT
-                        : chart->y.names  ? word_max(chart->y.ticks, 4) * TICK_ROW * 5 / 4
+                        : chart->y.names  ? word_max(chart->y.ticks, 4) * tick_row
                                           : PLOT_HEIGHT;
     frame.key_height = named ? frame.key_rows * (KEY_ROW + 1) + 10 : 0;
     frame.height = TOP + frame.plot_height + BELOW_PLOT + frame.key_height;
     return frame;
 }
 
-static void write_frame(FILE *script, const struct chart *chart, enum picture_format format,
-                        int number) {
-    struct frame frame = frame_of(chart);
+static void write_frame(FILE *script, const struct chart *chart, struct frame frame,
+                        enum picture_format format, int number) {
     double height = (double)frame.height;
     if (format == PICTURE_SVG)
         fprintf(script, "set terminal svg size %d,%zu dynamic name 'chart%d'", WIDTH, frame.height,
@@ -274,7 +303,7 @@ static void write_frame(FILE *script, const struct chart *chart, enum picture_fo
     fprintf(script, "at graph 0.5, screen %g center noenhanced\nset label",
             ((double)frame.key_height + 12) / height);
     quote(script, chart->y.label, false);
-    fprintf(script, "at screen %g, graph 0.5 center rotate by 90 noenhanced\n", 11.0 / WIDTH);
+    fprintf(script, "at screen %g, graph 0.5 center rotate by 90 noenhanced\n", 13.0 / WIDTH);
 }
 
 /* Widens the shorter range about its middle, since the plot is square. */
@@ -296,11 +325,13 @@ static bool write_script(FILE *script, const struct chart *chart, enum picture_f
         points += write_data(script, ranges, chart, i);
     bool bars = count_style(chart, all, CHART_BARS) + count_style(chart, all, CHART_STACKED) > 0;
     bool heat_map = count_style(chart, all, CHART_HEAT) > 0;
-    write_frame(script, chart, format, number);
     if (!heat_map)
         fprintf(script, "set grid %s lt 1 lc rgb '#e4e4e4'\n", bars ? "ytics" : "xtics ytics");
     if (chart->same_scale)
         equalise(ranges);
+    if (points == 0)
+        return false;
+    write_frame(script, chart, frame_of(chart, ranges[1]), format, number);
     struct chart_axis y = chart->y;
     y.from_zero |= bars;
     write_axis(script, 'x', &chart->x, ranges[0], bars || heat_map ? 0.5 : 0);
@@ -311,7 +342,7 @@ static bool write_script(FILE *script, const struct chart *chart, enum picture_f
     for (size_t i = 0; i < all; i++)
         write_clause(script, &chart->series[i], i);
     fputs("NaN notitle\n", script);
-    return points > 0;
+    return true;
 }
 
 static milu_status run_gnuplot(struct context *context, struct picture *picture, const char *script,

@@ -19,13 +19,21 @@ void escape_html(FILE *stream, const char *text) {
         put_html(stream, *text);
 }
 
-/* A browser may break a line after any hyphen, so each word is a box of its own. An option shares
- * its box with the word after it, unless that is an option too. */
+/* An option with the word after it, unless that is an option too. A short quotation stays whole. */
+static size_t option_length(const char *option) {
+    enum { PHONE_COLUMNS = 36 };
+    const char *end = option + strcspn(option, " ");
+    if (!*end || end[1] == '-')
+        return (size_t)(end - option);
+    const char *closing = end[1] == '\'' ? strchr(end + 2, '\'') : NULL;
+    end = closing && closing - option < PHONE_COLUMNS ? closing : end + 1;
+    return (size_t)(end - option) + strcspn(end, " ");
+}
+
+/* A browser may break a line after any hyphen, so each word or option is a box of its own. */
 void escape_html_command(FILE *stream, const char *line) {
     while (*line) {
-        size_t length = strcspn(line, " ");
-        if (line[0] == '-' && line[length] && line[length + 1] != '-')
-            length += 1 + strcspn(line + length + 1, " ");
+        size_t length = *line == '-' ? option_length(line) : strcspn(line, " ");
         fputs("<span>", stream);
         for (; length > 0; length--)
             put_html(stream, *line++);

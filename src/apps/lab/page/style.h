@@ -1,10 +1,10 @@
-/* The style sheet of every page. On a narrow screen the rows of a table fold onto several lines, so
- * that no figure is out of view. They all fold alike, since every cell has the width that
- * table_write_html gives its column in --wN, in characters. */
+/* The style sheet of every page. On a narrow screen the rows of a table fold onto several lines of
+ * a grid, so that no figure is out of view. They all fold alike, since every cell spans as many of
+ * the grid's columns as table_write_html gives its own column in --wN. */
 #ifndef MILU_APPS_LAB_PAGE_STYLE_H
 #define MILU_APPS_LAB_PAGE_STYLE_H
 
-#define STYLE_COLUMN(n) "tr>:nth-child(" #n "){--w:var(--w" #n ")}"
+#define STYLE_COLUMN(n) "tr>:nth-child(" #n "){grid-column:span var(--w" #n ")}"
 
 // clang-format off
 static const char page_style[] =
@@ -32,13 +32,15 @@ static const char page_style[] =
     "figure svg{display:block;width:100%;height:auto;pointer-events:none}\n"
     ".notice{padding:.6rem .9rem;background:#fff6d6;border-radius:6px}\n"
     "@media screen and (max-width:62rem){"
-    "table,thead,tbody{display:block}tr{display:flex;flex-wrap:wrap;padding:.2rem 0}"
-    "th,td{flex:1 0 calc(var(--w)*.6em);min-width:0;max-width:calc(100% - .5rem);"
-    "padding:0 .25rem;white-space:normal}.prose{min-width:0}.remark{flex:1 1 20em}"
+    "table,thead,tbody{display:block}"
+    "tr{display:grid;grid-template-columns:repeat(8,minmax(0,1fr));padding:.2rem 0}"
+    "th,td,.number,.prose{min-width:0;padding:0 0 0 .3rem;text-align:left;white-space:normal}"
+    "tr>td.remark{grid-column:1/-1}"
     STYLE_COLUMN(1) STYLE_COLUMN(2) STYLE_COLUMN(3) STYLE_COLUMN(4) STYLE_COLUMN(5) STYLE_COLUMN(6)
     STYLE_COLUMN(7) STYLE_COLUMN(8) STYLE_COLUMN(9) STYLE_COLUMN(10) STYLE_COLUMN(11)
     STYLE_COLUMN(12) "}\n"
-    "@media screen and (max-width:40rem){table{font-size:.8rem}}\n"
+    "@media screen and (max-width:40rem){table{font-size:.8rem}.map{margin:0 -1rem}"
+    "tr{grid-template-columns:repeat(4,minmax(0,1fr))}}\n"
     "@media print{body{font-size:10pt}.table{overflow:visible}table{font-size:7pt}"
     "th,td{padding:.1rem .3rem}tr{break-inside:avoid}"
     ".charts{grid-template-columns:1fr 1fr}}\n";

@@ -11,6 +11,9 @@
 /* A column of text that is wider than this many characters wraps. */
 enum { PROSE_COLUMNS = 28 };
 
+/* On a phone, a row folds into a grid of four columns, each of about ten characters. */
+enum { GRID_COLUMNS = 4, GRID_CHARACTERS = 10 };
+
 bool table_add(struct table *table, struct cell cell) {
     if (cell.text && table->count == table->capacity) {
         size_t capacity = 2 * table->capacity + 64;
@@ -73,13 +76,13 @@ static void write_html_cell(FILE *stream, const struct table *table, size_t inde
     fprintf(stream, "</%s>", tag);
 }
 
-/* The style sheet folds the rows on a narrow screen, and needs the columns' widths for that. */
 void table_write_html(FILE *stream, const struct table *table) {
     size_t widths[TABLE_COLUMNS_MAX] = {0};
     fputs("<div class=\"table\" style=\"", stream);
     for (size_t column = 0; column < table->columns; column++) {
         widths[column] = column_width(table, column);
-        fprintf(stream, "--w%zu:%zu;", column + 1, widths[column]);
+        fprintf(stream, "--w%zu:%zu;", column + 1,
+                (size_t)word_min(ceil_div(widths[column], GRID_CHARACTERS), GRID_COLUMNS));
     }
     fputs("\"><table><thead>", stream);
     for (size_t i = 0; i < table->count; i++) {

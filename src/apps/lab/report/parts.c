@@ -46,7 +46,8 @@ struct label label_setup(const struct page *page, const struct point *point) {
         label = add_count(page, label, point->ranks,
                           point->model ? SAY("rank", "进程") : SAY("MPI rank", "个 MPI 进程"));
     if (point->threads && point->model == MODEL_PROGRAM)
-        label = add_count(page, label, point->threads, SAY("worker", "路"));
+        label = label_of(SAY("%s on %s worker%s", "%s（%s 路）%.0s"), label.text,
+                         count_grouped(point->threads).text, count_plural(point->threads));
     else if (point->mpi && point->threads > 1)
         label = label_of(SAY("%s of %s threads", "%s × %s 线程"), label.text,
                          count_grouped(point->threads).text);

@@ -2,6 +2,9 @@
 
 enum { FIT_STEPS = 48, TICKS_MAX = 10 };
 
+/* Less than this prints as 0.0%. */
+static const double measurable_fraction = 0.0005;
+
 static enum worker_kind worker_kind(const struct sweep *sweep, const struct point *member) {
     if (!member->mpi)
         return member->model == MODEL_PROGRAM ? WORKER_OF_PROGRAM : WORKER_THREAD;
@@ -102,11 +105,17 @@ const char *scaling_workers_name(const struct page *page, const struct family *f
 static void write_fit(struct page *page, const struct family *family, const char *prefix) {
     const struct amdahl *fit = &family->fit;
     struct label range = {""};
-    if (fit->most - fit->least >= 0.0005)
+    if (fit->most - fit->least >= measurable_fraction)
         range =
             label_of(SAY(" (%s to %s, given the spread of the runs)", "（计入波动为 %s 至 %s）"),
                      sweep_percent_text(fit->least).text, sweep_percent_text(fit->most).text);
-    if (fit->fraction < 0.0005)
+    struct label limit = {""};
+    if (fit->least >= measurable_fraction)
+        limit =
+            label_of(SAY(" If that model holds, no number of %s gives a speed-up above about %.0f.",
+                         "若该模型成立，无论%s多大，加速比都不会超过约 %.0f。"),
+                     scaling_workers_name(page, family), ceil(1 / fit->fraction - 0.05));
+    if (fit->fraction < measurable_fraction)
         page_item(
             page,
             SAY("%sAmdahl's law, fitted to %zu points, finds no measurable serial fraction%s.",
@@ -114,12 +123,10 @@ static void write_fit(struct page *page, const struct family *family, const char
             prefix, family->fitted, range.text);
     else
         page_item(page,
-                  SAY("%sAmdahl's law, fitted to %zu points, puts the serial fraction at %s%s. If "
-                      "that model holds, no number of %s gives a speed-up above %s.",
-                      "%s用 %zu 个点拟合阿姆达尔定律，串行比例为 %s%s。若该模型成立，无论%s多大，"
-                      "加速比都不超过 %s。"),
+                  SAY("%sAmdahl's law, fitted to %zu points, puts the serial fraction at %s%s.%s",
+                      "%s用 %zu 个点拟合阿姆达尔定律，串行比例为 %s%s。%s"),
                   prefix, family->fitted, sweep_percent_text(fit->fraction).text, range.text,
-                  scaling_workers_name(page, family), sweep_ratio_text(1 / fit->fraction).text);
+                  limit.text);
 }
 
 void scaling_write_amdahl(struct page *page, const struct family *family, const char *prefix) {
@@ -220,14 +227,16 @@ void scaling_draw_efficiency(struct page *page, const struct scaling *scaling,
 static void write_findings(struct page *page, const struct family *family) {
     const struct point *widest = family->widest;
     const char *name = family->speedup.name.text, *workers = scaling_workers_name(page, family);
-    if (widest && widest != family->base)
-        page_item(
-            page,
-            SAY("At %s, going from %.0f to %.0f %s gave a speed-up of %s, an efficiency of %s.",
-                "%s：从 %.0f 变为 %.0f（%s），加速比为 %s，并行效率为 %s。"),
-            name, workers_of(family, family->base), workers_of(family, widest), workers,
-            sweep_ratio_text(family->base->median / widest->median).text,
-            sweep_percent_text(widest->efficiency).text);
+    if (widest && widest != family->base) {
+        double from = workers_of(family, family->base), to = workers_of(family, widest);
+        struct label step = SAY(label_of("going from %.0f to %.0f %s", from, to, workers),
+                                label_of("%s从 %.0f 变为 %.0f", workers, from, to));
+        page_item(page,
+                  SAY("%s: %s gave a speed-up of %s, an efficiency of %s.",
+                      "%s：%s，加速比为 %s，并行效率为 %s。"),
+                  name, step.text, sweep_ratio_text(family->base->median / widest->median).text,
+                  sweep_percent_text(widest->efficiency).text);
+    }
     scaling_write_amdahl(page, family, "");
     if (family->fit.outcome == AMDAHL_FITS && family->fitted < family->speedup.count)
         page_item(page,
