@@ -95,6 +95,23 @@ test_a_program_without_placeholders_is_held_to_terms() {
         --program 'leibniz=echo 3.141493' --program 'leibniz=echo 2.5 s: 3.140593' \
         --program "leibniz=$student off-by-one 1000 1"
     assert_programs '["ok:","wrong:terms_not_passed","wrong:value_not_first","wrong:off_by_one"]'
+    assert_json 'any(.rows[]; .program_number == 1 and (.note | contains("not probed")))'
+}
+
+test_mistakes_that_hide_behind_others() {
+    # A trapezoid rule on n / w intervals each; a sum that is lost in parallel, before pi itself; and
+    # Halton's points from 0.
+    echo 'BEGIN { m = int(n / w) * w; for (i = 0; i <= m; i++) s += (i % m ? 4 : 2) / (1 + (i / n) ^ 2)
+        printf "%.9f\n", s / n }' >trapezoid
+    echo 'BEGIN { for (i = 0; i < n / (n > 200 ? w : 1); i++) s += 4 / (1 + ((i + 0.5) / n) ^ 2)
+        printf "%.9f, and pi is %.9f\n", s / n, 4 * atan2(1, 1) }' >lost
+    echo 'function h(i, b) { return i ? (i % b + h(int(i / b), b)) / b : 0 }
+        BEGIN { for (i = 0; i < n; i++) s += (h(i, 2) - 0.5) ^ 2 + (h(i, 3) - 0.5) ^ 2 <= 0.25
+        printf "%.9f\n", 4 * s / n }' >halton
+    local awk='awk -v n={terms} -v w={workers} -f'
+    expect 1 quick_lab midpoint --terms 1000 --json --program "trapezoid=$awk trapezoid" \
+        --program "midpoint=$awk lost" --program 'halton=awk -v n={terms} -f halton'
+    assert_programs '["ok:","wrong:dropped_remainder","ok:","wrong:parallel_only","wrong:off_by_one"]'
 }
 
 # shellcheck disable=SC2016
@@ -128,7 +145,7 @@ test_the_export_has_every_chart_and_table() {
     assert_equal "$(find out -name '*.svg' | wc -l)" "$(grep -c '<svg' page.html)"
     local chart
     for chart in out/*.svg; do
-        assert_equal "$(head -c 4 "${chart%svg}png" | tail -c 3)$(tail -c 12 "${chart%svg}png" | tr -dc A-Z)" PNGIENDB
+        assert_equal "$(head -c 4 "${chart%svg}png" | tail -c 3)$(tail -c 12 "${chart%svg}png" | LC_ALL=C tr -dc '[:upper:]')" PNGIENDB
     done
     assert_equal "$(cd out && echo ./*.tex)" \
         "./convergence.tex ./environment.tex ./errors.tex ./grid-and-block.tex ./programs.tex ./results.tex ./scaling.tex"
@@ -148,7 +165,7 @@ test_findings_follow_from_the_saved_file() {
     assert_has page.html "Midpoint rule: CUDA was the fastest. It took 0.6831 ms, against 202.2 ms"
     assert_has page.html "MPI, 8 ranks: speed-up 6.92, efficiency 86.5%"
     assert_has page.html "Leibniz series, MPI: Amdahl's law is not fitted, since the times do not follow it"
-    assert_has page.html "That is 1.66 times the speed of Program 1 on 1 worker"
+    assert_has page.html "It has 1.66 times the speed of Program 1 on 1 worker"
     assert_has page.html "passed every check: 1 of 3"
     jq '.rows[2].model = "pthreads"' "$sample" >bad.json
     expect_error 2 "entry 3 of 'rows' in bad.json has a bad 'model'" milu report bad.json -o page.html

@@ -99,7 +99,11 @@ static struct printed run(void *self, uint64_t n, uint64_t workers) {
 
 /* As milu lab goes about it. */
 static enum diagnosis diagnose(struct program program, uint64_t workers, uint64_t terms) {
-    struct judge judge = {program.method, workers, true, run, &program};
+    struct judge judge = {.method = program.method,
+                          .workers = workers,
+                          .takes_terms = true,
+                          .run = run,
+                          .self = &program};
     struct observation probe = judge_observe(&judge, judge_probe_terms(&judge));
     struct verdict verdict = judge_probe(&judge, &probe);
     if (verdict.diagnosis)
@@ -166,6 +170,8 @@ static void other_mistakes_are_not_taken_for_those(void **state) {
     (void)state;
     expect(SUM_MIDPOINT, LEFT_ENDS, 6, 2, 1000, DIAGNOSIS_OTHER_RULE);
     expect(SUM_MIDPOINT, CONSTANT, 6, 1, 1000, DIAGNOSIS_IGNORES_TERMS);
+    expect(SUM_MIDPOINT, CONSTANT, 4, 1, 1000, DIAGNOSIS_IGNORES_TERMS);
+    expect(SUM_MONTECARLO, CONSTANT, 6, 0, 1000, DIAGNOSIS_IGNORES_TERMS);
     expect(SUM_MONTECARLO, CONSTANT, 6, 2, 1000, DIAGNOSIS_IGNORES_TERMS);
     expect(SUM_MIDPOINT, RACE, 6, 2, 2000000, DIAGNOSIS_RACE);
     expect(SUM_MIDPOINT, STEP_PILES_UP, 16, 1, 2000000, DIAGNOSIS_LARGE_ONLY);
@@ -210,6 +216,7 @@ static void the_value_is_the_first_fraction_from_2_to_4(void **state) {
                              "圆周率：3.25\r\n",
                              "pi---3.25",
                              "32.5E-1",
+                             "pi .325E+01",
                              "1e999999999999999999999 2.0e999999999999999999999 3.25"};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         struct printed_number number = printed_find(outputs[i]).numbers[0];

@@ -76,6 +76,7 @@ static struct sweep *sweep_of(struct coursework *coursework, enum coursework_par
             return sweep;
     *end = *about;
     end->workload = method->workload;
+    end->repeat = part == PART_CONVERGENCE ? 1 : about->repeat;
     end->points = calloc(rows, sizeof *end->points);
     coursework->count++;
     coursework->part_counts[part]++;

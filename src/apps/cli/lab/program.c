@@ -43,6 +43,7 @@ struct trial {
     const struct lab_program *program;
     struct judge judge;
     struct observation timed; /* the last run of the point's own size */
+    bool prints_pi;           /* after its value, as the probe has shown */
     milu_status status;       /* of milu itself, which ends the lab */
 };
 
@@ -89,6 +90,8 @@ static struct ending run_once(struct trial *trial, uint64_t terms, uint64_t work
                        : child.code      ? DIAGNOSIS_CRASH
                                          : DIAGNOSIS_NONE;
         ending.printed = printed_find(ending.fault ? "" : child.output);
+        if (trial->prints_pi)
+            printed_drop_last_pi(&ending.printed);
         ending.code = ending.fault == DIAGNOSIS_CRASH ? child.code : 0;
         ending.seconds = child.seconds;
         bool errors_tell_more = child.errors[0] && (ending.code || !child.output[0]);
@@ -128,6 +131,9 @@ static void probe(struct trial *trial) {
     if (ending.fault)
         return;
     program->start_seconds = ending.seconds;
+    trial->prints_pi = printed_has_pi_after_value(&ending.printed);
+    if (trial->prints_pi)
+        printed_drop_last_pi(&ending.printed);
     struct observation seen = {terms, reference_value(judge->method, terms), ending.printed};
     program->verdict = judge_probe(judge, &seen);
 }
@@ -182,6 +188,10 @@ milu_status lab_program_measure(struct study *study, struct point *point,
                                  .takes_terms = program->takes_terms,
                                  .run = run_for_judge,
                                  .self = &trial};
+    EACH_POINT(other, &study->sweep) {
+        trial.judge.right_on_one_worker |=
+            point_same_kind(other, point) && point_is_timed(other) && other->threads == 1;
+    }
     struct verdict *verdict = &point->program.verdict;
     if (program->takes_terms)
         probe(&trial);
@@ -191,5 +201,8 @@ milu_status lab_program_measure(struct study *study, struct point *point,
         *verdict = judge_wrong_run(&trial.judge, &trial.timed);
     if (verdict->diagnosis)
         apply_verdict(&trial);
+    const char *caveat = method_caveat(program->method, point, LANGUAGE_ENGLISH);
+    if (*caveat)
+        point->note = study_text(study, "%s%s%s", point->note, *point->note ? ". " : "", caveat);
     return trial.status;
 }

@@ -63,7 +63,8 @@ void lab_write_table(FILE *stream, const struct coursework *coursework) {
     const char *gap = "\n";
     EACH_METHOD(sweep, coursework) {
         EACH_POINT(point, sweep) {
-            if (point_is_timed(point) || !is_first_to_say(coursework, point))
+            if ((point_is_timed(point) && (point->model != MODEL_PROGRAM || !point->note[0])) ||
+                !is_first_to_say(coursework, point))
                 continue;
             fputs(gap, stream);
             gap = "";

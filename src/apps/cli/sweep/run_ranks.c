@@ -82,8 +82,9 @@ static milu_status read_answer(struct study *study, json_t **record, const struc
                             : child->code == 2 ? MILU_INVALID
                                                : MILU_DEVICE,
                             "%s", error);
-    return context_fail(context, MILU_IO, "the launcher ended with code %d and no result: %s",
-                        child->code, study_excerpt(study, child->errors));
+    return context_fail(context, MILU_IO, "the launcher ended with code %d and no result%s%s",
+                        child->code, *child->errors ? ": " : "",
+                        study_excerpt(study, child->errors));
 }
 
 void study_run_ranks(struct study *study, struct outcome *outcome, uint64_t ranks, double seconds) {

@@ -39,13 +39,16 @@ static void write_speed(struct page *page, const struct sweep *sweep) {
                 SAY(", though its runs overlap those of %s", "（但与 %s 的耗时范围有重叠）"),
                 label_model(page, point).text);
     }
+    struct label against = {""};
+    if (base != best)
+        against = label_of(SAY(", against %s for %s", "；基准耗时 %s（%s）"),
+                           sweep_time_text(base->median).text,
+                           base->model == MODEL_SERIAL ? SAY("the serial code", "串行")
+                                                       : label_setup(page, base).text);
     page_item(page,
-              SAY("%s: %s was the fastest%s. It took %s, against %s for %s.%s%s",
-                  "%s：最快的是 %s%s，耗时 %s；基准耗时 %s（%s）。%s%s"),
+              SAY("%s: %s was the fastest%s. It took %s%s.%s%s", "%s：%s 最快%s，耗时 %s%s。%s%s"),
               label_method(page, sweep->workload), label_model(page, best).text, doubt.text,
-              sweep_time_text(best->median).text, sweep_time_text(base->median).text,
-              base->model == MODEL_SERIAL ? SAY("the serial code", "串行")
-                                          : label_setup(page, base).text,
+              sweep_time_text(best->median).text, against.text,
               scaling_sentence(page, sweep, MODEL_OPENMP).text,
               scaling_sentence(page, sweep, MODEL_MPI).text);
 }

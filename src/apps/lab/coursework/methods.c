@@ -46,10 +46,11 @@ static const struct method methods[] = {
      200000000,
      {"Halton points", "Halton 点列"},
      "π ≈ 4 · #{(x, y) : (x − ½)² + (y − ½)² ≤ ¼} / n",
-     {"The share of n evenly spread points of the unit square, in bases 2 and 3, that fall in its "
+     {"The share of the evenly spread points 1 to n of the unit square, in bases 2 and 3, that "
+      "fall in its "
       "inscribed circle. The error is typically 2.67/n^¾. A point depends only on its index, so "
       "each worker counts its own ranges of points.",
-      "在单位正方形内取以 2 和 3 为底的 n 个均匀分布的点，统计落入内切圆的比例，典型误差为 "
+      "在单位正方形内取以 2 和 3 为底的第 1 至第 n 个点，统计落入内切圆的比例，典型误差为 "
       "2.67/n^¾。每个点只取决于它的下标，因此各路分别统计各自的一批点。"}},
 };
 
@@ -64,4 +65,23 @@ const struct method *method_of_workload(const char *workload) {
         if (strcmp(workload, methods[i].workload) == 0)
             return &methods[i];
     return NULL;
+}
+
+const char *method_caveat(const struct method *method, const struct point *point,
+                          enum language language) {
+    static const char *const slow[LANGUAGES] = {"Lower --terms, or raise --time-limit.",
+                                                "请减小 --terms，或增大 --time-limit。"};
+    static const char *const unprobed[LANGUAGES] = {
+        "Without {terms} it was not probed, and may have done another amount of work.",
+        "命令中没有 {terms}，因此未做试算，它实际的计算量也可能不同。"};
+    static const char *const streams[LANGUAGES] = {
+        "Without {workers} it was not checked for shared random streams.",
+        "命令中没有 {workers}，因此未检查是否共用随机数序列。"};
+    if (point->program.verdict.diagnosis)
+        return "";
+    if (!point_is_timed(point))
+        return slow[language];
+    if (isnan(point->program.start_seconds))
+        return unprobed[language];
+    return method->id == SUM_MONTECARLO && !point->threads ? streams[language] : "";
 }

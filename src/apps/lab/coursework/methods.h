@@ -2,7 +2,7 @@
 #ifndef MILU_APPS_LAB_COURSEWORK_METHODS_H
 #define MILU_APPS_LAB_COURSEWORK_METHODS_H
 
-#include "apps/lab/page/label.h"
+#include "apps/lab/sweep/sweep.h"
 #include "sum/sum.h"
 
 struct method {
@@ -17,5 +17,9 @@ struct method {
 /* NULL if there is none. A name is that of sum_formula_name. */
 const struct method *method_named(const char *name);
 const struct method *method_of_workload(const char *workload);
+
+/* What could not be checked in a row of a user's program, or why it has no time; else "". */
+const char *method_caveat(const struct method *method, const struct point *point,
+                          enum language language);
 
 #endif

@@ -1,4 +1,5 @@
 /* The user's programs: what each one is, and the verdict on it. */
+#include "apps/lab/coursework/methods.h"
 #include "apps/lab/coursework/sections.h"
 #include "apps/lab/judge/reference.h"
 
@@ -27,15 +28,15 @@ static void write_success(struct page *page, const struct sweep *sweep, const st
     struct label against = {""}, start = {""};
     if (first != best)
         against = label_of(
-            SAY(" That is %s times the speed of %s.", "速度是基准的 %s 倍（基准：%s）。"),
+            SAY(" It has %s times the speed of %s.", "速度是基准的 %s 倍，基准为%s。"),
             sweep_ratio_text(first->median / best->median).text, label_setup(page, first).text);
     if (best->program.start_seconds > best->median / 20)
-        start =
-            label_of(SAY(" About %s of its time goes to starting up.", "耗时中启动程序约占 %s。"),
-                     count_duration(fmin(best->program.start_seconds, best->median)).text);
-    page_item(page, SAY("%s: right, in %s.%s%s", "%s：结果正确，耗时 %s。%s%s"),
-              label_setup(page, best).text, sweep_time_text(best->median).text, against.text,
-              start.text);
+        start = label_of(SAY(" About %s of that goes to starting up.", "其中启动约需 %s。"),
+                         count_duration(fmin(best->program.start_seconds, best->median)).text);
+    page_item(page, SAY("%s: right, in %s.%s%s %s", "%s：结果正确，耗时 %s。%s%s%s"),
+              label_setup(page, best).text, sweep_time_text(best->median).text, start.text,
+              against.text,
+              method_caveat(method_of_workload(sweep->workload), best, page->language));
 }
 
 static void write_verdicts(struct page *page, const struct sweep *sweep) {
@@ -47,18 +48,14 @@ static void write_verdicts(struct page *page, const struct sweep *sweep) {
         else if (point_is_timed(point))
             write_success(page, sweep, point);
         else
-            report_remark(page, sweep, point, label_setup(page, point).text);
+            page_item(page, SAY("%s: not finished within %s. %s", "%s：未能在 %s 内完成。%s"),
+                      label_setup(page, point).text, count_duration(sweep->time_limit).text,
+                      method_caveat(method_of_workload(sweep->workload), point, page->language));
     }
 }
 
 void coursework_write_programs(struct page *page, const struct coursework *coursework) {
-    bool any = false;
-    EACH_METHOD(sweep, coursework) {
-        EACH_POINT(point, sweep) {
-            any |= point->model == MODEL_PROGRAM;
-        }
-    }
-    if (!any)
+    if (!sweeps_have_programs(coursework->sweeps, coursework->count))
         return;
     page_heading(page, "%s", SAY("The author's programs", "自编程序"));
     page_paragraph(

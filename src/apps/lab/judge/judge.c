@@ -41,13 +41,18 @@ static struct verdict verdict_on(const struct observation *observation, enum dia
                             observation->expected};
 }
 
-/* Whether the loop ran to `end`, either with the step of all its terms or with that of `end`. */
+/* Whether the loop ran to `end`, either with the step of all its terms or with that of `end`.
+ * Workers that each apply the trapezoid rule also move the half weight to the new end. */
 static bool ends_at(const struct judge *judge, const struct observation *wrong, uint64_t end) {
+    enum sum_formula method = judge->method;
+    uint64_t n = wrong->terms;
     double value = wrong->expected;
-    for (uint64_t i = word_min(end, wrong->terms); i < word_max(end, wrong->terms); i++)
-        value +=
-            (end > wrong->terms ? 1 : -1) * reference_term(judge->method, wrong->terms, (double)i);
-    return shows(judge, wrong, value) || shows(judge, wrong, reference_value(judge->method, end));
+    for (uint64_t i = word_min(end, n); i < word_max(end, n); i++)
+        value += (end > n ? 1 : -1) * reference_term(method, n, (double)i);
+    double half_weights =
+        (reference_term(method, n, (double)end) - reference_term(method, n, (double)n)) / 2;
+    return shows(judge, wrong, value) || shows(judge, wrong, reference_value(method, end)) ||
+           (method == SUM_TRAPEZOID && shows(judge, wrong, value + half_weights));
 }
 
 /* Each worker takes n / w terms, rounded down or up. That is borne out if a multiple of w is summed
@@ -71,6 +76,9 @@ static bool drops_remainder(const struct judge *judge, const struct observation 
 static bool is_off_by_one(const struct judge *judge, const struct observation *wrong) {
     enum sum_formula method = judge->method;
     uint64_t n = wrong->terms;
+    if (method == SUM_HALTON) /* one hit more or fewer */
+        return shows(judge, wrong, wrong->expected + 4 / (double)n) ||
+               shows(judge, wrong, wrong->expected - 4 / (double)n);
     double first = method == SUM_TRAPEZOID; /* whose two ends are added apart from the loop */
     double at_start[] = {0, -reference_term(method, n, first),
                          reference_term(method, n, first - 1)};
@@ -90,14 +98,15 @@ static bool is_off_by_one(const struct judge *judge, const struct observation *w
            ends_at(judge, wrong, n + 1);
 }
 
-/* The left and right rectangle rules differ from the trapezoid rule by (f(0) - f(1)) / 2n = 1/n. */
+/* The left and right rectangle rules differ from the trapezoid rule by (f(0) - f(1)) / 2n = 1/n.
+ * Giving both ends their full weight adds (f(0) + f(1)) / 2n = 3/n. */
 static bool is_other_rule(const struct judge *judge, const struct observation *wrong) {
     if (judge->method != SUM_MIDPOINT && judge->method != SUM_TRAPEZOID)
         return false;
     double trapezoid = reference_value(SUM_TRAPEZOID, wrong->terms),
            step = 1 / (double)wrong->terms;
     return shows(judge, wrong, trapezoid) || shows(judge, wrong, trapezoid + step) ||
-           shows(judge, wrong, trapezoid - step) ||
+           shows(judge, wrong, trapezoid - step) || shows(judge, wrong, trapezoid + 3 * step) ||
            shows(judge, wrong, reference_value(SUM_MIDPOINT, wrong->terms));
 }
 
@@ -121,7 +130,7 @@ static bool later_number_is_right(const struct judge *judge, const struct observ
 /* Too large for doubles, and no more than one rounding of a float for each term. */
 static bool errs_like_float(const struct judge *judge, const struct observation *observation) {
     double error = fabs(value_of(observation) - observation->expected);
-    return judge->method != SUM_MONTECARLO && !judge_is_right(judge, observation) &&
+    return judge->method <= SUM_TRAPEZOID && !judge_is_right(judge, observation) &&
            error >= FLT_EPSILON / 16 &&
            error <= FLT_EPSILON * fmin((double)observation->terms + 16, MIDDLE_TERMS);
 }
@@ -141,7 +150,28 @@ static bool varies(const struct judge *judge, const struct observation *wrong) {
     return fabs(again - value_of(wrong)) > fmax(error / 100, 64 * FLT_EPSILON);
 }
 
+static enum diagnosis diagnose_workers(const struct judge *judge, const struct observation *wrong) {
+    return varies(judge, wrong)         ? DIAGNOSIS_RACE
+           : judge->right_on_one_worker ? DIAGNOSIS_PARALLEL_ONLY
+                                        : DIAGNOSIS_NONE;
+}
+
+/* Whether the program, on one worker, prints pi for other counts too. Three decimals of it
+ * would be right for most counts, so it takes four. */
+static bool is_constant(const struct judge *judge, const struct observation *probe) {
+    static const uint64_t other_terms[] = {11, 10007};
+    if (probe->printed.numbers[0].decimals < 4 || !shows(judge, probe, acos(-1)))
+        return false;
+    for (size_t i = 0; i < sizeof other_terms / sizeof *other_terms; i++)
+        if (judge->run(judge->self, other_terms[i], judge->workers > 0).numbers[0].value !=
+            value_of(probe))
+            return false;
+    return true;
+}
+
 struct verdict judge_probe(const struct judge *judge, const struct observation *probe) {
+    if (!judge->right_on_one_worker && is_constant(judge, probe))
+        return (struct verdict){DIAGNOSIS_IGNORES_TERMS, probe->terms, value_of(probe), NAN};
     struct verdict streams = VERDICT_RIGHT;
     if (judge->method == SUM_MONTECARLO && judge->workers > 1)
         streams = streams_judge(judge);
@@ -150,30 +180,30 @@ struct verdict judge_probe(const struct judge *judge, const struct observation *
     if (judge->method != SUM_MONTECARLO && later_number_is_right(judge, probe))
         return verdict_on(probe, DIAGNOSIS_VALUE_NOT_FIRST);
     enum diagnosis diagnosis = diagnose_loop(judge, probe);
+    diagnosis = diagnosis ? diagnosis : diagnose_workers(judge, probe);
     if (diagnosis)
         return verdict_on(probe, diagnosis);
     struct observation middle = judge_observe(judge, MIDDLE_TERMS);
     return verdict_on(probe, value_of(&middle) == value_of(probe) ? DIAGNOSIS_IGNORES_TERMS
-                             : varies(judge, probe)               ? DIAGNOSIS_RACE
                              : errs_like_float(judge, probe)      ? DIAGNOSIS_FLOAT
                                                                   : DIAGNOSIS_UNKNOWN);
 }
 
 struct verdict judge_wrong_run(const struct judge *judge, const struct observation *run) {
-    enum diagnosis diagnosis = judge->takes_terms ? DIAGNOSIS_NONE : diagnose_loop(judge, run);
+    if (later_number_is_right(judge, run) && fabs(value_of(run) - run->expected) > 0.01)
+        return verdict_on(run, DIAGNOSIS_VALUE_NOT_FIRST);
+    enum diagnosis diagnosis = diagnose_loop(judge, run);
+    diagnosis = diagnosis ? diagnosis : diagnose_workers(judge, run);
     if (diagnosis)
         return verdict_on(run, diagnosis);
-    if (varies(judge, run) && !later_number_is_right(judge, run))
-        return verdict_on(run, DIAGNOSIS_RACE);
     struct observation middle = *run;
     if (judge->takes_terms && run->terms > MIDDLE_TERMS)
         middle = judge_observe(judge, MIDDLE_TERMS);
     if (errs_like_float(judge, &middle) && (judge->takes_terms || is_a_float(run)))
         return verdict_on(isnan(value_of(run)) ? &middle : run, DIAGNOSIS_FLOAT);
-    if (later_number_is_right(judge, run) && fabs(value_of(run) - run->expected) > 0.01)
-        return verdict_on(run, DIAGNOSIS_VALUE_NOT_FIRST);
     if (!judge->takes_terms)
         return verdict_on(run, DIAGNOSIS_TERMS_NOT_PASSED);
     bool biased = judge->method == SUM_MONTECARLO && !judge_is_right(judge, &middle);
-    return verdict_on(run, biased ? DIAGNOSIS_UNKNOWN : DIAGNOSIS_LARGE_ONLY);
+    return verdict_on(run, biased || run->terms <= judge_probe_terms(judge) ? DIAGNOSIS_UNKNOWN
+                                                                            : DIAGNOSIS_LARGE_ONLY);
 }

@@ -11,8 +11,9 @@
 
 struct judge {
     enum sum_formula method;
-    uint64_t workers; /* 0 if the program is not told how many to use */
-    bool takes_terms; /* if not, it cannot be probed */
+    uint64_t workers;         /* 0 if the program is not told how many to use */
+    bool takes_terms;         /* if not, it cannot be probed */
+    bool right_on_one_worker; /* which rules out what has nothing to do with the split */
 
     /* Runs the program once. One that fails has printed nothing. */
     struct printed (*run)(void *self, uint64_t terms, uint64_t workers);

@@ -16,7 +16,7 @@ static bool has_minus_sign(const char *output, const char *start) {
     return start - 1 == output || (!isalnum((unsigned char)start[-2]) && start[-2] != '-');
 }
 
-/* Reads the number whose first digit is at *next, and moves *next past it. */
+/* Reads the number that starts at *next, and moves *next past it. */
 static struct printed_number read_number(const char **next) {
     const char *start = *next, *point = start + strspn(start, digits), *end = point;
     int points = 0;
@@ -42,6 +42,8 @@ struct printed printed_find(const char *output) {
     struct printed printed;
     int count = 0;
     for (const char *start = strpbrk(output, digits); start && count < PRINTED_MAX;) {
+        if (start > output && start[-1] == '.' && (start - 1 == output || start[-2] == ' '))
+            start--; /* Fortran may leave out the 0 of 0.314E+01 */
         const char *next = start;
         struct printed_number number = read_number(&next);
         if (number.value >= 2 && number.value <= 4 && !has_minus_sign(output, start))
@@ -51,4 +53,25 @@ struct printed printed_find(const char *output) {
     while (count < PRINTED_MAX)
         printed.numbers[count++] = (struct printed_number){.value = NAN};
     return printed;
+}
+
+static bool is_pi(struct printed_number number) {
+    return number.decimals >= 4 &&
+           fabs(number.value - acos(-1)) <= fmax(pow(10, -(double)number.decimals), 1e-15);
+}
+
+bool printed_has_pi_after_value(const struct printed *printed) {
+    for (int i = 1; i < PRINTED_MAX; i++)
+        if (is_pi(printed->numbers[i]) && !is_pi(printed->numbers[0]))
+            return true;
+    return false;
+}
+
+void printed_drop_last_pi(struct printed *printed) {
+    for (int i = PRINTED_MAX - 1; i >= 0; i--) {
+        if (is_pi(printed->numbers[i])) {
+            printed->numbers[i].value = NAN;
+            return;
+        }
+    }
 }

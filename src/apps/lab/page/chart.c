@@ -98,7 +98,7 @@ static size_t write_data(FILE *script, struct chart_range ranges[2], const struc
 
 /* In pixels. The width suits both a phone and a third of a desktop page. */
 enum { WIDTH = 440, PLOT_HEIGHT = 240, TOP = 36, RIGHT = 18, BELOW_PLOT = 56 };
-enum { KEY_ROW = 20, KEY_SAMPLE = 48, CHARACTER = 8, TICK_ROW = 32 };
+enum { KEY_ROW = 20, KEY_SAMPLE = 54, CHARACTER = 8, TICK_ROW = 32 };
 enum { PNG_SCALE = 3, LOG_TICKS_DECADES = 3, NAME_COLUMNS_MAX = 46, TICK_COLUMNS_MAX = 26 };
 
 /* First Okabe and Ito's colours, which colour-blind readers can tell apart; then enough for the 16
@@ -287,14 +287,15 @@ static void write_frame(FILE *script, const struct chart *chart, struct frame fr
                 "dashlength 0.4",
                 PNG_SCALE * WIDTH, PNG_SCALE * frame.height, 0.75 * PNG_SCALE, PNG_SCALE,
                 PNG_SCALE);
-    fprintf(script,
-            " enhanced font 'sans-serif,14' background 'white'\n"
-            "set margins screen %g, screen %g, screen %g, screen %g\n"
-            "set border 3 lc rgb '#555555'\nset style fill solid noborder\nset errorbars 0.6\n"
-            "set key at screen 0.02,%g left top vertical maxrows %zu Left reverse samplen 2\n",
-            (double)frame.left / WIDTH, 1 - (double)RIGHT / WIDTH,
-            (double)(frame.key_height + BELOW_PLOT) / height, 1 - TOP / height,
-            ((double)frame.key_height - 4) / height, (size_t)word_max(frame.key_rows, 1));
+    fprintf(
+        script,
+        " enhanced font 'sans-serif,14' background 'white'\n"
+        "set margins screen %g, screen %g, screen %g, screen %g\n"
+        "set border 3 lc rgb '#555555'\nset style fill solid noborder\nset errorbars 0.6\n"
+        "set key at screen 0.02,%g left top vertical maxrows %zu Left reverse samplen 2 width 1\n",
+        (double)frame.left / WIDTH, 1 - (double)RIGHT / WIDTH,
+        (double)(frame.key_height + BELOW_PLOT) / height, 1 - TOP / height,
+        ((double)frame.key_height - 4) / height, (size_t)word_max(frame.key_rows, 1));
     fputs("set label", script);
     quote(script, fitted(chart->title, NAME_COLUMNS_MAX + 2).text, false);
     fprintf(script, "at screen 0.5,%g center noenhanced font ',15'\nset label",

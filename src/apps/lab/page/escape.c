@@ -50,7 +50,7 @@ void escape_markdown(FILE *stream, const char *text) {
             put_html(stream, *text);
             continue;
         }
-        if (strchr("\\`*_[]|~$@", *text))
+        if (strchr("\\`*_[]|~$@", *text) || (text[0] == ':' && text[1] != ' '))
             fputc('\\', stream);
         put_visible(stream, *text);
     }
@@ -69,8 +69,17 @@ static const struct {
     {"'", "\\textquotesingle{}"},
     {"\"", "\\texttt{\\symbol{34}}"},
     {"[", "{[}"},
-    {"*", "{*}"}, /* after \\ these two would be its arguments */
-    {"π", "$\\pi$"},
+    {"*", "{*}"},    /* after \\ these two would be its arguments */
+    {"π", "$\\pi$"}, /* pdfLaTeX stops at these, which programs like to print */
+    {"≈", "$\\approx$"},
+    {"√", "$\\surd$"},
+    {"Δ", "$\\Delta$"},
+    {"ε", "$\\varepsilon$"},
+    {"μ", "$\\mu$"},
+    {"σ", "$\\sigma$"},
+    {"≤", "$\\le$"},
+    {"≥", "$\\ge$"},
+    {"−", "$-$"},
 };
 
 void escape_latex(FILE *stream, const char *text) {

@@ -41,13 +41,17 @@ static bool holds_numbers(const struct table *table, size_t column) {
     return table->cells[column].kind == CELL_NUMBER;
 }
 
+static size_t column_of(const struct table *table, size_t index) {
+    return table->columns ? index % table->columns : 0;
+}
+
 static bool ends_row(const struct table *table, size_t index) {
-    return (index + 1) % table->columns == 0;
+    return column_of(table, index + 1) == 0;
 }
 
 /* The columns from that of cell `index` to the end of its row. */
 static size_t rest_of_row(const struct table *table, size_t index) {
-    return table->columns - index % table->columns;
+    return table->columns - column_of(table, index);
 }
 
 static size_t column_width(const struct table *table, size_t column) {
@@ -63,11 +67,11 @@ static size_t column_width(const struct table *table, size_t column) {
 static void write_html_cell(FILE *stream, const struct table *table, size_t index, bool prose) {
     const struct cell *cell = &table->cells[index];
     const char *tag = index < table->columns ? "th" : "td";
-    const char *style = holds_numbers(table, index % table->columns) ? " class=\"number\""
-                        : cell->kind == CELL_WARNING                 ? " class=\"warning\""
-                        : cell->kind == CELL_COMMAND                 ? " class=\"prose command\""
-                        : prose                                      ? " class=\"prose\""
-                                                                     : "";
+    const char *style = holds_numbers(table, column_of(table, index)) ? " class=\"number\""
+                        : cell->kind == CELL_WARNING                  ? " class=\"warning\""
+                        : cell->kind == CELL_COMMAND                  ? " class=\"prose command\""
+                        : prose                                       ? " class=\"prose\""
+                                                                      : "";
     if (cell->kind == CELL_REMARK)
         fprintf(stream, "<td class=\"prose remark\" colspan=\"%zu\">", rest_of_row(table, index));
     else
@@ -86,9 +90,9 @@ void table_write_html(FILE *stream, const struct table *table) {
     }
     fputs("\"><table><thead>", stream);
     for (size_t i = 0; i < table->count; i++) {
-        fputs(i % table->columns ? "" : "<tr>", stream);
+        fputs(column_of(table, i) ? "" : "<tr>", stream);
         if (table->cells[i].kind != CELL_COVERED)
-            write_html_cell(stream, table, i, widths[i % table->columns] > PROSE_COLUMNS);
+            write_html_cell(stream, table, i, widths[column_of(table, i)] > PROSE_COLUMNS);
         if (ends_row(table, i))
             fputs(i < table->columns ? "</tr></thead><tbody>\n" : "</tr>\n", stream);
     }
@@ -122,16 +126,16 @@ void table_write_latex(FILE *stream, const struct table *table) {
     size_t prose = 0;
     for (size_t column = 0; column < table->columns; column++)
         prose += column_width(table, column) > PROSE_COLUMNS;
-    fputs("\\begin{tabular}{", stream);
+    fputs("{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n\\begin{tabular}{", stream);
     for (size_t column = 0; column < table->columns; column++)
         if (column_width(table, column) > PROSE_COLUMNS)
-            fprintf(stream, "p{%.2f\\linewidth}", 0.6 / (double)prose);
+            fprintf(stream, "p{%.2f\\linewidth}", 0.5 / (double)prose);
         else
             fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
     fputs("}\n\\hline\n", stream);
     for (size_t i = 0; i < table->count; i++) {
         const struct cell *cell = &table->cells[i];
-        fputs(i % table->columns && cell->kind != CELL_COVERED ? " & " : "", stream);
+        fputs(column_of(table, i) && cell->kind != CELL_COVERED ? " & " : "", stream);
         if (cell->kind == CELL_REMARK)
             fprintf(stream, "\\multicolumn{%zu}{p{0.6\\linewidth}}{", rest_of_row(table, i));
         escape_latex(stream, cell->text);
@@ -139,7 +143,7 @@ void table_write_latex(FILE *stream, const struct table *table) {
         if (ends_row(table, i))
             fputs(i < table->columns ? " \\\\\n\\hline\n" : " \\\\\n", stream);
     }
-    fputs("\\hline\n\\end{tabular}\n", stream);
+    fputs("\\hline\n\\end{tabular}}\n", stream);
 }
 
 static bool holds_seconds(const struct table *table, size_t column) {

@@ -3,7 +3,8 @@
 
 #include "apps/lab/report/parts.h"
 
-enum { ROWS_MIN = 3, ROWS_MAX = 12 };
+/* The most rows are those of a lab with all its models and programs. */
+enum { ROWS_MIN = 3, ROWS_OF_ALL_POINTS_MAX = 12, ROWS_MAX = 24 };
 
 struct leaders {
     const struct point *cpu, *other, *runner_up;
@@ -67,7 +68,7 @@ void report_draw_times(struct page *page, const struct sweep *sweep, uint64_t si
     double rows[ROWS_MAX];
     struct chart_series series[ROWS_MAX];
     const struct point *base = sweep_baseline(sweep, size);
-    leaders_only |= base && find_leaders(sweep, base).timed > ROWS_MAX;
+    leaders_only |= base && find_leaders(sweep, base).timed > ROWS_OF_ALL_POINTS_MAX;
     size_t count = 0;
     EACH_POINT(point, sweep) {
         if (point->size != size || !point_is_timed(point) || count == ROWS_MAX ||

@@ -84,7 +84,7 @@ static void write_environment(struct page *page, const struct sweep *sweeps, siz
     }
 }
 
-static void write_method(struct page *page) {
+static void write_method(struct page *page, const struct sweep *sweeps, size_t count) {
     static const char *const lines[][LANGUAGES] = {
         {"Each point is run once to warm up and then timed repeatedly. Its time is the median "
          "wall-clock time of the computation, without starting the device or the ranks. The spread "
@@ -104,6 +104,11 @@ static void write_method(struct page *page) {
     page_heading(page, "%s", SAY("Method", "实验方法"));
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         page_item(page, "%s", lines[i][page->language]);
+    if (sweeps_have_programs(sweeps, count))
+        page_item(page, "%s",
+                  SAY("A user's program is different: its time includes its start, and its value "
+                      "is checked to the digits that it printed.",
+                      "自编程序与此不同：耗时包含启动时间，结果按打印出的位数校验。"));
 }
 
 static struct label sweep_title(const struct page *page, const struct sweep *sweep, size_t number,
@@ -161,7 +166,7 @@ milu_status report_write(struct page *page, const char *title, const char *autho
         page_paragraph(page, "%s", author);
     write_summary(page, sweeps, count, several_machines);
     write_environment(page, sweeps, count, several_machines);
-    write_method(page);
+    write_method(page, sweeps, count);
     for (size_t i = 0; i < count; i++) {
         if (taken[i])
             continue;

@@ -69,7 +69,8 @@ static void gather(const struct page *page, struct family *family, const struct 
 /* Not all may fit, so the largest size of each kind comes first. */
 static void add_family(const struct page *page, struct scaling *scaling, const struct sweep *sweep,
                        const struct point *point, bool leading) {
-    if (scaling->count == CURVES_MAX || !point_is_timed(point) || !point_is_on_cpu(point))
+    if (scaling->count >= (point->model ? FAMILIES_MAX : CURVES_MAX) || !point_is_timed(point) ||
+        !point_is_on_cpu(point))
         return;
     for (const struct family *known = scaling->families; known < scaling->families + scaling->count;
          known++)
@@ -132,7 +133,7 @@ static void write_fit(struct page *page, const struct family *family, const char
 void scaling_write_amdahl(struct page *page, const struct family *family, const char *prefix) {
     static const char *const reasons[][LANGUAGES] = {
         [AMDAHL_TOO_FEW] = {"that takes three points with a CPU for each worker",
-                            "至少需要三个核心数足够的测量点"},
+                            "至少需要三个测量点，且各点的并行路数不超过 CPU 数"},
         [AMDAHL_NO_GAIN] = {"more workers brought no gain", "增加并行度没有带来收益"},
         [AMDAHL_TOO_NOISY] = {"the runs were too uneven", "各次耗时波动太大"},
         [AMDAHL_MISFIT] = {"the times do not follow it", "实测耗时不符合该定律"}};
@@ -166,7 +167,7 @@ static struct curve all_counts(const struct scaling *scaling) {
 /* Draws a curve of each family, and up to two guides. */
 static void draw(struct page *page, const struct scaling *scaling, bool efficiency,
                  struct caption caption, const struct chart_series *guides, size_t guide_count) {
-    struct chart_series series[CURVES_MAX + 2];
+    struct chart_series series[FAMILIES_MAX + 2];
     size_t count = 0;
     for (; count < scaling->count; count++) {
         const struct family *family = &scaling->families[count];

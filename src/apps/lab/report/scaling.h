@@ -20,9 +20,12 @@ struct family {
     struct amdahl fit;
 };
 
+/* A lab draws OpenMP, MPI and all of its programs. A sweep stops at CURVES_MAX. */
+enum { FAMILIES_MAX = 18 };
+
 struct scaling {
     size_t count;
-    struct family families[CURVES_MAX];
+    struct family families[FAMILIES_MAX];
 };
 
 void scaling_gather(const struct page *page, struct scaling *scaling, const struct sweep *sweep);

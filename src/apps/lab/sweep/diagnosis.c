@@ -39,9 +39,18 @@ static const struct {
           "of its own, as reduction(+:sum) does.",
           "像是数据竞争：每次运行的结果都不同。请让每一路使用自己的累加变量，例如 "
           "reduction(+:sum)。"}},
-    [DIAGNOSIS_IGNORES_TERMS] = {"ignores_terms",
-                                 {"Its value does not depend on the number of terms it is given.",
-                                  "它的结果与传入的项数无关。"}},
+    [DIAGNOSIS_PARALLEL_ONLY] =
+        {"parallel_only",
+         {"It is right on one worker. Look for a data race, as from a missing reduction(+:sum), "
+          "for a term that depends on the one before it, or for an overflow in the bounds of a "
+          "worker's share.",
+          "一路运行时结果正确。请检查是否有数据竞争（例如漏写 "
+          "reduction(+:sum)）、某一项是否依赖前一项，或计算各路区间时是否溢出。"}},
+    [DIAGNOSIS_IGNORES_TERMS] =
+        {"ignores_terms",
+         {"Its value does not depend on the number of terms. If it prints π itself too, print that "
+          "last.",
+          "它的结果与传入的项数无关。如果程序还打印 π 的真值，请放在最后。"}},
     [DIAGNOSIS_TERMS_NOT_PASSED] =
         {"terms_not_passed",
          {"The command has no {terms}. Pass that to the program, or give --terms the count that "
@@ -98,13 +107,13 @@ struct label verdict_evidence(const struct verdict *verdict, uint64_t decimals,
     if (verdict->diagnosis >= DIAGNOSIS_CRASH)
         return label_of(chinese ? "本次运行的项数为 %s。" : "It was given %s terms. ", terms.text);
     if (isnan(verdict->value))
-        return label_of(chinese ? "%s 项时，它没有输出介于 2 与 4 之间的值。"
+        return label_of(chinese ? "项数为 %s 时，没有输出介于 2 与 4 之间的值。"
                                 : "At %s terms it printed no value between 2 and 4. ",
                         terms.text);
     if (isnan(verdict->expected))
-        return label_of(chinese ? "%s 项时，它输出 %s。" : "At %s terms it printed %s. ",
+        return label_of(chinese ? "项数为 %s 时，输出为 %s。" : "At %s terms it printed %s. ",
                         terms.text, value.text);
-    return label_of(chinese ? "%s 项时，它输出 %s，而应为 %s。"
+    return label_of(chinese ? "项数为 %s 时，输出为 %s，而应为 %s。"
                             : "At %s terms it printed %s, where %s is expected. ",
                     terms.text, value.text, verdict_value_text(verdict->expected, decimals).text);
 }

@@ -127,6 +127,16 @@ uint64_t sweep_size_up_to(const struct sweep *sweep, uint64_t most) {
     return size;
 }
 
+bool sweeps_have_programs(const struct sweep *sweeps, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        EACH_POINT(point, &sweeps[i]) {
+            if (point->model == MODEL_PROGRAM)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool sweep_same_machine(const struct sweep *first, const struct sweep *second) {
     const struct sweep_machine *a = &first->machine, *b = &second->machine;
     return a->cpus == b->cpus && !strcmp(a->host, b->host) && !strcmp(a->cpu, b->cpu) &&

@@ -140,6 +140,8 @@ bool sweep_leads_its_kind(const struct sweep *sweep, const struct point *point);
 /* The largest size up to `most` with a timed point, or 0. */
 uint64_t sweep_size_up_to(const struct sweep *sweep, uint64_t most);
 
+bool sweeps_have_programs(const struct sweep *sweeps, size_t count);
+
 bool sweep_same_machine(const struct sweep *first, const struct sweep *second);
 const char *sweep_machine_name(const struct sweep *sweep);
 
