@@ -14,6 +14,7 @@ use_unpacked_packages() {
     triplet=$(uname -m)-linux-gnu
     local libraries=$deps/usr/lib/$triplet:$deps/lib/$triplet:$deps/usr/lib
     export PATH=$PATH:$deps/usr/bin
+    export XDG_DATA_DIRS=${XDG_DATA_DIRS:-/usr/local/share:/usr/share}:$deps/usr/share # for fonts
     export CPATH=${CPATH:+$CPATH:}$deps/usr/include:$deps/usr/include/$triplet
     export LIBRARY_PATH=${LIBRARY_PATH:+$LIBRARY_PATH:}$libraries
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$libraries
@@ -78,6 +79,8 @@ unpack_under_build() {
         dpkg -x "$archive" "$deps" && rm -- "$archive" || return
     done
     mend_library_links
+    # Debian makes this link only when it installs the package.
+    [[ ! -x $deps/usr/bin/gnuplot-nox ]] || ln -sfn gnuplot-nox "$deps/usr/bin/gnuplot"
     use_unpacked_packages
 }
 

@@ -39,7 +39,9 @@ static const struct {
 };
 
 struct absence absence_explain(enum model model, const char *message, enum language language) {
-    struct absence absence = {label_of("%.*s", (int)strcspn(message, ";"), message),
+    int length = (int)strcspn(message, ";");
+    length -= length > 0 && message[length - 1] == '.';
+    struct absence absence = {label_of("%.*s", length, message),
                               (model == MODEL_MPI ? try_launcher : see_devices)[language]};
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
         if (!strstr(absence.cause.text, causes[i].phrase))
