@@ -81,9 +81,9 @@ void coursework_write_results(struct page *page, const struct coursework *course
     page_paragraph(page,
                    SAY("Each model is shown at its fastest count of workers: threads, ranks or GPU "
                        "threads. milu's own serial code is vectorised (%s) and tuned, so a plain "
-                       "loop is often several times slower with nothing wrong in it.",
+                       "loop is often many times slower with nothing wrong in it.",
                        "每种模型取其最快的并行路数（线程数、进程数或 GPU 线程数）。milu "
-                       "自己的串行代码经过向量化（%s）和调优，普通的循环比它慢几倍是正常的。"),
+                       "自己的串行代码经过向量化（%s）和调优，普通的循环比它慢很多倍是正常的。"),
                    coursework->sweeps->machine.isa);
     page_table(page, "results",
                SAY("Method|Model|>Workers|>Value|>Error|>Time|>Speed-up|>Efficiency|Status",
