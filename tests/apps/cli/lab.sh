@@ -35,7 +35,8 @@ test_every_model_gives_the_finite_sum() {
             and (.value - 3.1415826535897935 | fabs) < 1e-15 and (.error - 1e-5 | fabs) < 1e-14
             and .speedup == $serial / .median_seconds))
         and [.launches[] | [.model, .grid, .block, .status]] == [["opencl", 1, 4, "ok"], ["opencl", 2, 4, "ok"]]
-        and [.convergence[].size] == [10, 100, 1000, 10000] and .machine.opencl != null'
+        and [.convergence[].size] == [10, 100, 1000, 10000] and all(.convergence[]; .note == null)
+        and .machine.opencl != null'
 }
 
 test_an_absent_model_is_a_row_and_the_files_agree() {

@@ -148,7 +148,7 @@ static void summarize(struct study *study, struct point *point, double *times, s
     point->median = sweep_median(sorted, point->repeats);
     point->fastest = sorted[0];
     point->slowest = sorted[point->repeats - 1];
-    if (finished == 1)
+    if (finished == 1 && rows > 1)
         point->note = study_text(study, "only the warm-up fitted in %s", limit.text);
     else if (finished < rows)
         point->note = study_text(study, "%" PRIu64 " of %zu runs fitted in %s", point->repeats,
