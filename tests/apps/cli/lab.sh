@@ -103,12 +103,12 @@ test_mistakes_that_hide_behind_others() {
     # A trapezoid rule on n / w intervals each; a sum that is lost in parallel, before pi itself; and
     # Halton's points from 0.
     echo 'BEGIN { m = int(n / w) * w; for (i = 0; i <= m; i++) s += (i % m ? 4 : 2) / (1 + (i / n) ^ 2)
-        printf "%.9f\n", s / n }' >trapezoid
+        printf "%.9f", s / n }' >trapezoid
     echo 'BEGIN { for (i = 0; i < n / (n > 200 ? w : 1); i++) s += 4 / (1 + ((i + 0.5) / n) ^ 2)
-        printf "%.9f, and pi is %.9f\n", s / n, 4 * atan2(1, 1) }' >lost
+        printf "%.9f, and pi is %.9f", s / n, 4 * atan2(1, 1) }' >lost
     echo 'function h(i, b) { return i ? (i % b + h(int(i / b), b)) / b : 0 }
         BEGIN { for (i = 0; i < n; i++) s += (h(i, 2) - 0.5) ^ 2 + (h(i, 3) - 0.5) ^ 2 <= 0.25
-        printf "%.9f\n", 4 * s / n }' >halton
+        printf "%.9f", 4 * s / n }' >halton
     local awk='awk -v n={terms} -v w={workers} -f'
     expect 1 quick_lab midpoint --terms 1000 --json --program "trapezoid=$awk trapezoid" \
         --program "midpoint=$awk lost" --program 'halton=awk -v n={terms} -f halton'

@@ -6,17 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apps/lab/page/label.h"
+#include "apps/lab/page/chart_frame.h"
+#include "apps/lab/page/chart_text.h"
 #include "base/os/child.h"
 #include "base/os/libc.h"
 #include "base/utf8.h"
-#include "base/word.h"
 
 static const double limit_seconds = 120;
-
-struct chart_range {
-    double least, most;
-};
 
 #define CHART_NO_RANGE ((struct chart_range){INFINITY, -INFINITY})
 
@@ -96,10 +92,7 @@ static size_t write_data(FILE *script, struct chart_range ranges[2], const struc
     return written;
 }
 
-/* In pixels. The width suits both a phone and a third of a desktop page. */
-enum { WIDTH = 440, PLOT_HEIGHT = 240, TOP = 36, RIGHT = 18, BELOW_PLOT = 56 };
-enum { KEY_ROW = 20, KEY_SAMPLE = 54, CHARACTER = 8, TICK_ROW = 32 };
-enum { PNG_SCALE = 3, LOG_TICKS_DECADES = 3, NAME_COLUMNS_MAX = 46, TICK_COLUMNS_MAX = 26 };
+enum { LOG_TICKS_DECADES = 3 };
 
 /* First Okabe and Ito's colours, which colour-blind readers can tell apart; then enough for the 16
  * hex digits. */
@@ -107,56 +100,6 @@ static const char *const palette[] = {
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#6a3d9a",
     "#8c564b", "#9bb800", "#e7001f", "#004d40", "#ff6ec7", "#001a8c", "#00d0b0", "#806600"};
 static const int marks[] = {7, 5, 9, 13, 11};
-
-/* Between single quotes gnuplot expands nothing. It does read a tick's name as a format, and its
- * SVG driver passes "&#" through, which a word joiner prevents. */
-static void quote(FILE *script, const char *text, bool is_format) {
-    fputs(" '", script);
-    for (const char *byte = text ? text : ""; *byte; byte++) {
-        if (*byte == '\'' || (is_format && *byte == '%'))
-            fputc(*byte, script);
-        fputc((unsigned char)*byte < ' ' ? ' ' : *byte, script);
-        if (byte[0] == '&' && byte[1] == '#')
-            fputs("\u2060", script);
-    }
-    fputs("' ", script);
-}
-
-static size_t columns_of(const char *text) {
-    return text ? utf8_columns(text, strlen(text)) : 0;
-}
-
-/* A name that is too wide loses its middle, since either end may tell it from the others. */
-static struct label fitted(const char *text, size_t columns) {
-    struct label whole = label_of("%s", text ? text : "");
-    utf8_mend(whole.text);
-    if (columns_of(whole.text) <= columns)
-        return whole;
-    size_t head = strlen(whole.text), tail = 0;
-    while (utf8_columns(whole.text, head) > columns / 2)
-        head = (size_t)utf8_prefix(whole.text, head - 1);
-    while (columns_of(whole.text + tail) >= columns / 2 ||
-           (size_t)utf8_prefix(whole.text, tail) < tail)
-        tail++;
-    return label_of("%.*s…%s", (int)head, whole.text, whole.text + tail);
-}
-
-/* A wide name goes on two lines, which part at a comma if it has one early enough. */
-static void write_tick_name(FILE *script, const char *name) {
-    size_t first = 0;
-    for (size_t i = 0; columns_of(name) > TICK_COLUMNS_MAX && name[i]; i++) {
-        size_t comma = name[i] == ',' && name[i + 1] == ' ' ? 1
-                       : strncmp(name + i, "，", 3)         ? 0
-                                                            : 3;
-        if (comma && utf8_columns(name, i + comma) <= TICK_COLUMNS_MAX)
-            first = i + comma;
-    }
-    if (first) {
-        quote(script, fitted(label_of("%.*s", (int)first, name).text, TICK_COLUMNS_MAX).text, true);
-        fputs(". \"\\n\" .", script);
-    }
-    quote(script, fitted(name + first + (name[first] == ' '), TICK_COLUMNS_MAX).text, true);
-}
 
 /* A mark's label stands on the side that has more room. */
 static void write_labels(FILE *script, const struct chart_series *series, bool log,
@@ -168,7 +111,7 @@ static void write_labels(FILE *script, const struct chart_series *series, bool l
             continue;
         const char *side = x > middle ? "right offset -1,0" : "left offset 1,0";
         fputs("set label", script);
-        quote(script, series->labels[i], false);
+        chart_quote(script, series->labels[i], false);
         fprintf(script, "at %.15g,%.15g %s front noenhanced font ',12'\n", x, series->y[i],
                 series->style == CHART_HEAT ? "center" : side);
     }
@@ -206,7 +149,7 @@ static void write_axis(FILE *script, char name, const struct chart_axis *axis,
     fprintf(script, "set %ctics noenhanced (", name);
     for (size_t i = 0; i < axis->ticks; i++) {
         if (axis->names)
-            write_tick_name(script, axis->names[i]);
+            chart_write_tick_name(script, axis->names[i]);
         fprintf(script, "%.15g%s", axis->at ? axis->at[i] : (double)i,
                 i + 1 < axis->ticks ? "," : ")\n");
     }
@@ -232,79 +175,8 @@ static void write_clause(FILE *script, const struct chart_series *series, size_t
     if (series->style != CHART_HEAT)
         fprintf(script, " lc rgb '%s'", colour);
     fputs(" title", script);
-    quote(script, fitted(series->name, NAME_COLUMNS_MAX).text, false);
+    chart_quote(script, chart_fitted(series->name, NAME_COLUMNS_MAX).text, false);
     fputs("noenhanced, ", script);
-}
-
-/* gnuplot only guesses how wide text is, so the margins and the key are placed here. */
-struct frame {
-    size_t left, plot_height, key_rows, key_height, height;
-};
-
-/* About how wide the names or the numbers on the y axis are. */
-static size_t tick_columns_of(const struct chart_axis *axis, struct chart_range range) {
-    size_t widest = 1;
-    for (size_t i = 0; axis->names && i < axis->ticks; i++)
-        widest = word_max(widest, columns_of(axis->names[i]));
-    if (axis->names || axis->log)
-        return axis->names ? widest : 6;
-    double size = fmax(fabs(range.least), fabs(range.most));
-    double step =
-        (axis->from_zero || range.most == range.least ? size : range.most - range.least) / 10;
-    double decimals = step > 0 && step < 1 ? 1 + ceil(-log10(step)) : 0;
-    return (size_t)fmin(9, (range.least < 0) + 1 + floor(log10(fmax(1.1 * size, 1))) + decimals);
-}
-
-static struct frame frame_of(const struct chart *chart, struct chart_range y) {
-    size_t named = 0, name_columns = 1, tick_columns = tick_columns_of(&chart->y, y);
-    for (size_t i = 0; i < chart->series_count; i++) {
-        named += chart->series[i].name != NULL;
-        name_columns = word_max(name_columns, columns_of(chart->series[i].name));
-    }
-    size_t key_columns =
-        word_max(1, (WIDTH - RIGHT) / (KEY_SAMPLE + name_columns * (CHARACTER + 1)));
-    struct frame frame = {.left = word_min(tick_columns, TICK_COLUMNS_MAX) * CHARACTER + 20 +
-                                  (chart->y.label ? KEY_ROW : 0),
-                          .key_rows = ceil_div(named, key_columns)};
-    size_t tick_row = tick_columns > TICK_COLUMNS_MAX ? TICK_ROW + KEY_ROW : TICK_ROW;
-    frame.plot_height = chart->same_scale ? WIDTH - frame.left - RIGHT
-                        : chart->y.names  ? word_max(chart->y.ticks, 4) * tick_row
-                                          : PLOT_HEIGHT;
-    frame.key_height = named ? frame.key_rows * (KEY_ROW + 1) + 10 : 0;
-    frame.height = TOP + frame.plot_height + BELOW_PLOT + frame.key_height;
-    return frame;
-}
-
-static void write_frame(FILE *script, const struct chart *chart, struct frame frame,
-                        enum picture_format format, int number) {
-    double height = (double)frame.height;
-    if (format == PICTURE_SVG)
-        fprintf(script, "set terminal svg size %d,%zu dynamic name 'chart%d'", WIDTH, frame.height,
-                number);
-    else /* cairo's sizes of fonts are in points, which are 4/3 of a pixel */
-        fprintf(script,
-                "set terminal pngcairo size %d,%zu fontscale %g linewidth %d pointscale %d "
-                "dashlength 0.4",
-                PNG_SCALE * WIDTH, PNG_SCALE * frame.height, 0.75 * PNG_SCALE, PNG_SCALE,
-                PNG_SCALE);
-    fprintf(
-        script,
-        " enhanced font 'sans-serif,14' background 'white'\n"
-        "set margins screen %g, screen %g, screen %g, screen %g\n"
-        "set border 3 lc rgb '#555555'\nset style fill solid noborder\nset errorbars 0.6\n"
-        "set key at screen 0.02,%g left top vertical maxrows %zu Left reverse samplen 2 width 1\n",
-        (double)frame.left / WIDTH, 1 - (double)RIGHT / WIDTH,
-        (double)(frame.key_height + BELOW_PLOT) / height, 1 - TOP / height,
-        ((double)frame.key_height - 4) / height, (size_t)word_max(frame.key_rows, 1));
-    fputs("set label", script);
-    quote(script, fitted(chart->title, NAME_COLUMNS_MAX + 2).text, false);
-    fprintf(script, "at screen 0.5,%g center noenhanced font ',15'\nset label",
-            1 - TOP * 0.4 / height);
-    quote(script, chart->x.label, false);
-    fprintf(script, "at graph 0.5, screen %g center noenhanced\nset label",
-            ((double)frame.key_height + 12) / height);
-    quote(script, chart->y.label, false);
-    fprintf(script, "at screen %g, graph 0.5 center rotate by 90 noenhanced\n", 13.0 / WIDTH);
 }
 
 /* Widens the shorter range about its middle, since the plot is square. */
@@ -332,7 +204,7 @@ static bool write_script(FILE *script, const struct chart *chart, enum picture_f
         equalise(ranges);
     if (points == 0)
         return false;
-    write_frame(script, chart, frame_of(chart, ranges[1]), format, number);
+    chart_write_frame(script, chart, ranges[1], format, number);
     struct chart_axis y = chart->y;
     y.from_zero |= bars;
     write_axis(script, 'x', &chart->x, ranges[0], bars || heat_map ? 0.5 : 0);

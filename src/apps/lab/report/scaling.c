@@ -112,10 +112,10 @@ static void write_fit(struct page *page, const struct family *family, const char
                      sweep_percent_text(fit->least).text, sweep_percent_text(fit->most).text);
     struct label limit = {""};
     if (fit->least >= measurable_fraction)
-        limit =
-            label_of(SAY(" If that model holds, no number of %s gives a speed-up above about %.0f.",
-                         "若该模型成立，无论%s多大，加速比都不会超过约 %.0f。"),
-                     scaling_workers_name(page, family), ceil(1 / fit->fraction - 0.05));
+        limit = label_of(
+            SAY(" If that model holds, no number of %s gives a speed-up beyond about %.0f.",
+                "若该模型成立，无论%s多大，加速比都不会超过约 %.0f。"),
+            scaling_workers_name(page, family), ceil(1 / fit->fraction - 0.05));
     if (fit->fraction < measurable_fraction)
         page_item(
             page,
