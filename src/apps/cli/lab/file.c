@@ -49,7 +49,7 @@ static json_t *workers_of(const struct point *point) {
 void lab_record_rows(struct record *record, enum coursework_part part, const struct sweep *sweep) {
     EACH_POINT(point, sweep) {
         struct record row = record_new();
-        record_set_text(&row, "method", sum_formula_name(method_of_workload(sweep->workload)->id));
+        record_set_text(&row, "method", method_name(sweep));
         fields_record(&row, row_fields, point);
         record_set(&row, "workers", workers_of(point));
         sweep_record_point(&row, point);

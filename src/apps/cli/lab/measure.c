@@ -27,15 +27,26 @@ static struct point point_of(enum model model, uint64_t terms, uint64_t workers)
 
 static struct point *add_point(struct lab *lab, struct point point) {
     struct sweep *sweep = &lab->study.sweep;
-    const char *name = sum_formula_name(method_of_workload(sweep->workload)->id);
-    context_report(lab->study.context, label_of("%s, %s", name, model_name(point.model)).text,
-                   lab->done);
+    context_report(lab->study.context,
+                   label_of("%s, %s", method_name(sweep), model_name(point.model)).text, lab->done);
     sweep->points[sweep->count] = point;
     return &sweep->points[sweep->count++];
 }
 
 static milu_status measure(struct lab *lab, struct point point) {
     return study_measure(&lab->study, add_point(lab, point), NULL);
+}
+
+/* For a point whose time does not matter. */
+static milu_status measure_once(struct lab *lab, struct point point, double time_limit) {
+    struct sweep *sweep = &lab->study.sweep;
+    const struct sweep usual = *sweep;
+    sweep->repeat = 0;
+    sweep->time_limit = time_limit;
+    milu_status status = measure(lab, point);
+    sweep->repeat = usual.repeat;
+    sweep->time_limit = usual.time_limit;
+    return status;
 }
 
 static void end_sweep(struct lab *lab, enum coursework_part part) {
@@ -49,18 +60,14 @@ static void end_sweep(struct lab *lab, enum coursework_part part) {
  */
 static milu_status try_model(struct lab *lab, const char **absence, enum model model) {
     struct study *study = &lab->study;
-    struct sweep kept = study->sweep;
-    study->sweep.repeat = 0;
-    study->sweep.time_limit = trial_seconds;
-    milu_status status = measure(lab, point_of(model, TRIAL_TERMS, model == MODEL_MPI));
-    const struct point *trial = &kept.points[kept.count];
-    study->sweep = kept;
+    TRY(measure_once(lab, point_of(model, TRIAL_TERMS, model == MODEL_MPI), trial_seconds));
+    const struct point *trial = &study->sweep.points[--study->sweep.count]; /* it is no row */
     *absence = NULL;
     if (trial->status == POINT_FAILED || trial->status == POINT_TIMEOUT) {
         struct absence why = absence_explain(model, trial->note, LANGUAGE_ENGLISH);
         *absence = study_text(study, "%s; %s", why.cause.text, why.remedy);
     }
-    return status;
+    return MILU_OK;
 }
 
 static void add_absent(struct lab *lab, enum model model, uint64_t terms, const char *absence) {
@@ -141,16 +148,10 @@ static milu_status measure_launches(struct lab *lab, const struct point *full) {
     return MILU_OK;
 }
 
-/* Only the errors matter here, so each size runs once. */
 static milu_status measure_convergence(struct lab *lab, const struct method *method) {
-    struct sweep *sweep = &lab->study.sweep;
-    uint64_t repeat = sweep->repeat, end = word_min(lab_terms(lab, method), method->default_terms);
-    milu_status status = MILU_OK;
-    sweep->repeat = 0;
-    for (uint64_t terms = 10; terms < end && status == MILU_OK; terms *= 10)
-        status = measure(lab, point_of(MODEL_SERIAL, terms, 1));
-    sweep->repeat = repeat;
-    TRY(status);
+    uint64_t end = word_min(lab_terms(lab, method), method->default_terms);
+    for (uint64_t terms = 10; terms < end; terms *= 10)
+        TRY(measure_once(lab, point_of(MODEL_SERIAL, terms, 1), lab->study.sweep.time_limit));
     end_sweep(lab, PART_CONVERGENCE);
     return MILU_OK;
 }

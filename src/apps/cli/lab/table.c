@@ -50,10 +50,6 @@ static void write_rows(FILE *stream, const char *method, const struct sweep *swe
     }
 }
 
-static const char *method_name(const struct sweep *sweep) {
-    return sum_formula_name(method_of_workload(sweep->workload)->id);
-}
-
 void lab_write_table(FILE *stream, const struct coursework *coursework) {
     fprintf(stream, ROW, "method", "model", "workers", "value", "error", "time", "speed-up",
             "efficiency", "status");

@@ -20,7 +20,7 @@ static double real_or_nan(const struct record *record, const char *key) {
 
 static const char *earlier_result(const struct study *study, const struct point *point) {
     for (const struct point *other = study->sweep.points; other < point; other++)
-        if (other->size == point->size && point_is_timed(other) && other->result[0])
+        if (other->size == point->size && point_is_timed(other))
             return other->result;
     return point->result;
 }
@@ -79,14 +79,13 @@ static void note_resources(struct study *study, struct point *point, const struc
 }
 
 /* Sets the point's status from one run, unless that timed out. A usage error ends the sweep, but
- * for one that the point's grid or block may have caused. */
+ * for one that the point's grid or block may have caused. A runner has `judged` its own result. */
 static milu_status apply_outcome(struct study *study, struct point *point,
-                                 const struct outcome *outcome) {
+                                 const struct outcome *outcome, bool judged) {
     const struct record record = {.object = outcome->record};
     TRY(context_poll(study->context));
     if (outcome->status == MILU_OK) {
-        const char *fault =
-            point->model == MODEL_PROGRAM ? NULL : find_fault(study, point, &record);
+        const char *fault = judged ? NULL : find_fault(study, point, &record);
         note_resources(study, point, &record);
         if (fault) {
             point->status = POINT_WRONG;
@@ -119,7 +118,7 @@ static milu_status take_runs(struct study *study, struct point *point, const str
             study_run_ranks(study, &outcome, point->ranks, left);
         else
             study_run_here(study, &outcome, words, left);
-        milu_status status = apply_outcome(study, point, &outcome);
+        milu_status status = apply_outcome(study, point, &outcome, runner != NULL);
         for (size_t c = 0; c < CLOCKS; c++)
             times[c * rows + *finished] =
                 real_or_nan(&(struct record){.object = outcome.record}, clock_keys[c]);

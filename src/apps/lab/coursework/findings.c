@@ -54,26 +54,28 @@ static void write_speed(struct page *page, const struct sweep *sweep) {
 }
 
 static void write_accuracy(struct page *page, const struct coursework *coursework) {
-    const struct sweep *methods[2] = {NULL, NULL}; /* the most accurate and the least */
-    double errors[2] = {INFINITY, -1};
+    const struct sweep *closest = NULL, *furthest = NULL;
+    double least_error = INFINITY, most_error = -1;
     EACH_METHOD(sweep, coursework) {
         const struct point *point = fastest_of(sweep, MODEL_NONE);
-        for (int i = 0; point && i < 2; i++) {
-            if (i ? point->error > errors[i] : point->error < errors[i]) {
-                errors[i] = point->error;
-                methods[i] = sweep;
-            }
+        if (point && point->error < least_error) {
+            least_error = point->error;
+            closest = sweep;
+        }
+        if (point && point->error > most_error) {
+            most_error = point->error;
+            furthest = sweep;
         }
     }
-    if (methods[0] && methods[1] && methods[0] != methods[1])
+    if (closest && furthest && closest != furthest)
         page_item(
             page,
             SAY("The method decides the accuracy, and the model only the time. The closest to "
                 "π was %s, within %s; the furthest was %s, at %s.",
                 "精度由方法决定，并行模型只影响耗时。最接近 π 的是%s，误差 %s；偏差最大的是"
                 "%s，误差 %s。"),
-            label_method(page, methods[0]->workload), sweep_error_text(errors[0]).text,
-            label_method(page, methods[1]->workload), sweep_error_text(errors[1]).text);
+            label_method(page, closest->workload), sweep_error_text(least_error).text,
+            label_method(page, furthest->workload), sweep_error_text(most_error).text);
 }
 
 struct tally {
@@ -95,6 +97,13 @@ static struct tally take_tally(const struct coursework *coursework) {
         }
     }
     return tally;
+}
+
+/* "Leibniz series, OpenMP, 4 threads" */
+static struct label label_where(const struct page *page, const struct sweep *sweep,
+                                const struct point *point) {
+    return label_of(SAY("%s, %s", "%s，%s"), label_method(page, sweep->workload),
+                    label_setup(page, point).text);
 }
 
 void coursework_write_findings(struct page *page, const struct coursework *coursework) {
@@ -131,7 +140,7 @@ void coursework_write_findings(struct page *page, const struct coursework *cours
          sweep < coursework->sweeps + coursework->count; sweep++) {
         EACH_POINT(point, sweep) {
             if (is_own(point) && !point_is_timed(point) && point->status != POINT_UNAVAILABLE)
-                report_remark(page, sweep, point, coursework_where(page, sweep, point).text);
+                report_remark(page, sweep, point, label_where(page, sweep, point).text);
         }
     }
 }

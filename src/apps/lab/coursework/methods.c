@@ -67,6 +67,10 @@ const struct method *method_of_workload(const char *workload) {
     return NULL;
 }
 
+const char *method_name(const struct sweep *sweep) {
+    return sum_formula_name(method_of_workload(sweep->workload)->id);
+}
+
 const char *method_caveat(const struct method *method, const struct point *point,
                           enum language language) {
     static const char *const slow[LANGUAGES] = {"Lower --terms, or raise --time-limit.",

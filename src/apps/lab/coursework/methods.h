@@ -18,6 +18,9 @@ struct method {
 const struct method *method_named(const char *name);
 const struct method *method_of_workload(const char *workload);
 
+/* The name of the method of one of a lab's sweeps. */
+const char *method_name(const struct sweep *sweep);
+
 /* What could not be checked in a row of a user's program, or why it has no time; else "". */
 const char *method_caveat(const struct method *method, const struct point *point,
                           enum language language);

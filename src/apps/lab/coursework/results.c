@@ -26,16 +26,10 @@ const struct point *coursework_representative(const struct sweep *sweep,
     return best;
 }
 
-struct label coursework_where(const struct page *page, const struct sweep *sweep,
-                              const struct point *point) {
-    return label_of(SAY("%s, %s", "%s，%s"), label_method(page, sweep->workload),
-                    label_setup(page, point).text);
-}
-
 static struct caption caption_of(const struct page *page, const struct sweep *sweep,
                                  const char *name, const char *title) {
     return (struct caption){
-        label_of("%s-%s", name, sum_formula_name(method_of_workload(sweep->workload)->id)),
+        label_of("%s-%s", name, method_name(sweep)),
         label_of(SAY("%s: %s", "%s：%s"), label_method(page, sweep->workload), title)};
 }
 

@@ -9,10 +9,6 @@
  * has a fault, or else the fastest. */
 const struct point *coursework_representative(const struct sweep *sweep, const struct point *point);
 
-/* "Leibniz series, OpenMP, 4 threads" */
-struct label coursework_where(const struct page *page, const struct sweep *sweep,
-                              const struct point *point);
-
 void coursework_write_results(struct page *page, const struct coursework *coursework);
 void coursework_write_scaling(struct page *page, const struct coursework *coursework);
 void coursework_write_programs(struct page *page, const struct coursework *coursework);
