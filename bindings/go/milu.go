@@ -1,4 +1,5 @@
-// Package milu computes checked digits of pi on CPU and GPU, by calling libmilu.
+// Package milu computes checked digits of pi and the arithmetic of huge integers on CPU and GPU,
+// by calling libmilu.
 //
 // Every computation takes a context.Context, and stops with its error when it is done.
 package milu
@@ -10,7 +11,6 @@ import (
 	"context"
 	"io"
 	"math"
-	"math/big"
 	"runtime/cgo"
 	"unsafe"
 )
@@ -89,30 +89,6 @@ func (w *Worker) Estimate(ctx context.Context, method string, terms uint64) (flo
 		return C.milu_estimate(w.handle, &value, name, C.uint64_t(terms))
 	})
 	return float64(value), err
-}
-
-func limbs(words []big.Word) *C.uint64_t {
-	if len(words) == 0 {
-		return nil
-	}
-	return (*C.uint64_t)(unsafe.Pointer(&words[0]))
-}
-
-// Mul returns a new a * b.
-func (w *Worker) Mul(ctx context.Context, a, b *big.Int) (*big.Int, error) {
-	x, y := a.Bits(), b.Bits()
-	words := make([]big.Word, len(x)+len(y))
-	err := w.run(ctx, func() C.milu_status {
-		return C.milu_mul(w.handle, limbs(words), limbs(x), C.size_t(len(x)), limbs(y), C.size_t(len(y)))
-	})
-	if err != nil {
-		return nil, err
-	}
-	product := new(big.Int).SetBits(words)
-	if a.Sign() != b.Sign() {
-		product.Neg(product)
-	}
-	return product, nil
 }
 
 // Devices lists the CPU, then CUDA cards, then OpenCL devices.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"math/big"
-	"math/rand"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,7 +16,7 @@ const fifty = "3.14159265358979323846264338327950288419716939937510"
 
 var background = context.Background()
 
-func newWorker(t *testing.T, options Options) *Worker {
+func newWorker(t testing.TB, options Options) *Worker {
 	w, err := NewWorker(options)
 	if err != nil {
 		t.Fatal(err)
@@ -62,18 +60,6 @@ func TestResults(t *testing.T) {
 	expect(t, value, 3.1425, err)
 	devices, err := Devices()
 	expect(t, devices[0].ID, "cpu", err)
-}
-
-func TestMul(t *testing.T) {
-	w := newWorker(t, nil)
-	large := new(big.Int).Rand(rand.New(rand.NewSource(1)), new(big.Int).Lsh(big.NewInt(1), 100000))
-	numbers := []*big.Int{new(big.Int), big.NewInt(-1), big.NewInt(7), large, new(big.Int).Not(large)}
-	for _, a := range numbers {
-		for _, b := range numbers {
-			product, err := w.Mul(background, a, b)
-			expect(t, product.Cmp(new(big.Int).Mul(a, b)), 0, err)
-		}
-	}
 }
 
 func TestErrors(t *testing.T) {

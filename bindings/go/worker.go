@@ -120,6 +120,13 @@ func (w *Worker) watch(ctx context.Context) (stop func()) {
 	return func() { ended <- struct{}{} }
 }
 
+// ready tells whether a call may start. If not, run gives the reason.
+func (w *Worker) ready(ctx context.Context) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.handle != nil && ctx.Err() == nil
+}
+
 func (w *Worker) run(ctx context.Context, call func() C.milu_status) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
