@@ -12,6 +12,9 @@
 
 static milu_context *context;
 
+/* The base option, which the text conversions take as an argument instead. */
+static int base;
+
 static void destroy_context(void) {
     milu_destroy(context);
     context = NULL;
@@ -56,55 +59,111 @@ static void set_option(const mxArray *name_array, const mxArray *value) {
     char number[24];
     if (!mxIsChar(value))
         snprintf(number, sizeof number, "%llu", (unsigned long long)count_of(value, name));
-    check(milu_set(context, name, mxIsChar(value) ? text_of(value, name) : number));
+    const char *text = mxIsChar(value) ? text_of(value, name) : number;
+    check(milu_set(context, name, text));
+    if (strcmp(name, "base") == 0)
+        base = strcmp(text, "16") == 0 ? 16 : 10;
 }
 
-static mxArray *digits(const mxArray **in) {
+static void digits(mxArray **out, const mxArray **in) {
     uint64_t count = count_of(in[0], "the count");
     char *text = count < SIZE_MAX - 3 ? malloc(count + 3) : NULL;
     if (!text)
         mexErrMsgIdAndTxt("milu:noMemory", "no room for that many digits; use 'write'");
     milu_status status = milu_digits(context, text, count + 3, count);
-    mxArray *result = mxCreateString(text);
+    out[0] = mxCreateString(text);
     free(text);
     check(status);
-    return result;
 }
 
-static mxArray *write_file(const mxArray **in) {
+static void write_file(mxArray **out, const mxArray **in) {
+    (void)out;
     check(milu_digits_to_file(context, text_of(in[0], "the file"), count_of(in[1], "the count")));
-    return NULL;
 }
 
-static mxArray *at(const mxArray **in) {
+static void at(mxArray **out, const mxArray **in) {
     char hex[MILU_AT_MAX + 1];
     check(milu_at(context, hex, sizeof hex, count_of(in[0], "the position"),
                   count_of(in[1], "the count")));
-    return mxCreateString(hex);
+    out[0] = mxCreateString(hex);
 }
 
-static mxArray *estimate(const mxArray **in) {
+static void estimate(mxArray **out, const mxArray **in) {
     double value = 0;
     check(milu_estimate(context, &value, text_of(in[0], "the method"), count_of(in[1], "terms")));
-    return mxCreateDoubleScalar(value);
+    out[0] = mxCreateDoubleScalar(value);
 }
 
 static size_t limbs_in(const mxArray *array) {
     require(mxIsUint64(array) && !mxIsComplex(array) && mxGetNumberOfDimensions(array) == 2 &&
                 (mxGetM(array) <= 1 || mxGetN(array) <= 1),
-            "each operand", "a uint64 vector");
+            "each operand", "a uint64 vector of limbs; milu('fromtext', TEXT) makes one");
     return mxGetNumberOfElements(array);
 }
 
-static mxArray *mul(const mxArray **in) {
-    size_t m = limbs_in(in[0]);
-    size_t n = limbs_in(in[1]);
-    mxArray *product = mxCreateNumericMatrix(1, (mwSize)(m + n), mxUINT64_CLASS, mxREAL);
-    check(milu_mul(context, mxGetData(product), mxGetData(in[0]), m, mxGetData(in[1]), n));
-    return product;
+static mxArray *create_limbs(size_t limbs) {
+    return mxCreateNumericMatrix(1, (mwSize)limbs, mxUINT64_CLASS, mxREAL);
 }
 
-static mxArray *devices(const mxArray **in) {
+/* Drops leading zeros, so that equal numbers are equal vectors. Zero is one limb, since `if`
+ * takes any comparison with an empty vector as false. */
+static mxArray *trim(mxArray *number) {
+    const uint64_t *limb = mxGetData(number);
+    size_t limbs = mxGetN(number);
+    while (limbs > 0 && limb[limbs - 1] == 0)
+        limbs--;
+    if (limbs == 0)
+        return create_limbs(1);
+    mxSetN(number, (mwSize)limbs);
+    return number;
+}
+
+/* Not trimmed: callers rely on the product's m + n limbs. */
+static void mul(mxArray **out, const mxArray **in) {
+    size_t m = limbs_in(in[0]);
+    size_t n = limbs_in(in[1]);
+    out[0] = create_limbs(m + n);
+    check(milu_mul(context, mxGetData(out[0]), mxGetData(in[0]), m, mxGetData(in[1]), n));
+}
+
+static void divrem(mxArray **out, const mxArray **in) {
+    size_t m = limbs_in(in[0]);
+    size_t n = limbs_in(in[1]);
+    mxArray *quotient = create_limbs(m);
+    mxArray *remainder = create_limbs(n);
+    check(milu_divrem(context, mxGetData(quotient), m, mxGetData(remainder), mxGetData(in[0]), m,
+                      mxGetData(in[1]), n));
+    out[0] = trim(quotient);
+    out[1] = trim(remainder);
+}
+
+static void sqrtrem(mxArray **out, const mxArray **in) {
+    size_t limbs = limbs_in(in[0]);
+    mxArray *root = create_limbs((limbs + 1) / 2);
+    mxArray *remainder = create_limbs(limbs);
+    check(milu_sqrtrem(context, mxGetData(root), mxGetData(remainder), mxGetData(in[0]), limbs));
+    out[0] = trim(root);
+    out[1] = trim(remainder);
+}
+
+static void to_text(mxArray **out, const mxArray **in) {
+    size_t limbs = limbs_in(in[0]);
+    size_t size = milu_text_size(limbs, base);
+    char *text = mxMalloc(size);
+    check(milu_to_text(context, text, size, NULL, mxGetData(in[0]), limbs, base));
+    out[0] = mxCreateString(text);
+}
+
+static void from_text(mxArray **out, const mxArray **in) {
+    const char *text = text_of(in[0], "the text");
+    size_t length = strlen(text);
+    size_t limbs = milu_text_limbs(length, base);
+    mxArray *number = create_limbs(limbs);
+    check(milu_from_text(context, mxGetData(number), limbs, text, length, base));
+    out[0] = trim(number);
+}
+
+static void devices(mxArray **out, const mxArray **in) {
     (void)in;
     const char *fields[] = {"id", "name", "memory_bytes", "processors"};
     size_t count = 0;
@@ -118,21 +177,27 @@ static mxArray *devices(const mxArray **in) {
         mxSetFieldByNumber(result, i, 2, mxCreateDoubleScalar((double)list[i].memory_bytes));
         mxSetFieldByNumber(result, i, 3, mxCreateDoubleScalar((double)list[i].processors));
     }
-    return result;
+    out[0] = result;
 }
+
+enum { RESULTS_MAX = 2 };
 
 static const struct command {
     const char *name, *usage;
-    int operands;
-    mxArray *(*run)(const mxArray **in);
+    int operands, results;
+    void (*run)(mxArray **out, const mxArray **in);
 } commands[] = {
-    {"digits", "milu('digits', COUNT, NAME, VALUE, ...)", 1, digits},
-    {"write", "milu('write', FILE, COUNT, NAME, VALUE, ...)", 2, write_file},
-    {"at", "milu('at', POSITION, COUNT, NAME, VALUE, ...)", 2, at},
-    {"estimate", "milu('estimate', METHOD, TERMS, NAME, VALUE, ...)", 2, estimate},
-    {"mul", "milu('mul', A, B, NAME, VALUE, ...)", 2, mul},
-    {"devices", "milu('devices')", 0, devices},
-    {NULL, NULL, 0, NULL},
+    {"digits", "milu('digits', COUNT, NAME, VALUE, ...)", 1, 1, digits},
+    {"write", "milu('write', FILE, COUNT, NAME, VALUE, ...)", 2, 0, write_file},
+    {"at", "milu('at', POSITION, COUNT, NAME, VALUE, ...)", 2, 1, at},
+    {"estimate", "milu('estimate', METHOD, TERMS, NAME, VALUE, ...)", 2, 1, estimate},
+    {"mul", "milu('mul', A, B, NAME, VALUE, ...)", 2, 1, mul},
+    {"divrem", "[Q, R] = milu('divrem', A, D, NAME, VALUE, ...)", 2, 2, divrem},
+    {"sqrtrem", "[S, R] = milu('sqrtrem', A, NAME, VALUE, ...)", 1, 2, sqrtrem},
+    {"totext", "milu('totext', A, NAME, VALUE, ...)", 1, 1, to_text},
+    {"fromtext", "milu('fromtext', TEXT, NAME, VALUE, ...)", 1, 1, from_text},
+    {"devices", "milu('devices')", 0, 1, devices},
+    {NULL, NULL, 0, 0, NULL},
 };
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
@@ -140,19 +205,24 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
     const struct command *command = commands;
     while (command->name && strcmp(command->name, name) != 0)
         command++;
-    require(command->name != NULL, "the command", "digits, write, at, estimate, mul or devices");
+    require(command->name != NULL, "the command",
+            "digits, write, at, estimate, mul, divrem, sqrtrem, totext, fromtext or devices");
     int options = nrhs - 1 - command->operands;
-    require(options >= 0 && options % 2 == 0 && nlhs <= 1, "the call", command->usage);
+    require(options >= 0 && options % 2 == 0 && nlhs <= command->results, "the call",
+            command->usage);
 
     mexAtExit(destroy_context);
     destroy_context();
     context = milu_create();
     if (!context)
         mexErrMsgIdAndTxt("milu:noMemory", "out of memory");
+    base = 10;
     for (int i = nrhs - options; i < nrhs; i += 2)
         set_option(prhs[i], prhs[i + 1]);
-    mxArray *result = command->run(prhs + 1);
-    if (result)
-        plhs[0] = result;
+    mxArray *out[RESULTS_MAX] = {NULL};
+    command->run(out, prhs + 1);
+    /* plhs has room for the results asked for, or for `ans` if that is none. */
+    for (int i = 0; i < command->results && (i < nlhs || i == 0); i++)
+        plhs[i] = out[i];
     destroy_context();
 }
