@@ -9,11 +9,16 @@ export PKG_CONFIG_PATH=${MILU%/*} LD_LIBRARY_PATH=${MILU%/*}${LD_LIBRARY_PATH:+:
 test_python() {
     need python3
     export PYTHONPATH=$bindings/python PYTHONDONTWRITEBYTECODE=1
-    expect 0 python3 -m unittest discover -s "$bindings/python/tests"
-    skip_if_runner_skipped "$err"
     expect 0 python3 "$bindings/python/example.py" 1000
     assert_has "$out" "hash61 989907357433747996"
     assert_md5 pi.txt 02ad9a191d2848e2b11b9dcb26578dc4
+    # The system's gmpy2 serves only the system's Python, which may not be the first on PATH.
+    local python=python3
+    if ! python3 -c 'import gmpy2' && /usr/bin/python3 -c 'import gmpy2'; then
+        python=/usr/bin/python3
+    fi 2>/dev/null
+    expect 0 "$python" -m unittest discover -s "$bindings/python/tests"
+    skip_if_runner_skipped "$err"
 }
 
 test_go() {

@@ -3,18 +3,25 @@ from __future__ import annotations
 import ctypes
 import mmap
 import operator
-import os
 from collections.abc import Callable
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from ._errors import NoMemoryError
-from ._handle import Handle, c_count, c_text
+from ._handle import Handle, Result, c_count, check
+from ._integers import Integers
 from ._library import AT_MAX, DeviceRecord, ProgressFunction, WriterFunction, library
+from ._options import Option, Options, Path, Unpack, c_setting, c_text
 
-Path = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
-Option = Union[int, Path, None]
-Progress = Callable[[str, float], object]
 Writer = Callable[[str], object]
+
+# Room for a constant's integer part, the point and the NUL.
+_TEXT_EXTRA = 32
+
+# Any operation on this many limbs ends within tens of milliseconds, so it needs no thread.
+BRIEF_LIMBS = 2**16
+
+# The contexts that the module's functions keep between calls, each with its owner.
+idle_contexts: list[tuple[Integers, Context]] = []
 
 
 class Device(NamedTuple):
@@ -24,11 +31,17 @@ class Device(NamedTuple):
     processors: int
 
 
-def _limbs(number: int) -> bytes:
-    return abs(number).to_bytes((number.bit_length() + 63) // 64 * 8, "little")
+def _digits(pointer: int, count: int) -> str:
+    try:  # mapped pages cost nothing until written, so a refusal comes at once
+        text = mmap.mmap(-1, count + _TEXT_EXTRA, flags=mmap.MAP_PRIVATE)
+    except (OSError, OverflowError) as error:
+        raise NoMemoryError(f"no room for {count:,} digits; use write_digits") from error
+    start = ctypes.byref(ctypes.c_char.from_buffer(text))
+    check(pointer, library.milu_digits(pointer, start, len(text), count))
+    return str(memoryview(text)[: text.find(b"\0", count)], "ascii")
 
 
-class Context:
+class Context(Integers):
     """Options and cached tables, for one call at a time.
 
     The options are the command line's flags, with _ for -: device, threads, isa, memory,
@@ -37,10 +50,13 @@ class Context:
     ends the call and is raised from it.
     """
 
-    def __init__(self, *, progress: Progress | None = None, **options: Option) -> None:
+    def __init__(self, **options: Unpack[Options]) -> None:
         self._handle = handle = Handle()
+        self._settings: dict[bytes, bytes | None] = {}
+        self._report: object = None
+        progress = options.pop("progress", None)
         for name, value in options.items():
-            self.set(name, value)
+            self._set(*c_setting(name, value))
         if progress is not None:
 
             def report(_user: int, phase: bytes, done: float) -> None:
@@ -57,6 +73,7 @@ class Context:
 
     def close(self) -> None:
         """Free the context's memory now."""
+        self._options_tried = False  # so that short operands, too, find it closed
         self._handle.close()
 
     def cancel(self) -> None:
@@ -65,12 +82,22 @@ class Context:
 
     def set(self, name: str, value: Option) -> None:
         """Set an option. None restores its default."""
-        text = None
-        if value is not None:
-            is_text = isinstance(value, (str, bytes, os.PathLike))
-            text = c_text(value if is_text else str(value), name)
-        flag = c_text(name.replace("_", "-"), "the option's name")
-        self._handle.run(library.milu_set, flag, text)
+        self._set(*c_setting(name, value))
+
+    def _set(self, flag: bytes, text: bytes | None) -> None:
+        def job(pointer: int) -> None:
+            check(pointer, library.milu_set(pointer, flag, text))
+            self._settings[flag] = text
+            self._options_tried = False
+
+        if flag == b"memory":  # which caps the whole process, with their workspace
+            idle_contexts.clear()
+        self._handle.perform(job)
+
+    def _perform(self, limbs: int, job: Callable[..., Result], *arguments: object) -> Result:
+        if limbs <= BRIEF_LIMBS and self._report is None:
+            return self._handle.perform_briefly(job, *arguments)
+        return self._handle.perform(job, *arguments)
 
     def fact(self, name: str) -> str | None:
         """Return a fact about the latest computation, such as "hash61", if it has that one."""
@@ -79,14 +106,26 @@ class Context:
 
     def digits(self, count: int) -> str:
         """Return the integer part, a point and `count` digits."""
-        size = c_count(count, "count") + 3
-        try:  # mapped pages cost nothing until written, so a refusal comes at once
-            text = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-        except (OSError, OverflowError) as error:
-            raise NoMemoryError(f"no room for {count:,} digits; use write_digits") from error
-        start = ctypes.byref(ctypes.c_char.from_buffer(text))
-        self._handle.run(library.milu_digits, start, size, size - 3)
-        return str(memoryview(text)[:-1], "ascii")
+        return self._handle.perform(_digits, c_count(count, "count"))
+
+    def scaled(self, bits: int, constant: str | None = None) -> int:
+        """Return floor(x * 2**bits). Unless it is named, x is the context's constant."""
+        bits = operator.index(bits)
+        count = max(1, (bits + 3) // 4)
+        changes = dict([c_setting("base", 16)])
+        if constant is not None:
+            changes.update([c_setting("constant", constant)])
+
+        def hex_digits(pointer: int) -> str:
+            try:
+                for flag, text in changes.items():
+                    check(pointer, library.milu_set(pointer, flag, text))
+                return _digits(pointer, count)
+            finally:
+                for flag in changes:
+                    check(pointer, library.milu_set(pointer, flag, self._settings.get(flag)))
+
+        return int(self._handle.perform(hex_digits).replace(".", ""), 16) >> (4 * count - bits)
 
     def write_digits(self, path: Path, count: int) -> None:
         """Write the same text as digits() to a file, which appears only when it is whole."""
@@ -117,16 +156,6 @@ class Context:
             library.milu_estimate, value, c_text(method, "method"), c_count(terms, "terms")
         )
         return value.value
-
-    def mul(self, a: int, b: int) -> int:
-        """Return a * b."""
-        a, b = operator.index(a), operator.index(b)
-        left = _limbs(a)
-        right = left if a == b else _limbs(b)
-        product = ctypes.create_string_buffer(len(left) + len(right))
-        self._handle.run(library.milu_mul, product, left, len(left) // 8, right, len(right) // 8)
-        magnitude = int.from_bytes(product, "little")
-        return -magnitude if (a < 0) != (b < 0) else magnitude
 
     def devices(self) -> list[Device]:
         """List the CPU, then CUDA cards, then OpenCL devices."""

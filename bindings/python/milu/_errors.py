@@ -15,6 +15,10 @@ class InvalidError(Error, ValueError):
     """An argument or an option cannot be understood."""
 
 
+class UnknownOptionError(InvalidError, TypeError):
+    """A keyword is not the name of an option."""
+
+
 class NoMemoryError(Error, MemoryError):
     """Memory or disk space is short."""
 

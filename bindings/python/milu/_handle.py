@@ -4,6 +4,9 @@ Python runs signal handlers only on the main thread, between any two of its step
 on a thread of its own, which no KeyboardInterrupt can reach, and that thread alone marks the
 context busy and idle. The caller only waits, and uses no lock that is written in Python (as in
 threading.Event or Thread.start), because an exception can leave one of those held.
+
+A call of a few milliseconds needs no stopping. It runs on the caller's thread, and only a `with`
+statement marks the context busy, which no exception can leave half done.
 """
 
 from __future__ import annotations
@@ -14,10 +17,13 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from ._errors import BY_STATUS, Error, InvalidError, NoMemoryError
 from ._library import library
+from ._options import respell
+
+Result = TypeVar("Result")
 
 # A signal that comes to another thread, or just before a wait, does not end the wait. Its handler
 # runs when the wait times out.
@@ -32,18 +38,18 @@ def c_count(value: int, name: str) -> int:
     return count
 
 
-def c_text(value: Any, name: str) -> bytes:
-    """Refuse what C would silently cut short."""
-    text = os.fsencode(value)
-    if b"\0" in text:
-        raise InvalidError(f"{name} has a NUL character")
-    return text
+def check(pointer: int, status: int) -> None:
+    """Raise the exception for a status that a call on this context has just returned."""
+    if status:
+        message = library.milu_message(pointer).decode(errors="replace")
+        raise BY_STATUS.get(status, Error)(respell(message))
 
 
 class _Call:
     def __init__(self) -> None:
         self.process = os.getpid()
         self.abandoned = False  # by its caller, so it must not start
+        self.result: Any = None
         self.raised: BaseException | None = None
         self.ended = False
         self._pending = threading.Lock()
@@ -70,22 +76,28 @@ class Handle:
             raise NoMemoryError("no memory for a context")
         self._destroy = weakref.finalize(self, library.milu_destroy, self.pointer)
         self._destroy.atexit = False  # a daemon thread may still be using it
+        self._cancelled = False  # until milu_resume
         self._guards: dict[int, threading.RLock] = {}
+        self._in_brief_call = threading.Lock()
+        self._brief_process = 0  # that made the latest brief call
 
     @property
     def _guard(self) -> threading.RLock:
         """One for each process, since a thread that held the parent's is not in the child."""
-        return self._guards.setdefault(os.getpid(), threading.RLock())
+        process = os.getpid()
+        return self._guards.get(process) or self._guards.setdefault(process, threading.RLock())
 
     def _is_orphan(self) -> bool:
+        if self._in_brief_call.locked():
+            return self._brief_process != os.getpid()
         return self in _running and _running[self].process != os.getpid()
 
     def _require_idle(self) -> None:
         if not self._destroy.alive:
             raise InvalidError("the context is closed")
-        if self._is_orphan():
-            raise Error("the context was in the middle of a call at a fork; make a new one")
-        if self in _running:
+        if self in _running or self._in_brief_call.locked():
+            if self._is_orphan():
+                raise Error("the context was in the middle of a call at a fork; make a new one")
             raise Error("the context is in the middle of a call; give each thread its own")
 
     def close(self) -> None:
@@ -99,6 +111,7 @@ class Handle:
     def cancel(self) -> None:
         with self._guard:
             if self in _running:
+                self._cancelled = True
                 library.milu_cancel(self.pointer)
 
     def shield(self, callback: Callable[[], object]) -> bool:
@@ -120,9 +133,23 @@ class Handle:
 
     def run(self, function: Any, *arguments: object) -> None:
         """Make a call that returns a status. The arguments must own the memory that they name."""
+        self.perform(lambda pointer: check(pointer, function(pointer, *arguments)))
+
+    def perform_briefly(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """As perform, on this thread. The job cannot be cancelled, and must make no callback."""
+        with self._guard:
+            self._require_idle()
+            if self._cancelled:
+                self._resume()
+            self._brief_process = os.getpid()
+            with self._in_brief_call:
+                return job(self.pointer, *arguments)
+
+    def perform(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """Return job(pointer, *arguments). Once cancelled, all its calls to the library fail."""
         call = _Call()
         try:
-            _thread.start_new_thread(self._work, (call, function, arguments))
+            _thread.start_new_thread(self._work, (call, job, arguments))
             call.wait()
         except BaseException:
             call.abandoned = True
@@ -135,6 +162,12 @@ class Handle:
             raise
         if call.raised is not None:
             raise call.raised
+        result: Result = call.result
+        return result
+
+    def _resume(self) -> None:
+        library.milu_resume(self.pointer)
+        self._cancelled = False
 
     def _stop(self, call: _Call) -> None:
         with self._guard:
@@ -143,18 +176,15 @@ class Handle:
             self.cancel()
         call.wait()
 
-    def _work(self, call: _Call, function: Any, arguments: tuple[object, ...]) -> None:
+    def _work(self, call: _Call, job: Callable[..., object], arguments: tuple[object, ...]) -> None:
         try:
             with self._guard:
                 if call.abandoned:
                     return
                 self._require_idle()
-                library.milu_resume(self.pointer)
+                self._resume()
                 _running[self] = call
-            status = function(self.pointer, *arguments)
-            if status:
-                message = library.milu_message(self.pointer).decode(errors="replace")
-                raise BY_STATUS.get(status, Error)(message)
+            call.result = job(self.pointer, *arguments)
         except BaseException as raised:
             if call.raised is None:  # a callback's exception is the cause of any other
                 call.raised = raised

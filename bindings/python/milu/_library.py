@@ -21,6 +21,8 @@ class DeviceRecord(ctypes.Structure):
     )
 
 
+_ARRAY = (c_void_p, c_size_t)  # an address and a length
+
 # The result's type, then the arguments'.
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "milu_version": (c_char_p,),
@@ -37,7 +39,13 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "milu_digits_to_callback": (c_int, c_void_p, WriterFunction, c_void_p, c_uint64),
     "milu_at": (c_int, c_void_p, c_void_p, c_size_t, c_uint64, c_uint64),
     "milu_estimate": (c_int, c_void_p, POINTER(c_double), c_char_p, c_uint64),
-    "milu_mul": (c_int, c_void_p, c_void_p, c_void_p, c_size_t, c_void_p, c_size_t),
+    "milu_mul": (c_int, c_void_p, c_void_p, *_ARRAY, *_ARRAY),
+    "milu_divrem": (c_int, c_void_p, *_ARRAY, c_void_p, *_ARRAY, *_ARRAY),
+    "milu_sqrtrem": (c_int, c_void_p, c_void_p, c_void_p, *_ARRAY),
+    "milu_to_text": (c_int, c_void_p, *_ARRAY, POINTER(c_size_t), *_ARRAY, c_int),
+    "milu_text_size": (c_size_t, c_size_t, c_int),
+    "milu_from_text": (c_int, c_void_p, *_ARRAY, *_ARRAY, c_int),
+    "milu_text_limbs": (c_size_t, c_size_t, c_int),
     "milu_devices": (c_int, c_void_p, POINTER(DeviceRecord), c_size_t, POINTER(c_size_t)),
 }
 

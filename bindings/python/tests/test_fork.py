@@ -1,6 +1,7 @@
 import multiprocessing
 import threading
 import unittest
+import warnings
 from contextlib import suppress
 
 import milu
@@ -56,6 +57,35 @@ class Forking(unittest.TestCase):
             finally:
                 context.cancel()
                 caller.join()
+
+    def test_a_context_in_the_middle_of_a_brief_call(self):
+        def child(inherited):
+            self.assertRaisesRegex(milu.Error, "at a fork", inherited.digits, 1)
+            inherited.close()
+
+        held, forked = threading.Event(), threading.Event()
+        with milu.Context(device="cpu") as context:
+            hold = [lambda _pointer: (held.set(), forked.wait())]
+            holder = threading.Thread(target=context._handle.perform_briefly, args=hold)
+            holder.start()
+            held.wait()
+            try:
+                self.in_child(child, context)
+            finally:
+                forked.set()
+                holder.join()
+
+    def test_the_modules_own_contexts(self):
+        def square():
+            self.assertTrue(milu.mul(ones, ones, threads=3) == 2**2**23 - 2 * ones - 1)
+
+        ones = 2**2**22 - 1
+        square()
+        with warnings.catch_warnings(record=True) as warned:
+            warnings.simplefilter("always")
+            self.in_child(square)
+        self.assertEqual(warned, [])  # from Python 3.12 on, of threads at a fork
+        square()
 
     def test_a_lock_that_another_thread_holds(self):
         held, forked = threading.Event(), threading.Event()

@@ -1,5 +1,5 @@
 import hashlib
-import random
+import math
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -34,14 +34,20 @@ class Results(unittest.TestCase):
         self.assertEqual(milu.devices()[0].id, "cpu")
         self.assertGreater(milu.devices()[0].memory_bytes, 2**20)
 
-    def test_mul(self):
-        large = random.Random(1).getrandbits(100_000)
-        numbers = [0, 1, -1, 2**64 - 1, -(2**64), large, -large - 1]
-        with milu.Context() as context:
-            for a in numbers:
-                for b in numbers:
-                    self.assertTrue(context.mul(a, b) == a * b)
-        self.assertEqual(milu.mul(-6, 7), -42)
+    def test_scaled(self):
+        pi = 0x3_243F6A88_85A308D3
+        for bits in range(-3, 65):
+            self.assertEqual(milu.scaled(bits), pi >> (64 - bits))
+        self.assertEqual(milu.scaled(100_001, "sqrt2"), math.isqrt(2 << 200_002))
+        self.assertRaises(TypeError, milu.scaled, 1.0)
+
+    def test_scaled_leaves_the_options_as_they_were(self):
+        with milu.Context(constant="sqrt2") as context:
+            self.assertEqual(context.scaled(8), 362)
+            self.assertEqual(context.scaled(8, "pi"), 804)
+            self.assertRaisesRegex(milu.InvalidError, "constant='tau'", context.scaled, 8, "tau")
+            self.assertRaises(milu.NoMemoryError, context.scaled, 2**70)
+            self.assertEqual(context.digits(5), "1.41421")
 
     def test_threads(self):
         with ThreadPoolExecutor(4) as pool:
@@ -74,6 +80,9 @@ class Errors(unittest.TestCase):
         context.close()
         context.cancel()
         self.assertRaisesRegex(ValueError, "closed", context.digits, 1)
+        with milu.Context() as context:
+            self.assertEqual(context.mul(2, 3), 6)
+        self.assertRaisesRegex(ValueError, "closed", context.mul, 2, 3)
 
     def test_exceptions_in_callbacks(self):
         self.assertRaises(ZeroDivisionError, milu.digits, 9, progress=lambda *_: 1 / 0)

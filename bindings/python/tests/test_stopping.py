@@ -80,6 +80,40 @@ class Stopping(unittest.TestCase):
                 self.assertTrue(Interrupter(early).stops(context.at, ENDLESS))
                 self.assertEqual(context.digits(50), FIFTY)
 
+    def test_ctrl_c_at_every_point_of_a_brief_call(self):
+        number = 3**10_000
+        square = number * number
+        with milu.Context(threads=1) as context:
+            for multiply in (context.mul, milu.mul):
+                for point in itertools.count():
+                    self.assertTrue(multiply(number, number) == square)
+                    interrupter = Interrupter(point)
+                    self.assertEqual(interrupter.stops(multiply, number, number), interrupter.fired)
+                    if not interrupter.fired:
+                        break
+                self.assertGreater(point, 5)
+
+    def test_stopping_long_arithmetic(self):
+        """The stopper can see the call at work only if the GIL is released."""
+
+        def stop_at_work(stop):
+            while context._handle not in milu._handle._running:
+                time.sleep(0.001)
+            stop()
+
+        number = 2**2**25 - 1
+        with milu.Context(threads=1) as context:
+            for call in (lambda: context.to_str(number), lambda: context.prod([number] * 8)):
+                for stop, expected in [
+                    (context.cancel, milu.CancelledError),
+                    (lambda: os.kill(os.getpid(), signal.SIGINT), KeyboardInterrupt),
+                ]:
+                    stopper = threading.Thread(target=stop_at_work, args=[stop])
+                    stopper.start()
+                    self.assertRaises(expected, call)
+                    stopper.join()
+                    self.assertEqual(context.to_str(10**5000), "1" + "0" * 5000)
+
     def test_a_second_ctrl_c_waits_for_the_call_too(self):
         handled = threading.Semaphore(0)
         pieces = []
