@@ -21,13 +21,11 @@ __typeof__(residue54_take) real_take __asm__("__real_residue54_take");
 __typeof__(residue54_take) wrap_take __asm__("__wrap_residue54_take");
 
 void wrap_take(const struct residue54 *tables, uint64_t *residues, const struct limb_span *spans,
-               unsigned count, const struct workers *workers, const struct errand *errand) {
+               unsigned count, const struct workers *workers) {
     if (checking) {
-        real_take(tables, residues, spans, count, workers, errand);
+        real_take(tables, residues, spans, count, workers);
         return;
     }
-    if (errand)
-        errand->run(errand->self);
     memset(residues, 0, count * sizeof *residues);
 }
 

@@ -57,10 +57,11 @@ milu_pkg_config(milu-uninstalled.pc ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINA
 # What a wheel holds besides the Python package.
 if(SKBUILD)
   install(FILES $<TARGET_FILE:milu_shared> DESTINATION milu RENAME libmilu.so.0 COMPONENT python)
+  install(TARGETS milu milu_gmp DESTINATION milu COMPONENT python)
 endif()
 
 # The benchmarks of the public interface.
-foreach(bench bench_api_mul bench_api_cancel)
+foreach(bench bench_api_integers bench_api_cancel)
   if(TARGET ${bench})
     target_link_libraries(${bench} PRIVATE milu_api)
   endif()

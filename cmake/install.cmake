@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack deliver. cmake/parts/cluster.cmake adds its own.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS milu)
+install(TARGETS milu milu_gmp)
 install(TARGETS milu_shared milu_static EXPORT milu INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/milu.h TYPE INCLUDE)
 

@@ -19,7 +19,7 @@ add_library(milu_cli STATIC ${cli_sources})
 target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
-set(order digits at verify show search stats estimate kernel lab sweep report stress devices)
+set(order digits at verify show search stats estimate kernel lab sweep report stress accelerate devices)
 file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/apps/cli/commands src/apps/cli/commands/*.c)
 list(TRANSFORM commands REPLACE "\\.c$" "")
 list(JOIN commands "|" any_command)
@@ -33,6 +33,23 @@ target_include_directories(milu_cli PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
 add_executable(milu src/apps/cli/main.c)
 target_link_libraries(milu PRIVATE milu_cli)
+
+# The accelerator is preloaded into other programs, so it may need no library but C's own. It holds
+# the CPU's engine, whose few calls of GMP go to the host's: see apps/accelerator/borrowed.c.
+milu_sources(accelerator_sources apps/accelerator)
+add_library(milu_gmp SHARED ${accelerator_sources})
+set_target_properties(milu_gmp PROPERTIES OUTPUT_NAME milu-gmp)
+target_include_directories(milu_gmp SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+target_link_libraries(milu_gmp PRIVATE milu_flags $<TARGET_FILE:milu_api> $<TARGET_FILE:milu_core>
+                      Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_options(milu_gmp PRIVATE
+                    LINKER:--wrap=__gmpn_mul,--exclude-libs,ALL,-z,nodelete,-z,now
+                    $<$<NOT:$<BOOL:${MILU_SANITIZE}>>:LINKER:--no-undefined>)
+add_dependencies(milu_gmp milu_api)
+add_dependencies(milu milu_gmp)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(src/apps/cli/commands/accelerate.c PROPERTIES
+                            COMPILE_DEFINITIONS MILU_TO_LIBRARIES="${to_libraries}")
 
 if(PROJECT_IS_TOP_LEVEL)
   file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)

@@ -1,4 +1,4 @@
-/* libmilu: checked digits of pi and other constants, and the multiplication behind them.
+/* libmilu: checked digits of pi and other constants, and the arithmetic of huge integers.
  *
  * Every call that can fail returns a status, and leaves one line about it in milu_message. The
  * library never prints or exits, and installs no signal handler.
@@ -112,20 +112,51 @@ MILU_API milu_status milu_at(milu_context *context, char *hex, size_t size, uint
 MILU_API milu_status milu_estimate(milu_context *context, double *value, const char *method,
                                    uint64_t terms);
 
-/* ---- Multiplication ---- */
+/* ---- Huge integers ---- */
 
-/* product = a * b, on 64-bit limbs with the least significant first, as in GMP's mpn_mul.
+/* A natural number is an array of 64-bit limbs with the least significant first, as in GMP's mpn
+ * functions. It may have leading zeros, or no limbs at all. A result fills all of its array, with
+ * zeros above its value, and overlaps no operand and no other result.
  *
- * Either operand may be the longer, may have leading zeros, or may have no limbs. Passing the same
- * operand twice squares it faster. `product` has a_limbs + b_limbs limbs and overlaps neither.
+ * Short operands go to GMP. Any other result is checked by residues and made again if that fails.
+ * MILU_WRONG means that it failed twice. After any failure the results hold nothing of use.
  *
- * Short operands go to GMP. Any other product is checked by its residue and made again if that
- * fails. MILU_WRONG means that it failed twice, and that `product` holds nothing of use.
- *
- * It runs on a card only if the device option names one. The context keeps tables and workspace
- * for the next product; any milu_set frees them. */
+ * These calls run on a card only if the device option names one. The context keeps tables and
+ * workspace for the next of them; any milu_set frees those. */
+
+/* product = a * b, in a_limbs + b_limbs limbs. Either operand may be the longer. Passing the same
+ * operand twice squares it faster. */
 MILU_API milu_status milu_mul(milu_context *context, uint64_t *product, const uint64_t *a,
                               size_t a_limbs, const uint64_t *b, size_t b_limbs);
+
+/* a = quotient * d + remainder, with remainder < d. A divisor of zero is MILU_INVALID.
+ *
+ * `remainder` has d_limbs limbs. The quotient needs a_limbs - d_limbs + 1, if leading zeros are
+ * not counted, and none if that is negative. A quotient_limbs of a_limbs is always enough. */
+MILU_API milu_status milu_divrem(milu_context *context, uint64_t *quotient, size_t quotient_limbs,
+                                 uint64_t *remainder, const uint64_t *a, size_t a_limbs,
+                                 const uint64_t *d, size_t d_limbs);
+
+/* a = root^2 + remainder, with remainder <= 2 root. `root` has (a_limbs + 1) / 2 limbs, and
+ * `remainder` has a_limbs. */
+MILU_API milu_status milu_sqrtrem(milu_context *context, uint64_t *root, uint64_t *remainder,
+                                  const uint64_t *a, size_t a_limbs);
+
+/* Writes a in base 10 or 16, in lower case, without leading zeros, and with a NUL at the end. Sets
+ * *length, unless that is NULL, to the number of digits.
+ *
+ * `text` has room for `size` bytes, and milu_text_size(a_limbs, base) is always enough. It is the
+ * empty string after a failure. */
+MILU_API milu_status milu_to_text(milu_context *context, char *text, size_t size, size_t *length,
+                                  const uint64_t *a, size_t a_limbs, int base);
+MILU_API size_t milu_text_size(size_t limbs, int base);
+
+/* Reads `length` digits, 1 or more, of base 10 or 16 in either case. Any other character is
+ * MILU_INVALID, be it a sign, a space or a NUL. An a_limbs of milu_text_limbs(length, base) is
+ * always enough. */
+MILU_API milu_status milu_from_text(milu_context *context, uint64_t *a, size_t a_limbs,
+                                    const char *text, size_t length, int base);
+MILU_API size_t milu_text_limbs(size_t length, int base);
 
 /* ---- Devices ---- */
 

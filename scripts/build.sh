@@ -43,6 +43,7 @@ install_groups() {
     for group; do
         case $group in
         charts | chinese) install_packages "$group" || say "going on without them" ;;
+        library) ;;
         mpi) install_toolchains mpi || say "going on without them" ;;
         *) install_packages "$group" || return ;;
         esac
@@ -55,7 +56,8 @@ has_target() {
 
 # build_milu [GROUP]...: brings $build/milu up to date, leaving stdin and stdout alone. The group
 # `mpi` also builds milu-mpi, and looks again for MPI, CUDA and OpenCL, which may have been installed
-# since. Callers that start together take turns, where the file system has locks.
+# since. The group `library` also builds libmilu. Callers that start together take turns, where the
+# file system has locks.
 build_milu() {
     local with_mpi=false
     [[ " $* " != *" mpi "* ]] || with_mpi=true
@@ -74,5 +76,6 @@ build_milu() {
         if $with_mpi && has_target milu-mpi; then
             quietly compile milu-mpi
         fi
+        [[ " $* " != *" library "* ]] || quietly compile milu_shared
     } 9>"$build/build.lock"
 }

@@ -45,6 +45,25 @@ target_link_libraries(test_fit PRIVATE milu_lab)
 add_executable(student apps/lab/student.c)
 target_link_libraries(student PRIVATE OpenMP::OpenMP_C)
 
+# The hosts that the tests run under `milu accelerate`.
+add_executable(gmp_host apps/accelerator/host.c)
+target_link_libraries(gmp_host PRIVATE milu_test_support)
+find_library(GMP_STATIC_LIBRARY libgmp.a HINTS ENV LIBRARY_PATH)
+if(GMP_STATIC_LIBRARY)
+  add_executable(gmp_host_static apps/accelerator/host.c)
+  target_link_libraries(gmp_host_static PRIVATE milu_test_support)
+  target_link_options(gmp_host_static PRIVATE LINKER:--whole-archive,${GMP_STATIC_LIBRARY},--no-whole-archive)
+endif()
+add_executable(gmp_loader apps/accelerator/loader.c)
+target_link_libraries(gmp_loader PRIVATE milu_flags ${CMAKE_DL_LIBS})
+foreach(mark a b)
+  add_library(mock_gmp_${mark} MODULE apps/accelerator/mock_gmp.c)
+  target_link_libraries(mock_gmp_${mark} PRIVATE milu_flags)
+  target_include_directories(mock_gmp_${mark} SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+  target_compile_definitions(mock_gmp_${mark} PRIVATE "MARK='${mark}'")
+  set_target_properties(mock_gmp_${mark} PROPERTIES C_VISIBILITY_PRESET default)
+endforeach()
+
 # Each apps/cli/NAME.sh drives the built program, and each tooling/NAME.sh the build or the tests'
 # own machinery.
 file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS apps/cli/*.sh tooling/*.sh)

@@ -46,6 +46,18 @@ milu_status call_library(milu_context *handle, call_function *function, const vo
     return call.status;
 }
 
+static milu_status poll_and_call(milu_context *handle, const void *self) {
+    const struct library_call *call = self;
+    TRY(context_poll(&handle->context));
+    return call->function(handle, call->arguments);
+}
+
+milu_status call_unless_cancelled(milu_context *handle, call_function *function,
+                                  const void *arguments) {
+    return call_library(handle, poll_and_call,
+                        &(struct library_call){.function = function, .arguments = arguments});
+}
+
 struct host_call {
     milu_context *handle;
     stack_function *function;

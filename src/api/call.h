@@ -12,6 +12,10 @@ typedef milu_status call_function(milu_context *handle, const void *arguments);
 
 milu_status call_library(milu_context *handle, call_function *function, const void *arguments);
 
+/* The same, but MILU_CANCELLED if the handle is. */
+milu_status call_unless_cancelled(milu_context *handle, call_function *function,
+                                  const void *arguments);
+
 /* From within call_library, runs a function of the host's in the host's own state. */
 void call_host(milu_context *handle, stack_function *function, void *self);
 

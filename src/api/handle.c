@@ -39,7 +39,7 @@ milu_context *milu_create(void) {
 
 static milu_status release(milu_context *handle, const void *arguments) {
     (void)arguments;
-    mul_cache_clear(&handle->mul);
+    integer_cache_clear(&handle->integers);
     thread_pool_clear(&handle->pool);
     return MILU_OK;
 }
@@ -99,7 +99,7 @@ void milu_resume(milu_context *handle) {
 
 milu_status handle_begin(milu_context *handle) {
     handle->fact_count = 0;
-    mul_cache_clear(&handle->mul);
+    integer_cache_clear(&handle->integers);
     return context_poll(&handle->context);
 }
 

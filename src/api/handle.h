@@ -4,7 +4,7 @@
 
 #include <fenv.h>
 
-#include "api/mul.h"
+#include "api/integer/operation.h"
 #include "base/options.h"
 #include "base/os/stack.h"
 #include "base/thread_pool.h"
@@ -18,7 +18,7 @@ struct fact {
 
 struct milu_context {
     struct context context;
-    struct mul_cache mul;
+    struct integer_cache integers;
     struct compute_options options;
     char *texts[COMPUTE_OPTION_IDS]; /* owned; what `options` was parsed from */
     int fact_count;
@@ -34,7 +34,7 @@ struct milu_context {
     fenv_t host_fenv;
 };
 
-/* Starts any computation but milu_mul: clears the facts, frees milu_mul's tables and workspace, and
+/* Starts any computation but one on integers: clears the facts, frees the integers' engine, and
  * fails if the handle is cancelled. */
 milu_status handle_begin(milu_context *handle);
 

@@ -32,14 +32,14 @@ static milu_status apply_options(milu_context *handle) {
     milu_status status = options_configure(&trial, &options);
     if (status != MILU_OK)
         return context_fail(context, status, "%s", trial.message);
-    mul_cache_clear(&handle->mul);
+    integer_cache_clear(&handle->integers);
     if (trial.threads < context->threads)
         thread_pool_clear(&handle->pool);
     handle->options = options;
     context->device = trial.device;
     context->threads = trial.threads;
     context->isa = trial.isa;
-    mul_cache_init(&handle->mul, context, options.memory, options.gpu_memory);
+    integer_cache_init(&handle->integers, context, options.memory, options.gpu_memory);
     return MILU_OK;
 }
 

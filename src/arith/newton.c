@@ -1,5 +1,5 @@
-/* Both iterations keep an estimate r with k + 1 limbs after the point, whose error e is small and
- * positive:
+/* The reciprocal and the inverse root keep an estimate r with k + 1 limbs after the point, whose
+ * error e is small and positive:
  *
  *     reciprocal     e = d r - 1      r' = r - r e
  *     inverse root   e = c r^2 - 1    r' = r - r e / 2
@@ -53,15 +53,18 @@ static struct number *seed_reciprocal(struct engine *engine, struct number *d, u
     return r;
 }
 
-/* The reciprocal of d as a fraction. It is below 2^120, so two limbs stand before the point. */
-static struct number *reciprocal(struct engine *engine, struct number *d, uint64_t k) {
-    if (!needs_step(engine, k))
-        return seed_reciprocal(engine, d, k);
-    uint64_t h = k / 2 + 1;
-    struct number *r = reciprocal(engine, d, h);
+static struct number *refine_reciprocal(struct engine *engine, struct number *d, struct number *r,
+                                        uint64_t k) {
+    uint64_t h = r->limbs - 3;
     struct number *window = number_product(engine, PRODUCT_WRAPPED, slice_top(d, k + 3),
                                            slice_all(r), h + 2, k + 2 - h);
     return correct(engine, r, h, k, window, 1);
+}
+
+struct number *newton_reciprocal(struct engine *engine, struct number *d, uint64_t k) {
+    if (!needs_step(engine, k))
+        return seed_reciprocal(engine, d, k);
+    return refine_reciprocal(engine, d, newton_reciprocal(engine, d, k / 2 + 1), k);
 }
 
 /* The last step folds the dividend in, after Karp and Markstein: y = w r to half the precision,
@@ -72,7 +75,7 @@ struct number *newton_divide(struct engine *engine, struct number *w, struct num
     engine_require(engine, n >= 4 && w->limbs == n + 3 && d->limbs == n + 3,
                    "both sides of a division to have three limbs more than its precision");
     uint64_t h = n / 2 + 2;
-    struct number *r = reciprocal(engine, d, h);
+    struct number *r = newton_reciprocal(engine, d, h);
     struct number *rough =
         number_product(engine, PRODUCT_WRAPPED, slice_top(w, h + 2), slice_all(r), h + 3, h + 1);
     struct number *y =
@@ -123,4 +126,77 @@ struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k
     struct number *window =
         number_product(engine, PRODUCT_WRAPPED, slice_all(r), slice_all(r), 2 * h - k, k + 2 - h);
     return correct(engine, r, h, k, window, c / 2);
+}
+
+/* The root of a long number is a coupled iteration. It keeps s, which has k limbs and is too low by
+ * 2^9 to 2^11 units, and beside it r, the reciprocal of s to k - 3 limbs:
+ *
+ *     s' = s + r (a - s^2) / 2
+ *
+ * Later steps move s by too little to break the invariant of r, so r needs only one step for each
+ * of s. docs/error-budget.md has the bounds. */
+struct root {
+    struct number *s, *r;
+};
+
+enum { ROOT_BIAS = NEWTON_ROOT_ERROR / 2 };
+
+static struct number *seed_root(struct engine *engine, struct number *a, uint64_t point,
+                                uint64_t k) {
+    uint64_t square[2 * (SEED_LIMBS_MAX + 3)];
+    uint64_t root[SEED_LIMBS_MAX + 3] = {0};
+    struct number *top = number_from(engine, 2 * k, addend_shifted(a, (int64_t)(2 * k - point)));
+    number_load(engine, square, slice_all(top));
+    number_release(engine, top);
+    uint64_t limbs = square[2 * k - 1] ? 2 * k : 2 * k - 1;
+    if (square[limbs - 1]) /* as for the reciprocal */
+        mpn_sqrtrem(root, NULL, square, (mp_size_t)limbs);
+    mpn_sub_1(root, root, (mp_size_t)k, ROOT_BIAS);
+    struct number *s = number_create(engine, k);
+    number_store(engine, slice_all(s), root);
+    return s;
+}
+
+/* s' with k <= 2h - 4 limbs, where s has h. Releases s. Half of the residual a - s^2 is taken in
+ * units of B^-(k + 3), as 2^63 times the residual in units of B^-(k + 2). */
+static struct number *refine_root(struct engine *engine, struct number *a, uint64_t point,
+                                  struct root root, uint64_t k) {
+    uint64_t h = root.s->limbs;
+    struct number *square = number_product(engine, PRODUCT_WRAPPED, slice_all(root.s),
+                                           slice_all(root.s), 2 * h - k - 2, k + 4 - h);
+    struct addend radicand = addend_shifted(a, (int64_t)(k + 2 - point));
+    radicand.word = UINT64_C(1) << 63;
+    struct number *half =
+        number_difference(engine, square->limbs, radicand, addend_times(square, radicand.word));
+    number_release(engine, square);
+    struct number *rest = number_product(engine, PRODUCT_WRAPPED, slice_all(half),
+                                         slice_all(root.r), h + 1, k + 1 - h);
+    number_release(engine, half);
+    struct number *biased =
+        number_difference(engine, rest->limbs, addend_times(rest, 1), addend_word(ROOT_BIAS, 0));
+    number_release(engine, rest);
+    struct number *better =
+        number_sum(engine, k, addend_shifted(root.s, (int64_t)(k - h)), addend_times(biased, 1));
+    number_release(engine, biased);
+    number_release(engine, root.s);
+    return better;
+}
+
+/* Without `with_reciprocal`, r is NULL. */
+static struct root coupled_root(struct engine *engine, struct number *a, uint64_t point, uint64_t k,
+                                bool with_reciprocal) {
+    if (!needs_step(engine, sub_saturating(k, 3))) {
+        struct number *s = seed_root(engine, a, point, k);
+        return (struct root){s, with_reciprocal ? seed_reciprocal(engine, s, k - 3) : NULL};
+    }
+    struct root rough = coupled_root(engine, a, point, (k + 5) / 2, true);
+    struct number *s = refine_root(engine, a, point, rough, k);
+    if (with_reciprocal)
+        return (struct root){s, refine_reciprocal(engine, s, rough.r, k - 3)};
+    number_release(engine, rough.r);
+    return (struct root){s, NULL};
+}
+
+struct number *newton_root(struct engine *engine, struct number *a, uint64_t point, uint64_t k) {
+    return coupled_root(engine, a, point, k, false).s;
 }

@@ -1,8 +1,13 @@
-/* Division and inverse square roots by Newton's iteration. docs/error-budget.md has the bounds. */
+/* Reciprocals, division and square roots by Newton's iteration. docs/error-budget.md has the
+ * bounds. */
 #ifndef MILU_ARITH_NEWTON_H
 #define MILU_ARITH_NEWTON_H
 
 #include "engine/number.h"
+
+/* 1 / d in k + 3 limbs, of which k + 1 are after the point, too high by a factor below 1 + B^-k.
+ * d is D as a fraction, and is at least 2^-120. D has k + 3 limbs or more. */
+struct number *newton_reciprocal(struct engine *engine, struct number *d, uint64_t k);
 
 /* B^n W / D in n + 1 limbs, within 300. W and D have n + 3 limbs and are released; n >= 4,
  * D >= B^(n + 3) / 2^120, and 1 <= W / D < 2^10. */
@@ -10,5 +15,10 @@ struct number *newton_divide(struct engine *engine, struct number *w, struct num
 
 /* B^(k + 1) / sqrt(c) in k + 1 limbs, too high by less than 2^27. c is even and in [2^12, 2^16). */
 struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k);
+
+/* B^k sqrt(a) in k limbs, too low by less than NEWTON_ROOT_ERROR; k >= 2. a is A / B^point, and
+ * B^-2 <= a < 1. */
+enum { NEWTON_ROOT_ERROR = 1 << 11 };
+struct number *newton_root(struct engine *engine, struct number *a, uint64_t point, uint64_t k);
 
 #endif

@@ -19,7 +19,9 @@ static struct number *first_power(struct engine *engine, uint64_t digits) {
     return power;
 }
 
-static void build_powers(struct engine *engine, struct radix_tree *tree, unsigned levels) {
+void radix_tree_init(struct radix_tree *tree, struct engine *engine, uint64_t leaf_digits,
+                     unsigned levels) {
+    tree->leaf_digits = leaf_digits;
     for (unsigned level = 0; level < levels; level++) {
         uint64_t digits = tree->leaf_digits << level;
         if (level == 0) {
@@ -53,10 +55,10 @@ struct number *conversion_init(struct conversion *conversion, struct engine *eng
     while (engine->leaf_digits << levels < digits)
         levels++;
     *conversion = (struct conversion){.engine = engine, .order = order, .levels = levels};
-    conversion->tree.leaf_digits = ceil_div(digits, UINT64_C(1) << levels);
-    uint64_t limbs = radix_limbs(conversion->tree.leaf_digits << levels);
+    uint64_t leaf_digits = ceil_div(digits, UINT64_C(1) << levels);
+    uint64_t limbs = radix_limbs(leaf_digits << levels);
     struct number *root = nudged(engine, x, x->limbs - 1, limbs, digits, order->past_half);
-    build_powers(engine, &conversion->tree, levels);
+    radix_tree_init(&conversion->tree, engine, leaf_digits, levels);
     return root;
 }
 

@@ -4,6 +4,10 @@
 
 #include "arith/to_digits.h"
 
+/* Creates the powers for so many levels. */
+void radix_tree_init(struct radix_tree *tree, struct engine *engine, uint64_t leaf_digits,
+                     unsigned levels);
+
 struct conversion {
     struct engine *engine;
     const struct digit_order *order;

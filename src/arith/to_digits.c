@@ -4,10 +4,7 @@
 
 #include "arith/radix_tree.h"
 #include "arith/team_digits.h"
-#include "base/tasks.h"
 #include "engine/team.h"
-
-enum { HEX_TASK_LIMBS = 4096 };
 
 static void stream_node(struct conversion *conversion, struct number *node, unsigned level) {
     const struct digit_order *order = conversion->order;
@@ -23,23 +20,6 @@ static void to_decimal(struct engine *engine, const struct digit_order *order, s
     conversion.take = stream_node;
     conversion_descend(&conversion, root, conversion.levels);
     conversion_trim(&conversion, 0);
-}
-
-struct hex_text {
-    char *digits;
-    const uint64_t *limbs;
-    uint64_t count;
-};
-
-static void spell_limbs(const void *work, uint64_t task, void *scratch) {
-    (void)scratch;
-    const struct hex_text text = *(const struct hex_text *)work;
-    uint64_t last = word_min((task + 1) * HEX_TASK_LIMBS, text.count);
-    for (uint64_t i = task * HEX_TASK_LIMBS; i < last; i++) {
-        uint64_t limb = text.limbs[text.count - 1 - i];
-        for (unsigned j = 0; j < 16; j++)
-            text.digits[16 * i + j] = "0123456789abcdef"[limb >> (60 - 4 * j) & 15];
-    }
 }
 
 static void to_hex(struct engine *engine, const struct digit_order *order, struct number *x) {
@@ -59,8 +39,7 @@ static void to_hex(struct engine *engine, const struct digit_order *order, struc
         if (!engine_leads(engine) || !engine_live(engine))
             continue;
         char *digits = (char *)(limbs + most);
-        tasks_run_all(context, context->threads, ceil_div(count, HEX_TASK_LIMBS), spell_limbs,
-                      &(struct hex_text){digits, limbs, count});
+        words_to_hex(context, digits, limbs, count);
         engine->status = stream->put(stream->self, digits, 16 * count);
         order->progress(stream->self, (double)(done + count) / (double)total);
     }

@@ -1,6 +1,6 @@
 #include "base/hash61.h"
 
-#include <string.h>
+#include "base/digit_words.h"
 
 uint64_t hash61_power(uint64_t base, uint64_t exponent) {
     uint64_t power = 1;
@@ -27,36 +27,19 @@ uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count) {
     return hash;
 }
 
-/* The value of eight digits. Sets a bit of *stray if a byte is not a digit of the base. */
-static inline uint64_t eight_digits(const char *digits, uint64_t base, uint64_t *stray) {
-    uint64_t bytes;
-    memcpy(&bytes, digits, sizeof bytes);
-    uint64_t values = bytes & EACH_BYTE(0x0f);
-    uint64_t letters = 0;
-    if (base == 16) {
-        values += 9 * (bytes >> 6 & EACH_BYTE(1));
-        letters = (values + EACH_BYTE(6)) >> 4 & EACH_BYTE(1);
-    }
-    *stray |= (values + EACH_BYTE(16 - base)) & EACH_BYTE(0x10);
-    *stray |= bytes ^ (values + EACH_BYTE('0') + letters * ('a' - '0' - 10));
-    values = (values * base + (values >> 8)) & 0x00ff00ff00ff00ff;
-    values = (values * (base * base) + (values >> 16)) & 0x0000ffff0000ffff;
-    return (values * (base * base * base * base) + (values >> 32)) & 0xffffffff;
-}
-
 static inline bool append(uint64_t *hash, const char *digits, uint64_t count, uint64_t base) {
     uint64_t eight = hash61_power(base, 8);
     uint64_t sixteen = hash61_multiply(eight, eight);
     uint64_t stray = 0;
     uint64_t sum = *hash;
     for (; count >= 16; count -= 16, digits += 16) {
-        uint64_t value = eight_digits(digits, base, &stray) * eight;
-        value += eight_digits(digits + 8, base, &stray);
+        uint64_t value = eight_digits_value(eight_bytes(digits), base, &stray) * eight;
+        value += eight_digits_value(eight_bytes(digits + 8), base, &stray);
         sum = hash61_add(hash61_multiply(sum, sixteen), hash61_reduce(value));
     }
     for (; count; count--, digits++) {
-        char padded[8] = {'0', '0', '0', '0', '0', '0', '0', *digits};
-        sum = hash61_add(hash61_multiply(sum, base), eight_digits(padded, base, &stray));
+        uint64_t value = eight_digits_value(few_bytes(digits, 1), base, &stray);
+        sum = hash61_add(hash61_multiply(sum, base), value);
     }
     *hash = sum;
     return stray == 0;

@@ -31,8 +31,9 @@ struct isa_row {
     unsigned lanes;     /* VEC_LANES of its vector header, for code that is compiled once */
 
     /* Limbs of the shorter operand from which a transform beats GMP. */
-    uint64_t fft_min;           /* in an engine; from bench_multiply */
-    uint64_t fft_min_unplanned; /* in milu_mul, which plans each product anew; from bench_api_mul */
+    uint64_t fft_min; /* in an engine; from bench_multiply */
+    uint64_t
+        fft_min_unplanned; /* in milu_mul, which plans each product anew; from bench_api_integers */
 };
 
 extern const struct isa_row isa_table[ISA_COUNT];

@@ -7,7 +7,6 @@
 
 struct task_queue {
     struct workers workers;
-    const struct errand *errand;
     bool cancellable;
     task_function *task;
     const void *work;
@@ -26,16 +25,9 @@ static void run_range(const struct task_queue *queue, uint64_t first, uint64_t l
     }
 }
 
-static void run_errand(const struct task_queue *queue) {
-    if (queue->errand)
-        queue->errand->run(queue->errand->self);
-}
-
 /* Each thread takes runs of neighbouring tasks, which shorten towards the end. */
 static void drain(void *self, int thread) {
     struct task_queue *queue = self;
-    if (thread == 0)
-        run_errand(queue);
     for (uint64_t last = 0; last < queue->count;) {
         uint64_t left =
             sub_saturating(queue->count, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
@@ -47,25 +39,18 @@ static void drain(void *self, int thread) {
 }
 
 static void run_queue(struct task_queue *queue) {
-    if (queue->workers.threads == 1 || queue->count <= 1) {
-        run_errand(queue);
+    if (queue->workers.threads == 1 || queue->count <= 1)
         run_range(queue, 0, queue->count, 0);
-    } else {
+    else
         thread_pool_run(queue->workers.context, queue->workers.threads, drain, queue);
-    }
 }
 
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work) {
-    tasks_run_beside(NULL, workers, count, task, work);
-}
-
-void tasks_run_beside(const struct errand *errand, const struct workers *workers, uint64_t count,
-                      task_function *task, const void *work) {
-    run_queue(&(struct task_queue){*workers, errand, true, task, work, count, 0});
+    run_queue(&(struct task_queue){*workers, true, task, work, count, 0});
 }
 
 void tasks_run_all(const struct context *context, int threads, uint64_t count, task_function *task,
                    const void *work) {
-    run_queue(&(struct task_queue){{context, threads, NULL, 0}, NULL, false, task, work, count, 0});
+    run_queue(&(struct task_queue){{context, threads, NULL, 0}, false, task, work, count, 0});
 }

@@ -17,16 +17,6 @@ typedef void task_function(const void *work, uint64_t index, void *scratch);
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work);
 
-/* An errand is work that only the calling thread can do, such as a CUDA call. */
-struct errand {
-    void (*run)(void *self);
-    void *self;
-};
-
-/* As tasks_run, but the helpers begin while the caller runs its errand, which may be NULL. */
-void tasks_run_beside(const struct errand *errand, const struct workers *workers, uint64_t count,
-                      task_function *task, const void *work);
-
 /* Runs them all, cancelled or not, and without scratch memory: for short passes over data that must
  * not be left half done. */
 void tasks_run_all(const struct context *context, int threads, uint64_t count, task_function *task,

@@ -24,5 +24,6 @@ struct tuning tuning_default(enum isa isa) {
         .bulk_terms = 1 << 19,
         .bulk_digits = 1 << 24,
         .leaf_digits = 1200,
+        .leaf_words = 48,
     };
 }

@@ -32,6 +32,7 @@ struct tuning {
     uint64_t bulk_terms;       /* terms per thread in one call of sum_terms */
     uint64_t bulk_digits;      /* digits per thread in one call of convert */
     uint64_t leaf_digits;      /* most digits converted by repeated multiplication */
+    uint64_t leaf_words;       /* the same for words of 19 digits, on their way to binary */
 };
 
 struct tuning tuning_default(enum isa isa);

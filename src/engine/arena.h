@@ -17,6 +17,8 @@ static inline milu_status arena_find(struct engine *engine, uint64_t *offset, ui
                                      arena_mover *move) {
     const struct engine_setup *setup = &engine->setup;
     bytes = word_round_up(bytes, ARENA_ALIGNMENT);
+    if (engine->fastest_only && bytes > arena_bytes_available(engine))
+        return MILU_NO_MEMORY;
     engine->peak = word_max(engine->peak, engine->arena.held + bytes);
     struct arena_memory memory = {setup->context, setup->capacity, setup->dry, move, engine};
     return arena_find_gap(&engine->arena, offset, bytes, memory);

@@ -50,8 +50,8 @@ struct digit_stream {
 
 struct engine;
 
-/* A dry engine gets only create, release, multiply, sum_terms, convert and close. No result
- * overlaps an operand. A call that fails sets the context's message. */
+/* A dry engine gets only create, release, multiply, sum_terms, convert, merge_words and close.
+ * No result overlaps an operand. A call that fails sets the context's message. */
 struct engine_table {
     milu_status (*create)(struct engine *engine, struct number *number);
     void (*release)(struct engine *engine, struct number *number);
@@ -90,6 +90,11 @@ struct engine_table {
     /* Streams the digits of a node of the given level, and may overwrite the node. */
     milu_status (*convert)(struct engine *engine, const struct digit_stream *stream,
                            struct number *node, const struct radix_tree *tree, unsigned level);
+
+    /* NULL unless the engine holds all its numbers itself. Makes a node of the given level from at
+     * most as many words in base WORD_POWER as it has limbs. */
+    milu_status (*merge_words)(struct engine *engine, struct number *node, struct number *words,
+                               const struct radix_tree *tree, unsigned level);
 
     /* These three let the engine hold one rank's parts of a distributed one.
      *
@@ -138,13 +143,15 @@ struct engine {
     struct engine_setup setup;
 
     uint64_t bulk_terms;  /* most terms of weight 1 for sum_terms */
-    uint64_t bulk_digits; /* most digits for convert */
+    uint64_t bulk_digits; /* most digits for convert and merge_words */
     uint64_t leaf_digits; /* most digits in a leaf of the radix tree */
+    uint64_t leaf_words;  /* the same in words, for merge_words */
     uint64_t limbs_max;   /* of one number; 0 for no limit */
 
     bool in_place; /* works on a caller's limbs where they are: see number_input */
     /* The owner of an in_place engine may set this to learn that a larger one would be faster.
-     * `multiply` then takes no leaner method, but returns MILU_NO_MEMORY without a message. */
+     * `multiply` then takes no leaner method, and a call that lacks room returns MILU_NO_MEMORY
+     * without a message. */
     bool fastest_only;
 
     struct arena arena;  /* where the numbers are, for an engine that uses engine/arena.h */

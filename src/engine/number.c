@@ -147,7 +147,7 @@ struct number *number_input(struct engine *engine, const uint64_t *limbs, uint64
 }
 
 void number_deliver(struct engine *engine, uint64_t *limbs, struct number *number) {
-    if (number->borrowed != limbs)
+    if (number->borrowed != limbs && engine_live(engine))
         number_load(engine, limbs, slice_all(number));
 }
 
@@ -320,4 +320,14 @@ void number_convert(struct engine *engine, const struct digit_stream *stream, st
         return;
     engine->status = engine->table->convert(engine, stream, node, tree, level);
     note_counted(engine, call);
+}
+
+struct number *number_merge_words(struct engine *engine, struct number *words,
+                                  const struct radix_tree *tree, unsigned level) {
+    struct number *node = number_create(engine, tree->leaf_digits / WORD_DIGITS << level);
+    engine_require(engine, engine->table->merge_words && words->limbs <= node->limbs,
+                   "an engine that merges words, and a node that holds them");
+    if (ready(engine))
+        engine->status = engine->table->merge_words(engine, node, words, tree, level);
+    return node;
 }

@@ -53,7 +53,7 @@ struct number *number_create(struct engine *engine, uint64_t limbs);
 struct number *number_input(struct engine *engine, const uint64_t *limbs, uint64_t count);
 struct number *number_output(struct engine *engine, uint64_t *limbs, uint64_t count);
 
-/* Loads all of any number, unless `limbs` is where it is already. */
+/* Loads all of any number, unless `limbs` is where it is already or the engine is not live. */
 void number_deliver(struct engine *engine, uint64_t *limbs, struct number *number);
 
 /* Keeps the number through one more release. Returns it. */
@@ -138,5 +138,9 @@ void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
 /* At most engine->bulk_digits digits. */
 void number_convert(struct engine *engine, const struct digit_stream *stream, struct number *node,
                     const struct radix_tree *tree, unsigned level);
+
+/* Creates the node. The same limit holds. */
+struct number *number_merge_words(struct engine *engine, struct number *words,
+                                  const struct radix_tree *tree, unsigned level);
 
 #endif

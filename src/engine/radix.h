@@ -9,10 +9,14 @@
  * could raise it when f begins 999.... So each high half is nudged by 1/16 to 1/4 of its last
  * digit, up when f < 1/2 and down otherwise. The digits stay the same, and frac(y 10^k) then lies
  * 1/16 or more from 0 and from 1 in every node. Each level errs by at most PRODUCT_SLACK units of
- * the last limb, which RADIX_GUARD_BITS makes 2^-16 of a digit, so no error can reach a digit. */
+ * the last limb, which RADIX_GUARD_BITS makes 2^-16 of a digit, so no error can reach a digit.
+ *
+ * The way back to binary is a product tree on the same powers. Its nodes are integers, and have as
+ * many limbs as their digits fill words in base WORD_POWER, so a merge can work in place. */
 #ifndef MILU_ENGINE_RADIX_H
 #define MILU_ENGINE_RADIX_H
 
+#include "base/digit_words.h"
 #include "mul/shape.h"
 
 enum { RADIX_GUARD_BITS = 24, RADIX_LEVELS_MAX = 48 };
@@ -44,5 +48,9 @@ HOST_DEVICE uint64_t radix_power_limbs(uint64_t digits) {
 /* The low half of a node of 2 * half digits. Operand 0 is the lowest limbs of the node, and
  * operand 1 is the stored power for `half`. */
 struct product_shape radix_split(uint64_t half);
+
+/* The high half of such an integer, times the stored power for `half` digits. The result starts at
+ * limb radix_zero_limbs(half) of the node, and reaches its top. */
+struct product_shape radix_merge(uint64_t half);
 
 #endif

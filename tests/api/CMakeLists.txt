@@ -24,6 +24,12 @@ target_link_options(test_api_mul_hard PRIVATE LINKER:--wrap=ntt_multiply,--wrap=
 milu_api_test(test_api_mul_faults milu_api)
 target_link_options(test_api_mul_faults PRIVATE
                     LINKER:--wrap=fft_multiply,--wrap=ntt_multiply,--wrap=fft_rounding_is_sound)
+milu_api_test(test_api_integers milu_api)
+milu_api_test(test_api_integer_faults milu_api)
+foreach(function multiplier_run cpu_engine_open integer_divide integer_root words_to_hex
+        words_from_text)
+  target_link_options(test_api_integer_faults PRIVATE LINKER:--wrap=${function})
+endforeach()
 milu_api_test(test_api_memory milu_static)
 foreach(function malloc calloc aligned_alloc realloc strdup free mmap munmap)
   target_link_options(test_api_memory PRIVATE LINKER:--wrap=${function})

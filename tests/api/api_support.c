@@ -1,5 +1,6 @@
 #include "api_support.h"
 
+#include <ctype.h>
 #include <gmp.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -84,5 +85,98 @@ void assert_products(milu_context *context, uint64_t most) {
         for (int i = 0; i < 12; i++)
             assert_product(context, random_size(&seed, 1, most), random_size(&seed, 1, most), fill,
                            &seed);
+    }
+}
+
+/* Memory with cmocka's guard bytes around it, and its pattern within. */
+struct array {
+    uint64_t *limbs, count;
+};
+
+static struct array array_for(uint64_t count) {
+    return (struct array){test_malloc(count * sizeof(uint64_t)), count};
+}
+
+static uint64_t padding(uint64_t *seed) {
+    return random_word(seed) % 2 ? 0 : random_size(seed, 1, 300);
+}
+
+static struct array array_of(const mpz_t value, uint64_t *seed) {
+    struct array array = array_for(mpz_size(value) + padding(seed));
+    for (uint64_t i = 0; i < array.count; i++)
+        array.limbs[i] = mpz_getlimbn(value, (mp_size_t)i);
+    return array;
+}
+
+/* Frees the array. */
+static void assert_array(struct array array, const mpz_t expected) {
+    assert_limbs_equal(array.limbs, array.count, expected);
+    test_free(array.limbs);
+}
+
+void assert_division(milu_context *context, uint64_t a_limbs, uint64_t d_limbs, uint64_t *seed) {
+    mpz_t a, d, quotient, remainder;
+    mpz_inits(a, d, quotient, remainder, NULL);
+    hard_division(a, d, a_limbs, d_limbs, seed);
+    mpz_tdiv_qr(quotient, remainder, a, d);
+    struct array x = array_of(a, seed), y = array_of(d, seed);
+    struct array q = array_for(mpz_size(a) - d_limbs + 1 + padding(seed)), r = array_for(y.count);
+    assert_succeeds(context, milu_divrem(context, q.limbs, q.count, r.limbs, x.limbs, x.count,
+                                         y.limbs, y.count));
+    assert_array(q, quotient);
+    assert_array(r, remainder);
+    assert_array(x, a);
+    assert_array(y, d);
+    mpz_clears(a, d, quotient, remainder, NULL);
+}
+
+void assert_root(milu_context *context, uint64_t limbs, uint64_t *seed) {
+    mpz_t a, root, remainder;
+    mpz_inits(a, root, remainder, NULL);
+    hard_radicand(a, limbs, seed);
+    mpz_sqrtrem(root, remainder, a);
+    struct array x = array_of(a, seed), s = array_for((x.count + 1) / 2), r = array_for(x.count);
+    assert_succeeds(context, milu_sqrtrem(context, s.limbs, r.limbs, x.limbs, x.count));
+    assert_array(s, root);
+    assert_array(r, remainder);
+    assert_array(x, a);
+    mpz_clears(a, root, remainder, NULL);
+}
+
+void assert_text(milu_context *context, uint64_t limbs, int base, uint64_t *seed) {
+    mpz_t a;
+    mpz_init(a);
+    hard_decimal(a, limbs, seed);
+    struct array x = array_of(a, seed);
+    size_t zeros = padding(seed), size = milu_text_size(x.count, base), length;
+    char *text = test_malloc(zeros + size), *expected = mpz_get_str(NULL, base, a);
+    assert_succeeds(context,
+                    milu_to_text(context, text + zeros, size, &length, x.limbs, x.count, base));
+    assert_true(length == strlen(expected) && strcmp(text + zeros, expected) == 0);
+    assert_array(x, a);
+
+    memset(text, '0', zeros);
+    length += zeros;
+    for (size_t i = 0; i < length; i += 3)
+        text[i] = (char)toupper(text[i]);
+    text[length] = '9'; /* which is not part of it */
+    x = array_for(milu_text_limbs(length, base));
+    assert_succeeds(context, milu_from_text(context, x.limbs, x.count, text, length, base));
+    assert_array(x, a);
+    free(expected);
+    test_free(text);
+    mpz_clear(a);
+}
+
+void assert_integers(milu_context *context, uint64_t least, uint64_t most, int rounds,
+                     uint64_t *seed) {
+    for (int round = 0; round < rounds; round++) {
+        uint64_t n = random_size(seed, least, most);
+        assert_division(context, 2 * n, n, seed);
+        assert_division(context, n + random_size(seed, 1, most) - 1, n, seed);
+        assert_division(context, most + n, random_size(seed, 1, n), seed);
+        assert_root(context, n, seed);
+        assert_text(context, n, 10, seed);
+        assert_text(context, n, 16, seed);
     }
 }

@@ -1,8 +1,9 @@
-/* Assertions on the public interface alone, with GMP as the judge of products. */
+/* Assertions on the public interface alone, with GMP as the judge of integers. */
 #ifndef MILU_TESTS_API_SUPPORT_H
 #define MILU_TESTS_API_SUPPORT_H
 
 #include "milu.h"
+#include "support/hard_integers.h"
 #include "support/hard_operands.h"
 
 /* A context with these options: names and values in turn, then NULL. */
@@ -31,5 +32,15 @@ void assert_hard_product(milu_context *context, enum hard_family family, enum is
 /* Balanced, very unbalanced, squared and one-limb products of up to `most` limbs, with each fill.
  */
 void assert_products(milu_context *context, uint64_t most);
+
+/* Hard operands of about these sizes, some with leading zeros, in arrays with room to spare or
+ * none. assert_text goes both ways. */
+void assert_division(milu_context *context, uint64_t a_limbs, uint64_t d_limbs, uint64_t *seed);
+void assert_root(milu_context *context, uint64_t limbs, uint64_t *seed);
+void assert_text(milu_context *context, uint64_t limbs, int base, uint64_t *seed);
+
+/* All of those, so many times, at random sizes. */
+void assert_integers(milu_context *context, uint64_t least, uint64_t most, int rounds,
+                     uint64_t *seed);
 
 #endif

@@ -23,6 +23,11 @@ test_program() {
     assert_prints 3.14159
 }
 
+test_accelerator() {
+    expect 0 "$prefix/bin/milu" accelerate -- cat /proc/self/maps
+    assert_has "$out" "$libraries/libmilu-gmp.so"
+}
+
 test_pkg_config() {
     local flags
     read -r -a flags < <(pkg-config --cflags --libs milu)

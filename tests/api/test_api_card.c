@@ -32,6 +32,16 @@ static void test_hard_products(void **state) {
     milu_destroy(context);
 }
 
+static void test_integers(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    milu_context *context = CONTEXT_WITH("device", "gpu");
+    assert_integers(context, 200, 30000, 60, &seed);
+    assert_integers(context, 100000, 1000000, 3, &seed);
+    assert_division(context, 3000000, 300, &seed);
+    milu_destroy(context);
+}
+
 static void test_memory_cap(void **state) {
     (void)state;
     static uint64_t a[COUNT];
@@ -156,11 +166,10 @@ int main(void) {
         return 1;
     if (count < 2 || strcmp(devices[1].id, "gpu:0") != 0)
         return skip_program("card", "no card");
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_products),
-                                       cmocka_unit_test(test_hard_products),
-                                       cmocka_unit_test(test_memory_cap),
-                                       cmocka_unit_test(test_contexts_at_once),
-                                       cmocka_unit_test(test_host_keeps_its_cuda_context),
-                                       cmocka_unit_test(test_after_fork)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_products),         cmocka_unit_test(test_hard_products),
+        cmocka_unit_test(test_integers),         cmocka_unit_test(test_memory_cap),
+        cmocka_unit_test(test_contexts_at_once), cmocka_unit_test(test_host_keeps_its_cuda_context),
+        cmocka_unit_test(test_after_fork)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

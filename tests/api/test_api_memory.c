@@ -152,6 +152,22 @@ static milu_status products(milu_context *context) {
     return status;
 }
 
+/* 10^40000 by way of its text, its root, and its quotient by that. */
+static milu_status integers(milu_context *context) {
+    enum { DIGITS = 40001, LIMBS = 2200 };
+    static char text[DIGITS + 2];
+    static uint64_t a[LIMBS], root[LIMBS / 2], quotient[LIMBS], rest[LIMBS];
+    size_t length = 0;
+    memset(text, '0', DIGITS);
+    text[0] = '1';
+    TRY(milu_from_text(context, a, LIMBS, text, DIGITS, 10));
+    TRY(milu_sqrtrem(context, root, rest, a, LIMBS));
+    TRY(milu_divrem(context, quotient, LIMBS, rest, a, LIMBS, root, LIMBS / 2));
+    TRY(milu_to_text(context, text, sizeof text, &length, quotient, LIMBS, 10));
+    assert_true(length == DIGITS / 2 + 1 && text[0] == '1' && strspn(text + 1, "0") == DIGITS / 2);
+    return MILU_OK;
+}
+
 static void test_each_allocation(void **state) {
     (void)state;
     fail_each_allocation(decimals, 5);
@@ -159,6 +175,7 @@ static void test_each_allocation(void **state) {
     fail_each_allocation(with_scratch, 6);
     fail_each_allocation(sums, 2);
     fail_each_allocation(products, 6);
+    fail_each_allocation(integers, 6);
 }
 
 int main(void) {

@@ -2,7 +2,8 @@
 #include <gmp.h>
 #include <stdlib.h>
 
-#include "api/handle.h"
+#include "api/integer/arguments.h"
+#include "api/integer/product.h"
 #include "api_support.h"
 #include "engine/gpu/gpu.h"
 #include "support/host_card.h"
@@ -20,13 +21,14 @@ static void test_thresholds(void **state) {
     (void)state;
     uint64_t seed = 1;
     milu_context *context = CONTEXT_WITH("threads", "3");
-    uint64_t least = context->mul.transform_min;
+    uint64_t least = context->integers.min.product, shorter = context->integers.min.shorter;
     for (enum fill fill = 0; fill < FILL_KINDS; fill++)
         for (uint64_t side = 0; side < 2; side++) {
             assert_product(context, least - side, least - side, fill, &seed);
-            assert_product(context, context->mul.square_min - side, SQUARE, fill, &seed);
-            assert_product(context, least - 1, MUL_GMP_MAX + side, fill, &seed);
-            assert_product(context, 1, 3 * MUL_GMP_MAX + side, fill, &seed);
+            assert_product(context, context->integers.min.square - side, SQUARE, fill, &seed);
+            assert_product(context, shorter - side, 5000, fill, &seed);
+            assert_product(context, shorter - 1, GMP_LIMBS_MAX + side, fill, &seed);
+            assert_product(context, 1, 3 * GMP_LIMBS_MAX + side, fill, &seed);
             assert_product(context, 2048 + side, least, fill, &seed);
             assert_product(context, 8000 + side, 1000, fill, &seed);
         }
@@ -79,15 +81,16 @@ static void test_the_engine_is_kept(void **state) {
     uint64_t seed = 1;
     milu_context *context = CONTEXT_WITH("threads", "1");
     assert_product(context, 40000, 1000, FILL_RANDOM, &seed);
-    uint64_t for_blocks = context->mul.engine->setup.capacity;
+    uint64_t for_blocks = context->integers.engine->setup.capacity;
     assert_product(context, 20000, 20000, FILL_RANDOM, &seed);
-    struct engine *engine = context->mul.engine;
+    struct engine *engine = context->integers.engine;
     assert_true(engine->setup.capacity > for_blocks);
     engine->peak = UINT64_MAX; /* which a new engine would not have */
     assert_product(context, 40000, 1000, FILL_RANDOM, &seed);
     assert_product(context, 20000, SQUARE, FILL_RANDOM, &seed);
     assert_product(context, 1000, 1000, FILL_RANDOM, &seed);
-    assert_true(context->mul.engine->peak == UINT64_MAX && context->mul.engine->arena.held == 0);
+    assert_true(context->integers.engine->peak == UINT64_MAX &&
+                context->integers.engine->arena.held == 0);
     assert_string_equal(milu_message(context), "");
     milu_destroy(context);
 }
@@ -103,8 +106,10 @@ static milu_status on_engine(milu_context *context, uint64_t m, uint64_t n, uint
     static uint64_t theirs[18000];
     random_fill(limbs[0], m, FILL_RANDOM, &(uint64_t){m});
     random_fill(limbs[1], m, FILL_RANDOM, &(uint64_t){n});
-    struct mul_operands in = {limbs[0], limbs[m != n], m, n};
-    TRY(mul_on_engine(&context->mul, ours, in, &(struct mul_card){open_host_card, room}));
+    struct product in = {ours, limbs[0], limbs[m != n], m, n};
+    struct operation operation = product_operation(&in);
+    TRY(operation_run(&context->integers, &operation,
+                      &(struct integer_card){open_host_card, room}));
     mpn_mul(theirs, in.a, (mp_size_t)m, in.b, (mp_size_t)n);
     assert_memory_equal(ours, theirs, (m + n) * sizeof *ours);
     return MILU_OK;
@@ -115,9 +120,9 @@ static void test_engine(void **state) {
     milu_context *context = milu_create();
     assert_succeeds(context, on_engine(context, 1, 1, 1 << 30));
     assert_succeeds(context, on_engine(context, 9000, 8000, 1 << 30));
-    uint64_t capacity = context->mul.engine->setup.capacity;
+    uint64_t capacity = context->integers.engine->setup.capacity;
     assert_succeeds(context, on_engine(context, 700, 700, 1 << 30));
-    assert_int_equal(context->mul.engine->setup.capacity, capacity);
+    assert_int_equal(context->integers.engine->setup.capacity, capacity);
     assert_fails(context, on_engine(context, 9000, 9000, 1000), MILU_NO_MEMORY, "gpu-memory");
     milu_cancel(context);
     assert_int_equal(on_engine(context, 700, 3, 1 << 30), MILU_CANCELLED);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/handle.h"
+#include "api/integer/product.h"
 #include "api_support.h"
 #include "mul/cpu/fft.h"
 #include "mul/cpu/ntt.h"
@@ -214,9 +215,10 @@ static void expect_on_card(milu_status wanted, int engines) {
     job_init_plain(&job, 1500, 700);
     on_card = &job;
     engines_opened = 0;
-    struct mul_operands in = {job.operand[0], job.operand[1], 1500, 700};
-    milu_status status = mul_on_engine(&context->mul, job.result[0], in,
-                                       &(struct mul_card){open_faulty_card, 1 << 30});
+    struct product product = {job.result[0], job.operand[0], job.operand[1], 1500, 700};
+    struct operation operation = product_operation(&product);
+    milu_status status = operation_run(&context->integers, &operation,
+                                       &(struct integer_card){open_faulty_card, 1 << 30});
     if (wanted == MILU_OK) {
         assert_succeeds(context, status);
         job_check(&job);

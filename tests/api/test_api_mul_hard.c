@@ -31,7 +31,7 @@ static void try_families(uint64_t least, uint64_t most, unsigned long total) {
     uint64_t seed = most;
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
-        uint64_t shortest = word_max(least, context->mul.square_min);
+        uint64_t shortest = word_max(least, context->integers.min.square);
         for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {
             by_ntt = redone = 0;
             for (unsigned long i = 0; i < each; i++)

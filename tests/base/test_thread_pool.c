@@ -50,27 +50,17 @@ static void only_some_tasks_are_cancelled(void **state) {
     assert_int_equal(runs[0] + runs[1], 2);
 }
 
-static _Thread_local int errands_here;
-
-static void count_errand(void *total) {
-    ++*(atomic_int *)total;
-    errands_here++;
-}
-
-static void an_errand_runs_once_on_the_caller(void **state) {
+static void tasks_run_once_unless_cancelled(void **state) {
     (void)state;
     struct context context = {0};
-    atomic_int total = 0;
     for (int round = 1; round <= 2000; round++) {
         int runs[TASKS_MAX] = {0};
         uint64_t count = (uint64_t)round % 7;
         bool cancelled = round > 1900;
         if (cancelled)
             context_cancel(&context);
-        tasks_run_beside(&(struct errand){count_errand, &total},
-                         &(struct workers){&context, .threads = 1 + round % 3}, count, count_task,
-                         &(int *){runs});
-        assert_true(total == round && errands_here == round);
+        tasks_run(&(struct workers){&context, .threads = 1 + round % 3}, count, count_task,
+                  &(int *){runs});
         for (uint64_t i = 0; i < count; i++)
             assert_int_equal(runs[i], !cancelled);
     }
@@ -129,7 +119,7 @@ static void a_region_may_hold_another(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_task_runs_once),
                                        cmocka_unit_test(only_some_tasks_are_cancelled),
-                                       cmocka_unit_test(an_errand_runs_once_on_the_caller),
+                                       cmocka_unit_test(tasks_run_once_unless_cancelled),
                                        cmocka_unit_test(sleeping_helpers_join_and_are_awaited),
                                        cmocka_unit_test(a_region_may_hold_another)};
     return cmocka_run_group_tests(tests, NULL, NULL);

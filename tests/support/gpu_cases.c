@@ -7,6 +7,7 @@
 #include "support/attempt.h"
 #include "support/engine_cases.h"
 #include "support/host_card.h"
+#include "support/integer_cases.h"
 #include "support/job_oracle.h"
 #include "support/narrow_card.h"
 #include "support/sample_series.h"
@@ -297,6 +298,8 @@ int gpu_cases_run(const struct queue_table *tested, int trials) {
     effort = trials;
     int failures =
         engine_cases_run(&(struct engine_subject){"gpu", open_lowered, 8000, 16 * effort, false});
+    failures += integer_cases_run(
+        &(struct engine_subject){"gpu integers", open_lowered, 1500, 10 * effort, false});
     narrow = false;
     failures += cmocka_run_group_tests_name("gpu paths", any_card, NULL, NULL);
     failures += cmocka_run_group_tests_name("all shared memory", by_shared_memory, NULL, NULL);

@@ -162,5 +162,6 @@ struct tuning tuning_lowered(uint64_t *seed) {
     tuning.bulk_terms = random_size(seed, 32, 4000);
     tuning.bulk_digits = random_size(seed, 100, 10000);
     tuning.leaf_digits = random_size(seed, 10, 300);
+    tuning.leaf_words = 1 + tuning.leaf_digits / 20;
     return tuning;
 }

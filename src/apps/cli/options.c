@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "apps/accelerator/protocol.h"
 #include "base/os/machine.h"
 #include "task/task.h"
 
@@ -105,6 +106,9 @@ static const struct option own_options[OPTION_IDS] = {
         "Leave out the tasks that have a sum in FILE"},
     [OPTION_SKIP_DAMAGED] = {"--skip-damaged", NULL, VALUE_NONE, 0, FIELD(skip_damaged), 0, 0,
         "Pass over lines that cannot be read"},
+
+    [OPTION_THRESHOLD] = {"--threshold", "LIMBS", VALUE_COUNT, 0, FIELD(threshold), 1, THRESHOLD_MAX,
+        "Leave products below LIMBS x LIMBS words to GMP"},
 };
 // clang-format on
 

@@ -57,6 +57,8 @@ enum {
     OPTION_DONE,
     OPTION_SKIP_DAMAGED,
 
+    OPTION_THRESHOLD,
+
     OPTION_IDS
 };
 
@@ -90,6 +92,8 @@ struct option_values {
     uint64_t expect_ranks, tasks, task;
     const char *done;
     bool skip_damaged;
+
+    uint64_t threshold;
 };
 
 const struct option *option_row(int id);

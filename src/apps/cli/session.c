@@ -181,5 +181,5 @@ int session_main(const struct program *program, int argc, char **argv) {
     }
     status = session_print(&session, status);
     session_clear(&session);
-    return session_exit_code(status);
+    return session.exit_code ? session.exit_code : session_exit_code(status);
 }

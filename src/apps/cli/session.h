@@ -19,6 +19,8 @@ struct session {
     struct record record;
     struct progress progress;
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
+    int exit_code; /* set by a command that passes on another program's; 0 leaves it to the status
+                    */
 
     /* A finished job's checkpoints are removed by session_clear, unless the result is
      * `undelivered`: a failure to print it must not cost the run. */

@@ -9,8 +9,12 @@ static void count_fork(void) {
     generation++;
 }
 
+void fork_in_child(void (*function)(void)) {
+    pthread_atfork(NULL, NULL, function);
+}
+
 static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, count_fork);
+    fork_in_child(count_fork);
 }
 
 void fork_mark_set(struct fork_mark *mark) {

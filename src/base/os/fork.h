@@ -16,4 +16,7 @@ void fork_mark_set(struct fork_mark *mark);
 /* Whether it was an ancestor of this process. */
 bool fork_mark_is_inherited(const struct fork_mark *mark);
 
+/* Runs the function in every child from now on, before fork returns there. */
+void fork_in_child(void (*function)(void));
+
 #endif

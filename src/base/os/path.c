@@ -54,12 +54,20 @@ int path_follow_links(struct path *target, const char *path) {
     return ELOOP;
 }
 
-bool path_of_sibling_program(struct path *path, const char *name) {
+static bool beside_program(struct path *path, const char *name, int mode) {
     struct path own = {""};
     if (readlink("/proc/self/exe", own.text, sizeof own.text - 1) < 0)
         return false;
     *path = beside(own.text, name);
-    return access(path->text, X_OK) == 0;
+    return access(path->text, mode) == 0;
+}
+
+bool path_of_sibling_program(struct path *path, const char *name) {
+    return beside_program(path, name, X_OK);
+}
+
+bool path_of_sibling_file(struct path *path, const char *name) {
+    return beside_program(path, name, R_OK);
 }
 
 bool path_has_program(const char *name) {

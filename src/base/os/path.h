@@ -30,6 +30,9 @@ int path_follow_links(struct path *target, const char *path);
 /* The program of that name in the folder of this one; false if there is none. */
 bool path_of_sibling_program(struct path *path, const char *name);
 
+/* The same for any file, whose name may lead out of that folder. */
+bool path_of_sibling_file(struct path *path, const char *name);
+
 /* Whether a folder on PATH has a program of that name. */
 bool path_has_program(const char *name);
 

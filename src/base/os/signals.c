@@ -7,6 +7,9 @@
 static struct context *watched;
 static atomic_int caught;
 
+static const int changed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+static sigset_t ignored_at_first;
+
 static void handle(int number, void (*handler)(int)) {
     /* Without SA_RESTART, so that a blocked read or write returns. */
     struct sigaction action = {.sa_handler = handler};
@@ -28,13 +31,22 @@ static void stop(int number) {
 
 void signals_watch(struct context *context) {
     watched = context;
+    for (size_t i = 0; i < sizeof changed / sizeof *changed; i++) {
+        struct sigaction action;
+        if (sigaction(changed[i], NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&ignored_at_first, changed[i]);
+    }
     handle(SIGINT, stop);
     handle(SIGTERM, stop);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
+    if (!sigismember(&ignored_at_first, SIGHUP)) /* as it is under nohup */
         handle(SIGHUP, stop);
+}
+
+void signals_restore(void) {
+    for (size_t i = 0; i < sizeof changed / sizeof *changed; i++)
+        handle(changed[i], sigismember(&ignored_at_first, changed[i]) ? SIG_IGN : SIG_DFL);
 }
 
 int signals_exit_code(milu_status status) {

@@ -8,6 +8,9 @@
  * pipe or an oversized file becomes an error from write(). */
 void signals_watch(struct context *context);
 
+/* Sets those signals as they were before, for a child that is about to run another program. */
+void signals_restore(void);
+
 /* The exit code for MILU_CANCELLED or MILU_CLOSED: what a shell would show had the signal behind it
  * killed the process. */
 int signals_exit_code(milu_status status);

@@ -2,7 +2,6 @@
 
 #include <link.h>
 #include <sched.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -82,6 +81,35 @@ bool thread_try_join(const struct thread *thread) {
 
 void thread_detach(const struct thread *thread) {
     pthread_detach(thread->id);
+}
+
+void thread_hold_interruptions(struct interruptions *before) {
+    sigset_t blocked = blocked_signals();
+    pthread_sigmask(SIG_BLOCK, &blocked, &before->blocked);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancel_state);
+}
+
+void thread_allow_interruptions(const struct interruptions *before) {
+    pthread_setcancelstate(before->cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
+}
+
+static pthread_key_t end_key;
+static bool has_end_key;
+
+static void run_at_end(void *function) {
+    ((void (*)(void))function)();
+}
+
+static void make_end_key(void) {
+    has_end_key = pthread_key_create(&end_key, run_at_end) == 0;
+}
+
+void thread_at_end(void (*function)(void)) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_end_key);
+    if (has_end_key)
+        pthread_setspecific(end_key, (void *)function);
 }
 
 void thread_yield(void) {

@@ -6,6 +6,7 @@
 #define MILU_BASE_OS_THREAD_H
 
 #include <pthread.h>
+#include <signal.h>
 
 #include "base/context.h"
 
@@ -35,6 +36,19 @@ void thread_join(const struct thread *thread);
 /* Joins the thread only if it has ended. One that is never joined must be detached. */
 bool thread_try_join(const struct thread *thread);
 void thread_detach(const struct thread *thread);
+
+/* Puts off the calling thread's signals and its cancellation. A host's handler may jump out of
+ * whatever it interrupts, and helpers would then go on writing to memory that it has freed. */
+struct interruptions {
+    sigset_t blocked;
+    int cancel_state;
+};
+void thread_hold_interruptions(struct interruptions *before);
+void thread_allow_interruptions(const struct interruptions *before);
+
+/* Runs the function when the calling thread ends, unless the process does. A process has one such
+ * function. */
+void thread_at_end(void (*function)(void));
 
 /* Offers the calling thread's CPU to any other that is ready to run. */
 void thread_yield(void);

@@ -1,4 +1,4 @@
-/* The CPU engine's two bulk operations. Each sizes its workspace as multiplier_workspace does. */
+/* The CPU engine's bulk operations. Each sizes its workspace as multiplier_workspace does. */
 #ifndef MILU_ENGINE_CPU_BULK_H
 #define MILU_ENGINE_CPU_BULK_H
 
@@ -22,11 +22,16 @@ struct bulk_node {
     const uint64_t *power[RADIX_LEVELS_MAX];
 };
 
-uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
-                                uint64_t bytes_available);
+typedef uint64_t bulk_node_workspace(const struct multiplier *multiplier,
+                                     const struct bulk_node *node, uint64_t bytes_available);
+bulk_node_workspace bulk_convert_workspace, bulk_merge_workspace;
 
 /* Overwrites the node, and leaves its ASCII digits at the start of the workspace. */
 void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *node,
                   struct workspace workspace);
+
+/* Turns the node from base WORD_POWER into binary, in place. */
+void bulk_merge(const struct multiplier *multiplier, const struct bulk_node *node,
+                struct workspace workspace);
 
 #endif

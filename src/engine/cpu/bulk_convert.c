@@ -4,31 +4,17 @@
  * low half has a place of its own; within a subtree they form a stack. */
 #include <gmp.h>
 
-#include "base/tasks.h"
-#include "engine/cpu/bulk.h"
 #include "engine/cpu/leaf.h"
-#include "engine/cpu/tree_schedule.h"
+#include "engine/cpu/radix_walk.h"
 
 struct conversion {
-    struct tree_schedule schedule;
-    const struct bulk_node *root;
+    struct radix_walk walk;
     char *digits;
     uint64_t *halves; /* the low halves made above the subtrees, level by level */
-    void *pretransformed[RADIX_LEVELS_MAX]; /* by depth */
 };
-
-static uint64_t digits_at(const struct bulk_node *root, unsigned depth) {
-    return root->leaf_digits << (root->level - depth);
-}
 
 static uint64_t limbs_at(const struct bulk_node *root, unsigned depth) {
     return radix_limbs(digits_at(root, depth));
-}
-
-static struct tree_schedule tree_schedule_for(const struct multiplier *multiplier,
-                                              const struct bulk_node *root) {
-    return tree_schedule_make(multiplier, digits_at(root, 0) / multiplier->tuning.thread_digits,
-                              UINT64_C(1) << root->level);
 }
 
 /* Limbs of all the low halves that the splits above a depth make. */
@@ -47,26 +33,16 @@ static uint64_t path_bytes(const struct bulk_node *root, unsigned depth) {
     return bytes;
 }
 
-static uint64_t pretransformed_bytes(const struct tree_schedule *schedule,
-                                     const struct bulk_node *root, unsigned depth) {
-    struct product_shape shape = radix_split(digits_at(root, depth + 1));
-    return tree_schedule_pretransformed_bytes(
-        schedule, depth, tree_schedule_scatters(schedule, depth, &shape), &shape);
-}
-
 static uint64_t *high_half(const struct bulk_node *root, uint64_t *node, unsigned depth) {
     return node + limbs_at(root, depth) - limbs_at(root, depth + 1);
 }
 
 static void split(const struct conversion *conversion, uint64_t *low, uint64_t *node,
                   unsigned depth, struct workspace workspace, int threads) {
-    const struct bulk_node *root = conversion->root;
+    const struct bulk_node *root = conversion->walk.root;
     uint64_t half = digits_at(root, depth + 1);
-    struct job job = {.shape = radix_split(half),
-                      .operand = {node, root->power[root->level - depth - 1]},
-                      .result = {low}};
-    multiplier_run(conversion->schedule.multiplier, &job, conversion->pretransformed[depth],
-                   workspace, threads);
+    radix_walk_multiply(&conversion->walk, depth, &(struct job){.operand = {node}, .result = {low}},
+                        workspace, threads);
 
     uint64_t bit = radix_nudge_bit(half);
     uint64_t *nudged = high_half(root, node, depth) + bit / 64;
@@ -79,8 +55,8 @@ static void split(const struct conversion *conversion, uint64_t *low, uint64_t *
 
 static void convert_subtree(const struct conversion *conversion, char *digits, uint64_t *node,
                             unsigned depth, struct workspace workspace) {
-    const struct bulk_node *root = conversion->root;
-    if (context_cancelled(conversion->schedule.multiplier->context))
+    const struct bulk_node *root = conversion->walk.root;
+    if (context_cancelled(conversion->walk.schedule.multiplier->context))
         return;
     if (depth == root->level) {
         leaf_digits(digits, node, root->leaf_digits);
@@ -94,7 +70,7 @@ static void convert_subtree(const struct conversion *conversion, char *digits, u
 
 /* A node no deeper than the subtrees. Odd indices are low halves. */
 static uint64_t *locate(const struct conversion *conversion, unsigned depth, uint64_t index) {
-    const struct bulk_node *root = conversion->root;
+    const struct bulk_node *root = conversion->walk.root;
     if (depth == 0)
         return root->limbs;
     if (index % 2 == 0)
@@ -106,59 +82,36 @@ static void convert_node(const void *tree, unsigned depth, uint64_t index,
                          struct workspace workspace, int threads) {
     const struct conversion *conversion = tree;
     uint64_t *node = locate(conversion, depth, index);
-    if (depth == conversion->schedule.depth)
-        convert_subtree(conversion, conversion->digits + index * digits_at(conversion->root, depth),
-                        node, depth, workspace);
+    if (depth == conversion->walk.schedule.depth)
+        convert_subtree(conversion,
+                        conversion->digits + index * digits_at(conversion->walk.root, depth), node,
+                        depth, workspace);
     else
         split(conversion, locate(conversion, depth + 1, 2 * index + 1), node, depth, workspace,
               threads);
 }
 
-static void prepare_pretransformed(const void *work, uint64_t depth, void *scratch) {
-    (void)scratch;
-    const struct conversion *conversion = work;
-    const struct bulk_node *root = conversion->root;
-    struct product_shape shape = radix_split(digits_at(root, (unsigned)depth + 1));
-    if (conversion->pretransformed[depth])
-        multiplier_pretransform(conversion->schedule.multiplier, conversion->pretransformed[depth],
-                                &shape, root->power[root->level - depth - 1]);
+static uint64_t halves_bytes(const struct radix_walk *walk) {
+    return word_round_up(halves_above(walk->root, walk->schedule.depth) * sizeof(uint64_t), 64);
+}
+
+static uint64_t node_bytes(const struct radix_walk *walk, unsigned depth) {
+    return depth < walk->schedule.depth ? 0 : path_bytes(walk->root, walk->schedule.depth);
 }
 
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
                                 uint64_t bytes_available) {
-    struct tree_schedule schedule = tree_schedule_for(multiplier, node);
-    uint64_t fixed = word_round_up(digits_at(node, 0), 64) +
-                     word_round_up(halves_above(node, schedule.depth) * sizeof(uint64_t), 64);
-    for (unsigned depth = 0; depth < node->level; depth++)
-        fixed += pretransformed_bytes(&schedule, node, depth);
-    uint64_t most = 0;
-    for (unsigned depth = 0; depth < node->level; depth++) {
-        struct product_shape shape = radix_split(digits_at(node, depth + 1));
-        uint64_t path = depth < schedule.depth ? 0 : path_bytes(node, schedule.depth);
-        most =
-            word_max(most, tree_schedule_workspace(
-                               &schedule, depth, tree_schedule_scatters(&schedule, depth, &shape),
-                               &shape, path, sub_saturating(bytes_available, fixed)));
-    }
-    return fixed + most;
+    struct radix_walk walk = radix_walk_make(multiplier, node, radix_split);
+    uint64_t own = word_round_up(digits_at(node, 0), 64) + halves_bytes(&walk);
+    return own + radix_walk_workspace(&walk, node_bytes, sub_saturating(bytes_available, own));
 }
 
 void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *node,
                   struct workspace workspace) {
-    struct conversion conversion = {.schedule = tree_schedule_for(multiplier, node), .root = node};
-    const struct tree_schedule *schedule = &conversion.schedule;
+    struct conversion conversion = {.walk = radix_walk_make(multiplier, node, radix_split)};
     conversion.digits = workspace_take(&workspace, digits_at(node, 0));
-    conversion.halves =
-        workspace_take(&workspace, halves_above(node, schedule->depth) * sizeof(uint64_t));
-    for (unsigned depth = 0; depth < node->level; depth++) {
-        uint64_t bytes = pretransformed_bytes(schedule, node, depth);
-        conversion.pretransformed[depth] = bytes ? workspace_take(&workspace, bytes) : NULL;
-    }
-    tasks_run_all(multiplier->context, schedule->threads, node->level, prepare_pretransformed,
-                  &conversion);
-    for (unsigned depth = 0; depth <= schedule->depth; depth++) {
-        struct product_shape shape = radix_split(digits_at(node, depth) / 2);
-        tree_schedule_run(schedule, depth, tree_schedule_scatters(schedule, depth, &shape),
-                          convert_node, &conversion, workspace);
-    }
+    conversion.halves = workspace_take(&workspace, halves_bytes(&conversion.walk));
+    radix_walk_prepare(&conversion.walk, &workspace);
+    for (unsigned depth = 0; depth <= conversion.walk.schedule.depth; depth++)
+        radix_walk_level(&conversion.walk, depth, convert_node, &conversion, workspace);
 }

@@ -7,6 +7,7 @@
 #include "base/os/mapping.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
+#include "engine/number.h"
 #include "mul/cpu/mul_unbalanced.h"
 
 /* What a thread touches of its stack, with GMP's temporaries. */
@@ -48,6 +49,10 @@ static milu_status cpu_move(void *owner, uint64_t to, uint64_t from, uint64_t by
     linear_move(engine->setup.context, memory + to, memory + from, bytes,
                 engine->setup.context->threads);
     return MILU_OK;
+}
+
+static uint64_t bytes_to_count_on(const struct engine *engine) {
+    return engine->fastest_only ? UINT64_MAX : arena_bytes_available(engine);
 }
 
 /* Finds workspace in the arena. Leaves workspace->start NULL on a dry engine. */
@@ -111,11 +116,8 @@ static milu_status cpu_multiply(struct engine *engine, struct number *const *res
     const struct multiplier *multiplier = &cpu_of(engine)->multiplier;
     int threads = engine->setup.context->threads;
     bool unbalanced = mul_unbalanced_applies(multiplier, shape);
-    uint64_t available = arena_bytes_available(engine);
     uint64_t bytes = (unbalanced ? mul_unbalanced_workspace : multiplier_workspace)(
-        multiplier, shape, threads, engine->fastest_only ? UINT64_MAX : available);
-    if (engine->fastest_only && bytes > available)
-        return MILU_NO_MEMORY;
+        multiplier, shape, threads, bytes_to_count_on(engine));
     engine->cost.seconds +=
         LIMB_SECONDS * (shape->operands + shape->results) * (double)cyclic_length_max(shape);
     struct workspace workspace;
@@ -156,21 +158,42 @@ static milu_status cpu_sum_terms(struct engine *engine, struct number *const *su
     return context_poll(engine->setup.context);
 }
 
+/* Finds a bulk operation's workspace, and then where the node and its powers are. */
+static milu_status reserve_for_node(struct engine *engine, struct workspace *workspace,
+                                    struct bulk_node *root, bulk_node_workspace *bytes,
+                                    struct number *node, const struct radix_tree *tree) {
+    TRY(reserve(engine, workspace,
+                bytes(&cpu_of(engine)->multiplier, root, bytes_to_count_on(engine))));
+    if (!workspace->start)
+        return MILU_OK;
+    root->limbs = limbs_of(engine, node);
+    for (unsigned below = 0; below < root->level; below++)
+        root->power[below] = limbs_of(engine, tree->power[below]);
+    return MILU_OK;
+}
+
 static milu_status cpu_convert(struct engine *engine, const struct digit_stream *stream,
                                struct number *node, const struct radix_tree *tree, unsigned level) {
-    const struct multiplier *multiplier = &cpu_of(engine)->multiplier;
     struct bulk_node root = {.leaf_digits = tree->leaf_digits, .level = level};
     struct workspace workspace;
-    TRY(reserve(engine, &workspace,
-                bulk_convert_workspace(multiplier, &root, arena_bytes_available(engine))));
+    TRY(reserve_for_node(engine, &workspace, &root, bulk_convert_workspace, node, tree));
     if (!workspace.start)
         return MILU_OK;
-    root.limbs = limbs_of(engine, node);
-    for (unsigned below = 0; below < level; below++)
-        root.power[below] = limbs_of(engine, tree->power[below]);
-    bulk_convert(multiplier, &root, workspace);
+    bulk_convert(&cpu_of(engine)->multiplier, &root, workspace);
     TRY(context_poll(engine->setup.context));
     return stream->put(stream->self, workspace.start, tree->leaf_digits << level);
+}
+
+static milu_status cpu_merge_words(struct engine *engine, struct number *node, struct number *words,
+                                   const struct radix_tree *tree, unsigned level) {
+    struct bulk_node root = {.leaf_digits = tree->leaf_digits, .level = level};
+    struct workspace workspace;
+    TRY(reserve_for_node(engine, &workspace, &root, bulk_merge_workspace, node, tree));
+    if (!workspace.start)
+        return MILU_OK;
+    cpu_combine(engine, node, addend_times(words, 1), addend_word(0, 0), false);
+    bulk_merge(&cpu_of(engine)->multiplier, &root, workspace);
+    return context_poll(engine->setup.context);
 }
 
 static milu_status cpu_wait(struct engine *engine) {
@@ -194,6 +217,7 @@ static const struct engine_table cpu_table = {
     .residue = cpu_residue,
     .sum_terms = cpu_sum_terms,
     .convert = cpu_convert,
+    .merge_words = cpu_merge_words,
     .address = cpu_address,
     .copy = cpu_copy,
     .reserve = cpu_reserve,
@@ -220,6 +244,7 @@ milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *s
     cpu->engine.bulk_terms = word_max(setup->tuning.bulk_terms * threads, share);
     cpu->engine.bulk_digits = word_max(setup->tuning.bulk_digits * threads, 16 * share);
     cpu->engine.leaf_digits = setup->tuning.leaf_digits;
+    cpu->engine.leaf_words = setup->tuning.leaf_words;
     cpu->engine.host_bytes = multiplier_table_bytes(&cpu->multiplier) + threads * THREAD_BYTES;
     milu_status status = setup->dry ? MILU_OK : map_memory(cpu, setup);
     if (status == MILU_OK)

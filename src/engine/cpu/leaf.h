@@ -1,4 +1,4 @@
-/* The bottoms of the two trees, where schoolbook arithmetic wins. */
+/* The bottoms of the trees, where schoolbook arithmetic wins. */
 #ifndef MILU_ENGINE_CPU_LEAF_H
 #define MILU_ENGINE_CPU_LEAF_H
 
@@ -23,5 +23,8 @@ void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct t
 
 /* The ASCII digits of a node of the radix tree, which it overwrites. */
 void leaf_digits(char *digits, uint64_t *node, uint64_t count);
+
+/* Turns words in base WORD_POWER into as many limbs, in place. */
+void leaf_from_words(uint64_t *words, uint64_t count);
 
 #endif

@@ -196,6 +196,7 @@ static const struct engine_table gpu_table = {
     .residue = gpu_residue,
     .sum_terms = gpu_sum_terms,
     .convert = gpu_convert,
+    .merge_words = gpu_merge_words,
     .address = gpu_address,
     .copy = gpu_copy,
     .reserve = gpu_reserve_beside,
@@ -232,6 +233,7 @@ milu_status gpu_engine_open(struct engine **engine, const struct engine_setup *s
     gpu->engine.bulk_terms = gpu->tuning.bulk_terms;
     gpu->engine.bulk_digits = gpu->tuning.bulk_digits;
     gpu->engine.leaf_digits = gpu->tuning.leaf_digits;
+    gpu->engine.leaf_words = 1;
     gpu->engine.limbs_max = GPU_LIMBS_MAX;
     gpu->engine.host_bytes = QUEUE_SLOTS * gpu->tuning.slot_bytes;
     milu_status status = setup->dry ? MILU_OK : start(gpu, gpu_overhead_bytes(setup, tuning));

@@ -8,7 +8,7 @@
 #include "mul/cpu/basecase.h"
 #include "mul/cpu/mul_single.h"
 
-/* Limbs in a block, from bench_api_mul. GMP's are cut only so that a cancellation is seen. */
+/* Limbs in a block, from bench_api_integers. GMP's are cut only so that a cancellation is seen. */
 enum { TRANSFORM_BLOCK_MIN = 1 << 11, BASECASE_BLOCK = 1 << 18 };
 
 struct plan {

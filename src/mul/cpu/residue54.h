@@ -22,7 +22,7 @@
 #define RESIDUE54_UNKNOWN UINT64_MAX
 
 enum {
-    RESIDUE54_SPANS_MAX = 3,
+    RESIDUE54_SPANS_MAX = 4,
     RESIDUE54_THREAD_LIMBS = 1024, /* that pay for a thread, from bench_api_check on a card */
     RESIDUE54_HALF_BITS = 27,
     RESIDUE54_SUMS = 4,  /* each half of a limb, times each half of its weight */
@@ -44,11 +44,20 @@ struct limb_span {
 
 void residue54_init(struct residue54 *tables, enum isa isa);
 
-/* The residue of each of `count` numbers. They mean nothing once the context is cancelled. The
- * errand, if any, is run meanwhile, and must not write to the numbers. */
+/* The residue of each of `count` numbers. They mean nothing once the context is cancelled. */
 void residue54_take(const struct residue54 *tables, uint64_t *residues,
-                    const struct limb_span *spans, unsigned count, const struct workers *workers,
-                    const struct errand *errand);
+                    const struct limb_span *spans, unsigned count, const struct workers *workers);
+
+/* The residue of ASCII digits of base 10 or 16, in either case, on the context's threads. It is
+ * RESIDUE54_UNKNOWN if some byte is no such digit. */
+uint64_t residue54_of_text(const struct context *context, const char *text, uint64_t length,
+                           unsigned base);
+
+uint64_t residue54_power(uint64_t base, uint64_t exponent);
+
+static inline uint64_t residue54_add(uint64_t a, uint64_t b) {
+    return (a + b) % RESIDUE54_PRIME;
+}
 
 static inline uint64_t residue54_multiply(uint64_t a, uint64_t b) {
     return (uint64_t)((uint128)a * b % RESIDUE54_PRIME);

@@ -30,8 +30,8 @@ static void check_spans(uint64_t count, enum fill fill, int threads, uint64_t *s
         struct residue54 tables;
         uint64_t residues[3];
         residue54_init(&tables, isa);
-        residue54_take(&tables, residues, spans, 3, &(struct workers){&context, .threads = threads},
-                       NULL);
+        residue54_take(&tables, residues, spans, 3,
+                       &(struct workers){&context, .threads = threads});
         for (int i = 0; i < 3; i++)
             assert_int_equal(residues[i],
                              mpn_mod_1(spans[i].limbs, (mp_size_t)spans[i].count, RESIDUE54_PRIME));

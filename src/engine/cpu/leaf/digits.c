@@ -4,9 +4,6 @@
 #include "engine/cpu/leaf.h"
 #include "engine/radix.h"
 
-enum { WORD_DIGITS = 19 };
-#define WORD_POWER UINT64_C(10000000000000000000)
-
 /* Halves the lanes of a word three times: fours, pairs, digits. The reciprocals of 100 and 10 are
  * exact below 10^4 and 10^2. */
 static uint64_t eight_digits(uint64_t value) {
@@ -36,5 +33,15 @@ void leaf_digits(char *digits, uint64_t *node, uint64_t count) {
         word_digits(count - done >= WORD_DIGITS ? digits + done : last, word);
         if (count - done < WORD_DIGITS)
             memcpy(digits + done, last, count - done);
+    }
+}
+
+/* Horner's rule. The value grows downwards, into the place of each word that it takes in. */
+void leaf_from_words(uint64_t *words, uint64_t count) {
+    for (uint64_t *low = words + count - 1; low-- > words;) {
+        mp_size_t limbs = words + count - 1 - low;
+        uint64_t word = *low;
+        low[limbs] = mpn_mul_1(low, low + 1, limbs, WORD_POWER);
+        mpn_add_1(low, low, limbs + 1, word);
     }
 }

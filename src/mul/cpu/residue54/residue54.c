@@ -16,9 +16,9 @@ struct parts {
     uint64_t *residues;
 };
 
-static uint64_t power_of_two(uint64_t exponent) {
+uint64_t residue54_power(uint64_t base, uint64_t exponent) {
     uint64_t power = 1;
-    for (uint64_t square = 2; exponent; exponent >>= 1) {
+    for (uint64_t square = base; exponent; exponent >>= 1) {
         if (exponent & 1)
             power = residue54_multiply(power, square);
         square = residue54_multiply(square, square);
@@ -32,8 +32,8 @@ static void set_halves(uint64_t halves[2], uint64_t weight) {
 }
 
 void residue54_init(struct residue54 *tables, enum isa isa) {
-    uint64_t limb = power_of_two(64);
-    uint64_t row = power_of_two(UINT64_C(64) * isa_lanes(isa));
+    uint64_t limb = residue54_power(2, 64);
+    uint64_t row = residue54_power(2, UINT64_C(64) * isa_lanes(isa));
     uint64_t weight = 1;
     tables->isa = isa;
     for (int i = 0; i < RESIDUE54_ROWS; i++) {
@@ -71,8 +71,7 @@ static uint64_t part_limbs(uint64_t total, int threads) {
 }
 
 void residue54_take(const struct residue54 *tables, uint64_t *residues,
-                    const struct limb_span *spans, unsigned count, const struct workers *workers,
-                    const struct errand *errand) {
+                    const struct limb_span *spans, unsigned count, const struct workers *workers) {
     uint64_t of_part[PARTS_MAX + RESIDUE54_SPANS_MAX];
     uint64_t total = 0;
     for (unsigned i = 0; i < count; i++)
@@ -80,14 +79,14 @@ void residue54_take(const struct residue54 *tables, uint64_t *residues,
     struct parts parts = {tables, spans, part_limbs(total, workers->threads), .residues = of_part};
     for (unsigned i = 0; i < count; i++)
         parts.first[i + 1] = parts.first[i] + sub_saturating(spans[i].count, 1) / parts.limbs + 1;
-    tasks_run_beside(errand, workers, parts.first[count], part_task, &parts);
+    tasks_run(workers, parts.first[count], part_task, &parts);
 
     bool cancelled = context_cancelled(workers->context);
-    uint64_t step = parts.first[count] > count ? power_of_two(64 * parts.limbs) : 0;
+    uint64_t step = parts.first[count] > count ? residue54_power(2, 64 * parts.limbs) : 0;
     for (unsigned i = 0; i < count; i++) {
         uint64_t part = parts.first[i + 1] - 1;
         residues[i] = cancelled ? 0 : of_part[part];
         while (!cancelled && part-- > parts.first[i])
-            residues[i] = (residue54_multiply(residues[i], step) + of_part[part]) % RESIDUE54_PRIME;
+            residues[i] = residue54_add(residue54_multiply(residues[i], step), of_part[part]);
     }
 }

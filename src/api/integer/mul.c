@@ -1,0 +1,40 @@
+/* milu_mul. */
+#include <gmp.h>
+
+#include "api/integer/arguments.h"
+#include "api/integer/product.h"
+
+static inline milu_status multiply_by_gmp(milu_context *handle, const void *arguments) {
+    (void)handle;
+    const struct product *in = arguments;
+    if (in->b_limbs == 0)
+        limbs_zero_from(in->result, 0, in->a_limbs);
+    else if (product_is_square(in))
+        mpn_sqr(in->result, in->a, (mp_size_t)in->a_limbs);
+    else
+        mpn_mul(in->result, in->a, (mp_size_t)in->a_limbs, in->b, (mp_size_t)in->b_limbs);
+    return MILU_OK;
+}
+
+static milu_status multiply_on_engine(milu_context *handle, const void *arguments) {
+    struct operation operation = product_operation(arguments);
+    return operation_run_on_device(&handle->integers, &operation);
+}
+
+milu_status milu_mul(milu_context *handle, uint64_t *product, const uint64_t *a, size_t a_limbs,
+                     const uint64_t *b, size_t b_limbs) {
+    struct product in = a_limbs >= b_limbs ? (struct product){product, a, b, a_limbs, b_limbs}
+                                           : (struct product){product, b, a, b_limbs, a_limbs};
+    bool is_zero = in.b_limbs == 0;
+    TRY(require_array(handle, is_zero ? product : in.a, in.a_limbs,
+                      is_zero ? "the product" : "an operand"));
+    if (is_zero)
+        return call_gmp(handle, 0, multiply_by_gmp, &in);
+    TRY(handle_require(handle, in.b != NULL, "an operand"));
+    TRY(handle_require(handle, product != NULL, "the product"));
+    TRY(require_apart(handle, product_overlaps(&in), "the product"));
+    if (product_is_short(&handle->integers.min, &in) && in.a_limbs <= GMP_LIMBS_MAX &&
+        handle->context.device.kind <= DEVICE_CPU)
+        return call_gmp(handle, in.b_limbs, multiply_by_gmp, &in);
+    return call_unless_cancelled(handle, multiply_on_engine, &in);
+}
