@@ -48,7 +48,8 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # Other tools build these. The target, which nothing builds, lets clang-tidy and editors see them.
-add_library(milu_lint_only OBJECT EXCLUDE_FROM_ALL ../../examples/c/pi.c ../../bindings/go/callbacks.c)
+add_library(milu_lint_only OBJECT EXCLUDE_FROM_ALL ../../examples/c/pi.c
+            ../../examples/integers/fibonacci.c ../../bindings/go/callbacks.c)
 target_link_libraries(milu_lint_only PRIVATE milu::milu)
 file(GLOB octave_folders /usr/include/octave-*/octave)
 if(octave_folders)

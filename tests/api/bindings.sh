@@ -6,19 +6,48 @@ source "$(dirname -- "$0")/../support/cli.sh"
 bindings=$(realpath -- "$(dirname -- "$0")/../../bindings")
 export PKG_CONFIG_PATH=${MILU%/*} LD_LIBRARY_PATH=${MILU%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
+# The system's gmpy2 serves only the system's Python, which may not be the first on PATH.
+python=python3
+if ! python3 -c 'import gmpy2' && /usr/bin/python3 -c 'import gmpy2'; then
+    python=/usr/bin/python3
+fi 2>/dev/null
+export PYTHONPATH=$bindings/python PYTHONDONTWRITEBYTECODE=1
+
 test_python() {
     need python3
-    export PYTHONPATH=$bindings/python PYTHONDONTWRITEBYTECODE=1
     expect 0 python3 "$bindings/python/example.py" 1000
     assert_has "$out" "hash61 989907357433747996"
     assert_md5 pi.txt 02ad9a191d2848e2b11b9dcb26578dc4
-    # The system's gmpy2 serves only the system's Python, which may not be the first on PATH.
-    local python=python3
-    if ! python3 -c 'import gmpy2' && /usr/bin/python3 -c 'import gmpy2'; then
-        python=/usr/bin/python3
-    fi 2>/dev/null
     expect 0 "$python" -m unittest discover -s "$bindings/python/tests"
     skip_if_runner_skipped "$err"
+}
+
+examples=$bindings/../examples/integers
+
+test_fibonacci_example() {
+    local flags
+    read -r -a flags < <(pkg-config --cflags --libs milu)
+    expect 0 "${CC:-cc}" -Wall -Werror "$examples/fibonacci.c" "${flags[@]}" -lgmp -o fibonacci
+    expect 0 ./fibonacci 100
+    assert_prints 354224848179261915075
+    expect 0 milu accelerate -- ./fibonacci 1000000
+    assert_prints "$(./fibonacci 1000000 gmp)"
+}
+
+test_batch_gcd_example() {
+    "$python" -c 'import gmpy2' || skip "gmpy2 is not installed"
+    expect 0 "$python" "$examples/batch_gcd.py" 1001
+    assert_equal "$(cut -d ' ' -f 2 "$out" | paste -sd ' ')" "0 1000"
+    assert_prints "$("$python" "$examples/batch_gcd.py" 1001 gmpy2 2>/dev/null)"
+}
+
+test_pari_example() {
+    need gp
+    local script=(env DIGITS=50000 gp -fq -s 100M "$examples/ramanujan.gp")
+    expect 0 milu accelerate -- "${script[@]}"
+    assert_has "$out" 262537412640768743.999999999999250
+    assert_prints "$("${script[@]}")"
+    assert_has "$err" "milu took"
 }
 
 test_go() {

@@ -8,7 +8,7 @@
 #include "base/os/thread.h"
 
 /* From bench_api_integers on an H100, against its host's 16 threads. */
-enum { CARD_LIMBS_MIN = 1 << 16 };
+enum { CARD_LIMBS_MIN = 1 << 14 };
 
 struct settings settings;
 

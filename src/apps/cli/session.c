@@ -116,6 +116,13 @@ milu_status session_put_line(struct session *session, const char *line, bool flu
     return context_poll(session->context);
 }
 
+void session_warn(struct session *session, const char *text) {
+    if (!record_get(&session->record, "warnings"))
+        record_set(&session->record, "warnings", json_array());
+    record_append(&session->record, "warnings", json_string(text));
+    fprintf(stderr, "%s: warning: %s\n", session->program->name, text);
+}
+
 milu_status session_check_output(const struct session *session) {
     const struct option_values *options = &session->arguments.options;
     if (options->json && option_names_stdout(options->output))

@@ -48,6 +48,9 @@ void session_record_run(struct session *session, enum device_kind device, double
  * appends it to the record's array `lines`. */
 milu_status session_put_line(struct session *session, const char *line, bool flush);
 
+/* Adds to the record's `warnings`, and prints on stderr, even under --quiet. */
+void session_warn(struct session *session, const char *text);
+
 /* MILU_INVALID if both --json and -o ask for standard output. */
 milu_status session_check_output(const struct session *session);
 

@@ -54,7 +54,7 @@ static int await(pid_t child, const sigset_t *awaited) {
     return WIFSIGNALED(state) ? 128 + WTERMSIG(state) : WEXITSTATUS(state);
 }
 
-int foreground_run(int *code, const char *const *words) {
+int foreground_run(int *code, const char *const *words, bool output_to_stderr) {
     static const int numbers[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
                                   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     sigset_t awaited, before;
@@ -68,6 +68,8 @@ int foreground_run(int *code, const char *const *words) {
     sigprocmask(SIG_BLOCK, &awaited, &before);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, the exit code would be lost */
     pid_t child = fork();
+    if (child == 0 && output_to_stderr)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     if (child == 0)
         become(words, &before, failure_pipe[1]);
     int error = child < 0 ? errno : 0;

@@ -3,6 +3,8 @@
 #ifndef MILU_BASE_OS_FOREGROUND_H
 #define MILU_BASE_OS_FOREGROUND_H
 
+#include <stdbool.h>
+
 /* Sets a variable for the program, or with NULL removes it. Returns an errno. */
 int foreground_set(const char *name, const char *value);
 
@@ -13,6 +15,6 @@ int foreground_preload(const char *path);
 /* `words` ends with NULL, and the first is looked up on PATH. Sets *code as a shell does: 128 + the
  * signal that ended the program, 127 if it was not found, and 126 if it could not be run. Returns
  * an errno in those last two cases. */
-int foreground_run(int *code, const char *const *words);
+int foreground_run(int *code, const char *const *words, bool output_to_stderr);
 
 #endif

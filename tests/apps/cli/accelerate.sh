@@ -11,17 +11,16 @@ without_sanitizers() {
     [[ ${MILU_SANITIZE:-0} == 0 ]] || skip_for sanitizers "$1"
 }
 
-# assert_same WAY CONDITION [OPTION]...: the host prints what it does alone, and the JSON that follows
-# satisfies the condition.
+# assert_same WAY CONDITION [OPTION]...: the host prints what it does alone, and the JSON satisfies
+# the condition.
 assert_same() {
     [[ -e alone ]] || "$hosts/gmp_host" "$1" >alone
     expect 0 timeout 120 "$MILU" accelerate --json "${@:3}" -- "$hosts/gmp_host" "$1"
-    assert_equal "$(head -n 1 "$out")" "$(<alone)"
-    sed -i 1d "$out"
+    assert_equal "$(head -n 1 "$err")" "$(<alone)"
     assert_json "$2"
 }
 
-took_all='.products > 0 and .handed_back == 0 and .note == null'
+took_all='.products > 0 and .handed_back == 0 and .warnings == null'
 
 test_arithmetic() {
     assert_same arithmetic "$took_all" --threads 3
@@ -50,7 +49,7 @@ test_a_signal_handler_that_jumps() {
 
 test_short_memory() {
     without_sanitizers "they end the process when they cannot map memory"
-    assert_same short-memory '.handed_back > 0 and (.note | contains("ulimit -v"))'
+    assert_same short-memory '.handed_back > 0 and (.warnings[0] | contains("ulimit -v"))'
 }
 
 test_helpers_do_not_keep_the_process() {
@@ -75,15 +74,15 @@ test_it_says_what_it_took() {
     expect 0 milu accelerate --threshold 1 -- sh -c '"$0" wrapped && exec "$0" wrapped' "$hosts/gmp_host"
     assert_has "$err" "milu took 2,400 products from GMP"
     expect 0 milu accelerate --threshold 1m -- "$hosts/gmp_host" wrapped
-    assert_has "$err" "accelerated nothing: no product was long enough"
-    expect 0 milu accelerate -q -- true
+    assert_has "$err" "nothing was accelerated: no product was long enough"
+    expect 0 milu accelerate -q -- "$hosts/gmp_host" wrapped
     assert_empty "$err"
 }
 
 test_a_static_gmp() {
     [[ -x $hosts/gmp_host_static ]] || skip_for other "libgmp.a is missing"
-    expect 0 milu accelerate -- "$hosts/gmp_host_static" wrapped
-    assert_has "$err" "accelerated nothing: no product came through a shared GMP"
+    expect 0 milu accelerate -q -- "$hosts/gmp_host_static" wrapped
+    assert_has "$err" "nothing was accelerated: no product came through a shared GMP"
 }
 
 test_preloaded_by_hand() {
@@ -110,9 +109,9 @@ test_the_command_runs_as_it_would_alone() {
     assert_equal "$(<"$out")" "--json|-q|a b||"
     expect 139 milu accelerate -- sh -c 'ulimit -c 0; kill -SEGV $$'
     local state=(grep -E '^Sig(Ign|Blk)' /proc/self/status)
-    assert_equal "$(milu accelerate -q -- "${state[@]}")" "$("${state[@]}")"
-    assert_equal "$(trap '' PIPE INT && milu accelerate -q -- "${state[@]}")" "$(trap '' PIPE INT && "${state[@]}")"
-    assert_equal "$(milu accelerate -q -- ls /proc/self/fd)" "$(ls /proc/self/fd)"
+    assert_equal "$(milu accelerate -- "${state[@]}" 2>"$err")" "$("${state[@]}")"
+    assert_equal "$(trap '' PIPE INT && milu accelerate -- "${state[@]}" 2>"$err")" "$(trap '' PIPE INT && "${state[@]}")"
+    assert_equal "$(milu accelerate -- ls /proc/self/fd 2>"$err")" "$(ls /proc/self/fd)"
     LD_PRELOAD=libm.so.6 expect 0 milu accelerate -- printenv LD_PRELOAD
     assert_prints "$library:libm.so.6"
 }

@@ -7,6 +7,7 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/session.h"
 #include "base/card.h"
+#include "base/os/clock.h"
 #include "base/os/foreground.h"
 #include "base/os/shared_memory.h"
 
@@ -64,23 +65,37 @@ static milu_status pass_settings(struct session *session, struct tally **tally) 
     return MILU_OK;
 }
 
+static void record_tally(struct session *session, const struct tally *tally) {
+    struct record *record = &session->record;
+    record_set_count(record, "exit_code", (uint64_t)session->exit_code);
+    record_set_count(record, "products", tally->products);
+    record_set_count(record, "on_card", tally->on_card);
+    record_set_count(record, "handed_back", tally->handed_back);
+    record_set_flag(record, "gmp_seen", tally->gmp_seen);
+    if (!tally->gmp_seen)
+        session_warn(session,
+                     "nothing was accelerated: no product came through a shared GMP. The "
+                     "program may have a static GMP, or one that calls itself directly, as "
+                     "Ubuntu's does (-Bsymbolic-functions)");
+    if (tally->noted)
+        session_warn(session, tally->note);
+}
+
 static milu_status run(struct session *session) {
+    struct context *context = session->context;
     const char *const *words = session->arguments.operands;
     struct tally *tally;
     TRY(check_words(session));
     TRY(pass_settings(session, &tally));
-    TRY(preload(session->context));
-    int error = foreground_run(&session->exit_code, words);
+    TRY(preload(context));
+    double started = clock_seconds();
+    int error = foreground_run(&session->exit_code, words, session->arguments.options.json);
     if (error)
-        return context_fail(session->context, MILU_DEVICE, "cannot start %.200s: %s", words[0],
+        return context_fail(context, MILU_DEVICE, "cannot start %.200s: %s", words[0],
                             strerror(error));
-    struct record *record = &session->record;
-    record_set_count(record, "exit_code", (uint64_t)session->exit_code);
-    record_set_flag(record, "gmp_seen", tally->gmp_seen);
-    record_set_count(record, "products", tally->products);
-    record_set_count(record, "on_card", tally->on_card);
-    record_set_count(record, "handed_back", tally->handed_back);
-    record_set_text(record, "note", tally->noted ? tally->note : NULL);
+    session_record_run(session, tally->on_card ? DEVICE_GPU : DEVICE_CPU,
+                       clock_seconds() - started);
+    record_tally(session, tally);
     return MILU_OK;
 }
 
@@ -88,23 +103,18 @@ static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     uint64_t products = record_count(record, "products");
     uint64_t handed_back = record_count(record, "handed_back");
-    if (!record_flag(record, "gmp_seen")) {
-        fputs("milu accelerated nothing: no product came through a shared GMP, as happens when a "
-              "program has GMP linked in statically\n",
-              stderr);
-    } else if (products + handed_back == 0) {
-        fputs("milu accelerated nothing: no product was long enough\n", stderr);
-    } else {
-        fprintf(stderr, "milu took %s product%s from GMP", count_grouped(products).text,
-                count_plural(products));
-        if (record_count(record, "on_card"))
-            fprintf(stderr, ", %s on the card", record_grouped(record, "on_card").text);
-        if (handed_back)
-            fprintf(stderr, ", and handed %s back", count_grouped(handed_back).text);
-        fputc('\n', stderr);
+    if (products + handed_back == 0) {
+        if (record_flag(record, "gmp_seen"))
+            fputs("nothing was accelerated: no product was long enough\n", stderr);
+        return;
     }
-    if (*record_text(record, "note"))
-        fprintf(stderr, "  %s\n", record_text(record, "note"));
+    fprintf(stderr, "milu took %s product%s from GMP", count_grouped(products).text,
+            count_plural(products));
+    if (record_count(record, "on_card"))
+        fprintf(stderr, ", %s of them on the card", record_grouped(record, "on_card").text);
+    if (handed_back)
+        fprintf(stderr, ", and handed %s back", count_grouped(handed_back).text);
+    fputc('\n', stderr);
 }
 
 const struct command accelerate_command = {

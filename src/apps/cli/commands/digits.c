@@ -34,10 +34,8 @@ milu_status digits_command_request(struct session *session, struct digits_reques
 /* Warnings are printed even under --quiet. */
 static void warn(struct session *session, const struct digits_request *request) {
     const char *warning = destination_warning(&session->arguments.options, request);
-    if (!warning)
-        return;
-    record_set(&session->record, "warnings", json_pack("[s]", warning));
-    fprintf(stderr, "%s: warning: %s\n", session->program->name, warning);
+    if (warning)
+        session_warn(session, warning);
 }
 
 milu_status digits_produce(struct session *session, const struct digits_request *request,
