@@ -146,7 +146,7 @@ MILU_API milu_status milu_sqrtrem(milu_context *context, uint64_t *root, uint64_
  * *length, unless that is NULL, to the number of digits.
  *
  * `text` has room for `size` bytes, and milu_text_size(a_limbs, base) is always enough. It is the
- * empty string after a failure. */
+ * empty string after a failure, unless it overlaps a. */
 MILU_API milu_status milu_to_text(milu_context *context, char *text, size_t size, size_t *length,
                                   const uint64_t *a, size_t a_limbs, int base);
 MILU_API size_t milu_text_size(size_t limbs, int base);

@@ -1,7 +1,8 @@
 #include "base/isa.h"
 
 #ifdef __x86_64__
-#define X86_HAS(feature) __builtin_cpu_supports(feature)
+/* Another library's constructor may multiply before the compiler's own has read the features. */
+#define X86_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature))
 #else
 #define X86_HAS(feature) false
 #endif

@@ -87,8 +87,9 @@ static void test_bad_arguments(void **state) {
                  "at least");
     assert_true(text[0] == '\0' && length == 0);
     assert_fails(c, milu_to_text(c, text, sizeof text, NULL, a, 1, 8), MILU_INVALID, "10 or 16");
-    assert_fails(c, milu_to_text(c, (char *)a, 24, NULL, a, 1, 10), MILU_INVALID, "overlaps");
-    assert_int_equal(a[0], 1);
+    length = 1;
+    assert_fails(c, milu_to_text(c, (char *)a, 24, &length, a, 1, 10), MILU_INVALID, "overlaps");
+    assert_true(a[0] == 1 && length == 0);
     assert_fails(c, milu_from_text(c, x, 1, "", 0, 10), MILU_INVALID, "empty");
     assert_fails(c, milu_from_text(c, x, 1, "1", 1, 2), MILU_INVALID, "10 or 16");
     assert_fails(c, milu_from_text(c, x, 1, "11112222333344445", 17, 16), MILU_INVALID,

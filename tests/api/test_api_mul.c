@@ -70,6 +70,7 @@ static void test_memory_cap(void **state) {
     static uint64_t product[10000];
     milu_context *context = CONTEXT_WITH("memory", "1KiB");
     assert_fails(context, milu_mul(context, product, a, 5000, a, 5000), MILU_NO_MEMORY, "allowed");
+    assert_product(context, 5000, 100, FILL_RANDOM, &(uint64_t){1});
     assert_succeeds(context, milu_set(context, "memory", "1TB"));
     assert_product(context, 5000, 5000, FILL_RANDOM, &(uint64_t){1});
     milu_destroy(context);

@@ -16,9 +16,14 @@ static inline milu_status multiply_by_gmp(milu_context *handle, const void *argu
     return MILU_OK;
 }
 
+/* GMP needs no workspace while one operand is short. */
 static milu_status multiply_on_engine(milu_context *handle, const void *arguments) {
-    struct operation operation = product_operation(arguments);
-    return operation_run_on_device(&handle->integers, &operation);
+    const struct product *in = arguments;
+    struct operation operation = product_operation(in);
+    milu_status status = operation_run_on_device(&handle->integers, &operation);
+    bool suits_gmp = in->b_limbs < handle->integers.min.product && in->a_limbs <= GMP_LIMBS_MAX &&
+                     handle->context.device.kind <= DEVICE_CPU;
+    return status == MILU_NO_MEMORY && suits_gmp ? multiply_by_gmp(handle, in) : status;
 }
 
 milu_status milu_mul(milu_context *handle, uint64_t *product, const uint64_t *a, size_t a_limbs,

@@ -126,6 +126,8 @@ static milu_status fit_engine(const struct request *request, bool exact) {
     setup.tuning.unbalanced_ratio = UNBALANCED_RATIO;
     if (exact)
         setup.tuning.fft_max = 0;
+    if (!request->card && setup.product_limbs > kept.product_limbs) /* ahead of need, as below */
+        setup.product_limbs = word_max(setup.product_limbs, 2 * kept.product_limbs);
 
     struct engine_needs needs;
     TRY(engine_dry_run(&needs, open, &setup, attempt_dry, request));
@@ -147,8 +149,6 @@ static milu_status fit_engine(const struct request *request, bool exact) {
     if (!request->card) {
         uint64_t ahead = needs.capacity > kept.capacity ? kept.capacity / 2 * 3 : kept.capacity;
         setup.capacity = word_min(word_max(needs.capacity, ahead), limit.bytes);
-        if (setup.product_limbs > kept.product_limbs)
-            setup.product_limbs = word_max(setup.product_limbs, 2 * kept.product_limbs);
     }
     integer_cache_clear(cache);
     return open(&cache->engine, &setup);

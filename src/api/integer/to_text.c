@@ -106,6 +106,8 @@ static inline milu_status write_text(milu_context *handle, struct writing *out, 
 
 milu_status milu_to_text(milu_context *handle, char *text, size_t size, size_t *length,
                          const uint64_t *a, size_t a_limbs, int base) {
+    if (length)
+        *length = 0;
     TRY(handle_require(handle, text != NULL, "the buffer"));
     TRY(require_apart(handle, bytes_overlap(text, size, a, a_limbs * sizeof *a), "the text"));
     size_t written = 0;
@@ -113,7 +115,7 @@ milu_status milu_to_text(milu_context *handle, char *text, size_t size, size_t *
         write_text(handle, &(struct writing){text, &written, a, a_limbs, (unsigned)base, 0}, size);
     if (status != MILU_OK && size > 0)
         text[0] = '\0';
-    if (length)
-        *length = status == MILU_OK ? written : 0;
+    if (status == MILU_OK && length)
+        *length = written;
     return status;
 }

@@ -10,7 +10,7 @@ static struct {
     struct fork_mark tried;
     milu_context *context; /* NULL if the card cannot be used */
     __typeof__(milu_mul) *mul;
-    __typeof__(milu_set) *set;
+    __typeof__(milu_destroy) *destroy;
     __typeof__(milu_message) *message;
 } card;
 
@@ -20,18 +20,20 @@ static milu_context *open_context(int threads) {
     struct path path = path_format("%s/" LIBRARY, path_folder(own.path.text).text);
     void *library = library_open(path.text);
     __typeof__(milu_create) *create = library_function(library, "milu_create");
+    __typeof__(milu_set) *set = library_function(library, "milu_set");
     card.mul = library_function(library, "milu_mul");
-    card.set = library_function(library, "milu_set");
+    card.destroy = library_function(library, "milu_destroy");
     card.message = library_function(library, "milu_message");
     milu_context *context = create ? create() : NULL;
     if (!context) {
         tally_note("the card was not used: cannot load %.900s", path.text);
         return NULL;
     }
-    if (card.set(context, "device", settings.device) == MILU_OK &&
-        card.set(context, "threads", path_format("%d", threads).text) == MILU_OK)
+    if (set(context, "device", settings.device) == MILU_OK &&
+        set(context, "threads", path_format("%d", threads).text) == MILU_OK)
         return context;
     tally_note("the card was not used: %s", card.message(context));
+    card.destroy(context);
     return NULL;
 }
 
@@ -54,7 +56,9 @@ bool card_multiply(const struct product *product, int threads) {
         return true;
     }
     tally_note("a product left the card for the CPU: %s", card.message(card.context));
-    if (status == MILU_DEVICE || status == MILU_WRONG)
+    if (status == MILU_DEVICE || status == MILU_WRONG) {
+        card.destroy(card.context);
         card.context = NULL;
+    }
     return false;
 }

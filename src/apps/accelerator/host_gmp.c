@@ -7,8 +7,9 @@
 
 #include "apps/accelerator/borrowed.h"
 #include "apps/accelerator/settings.h"
+#include "base/os/interruptions.h"
 #include "base/os/library.h"
-#include "base/os/thread.h"
+#include "base/os/stack.h"
 
 /* Those whose own tests have passed under the accelerator. */
 static const char *const tested_versions[] = {"6.2.1", "6.3.0"};
@@ -54,9 +55,13 @@ static bool is_tested(void *library) {
     return false;
 }
 
-/* The GMP is never let go, since its functions are kept. */
-static void describe(struct host_gmp *gmp, const void *caller) {
+/* Fills in an entry whose `start` is the caller's address. Its GMP is never unloaded, since the
+ * functions are kept. */
+static void describe(void *entry) {
+    struct host_gmp *gmp = entry;
+    const void *caller = (const void *)gmp->start; // NOLINT(performance-no-int-to-ptr)
     struct library_image image;
+    settings_load();
     if (!library_image_at(&image, caller))
         image = (struct library_image){(uintptr_t)caller / ANONYMOUS_BYTES * ANONYMOUS_BYTES,
                                        .bytes = ANONYMOUS_BYTES};
@@ -88,12 +93,15 @@ static const struct host_gmp *add(const void *caller) {
     }
     struct interruptions before;
     int host_errno = errno;
-    thread_hold_interruptions(&before);
-    settings_load();
-    describe(&callers[index], caller);
+    interruptions_hold(&before);
+    callers[index].start = (uintptr_t)caller;
+    struct spare_stack stack = {0}; /* paths take more than the smallest threads have */
+    if (!stack_run(&stack, describe, &callers[index]))
+        describe(&callers[index]);
+    stack_clear(&stack);
     is_filled[index] = true;
     errno = host_errno;
-    thread_allow_interruptions(&before);
+    interruptions_allow(&before);
     return &callers[index];
 }
 

@@ -1,6 +1,6 @@
-/* Each of the host's threads borrows a *station* for a product: an engine and a spare stack. The
- * first station has all the helper threads and the card. The others work alone, since a host that
- * multiplies on several threads at once is using its cores already. */
+/* Each of the host's threads takes a *slot* for a product, which holds an engine and a spare stack.
+ * The first slot has all the helper threads and the card. The others are single-threaded, since a
+ * host that multiplies on several threads at once is using its cores already. */
 #include "apps/accelerator/multiply.h"
 
 #include <errno.h>
@@ -10,148 +10,161 @@
 #include "apps/accelerator/borrowed.h"
 #include "apps/accelerator/card.h"
 #include "apps/accelerator/settings.h"
+#include "base/os/interruptions.h"
 #include "base/os/memory_limit.h"
 #include "base/os/stack.h"
 #include "base/thread_pool.h"
 
-enum { STATIONS_MAX = 1024 };
+enum { SLOTS_MAX = 1024 };
 
-/* Between products, the first station keeps at most one part in so many of the memory that the
- * process may have, and any other at most so many bytes. */
-enum { KEPT_PARTS = 16, LONE_KEPT_BYTES_MAX = 64 << 20 };
+/* Between products, the first slot keeps workspace of at most one part in so many of the memory
+ * that the process may have. So do all the others together. */
+enum { KEPT_PARTS = 16 };
 
 /* A shorter product could use neither helpers nor the card. */
 enum { SHARED_LIMBS_MIN = 1 << 14 };
 
-struct station {
+struct slot_state {
+    struct spare_stack stack;
     struct context context;
     struct integer_cache cache;
     struct thread_pool pool;
-    struct spare_stack stack;
-    uint64_t kept_bytes_max;
+    uint64_t kept_bytes, kept_bytes_max;
 };
 
-static struct place {
+static struct slot {
     _Alignas(64) atomic_bool taken;
-    struct station *station; /* made by the first to take the place */
-} places[STATIONS_MAX];
+    struct slot_state *state; /* made by the first to take the slot */
+} slots[SLOTS_MAX];
 
-static bool take(struct place *place) {
-    return !atomic_load_explicit(&place->taken, memory_order_relaxed) &&
-           !atomic_exchange_explicit(&place->taken, true, memory_order_acquire);
+static bool take(struct slot *slot) {
+    return !atomic_load_explicit(&slot->taken, memory_order_relaxed) &&
+           !atomic_exchange_explicit(&slot->taken, true, memory_order_acquire);
 }
 
-static void leave(struct place *place) {
-    atomic_store_explicit(&place->taken, false, memory_order_release);
+static void release(struct slot *slot) {
+    atomic_store_explicit(&slot->taken, false, memory_order_release);
 }
 
-/* A thread goes back to where it was, whose tables are in its cache. NULL if all are taken. */
-static struct place *take_any(uint64_t limbs) {
+/* A thread prefers its last slot, whose tables are in its cache. NULL if all are taken. */
+static struct slot *take_any(uint64_t limbs) {
     static _Thread_local unsigned last;
-    if (limbs < SHARED_LIMBS_MIN && take(&places[last]))
-        return &places[last];
-    for (unsigned i = 0; i < STATIONS_MAX; i++)
-        if (take(&places[i]))
-            return &places[last = i];
+    if (limbs < SHARED_LIMBS_MIN && take(&slots[last]))
+        return &slots[last];
+    for (unsigned i = 0; i < SLOTS_MAX; i++)
+        if (take(&slots[i]))
+            return &slots[last = i];
     return NULL;
 }
 
-/* A child of fork lacks the threads that were at work, and their stations are half changed. */
+/* A child of fork lacks the threads that were at work, and their slots are half changed. */
 static void abandon_taken(void) {
-    for (struct place *place = places; place < places + STATIONS_MAX; place++)
-        if (place->taken)
-            *place = (struct place){0};
+    for (struct slot *slot = slots; slot < slots + SLOTS_MAX; slot++)
+        if (slot->taken)
+            *slot = (struct slot){0};
 }
 
 static void watch_forks(void) {
     fork_in_child(abandon_taken);
 }
 
-/* Helpers must not outlive the host's threads: they would keep the process from ending. Whoever has
- * the station now will come here too. */
-static void dismiss_helpers(void) {
-    if (!take(places))
+/* Helpers must not outlive the host's threads: they would keep the process from ending. If another
+ * thread has the first slot now, this runs again when that thread ends. */
+static void stop_helpers(void) {
+    if (!take(slots))
         return;
-    if (places->station)
-        thread_pool_clear(&places->station->pool);
-    leave(places);
+    if (slots->state)
+        thread_pool_clear(&slots->state->pool);
+    release(slots);
 }
 
-static struct station *station_create(bool is_first) {
-    struct station *station = calloc(1, sizeof *station);
-    if (!station)
-        return NULL;
-    struct context *context = &station->context;
-    uint64_t share =
+static void state_init(struct slot_state *state, bool is_first) {
+    struct context *context = &state->context;
+    state->kept_bytes_max =
         memory_limit_tighter(memory_limit_physical(0), memory_limit_mappable()).bytes / KEPT_PARTS;
-    station->kept_bytes_max = is_first ? share : word_min(share, LONE_KEPT_BYTES_MAX);
     context_init(context);
-    context->pool = &station->pool;
+    context->pool = &state->pool;
     if (is_first) {
         options_configure(context, &settings.options);
-        context->threads =
-            (int)word_min((uint64_t)context->threads, 1 + share / thread_address_space(1));
+        context->threads = (int)word_min((uint64_t)context->threads,
+                                         1 + state->kept_bytes_max / thread_address_space(1));
     }
-    integer_cache_init(&station->cache, context, 0, 0);
-    station->cache.min = settings.min;
-    return station;
+    integer_cache_init(&state->cache, context, 0, 0);
+    state->cache.min = settings.min;
 }
 
-struct errand {
-    struct place *place;
+/* Closes the slot's engine if it is too large to keep. */
+static void limit_kept(struct slot_state *state, bool is_first) {
+    static _Atomic uint64_t kept_by_others;
+    uint64_t bytes = state->cache.engine ? state->cache.engine->setup.capacity : 0;
+    if (bytes == state->kept_bytes)
+        return;
+    uint64_t total = is_first ? bytes : (kept_by_others += bytes - state->kept_bytes);
+    state->kept_bytes = bytes;
+    if (total <= state->kept_bytes_max)
+        return;
+    integer_cache_clear(&state->cache);
+    state->kept_bytes = 0;
+    if (!is_first)
+        kept_by_others -= bytes;
+}
+
+struct call {
+    struct slot *slot;
     const struct product *product;
     bool done;
 };
 
-static void multiply_at_station(void *self) {
-    struct errand *errand = self;
-    struct station *station = errand->place->station;
-    if (errand->place == places) {
-        errand->done = card_multiply(errand->product, station->context.threads);
-        if (errand->done)
-            return;
+static void multiply_on_deep_stack(void *self) {
+    struct call *call = self;
+    struct slot_state *state = call->slot->state;
+    bool is_first = call->slot == slots;
+    if (!state->cache.context)
+        state_init(state, is_first);
+    call->done = is_first && card_multiply(call->product, state->context.threads);
+    if (call->done)
+        return;
+    struct operation operation = product_operation(call->product);
+    call->done = operation_run(&state->cache, &operation, NULL) == MILU_OK;
+    if (!call->done) {
+        tally_note("%s", state->context.message);
+        integer_cache_clear(&state->cache);
     }
-    struct operation operation = product_operation(errand->product);
-    errand->done = operation_run(&station->cache, &operation, NULL) == MILU_OK;
-    if (!errand->done)
-        tally_note("%s", station->context.message);
-    const struct engine *engine = station->cache.engine;
-    if (engine && (!errand->done || engine->setup.capacity > station->kept_bytes_max))
-        integer_cache_clear(&station->cache);
+    limit_kept(state, is_first);
 }
 
 /* The transforms need the default rounding mode and a deep stack, as in api/call.h. */
-static bool multiply_in_place(struct place *place, const struct product *product) {
-    if (!place->station)
-        place->station = station_create(place == places);
-    if (!place->station)
+static bool multiply_in_slot(struct slot *slot, const struct product *product) {
+    if (!slot->state)
+        slot->state = calloc(1, sizeof *slot->state);
+    if (!slot->state)
         return false;
-    struct errand errand = {place, product, false};
+    struct call call = {slot, product, false};
     fenv_t host_fenv;
     fegetenv(&host_fenv);
     fesetenv(FE_DFL_ENV);
-    stack_run(&place->station->stack, multiply_at_station, &errand);
+    stack_run(&slot->state->stack, multiply_on_deep_stack, &call);
     fesetenv(&host_fenv);
-    if (place->station->pool.helper_count)
-        thread_at_end(dismiss_helpers);
-    return errand.done;
+    if (slot->state->pool.helper_count)
+        thread_at_end(stop_helpers);
+    return call.done;
 }
 
 bool accelerator_multiply(const struct product *product) {
     static struct once once;
     struct interruptions before;
     int host_errno = errno;
-    thread_hold_interruptions(&before);
+    interruptions_hold(&before);
     once_run(&once, watch_forks);
     if (!has_borrowed())
         tally_note("the program's GMP lacks a function that milu needs");
-    struct place *place = has_borrowed() ? take_any(product->a_limbs + product->b_limbs) : NULL;
-    bool done = place && multiply_in_place(place, product);
-    if (place)
-        leave(place);
+    struct slot *slot = has_borrowed() ? take_any(product->a_limbs + product->b_limbs) : NULL;
+    bool done = slot && multiply_in_slot(slot, product);
+    if (slot)
+        release(slot);
     atomic_fetch_add_explicit(done ? &settings.tally->products : &settings.tally->handed_back, 1,
                               memory_order_relaxed);
     errno = host_errno;
-    thread_allow_interruptions(&before);
+    interruptions_allow(&before);
     return done;
 }

@@ -188,5 +188,7 @@ int session_main(const struct program *program, int argc, char **argv) {
     }
     status = session_print(&session, status);
     session_clear(&session);
-    return session.exit_code ? session.exit_code : session_exit_code(status);
+    if (session.ending.signal)
+        foreground_end_by(session.ending.signal);
+    return session.ending.code ? session.ending.code : session_exit_code(status);
 }

@@ -9,6 +9,7 @@
 #include "apps/cli/arguments.h"
 #include "apps/cli/progress.h"
 #include "apps/cli/record.h"
+#include "base/os/foreground.h"
 
 struct session {
     struct context *context;
@@ -19,8 +20,7 @@ struct session {
     struct record record;
     struct progress progress;
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
-    int exit_code; /* set by a command that passes on another program's; 0 leaves it to the status
-                    */
+    struct foreground_ending ending; /* of another program, which milu passes on unless it is 0 */
 
     /* A finished job's checkpoints are removed by session_clear, unless the result is
      * `undelivered`: a failure to print it must not cost the run. */

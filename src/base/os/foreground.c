@@ -40,7 +40,7 @@ static _Noreturn void become(const char *const *words, const sigset_t *mask, int
 }
 
 /* A key at the terminal signals the program too, which is in the same process group. */
-static int await(pid_t child, const sigset_t *awaited) {
+static struct foreground_ending await(pid_t child, const sigset_t *awaited) {
     int state = 0;
     while (waitpid(child, &state, WNOHANG) == 0) {
         siginfo_t about;
@@ -51,10 +51,12 @@ static int await(pid_t child, const sigset_t *awaited) {
         if (!typed && about.si_pid != child)
             kill(child, number);
     }
-    return WIFSIGNALED(state) ? 128 + WTERMSIG(state) : WEXITSTATUS(state);
+    return WIFSIGNALED(state) ? (struct foreground_ending){128 + WTERMSIG(state), WTERMSIG(state)}
+                              : (struct foreground_ending){WEXITSTATUS(state), 0};
 }
 
-int foreground_run(int *code, const char *const *words, bool output_to_stderr) {
+int foreground_run(struct foreground_ending *ending, const char *const *words,
+                   bool output_to_stderr) {
     static const int numbers[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
                                   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     sigset_t awaited, before;
@@ -62,7 +64,7 @@ int foreground_run(int *code, const char *const *words, bool output_to_stderr) {
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         sigaddset(&awaited, numbers[i]);
     int failure_pipe[2];
-    *code = 126;
+    *ending = (struct foreground_ending){.code = 126};
     if (pipe2(failure_pipe, O_CLOEXEC) != 0)
         return errno;
     sigprocmask(SIG_BLOCK, &awaited, &before);
@@ -75,8 +77,18 @@ int foreground_run(int *code, const char *const *words, bool output_to_stderr) {
     int error = child < 0 ? errno : 0;
     close(failure_pipe[1]);
     if (child > 0 && read(failure_pipe[0], &error, sizeof error) >= 0)
-        *code = await(child, &awaited);
+        *ending = await(child, &awaited);
     close(failure_pipe[0]);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return error;
+}
+
+void foreground_end_by(int number) {
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, number);
+    prctl(PR_SET_DUMPABLE, 0); /* this process's core would replace the program's */
+    signal(number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    raise(number);
 }

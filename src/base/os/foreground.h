@@ -12,9 +12,18 @@ int foreground_set(const char *name, const char *value);
  * EINVAL if the loader cannot take that path. */
 int foreground_preload(const char *path);
 
-/* `words` ends with NULL, and the first is looked up on PATH. Sets *code as a shell does: 128 + the
- * signal that ended the program, 127 if it was not found, and 126 if it could not be run. Returns
- * an errno in those last two cases. */
-int foreground_run(int *code, const char *const *words, bool output_to_stderr);
+struct foreground_ending {
+    int code;   /* as a shell has it: 128 + the signal, 127 if not found, 126 if it cannot run */
+    int signal; /* that killed the program, or 0 */
+};
+
+/* `words` ends with NULL, and the first is looked up on PATH. Returns an errno if the program did
+ * not start. */
+int foreground_run(struct foreground_ending *ending, const char *const *words,
+                   bool output_to_stderr);
+
+/* Dies of the signal that killed the program. A shell's loop stops on Ctrl-C only if it sees that.
+ */
+void foreground_end_by(int number);
 
 #endif

@@ -30,8 +30,7 @@ static uint64_t stack_bytes(enum thread_stack stack) {
     return stack + thread_local_bytes;
 }
 
-/* All but the faults, which belong to the thread that causes them. */
-static sigset_t blocked_signals(void) {
+sigset_t thread_blockable_signals(void) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
@@ -43,7 +42,7 @@ static sigset_t blocked_signals(void) {
 int thread_try_start(struct thread *thread, enum thread_stack stack, thread_function *run,
                      void *self) {
     struct cpu_mask cpus = machine_affinity();
-    sigset_t blocked = blocked_signals(), before;
+    sigset_t blocked = thread_blockable_signals(), before;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_bytes(stack));
@@ -81,17 +80,6 @@ bool thread_try_join(const struct thread *thread) {
 
 void thread_detach(const struct thread *thread) {
     pthread_detach(thread->id);
-}
-
-void thread_hold_interruptions(struct interruptions *before) {
-    sigset_t blocked = blocked_signals();
-    pthread_sigmask(SIG_BLOCK, &blocked, &before->blocked);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancel_state);
-}
-
-void thread_allow_interruptions(const struct interruptions *before) {
-    pthread_setcancelstate(before->cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
 }
 
 static pthread_key_t end_key;

@@ -37,14 +37,8 @@ void thread_join(const struct thread *thread);
 bool thread_try_join(const struct thread *thread);
 void thread_detach(const struct thread *thread);
 
-/* Puts off the calling thread's signals and its cancellation. A host's handler may jump out of
- * whatever it interrupts, and helpers would then go on writing to memory that it has freed. */
-struct interruptions {
-    sigset_t blocked;
-    int cancel_state;
-};
-void thread_hold_interruptions(struct interruptions *before);
-void thread_allow_interruptions(const struct interruptions *before);
+/* All but the faults, which belong to the thread that causes them. */
+sigset_t thread_blockable_signals(void);
 
 /* Runs the function when the calling thread ends, unless the process does. A process has one such
  * function. */

@@ -5,17 +5,17 @@
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/radix_walk.h"
 
-static uint64_t limbs_at(const struct bulk_node *root, unsigned depth) {
+static uint64_t words_at(const struct bulk_node *root, unsigned depth) {
     return digits_at(root, depth) / WORD_DIGITS;
 }
 
 static uint64_t half_bytes(const struct radix_walk *walk, unsigned depth) {
-    return word_round_up(limbs_at(walk->root, depth + 1) * sizeof(uint64_t), 64);
+    return word_round_up(words_at(walk->root, depth + 1) * sizeof(uint64_t), 64);
 }
 
 static void merge(const struct radix_walk *walk, uint64_t *node, unsigned depth,
                   struct workspace workspace, int threads) {
-    uint64_t half = limbs_at(walk->root, depth + 1);
+    uint64_t half = words_at(walk->root, depth + 1);
     uint64_t *high = workspace_take(&workspace, half_bytes(walk, depth));
     memcpy(high, node + half, half * sizeof *high);
     memset(node + half, 0, half * sizeof *high);
@@ -29,18 +29,18 @@ static void merge_subtree(const struct radix_walk *walk, uint64_t *node, unsigne
     if (context_cancelled(walk->schedule.multiplier->context))
         return;
     if (depth == walk->root->level) {
-        leaf_from_words(node, limbs_at(walk->root, depth));
+        leaf_from_words(node, words_at(walk->root, depth));
         return;
     }
     merge_subtree(walk, node, depth + 1, workspace);
-    merge_subtree(walk, node + limbs_at(walk->root, depth + 1), depth + 1, workspace);
+    merge_subtree(walk, node + words_at(walk->root, depth + 1), depth + 1, workspace);
     merge(walk, node, depth, workspace, 1);
 }
 
 static void merge_node(const void *tree, unsigned depth, uint64_t index, struct workspace workspace,
                        int threads) {
     const struct radix_walk *walk = tree;
-    uint64_t *node = walk->root->limbs + index * limbs_at(walk->root, depth);
+    uint64_t *node = walk->root->limbs + index * words_at(walk->root, depth);
     if (depth == walk->schedule.depth)
         merge_subtree(walk, node, depth, workspace);
     else

@@ -149,9 +149,36 @@ static void forks(void) {
     pthread_join(other, NULL);
 }
 
+static void *square_short(void *unused) {
+    enum { SHORT = 300 };
+    mpn_sqr(square, operand, SHORT);
+    return unused;
+}
+
+/* The process's first product comes from the smallest thread there is. */
+static void tiny_stack(void) {
+    pthread_t id;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 20 << 10);
+    random_fill(operand, LIMBS, FILL_RANDOM, &(uint64_t){1});
+    require(!pthread_create(&id, &attributes, square_short, NULL), "a thread");
+    pthread_join(id, NULL);
+    note_limbs(square, sizeof square / 8);
+}
+
 static sigjmp_buf top;
+static pthread_t main_thread;
+
+/* It would take any signal that the main thread blocks, as those of NumPy do. */
+static void *stay_idle(void *unused) {
+    while (!stopping)
+        pause();
+    return unused;
+}
 
 static void jump(int number) {
+    require(pthread_equal(pthread_self(), main_thread), "the signal on the main thread");
     siglongjmp(top, number);
 }
 
@@ -179,6 +206,8 @@ static void jumps(void) {
     static uint64_t *result;
     mp_set_memory_functions(from_heap, regrow, to_heap);
     make_square();
+    main_thread = pthread_self();
+    require(!pthread_create(&(pthread_t){0}, NULL, stay_idle, NULL), "a thread");
     signal(SIGALRM, jump);
     if (sigsetjmp(top, true))
         munmap(result, sizeof square);
@@ -190,6 +219,7 @@ static void jumps(void) {
         heap_used = 0;
         require(squares_again(result), "the same square");
     } while (interrupted);
+    require(signal(SIGALRM, SIG_DFL) == jump, "its own handler");
 }
 
 /* GMP has a heap of its own, and the system gives no more. */
@@ -214,6 +244,7 @@ int main(int argc, char **argv) {
     } ways[] = {{"arithmetic", arithmetic},
                 {"wrapped", wrapped},
                 {"threads", threads},
+                {"tiny-stack", tiny_stack},
                 {"forks", forks},
                 {"jumps", jumps},
                 {"short-memory", short_memory},

@@ -38,6 +38,11 @@ test_threads_with_small_stacks_and_another_rounding() {
     assert_same threads "$took_all" --threads 2
 }
 
+test_a_thread_with_a_tiny_stack() {
+    without_sanitizers "they need more stack"
+    assert_same tiny-stack "$took_all" --threshold 100
+}
+
 test_forks() {
     without_sanitizers "their allocator can be locked in a child"
     assert_same forks "$took_all and .products > 11" --threads 2
@@ -108,6 +113,7 @@ test_the_command_runs_as_it_would_alone() {
     expect 0 milu accelerate -- printf '%s|' --json -q 'a b' ''
     assert_equal "$(<"$out")" "--json|-q|a b||"
     expect 139 milu accelerate -- sh -c 'ulimit -c 0; kill -SEGV $$'
+    expect 125 xargs "$MILU" accelerate -- sh -c 'kill -TERM $$' </dev/null # killed, and no exit
     local state=(grep -E '^Sig(Ign|Blk)' /proc/self/status)
     assert_equal "$(milu accelerate -- "${state[@]}" 2>"$err")" "$("${state[@]}")"
     assert_equal "$(trap '' PIPE INT && milu accelerate -- "${state[@]}" 2>"$err")" "$(trap '' PIPE INT && "${state[@]}")"

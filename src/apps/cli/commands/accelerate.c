@@ -67,7 +67,7 @@ static milu_status pass_settings(struct session *session, struct tally **tally) 
 
 static void record_tally(struct session *session, const struct tally *tally) {
     struct record *record = &session->record;
-    record_set_count(record, "exit_code", (uint64_t)session->exit_code);
+    record_set_count(record, "exit_code", (uint64_t)session->ending.code);
     record_set_count(record, "products", tally->products);
     record_set_count(record, "on_card", tally->on_card);
     record_set_count(record, "handed_back", tally->handed_back);
@@ -89,7 +89,7 @@ static milu_status run(struct session *session) {
     TRY(pass_settings(session, &tally));
     TRY(preload(context));
     double started = clock_seconds();
-    int error = foreground_run(&session->exit_code, words, session->arguments.options.json);
+    int error = foreground_run(&session->ending, words, session->arguments.options.json);
     if (error)
         return context_fail(context, MILU_DEVICE, "cannot start %.200s: %s", words[0],
                             strerror(error));
