@@ -62,7 +62,12 @@ static void load(void) {
     settings.tally = shared ? shared : &unread;
     settings.tally->gmp_seen = true;
 
-    settings.min = settings.wrapped_min = integer_thresholds_default(isa_best());
+    /* Higher than the library's, since holding the host's signals takes up to eight system calls.
+     */
+    settings.min = integer_thresholds_default(isa_best());
+    settings.min.product += settings.min.product / 4;
+    settings.min.square += settings.min.square / 4;
+    settings.wrapped_min = settings.min;
     settings.wrapped_min.product += settings.min.product / 2;
     settings.wrapped_min.square += settings.min.square / 2;
     settings.card_limbs_min = CARD_LIMBS_MIN;
