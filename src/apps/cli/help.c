@@ -1,6 +1,7 @@
 #include "apps/cli/help.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { OPTION_COLUMN = 26, EXAMPLE_COLUMN = 40 };
 
@@ -48,8 +49,10 @@ void help_program(const struct program *program) {
 }
 
 void help_command(const struct program *program, const struct command *command) {
-    printf("Usage: %s %s%s%s [OPTION]...\n\n%s\n\nOptions:\n", program->name, command->name,
-           *command->operands ? " " : "", command->operands, command->description);
+    bool options_first = strncmp(command->operands, "-- ", 3) == 0;
+    printf("Usage: %s %s%s%s%s%s\n\n%s\n\nOptions:\n", program->name, command->name,
+           options_first ? " [OPTION]..." : "", *command->operands ? " " : "", command->operands,
+           options_first ? "" : " [OPTION]...", command->description);
     print_options(command->options);
     print_options(options_common);
     puts("\nExamples:");
