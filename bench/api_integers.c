@@ -41,9 +41,9 @@ typedef void batch_function(struct bench *x, int side, long repeats);
         const mpz_t a = MPZ_ROINIT_N(x->a, (int)m);                                                \
         (void)n, (void)first, (void)second, (void)a;                                               \
         for (long i = 0; side == GMP && i < repeats; i++)                                          \
-            by_gmp;                                                                                \
+            (by_gmp);                                                                              \
         for (long i = 0; side == MILU && i < repeats; i++)                                         \
-            by_milu;                                                                               \
+            (by_milu);                                                                             \
     }
 
 BATCH(multiply, mpn_mul(first, x->a, m, x->b, n), milu_mul(x->context, first, x->a, m, x->b, n))

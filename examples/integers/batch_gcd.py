@@ -1,6 +1,6 @@
 """Find the RSA moduli that share a prime with another, by a product tree and a remainder tree.
 
-The method is Bernstein's, as Heninger, Durumeric, Wustrow and Halderman used it on real keys (2012).
+The method is Bernstein's. Heninger, Durumeric, Wustrow and Halderman used it on real keys in 2012.
 
     python batch_gcd.py COUNT [gmpy2]
 

@@ -10,10 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* GMP declares these two only in a private header. */
+// NOLINTBEGIN(bugprone-reserved-identifier): GMP declares these two only in a private header
 void __gmpn_mulmod_bnm1(mp_ptr result, mp_size_t n, mp_srcptr a, mp_size_t a_limbs, mp_srcptr b,
                         mp_size_t b_limbs, mp_ptr scratch);
 void __gmpn_sqrmod_bnm1(mp_ptr result, mp_size_t n, mp_srcptr a, mp_size_t a_limbs, mp_ptr scratch);
+// NOLINTEND(bugprone-reserved-identifier)
 
 /* For the callers at [start, start + bytes). A function that their GMP lacks is NULL. */
 struct host_gmp {

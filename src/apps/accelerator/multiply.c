@@ -99,7 +99,9 @@ static void limit_kept(struct slot_state *state, bool is_first) {
     uint64_t bytes = state->cache.engine ? state->cache.engine->setup.capacity : 0;
     if (bytes == state->kept_bytes)
         return;
-    uint64_t total = is_first ? bytes : (kept_by_others += bytes - state->kept_bytes);
+    uint64_t total = bytes;
+    if (!is_first)
+        total += atomic_fetch_add(&kept_by_others, bytes - state->kept_bytes) - state->kept_bytes;
     state->kept_bytes = bytes;
     if (total <= state->kept_bytes_max)
         return;

@@ -168,7 +168,7 @@ static void tiny_stack(void) {
 }
 
 static sigjmp_buf top;
-static pthread_t main_thread;
+static _Thread_local bool is_main_thread;
 
 /* It would take any signal that the main thread blocks, as those of NumPy do. */
 static void *stay_idle(void *unused) {
@@ -178,7 +178,8 @@ static void *stay_idle(void *unused) {
 }
 
 static void jump(int number) {
-    require(pthread_equal(pthread_self(), main_thread), "the signal on the main thread");
+    if (!is_main_thread)
+        abort();
     siglongjmp(top, number);
 }
 
@@ -206,19 +207,18 @@ static void jumps(void) {
     static uint64_t *result;
     mp_set_memory_functions(from_heap, regrow, to_heap);
     make_square();
-    main_thread = pthread_self();
+    is_main_thread = true;
     require(!pthread_create(&(pthread_t){0}, NULL, stay_idle, NULL), "a thread");
     signal(SIGALRM, jump);
     if (sigsetjmp(top, true))
         munmap(result, sizeof square);
     result = mmap(NULL, sizeof square, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    bool interrupted = left-- > 0;
-    if (interrupted)
+    if (left-- > 0)
         setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300}, NULL);
     do {
         heap_used = 0;
         require(squares_again(result), "the same square");
-    } while (interrupted);
+    } while (left >= 0); /* NOLINT(bugprone-infinite-loop): the handler jumps out of it */
     require(signal(SIGALRM, SIG_DFL) == jump, "its own handler");
 }
 
