@@ -15,11 +15,28 @@ enum { FORWARDED = sizeof forwarded_numbers / sizeof *forwarded_numbers };
 
 static struct sigaction host_actions[FORWARDED];
 
-/* A signal that was sent to one thread, as a forwarded one is, goes to the host's handler. */
+static void forward(int number, siginfo_t *about, void *state);
+
+/* A handler that another thread has set meanwhile stays. */
+static void stop_forwarding(int index) {
+    struct sigaction found;
+    sigaction(forwarded_numbers[index], &host_actions[index], &found);
+    if (found.sa_sigaction != forward)
+        sigaction(forwarded_numbers[index], &found, NULL);
+}
+
+/* The main thread puts the host's handlers back before it takes the signal, since they may jump
+ * past interruptions_allow. A signal that was meant for another thread stays there. */
 static void forward(int number, siginfo_t *about, void *state) {
     const struct sigaction *host = &host_actions[number == forwarded_numbers[1]];
     int host_errno = errno;
-    if (about->si_code != SI_TKILL)
+    bool on_main = syscall(SYS_gettid) == getpid();
+    for (int i = 0; on_main && i < FORWARDED; i++) {
+        struct sigaction found;
+        if (sigaction(forwarded_numbers[i], NULL, &found) == 0 && found.sa_sigaction == forward)
+            stop_forwarding(i);
+    }
+    if (on_main || about->si_code != SI_TKILL)
         syscall(SYS_tgkill, getpid(), getpid(), number);
     else if (host->sa_flags & SA_SIGINFO)
         host->sa_sigaction(number, about, state);
@@ -35,42 +52,40 @@ static bool is_main_thread(void) {
     return kind == MAIN;
 }
 
+static bool is_blocked(int number) {
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    return sigismember(&blocked, number);
+}
+
 /* The forwarder may be there already, if the host saved it and put it back, or forked. */
 static bool start_forwarding(int index) {
+    int number = forwarded_numbers[index];
     struct sigaction action;
-    sigaction(forwarded_numbers[index], NULL, &action);
+    sigaction(number, NULL, &action);
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN ||
-        action.sa_sigaction == forward)
+        action.sa_sigaction == forward || is_blocked(number))
         return false;
     host_actions[index] = action;
     action.sa_sigaction = forward;
     action.sa_flags = SA_SIGINFO | SA_RESTART | (action.sa_flags & SA_ONSTACK);
-    return sigaction(forwarded_numbers[index], &action, NULL) == 0;
+    return sigaction(number, &action, NULL) == 0;
 }
 
-/* A handler that another thread has set meanwhile stays. */
-static void stop_forwarding(int index) {
-    struct sigaction found;
-    sigaction(forwarded_numbers[index], &host_actions[index], &found);
-    if (found.sa_sigaction != forward)
-        sigaction(forwarded_numbers[index], &found, NULL);
-}
-
-/* Blocking comes first, so that no jump leaves the forwarder in place. */
+/* Forwarding starts before blocking and ends after it, so that no signal slips between them. */
 void interruptions_hold(struct interruptions *before) {
+    before->forwarded = 0;
+    for (int i = 0; i < FORWARDED && is_main_thread(); i++)
+        before->forwarded |= (unsigned)start_forwarding(i) << i;
     sigset_t blocked = thread_blockable_signals();
     pthread_sigmask(SIG_BLOCK, &blocked, &before->blocked);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancel_state);
-    before->forwarded = 0;
-    for (int i = 0; i < FORWARDED && is_main_thread(); i++)
-        if (!sigismember(&before->blocked, forwarded_numbers[i]) && start_forwarding(i))
-            before->forwarded |= 1u << i;
 }
 
 void interruptions_allow(const struct interruptions *before) {
+    pthread_setcancelstate(before->cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
     for (int i = 0; i < FORWARDED; i++)
         if (before->forwarded >> i & 1)
             stop_forwarding(i);
-    pthread_setcancelstate(before->cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
 }

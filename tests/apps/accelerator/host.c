@@ -168,10 +168,12 @@ static void tiny_stack(void) {
 }
 
 static sigjmp_buf top;
-static _Thread_local bool is_main_thread;
+static _Thread_local volatile bool is_main_thread;
+static atomic_bool is_idle;
 
 /* It would take any signal that the main thread blocks, as those of NumPy do. */
 static void *stay_idle(void *unused) {
+    is_idle = true;
     while (!stopping)
         pause();
     return unused;
@@ -203,12 +205,14 @@ static void to_heap(void *block, size_t bytes) {
 }
 
 static void jumps(void) {
-    static int left = 20;
+    static volatile int left = 20;
     static uint64_t *result;
     mp_set_memory_functions(from_heap, regrow, to_heap);
     make_square();
     is_main_thread = true;
     require(!pthread_create(&(pthread_t){0}, NULL, stay_idle, NULL), "a thread");
+    while (!is_idle) /* a thread that is starting takes any pending signal */
+        usleep(100);
     signal(SIGALRM, jump);
     if (sigsetjmp(top, true))
         munmap(result, sizeof square);
@@ -218,7 +222,7 @@ static void jumps(void) {
     do {
         heap_used = 0;
         require(squares_again(result), "the same square");
-    } while (left >= 0); /* NOLINT(bugprone-infinite-loop): the handler jumps out of it */
+    } while (left >= 0); /* until the handler jumps */
     require(signal(SIGALRM, SIG_DFL) == jump, "its own handler");
 }
 
