@@ -55,11 +55,16 @@ static bool is_tested(void *library) {
     return false;
 }
 
-/* Fills in an entry whose `start` is the caller's address. Its GMP is never unloaded, since the
- * functions are kept. */
-static void describe(void *entry) {
-    struct host_gmp *gmp = entry;
-    const void *caller = (const void *)gmp->start; // NOLINT(performance-no-int-to-ptr)
+struct lookup {
+    struct host_gmp *gmp; /* to fill in */
+    const void *caller;
+};
+
+/* The GMP is never unloaded, since its functions are kept. */
+static void describe(void *self) {
+    const struct lookup *lookup = self;
+    struct host_gmp *gmp = lookup->gmp;
+    const void *caller = lookup->caller;
     struct library_image image;
     settings_load();
     if (!library_image_at(&image, caller))
@@ -94,10 +99,10 @@ static const struct host_gmp *add(const void *caller) {
     struct interruptions before;
     int host_errno = errno;
     interruptions_hold(&before);
-    callers[index].start = (uintptr_t)caller;
+    struct lookup lookup = {&callers[index], caller};
     struct spare_stack stack = {0}; /* paths take more than the smallest threads have */
-    if (!stack_run(&stack, describe, &callers[index]))
-        describe(&callers[index]);
+    if (!stack_run(&stack, describe, &lookup))
+        describe(&lookup);
     stack_clear(&stack);
     is_filled[index] = true;
     errno = host_errno;

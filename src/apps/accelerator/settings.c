@@ -62,8 +62,7 @@ static void load(void) {
     settings.tally = shared ? shared : &unread;
     settings.tally->gmp_seen = true;
 
-    /* Higher than the library's, since holding the host's signals takes up to ten system calls.
-     */
+    /* Above the library's, since holding the host's signals takes up to ten system calls. */
     settings.min = integer_thresholds_default(isa_best());
     settings.min.product += settings.min.product / 4;
     settings.min.square += settings.min.square / 4;

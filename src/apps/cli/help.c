@@ -49,10 +49,12 @@ void help_program(const struct program *program) {
 }
 
 void help_command(const struct program *program, const struct command *command) {
-    bool options_first = strncmp(command->operands, "-- ", 3) == 0;
-    printf("Usage: %s %s%s%s%s%s\n\n%s\n\nOptions:\n", program->name, command->name,
-           options_first ? " [OPTION]..." : "", *command->operands ? " " : "", command->operands,
-           options_first ? "" : " [OPTION]...", command->description);
+    printf("Usage: %s %s ", program->name, command->name);
+    if (strncmp(command->operands, "-- ", 3) == 0) /* no option can follow that */
+        printf("[OPTION]... %s", command->operands);
+    else
+        printf("%s%s[OPTION]...", command->operands, *command->operands ? " " : "");
+    printf("\n\n%s\n\nOptions:\n", command->description);
     print_options(command->options);
     print_options(options_common);
     puts("\nExamples:");
