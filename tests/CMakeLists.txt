@@ -22,11 +22,12 @@ endfunction()
 
 # Each test_NAME.c is a cmocka program, linked with everything in support/.
 milu_find(cmocka cmocka.h cmocka)
+milu_find(mpfr mpfr.h mpfr)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(milu_test_support STATIC ${support_sources})
 target_include_directories(milu_test_support PUBLIC .)
-target_link_libraries(milu_test_support PUBLIC milu_core milu::cmocka)
+target_link_libraries(milu_test_support PUBLIC milu_core milu::cmocka milu::mpfr)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
 list(FILTER test_sources EXCLUDE REGEX "/api/test_[^/]*$") # which have libraries of their own

@@ -2,7 +2,7 @@
 
 #include <gmp.h>
 #include <math.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 #include "arith/newton.h"
 #include "base/hash61.h"
@@ -25,14 +25,6 @@ static bool rejects(struct checker *checker, const struct checked *results, unsi
     return again;
 }
 
-struct checked checked_word(struct checker *checker, uint64_t word) {
-    struct checked result = {.residue = hash61_reduce(word)};
-    do
-        result.value = number_from(checker->engine, 1, addend_word(word, 0));
-    while (rejects(checker, &result, 1, NULL, 0));
-    return result;
-}
-
 struct checked checked_shift(struct checker *checker, uint64_t limbs, struct checked x,
                              int64_t shift) {
     struct engine *engine = checker->engine;
@@ -47,22 +39,35 @@ struct checked checked_shift(struct checker *checker, uint64_t limbs, struct che
     return result;
 }
 
-/* |factor| times the number. */
-static struct addend multiple_of(struct checked x, int64_t factor) {
-    return factor ? addend_times(x.value, (uint64_t)llabs(factor)) : addend_word(0, 0);
+static struct addend addend_of(struct multiple m) {
+    return m.x.value && m.word ? (struct addend){slice_all(m.x.value), m.word, m.shift}
+                               : addend_word(m.word, m.shift);
 }
 
-struct checked checked_combine(struct checker *checker, uint64_t limbs, int64_t a, struct checked x,
-                               int64_t b, struct checked y) {
-    if (a < 0 && b >= 0)
-        return checked_combine(checker, limbs, b, y, a, x);
-    struct checked result = {.residue = hash61_add(hash61_multiply(hash61_signed(a), x.residue),
-                                                   hash61_multiply(hash61_signed(b), y.residue))};
+static uint64_t residue_of(struct multiple m) {
+    return hash61_shift_limbs(hash61_multiply(m.x.value ? m.x.residue : 1, hash61_reduce(m.word)),
+                              (int64_t)m.shift);
+}
+
+static struct checked combine(struct checker *checker, uint64_t limbs, struct multiple a,
+                              struct multiple b, bool subtract) {
+    struct checked result = {
+        .residue = (subtract ? hash61_subtract : hash61_add)(residue_of(a), residue_of(b))};
     do
-        result.value = (b < 0 ? number_difference : number_sum)(
-            checker->engine, limbs, multiple_of(x, a), multiple_of(y, b));
-    while (rejects(checker, &result, 1, (struct checked[]){x, y}, 2));
+        result.value = (subtract ? number_difference : number_sum)(checker->engine, limbs,
+                                                                   addend_of(a), addend_of(b));
+    while (rejects(checker, &result, 1, (struct checked[]){a.x, b.x}, 2));
     return result;
+}
+
+struct checked checked_sum(struct checker *checker, uint64_t limbs, struct multiple a,
+                           struct multiple b) {
+    return combine(checker, limbs, a, b, false);
+}
+
+struct checked checked_difference(struct checker *checker, uint64_t limbs, struct multiple a,
+                                  struct multiple b) {
+    return combine(checker, limbs, a, b, true);
 }
 
 /* The residue of a result's sum, from the lowest limb of its window up. */
@@ -180,19 +185,32 @@ struct checked checked_divide(struct checker *checker, struct checked w, struct 
     return q;
 }
 
-/* One unit of the root r moves c r^2 / B^(k + 1) away from B^(k + 1) by 2 sqrt(c). */
-static bool is_inverse_root(struct engine *engine, struct checked r, uint64_t c, uint64_t k) {
-    struct target one = {.residue = hash61_shift_limbs(1, (int64_t)k + 1)};
-    return distance(engine, r, r, k + 1, c, &one) < CHECKED_ROOT_ERROR * 2 * sqrt((double)c);
+/* One unit of the root r moves c r^m away from 1 by m c^(1 / m) units. The powers on the way have
+ * predicted residues, so the last check covers them too. */
+static bool is_inverse_root(struct engine *engine, struct checked r, uint64_t c, unsigned degree) {
+    uint64_t point = r.value->limbs;
+    struct checked power = {number_hold(r.value), r.residue};
+    for (unsigned exponent = 2; exponent < degree; exponent *= 2) {
+        struct checked factor = power;
+        struct product_shape shape = number_product_shape(PRODUCT_CHECKED, slice_all(factor.value),
+                                                          slice_all(factor.value), point, point);
+        multiply(engine, &power, (struct checked[]){factor, factor}, 2, &shape);
+        number_release(engine, factor.value);
+    }
+    struct target one = {.residue = hash61_shift_limbs(1, (int64_t)point)};
+    double found = distance(engine, power, power, point, c, &one);
+    number_release(engine, power.value);
+    return found < CHECKED_ROOT_ERROR * degree * pow((double)c, 1.0 / degree);
 }
 
-struct checked checked_inverse_root(struct checker *checker, uint64_t c, uint64_t k) {
+struct checked checked_inverse_root(struct checker *checker, uint64_t c, unsigned degree,
+                                    uint64_t k) {
     struct engine *engine = checker->engine;
     struct checked r = {0};
     do {
         number_release(engine, r.value);
-        r = approximation(checker, newton_inverse_root(engine, c, k));
+        r = approximation(checker, newton_inverse_root(engine, c, degree, k));
     } while (checker->checks_newton &&
-             checker_repeats(checker, is_inverse_root(engine, r, c, k), NULL, 0));
+             checker_repeats(checker, is_inverse_root(engine, r, c, degree), NULL, 0));
     return r;
 }

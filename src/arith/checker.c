@@ -47,7 +47,8 @@ void checker_enter(struct checker *checker, enum check check, uint64_t step) {
 bool checker_confirms(struct checker *checker, const struct checked *numbers, unsigned count) {
     bool intact = true;
     for (unsigned i = 0; i < count && checker->enabled; i++)
-        intact &= number_residue(checker->engine, numbers[i].value) == numbers[i].residue;
+        intact &= !numbers[i].value ||
+                  number_residue(checker->engine, numbers[i].value) == numbers[i].residue;
     return intact;
 }
 

@@ -66,7 +66,7 @@ void fault_log_merge(struct fault_log *log, const struct fault_log *other,
 /* Names the step that the checks from here on belong to. */
 void checker_enter(struct checker *checker, enum check check, uint64_t step);
 
-/* Whether the numbers have their residues. Always true if checks are off. */
+/* Whether those numbers that have a value have their residues. Always true if checks are off. */
 bool checker_confirms(struct checker *checker, const struct checked *numbers, unsigned count);
 
 /* Takes the outcome of the step's check, and returns whether to do the step again. */

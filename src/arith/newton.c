@@ -2,11 +2,11 @@
  * error e is small and positive:
  *
  *     reciprocal     e = d r - 1      r' = r - r e
- *     inverse root   e = c r^2 - 1    r' = r - r e / 2
+ *     inverse root   e = c r^m - 1    r' = r - r e / m
  *
  * The invariant is 2^31 / B^(k + 1) < e < 1 / B^k. So e is just a middle window of a product, whose
  * known top may wrap, and no number needs a sign. A step from h to k < 2h limbs leaves e^2 and all
- * truncation below 2^18 / B^(k + 1), and taking a bias of 2^32 / B^(k + 1) off e restores the
+ * truncation below 2^28 / B^(k + 1), and taking a bias of 2^32 / B^(k + 1) off e restores the
  * invariant. */
 #include "arith/newton.h"
 
@@ -101,31 +101,47 @@ struct number *newton_divide(struct engine *engine, struct number *w, struct num
     return quotient;
 }
 
-/* One unit of r moves e by 2 sqrt(c) units, which is 2^7 to 2^9. */
-static struct number *seed_inverse_root(struct engine *engine, uint64_t c, uint64_t k) {
-    uint64_t square[2 * SEED_LIMBS_MAX + 3] = {0};
-    uint64_t root[SEED_LIMBS_MAX + 1];
-    square[2 * k + 2] = 1;
-    mpn_divrem_1(square, 0, square, (mp_size_t)(2 * k + 3), c);
-    mpn_sqrtrem(root, NULL, square, (mp_size_t)(2 * k + 2));
-    mpn_add_1(root, root, (mp_size_t)(k + 1), BIAS >> 7);
+static struct number *seed_inverse_root(struct engine *engine, uint64_t c, unsigned degree,
+                                        uint64_t k) {
+    uint64_t power[NEWTON_DEGREE_MAX * (SEED_LIMBS_MAX + 1) + 1] = {0};
+    uint64_t root[NEWTON_DEGREE_MAX * (SEED_LIMBS_MAX + 1) / 2];
+    mp_size_t limbs = (mp_size_t)(degree * (k + 1));
+    power[limbs] = 1;
+    mpn_divrem_1(power, 0, power, limbs + 1, c);
+    for (; limbs > (mp_size_t)(k + 1); limbs /= 2) {
+        mpn_sqrtrem(root, NULL, power, limbs);
+        mpn_copyi(power, root, limbs / 2);
+    }
+    mpn_add_1(power, power, limbs, BIAS);
     struct number *r = number_create(engine, k + 1);
-    number_store(engine, slice_all(r), root);
+    number_store(engine, slice_all(r), power);
     return r;
 }
 
-/* e / 2 = (c / 2) r^2 - 1/2, and the half falls outside the window. */
-struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k) {
-    if (!engine_require(engine, c % 2 == 0 && c >= 1 << 12 && c < 1 << 16 && k >= 2,
-                        "a radicand that is even and in [2^12, 2^16)"))
+/* The square of a fraction, in units of B^-point, modulo B^limbs. Releases the fraction. */
+static struct number *square_window(struct engine *engine, struct number *x, uint64_t point,
+                                    uint64_t limbs) {
+    struct number *square = number_product(engine, PRODUCT_WRAPPED, slice_all(x), slice_all(x),
+                                           2 * x->limbs - point, limbs);
+    number_release(engine, x);
+    return square;
+}
+
+/* e / m = (c / m) r^m - 1 / m, and the last term falls outside the window. */
+struct number *newton_inverse_root(struct engine *engine, uint64_t c, unsigned degree, uint64_t k) {
+    if (!engine_require(engine,
+                        (degree == 2 || degree == 4 || degree == NEWTON_DEGREE_MAX) && c &&
+                            c % degree == 0 && c < UINT64_C(1) << 36 && k >= 2,
+                        "a radicand below 2^36 that is a multiple of the degree, 2, 4 or 8"))
         return number_create(engine, k + 1);
     if (!needs_step(engine, k))
-        return seed_inverse_root(engine, c, k);
+        return seed_inverse_root(engine, c, degree, k);
     uint64_t h = k / 2 + 1;
-    struct number *r = newton_inverse_root(engine, c, h);
-    struct number *window =
-        number_product(engine, PRODUCT_WRAPPED, slice_all(r), slice_all(r), 2 * h - k, k + 2 - h);
-    return correct(engine, r, h, k, window, c / 2);
+    struct number *r = newton_inverse_root(engine, c, degree, h);
+    struct number *power = number_hold(r);
+    for (unsigned exponent = 2; exponent < degree; exponent *= 2)
+        power = square_window(engine, power, k + 2, k + 2);
+    return correct(engine, r, h, k, square_window(engine, power, k + 2, k + 2 - h), c / degree);
 }
 
 /* The root of a long number is a coupled iteration. It keeps s, which has k limbs and is too low by

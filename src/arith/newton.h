@@ -1,4 +1,4 @@
-/* Reciprocals, division and square roots by Newton's iteration. docs/error-budget.md has the
+/* Reciprocals, division and roots by Newton's iteration. docs/error-budget.md has the
  * bounds. */
 #ifndef MILU_ARITH_NEWTON_H
 #define MILU_ARITH_NEWTON_H
@@ -10,11 +10,13 @@
 struct number *newton_reciprocal(struct engine *engine, struct number *d, uint64_t k);
 
 /* B^n W / D in n + 1 limbs, within 300. W and D have n + 3 limbs and are released; n >= 4,
- * D >= B^(n + 3) / 2^120, and 1 <= W / D < 2^10. */
+ * D >= B^(n + 3) / 2^120, and 2^-64 <= W / D < 2^10. */
 struct number *newton_divide(struct engine *engine, struct number *w, struct number *d, uint64_t n);
 
-/* B^(k + 1) / sqrt(c) in k + 1 limbs, too high by less than 2^27. c is even and in [2^12, 2^16). */
-struct number *newton_inverse_root(struct engine *engine, uint64_t c, uint64_t k);
+/* B^(k + 1) / c^(1 / degree) in k + 1 limbs, too high by less than 2^33. The degree is 2, 4 or 8,
+ * and c is a multiple of it below 2^36. */
+enum { NEWTON_DEGREE_MAX = 8 };
+struct number *newton_inverse_root(struct engine *engine, uint64_t c, unsigned degree, uint64_t k);
 
 /* B^k sqrt(a) in k limbs, too low by less than NEWTON_ROOT_ERROR; k >= 2. a is A / B^point, and
  * B^-2 <= a < 1. */

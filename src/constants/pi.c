@@ -10,7 +10,15 @@
  *
  * Both factors are as irregular as pi itself. An error of any kind before their product is
  * multiplied by the other factor, so it changes every later bit, and the BBP check at the far end
- * sees it. That is why the product comes last. */
+ * sees it. That is why the product comes last. X is within 7 units.
+ *
+ * The second formula is Srinivasa Ramanujan's (1914), with 7.98 digits a term. Its root is that of
+ * 8192, and its X is within 13 units:
+ *
+ *        9801            (4k)! (1103 + 26390 k)
+ *     ----------  =  sum ----------------------  =  1103 + tail(1)
+ *     pi sqrt(8)    k>=0    (k!)^4 396^(4k)
+ */
 #include "bbp/bbp.h"
 #include "constants/constants.h"
 
@@ -36,7 +44,7 @@ static void divide(struct evaluation *e) {
 }
 
 static void take_root(struct evaluation *e) {
-    e->number[ROOT] = checked_inverse_root(e->checker, 40020, e->limbs);
+    e->number[ROOT] = checked_inverse_root(e->checker, 40020, 2, e->limbs);
 }
 
 /* The root has n + 1 limbs after the point. */
@@ -47,11 +55,44 @@ static void multiply(struct evaluation *e) {
 const struct constant constant_pi = {
     .name = "pi",
     .formula = "chudnovsky",
+    .source = "The series of D. and G. Chudnovsky (1988)",
     .integer_part = 3,
-    .cost = 1,
     .bbp = bbp_window,
     .step = {{"series", .series = &chudnovsky},
              {"quotient", .compute = divide, .numbers = {"quotient"}},
              {"root", .compute = take_root, .numbers = {"quotient", "root"}},
+             {"pi", .compute = multiply, .numbers = {"pi"}}},
+};
+
+/* The ratio of neighbouring terms is 8 (4k - 3)(2k - 1)(4k - 1) / (396^4 k^3), and
+ * 396^4 / 8 = 2^5 * 96059601. */
+static const struct series ramanujan = {
+    .a = {COEFFICIENTS(1103, 26390), FACTORS({4, -3}, {2, -1}, {4, -1})},
+    .p = {COEFFICIENTS(1), FACTORS({4, -3}, {2, -1}, {4, -1})},
+    .q = {COEFFICIENTS(96059601), FACTORS({1, 0}, {1, 0}, {1, 0})},
+    .twos = 5,
+    .checksum = 0x67806732684bb6f,
+};
+
+static void divide_second(struct evaluation *e) {
+    struct affine numerator = {.constant = INT64_C(9801) * 32};
+    struct affine denominator = {.constant = 1103, .times_sum = 1};
+    e->number[QUOTIENT] = tail_quotient(e->checker, e->tail, numerator, denominator);
+}
+
+static void take_second_root(struct evaluation *e) {
+    e->number[ROOT] = checked_inverse_root(e->checker, 8192, 2, e->limbs);
+}
+
+const struct constant constant_pi_second = {
+    .name = "pi",
+    .formula = "ramanujan",
+    .source = "The series of S. Ramanujan (1914)",
+    .is_second = true,
+    .integer_part = 3,
+    .bbp = bbp_window,
+    .step = {{"series", .series = &ramanujan},
+             {"quotient", .compute = divide_second, .numbers = {"quotient"}},
+             {"root", .compute = take_second_root, .numbers = {"quotient", "root"}},
              {"pi", .compute = multiply, .numbers = {"pi"}}},
 };

@@ -5,7 +5,10 @@
  *     zeta(3)  =   ----  sum  --------------- * prod  ----   =   ---- tail(1)
  *                   48  k>=1       p(k)          j=1  q(j)        48
  *
- * The polynomials are those in the manual of FLINT. The 2 of q's constant 270 is in `twos`. */
+ * The polynomials are those in the manual of FLINT. The 2 of q's constant 270 is in `twos`.
+ *
+ * The second formula is Sebastian Wedeniwski's (1998), with 5.04 digits a term. There
+ * zeta(3) = tail(1) / 8. X is one quotient, and so within 2^10 + 1 units. */
 #include "constants/constants.h"
 
 // clang-format off
@@ -36,15 +39,42 @@ static const struct series zuniga = {
 };
 // clang-format on
 
-static void divide(struct evaluation *e) {
-    e->number[0] = tail_quotient(e->checker, e->tail, (struct affine){.times_sum = 1},
-                                 (struct affine){.constant = 48});
+static void divide_by_48(struct evaluation *e) {
+    e->number[0] = tail_times(e->checker, e->tail, 1, 48);
 }
 
 const struct constant constant_zeta3 = {
     .name = "zeta3",
     .formula = "zuniga",
+    .source = "The series of J. Zuniga (2023)",
     .integer_part = 1,
-    .cost = 3,
-    .step = {{"series", .series = &zuniga}, {"zeta3", .compute = divide, .numbers = {"zeta3"}}},
+    .step = {{"series", .series = &zuniga},
+             {"zeta3", .compute = divide_by_48, .numbers = {"zeta3"}}},
+};
+
+// clang-format off
+static const struct series wedeniwski = {
+    .a = {COEFFICIENTS(-432, 7128, -46039, 144666, -219252, 126392)},
+    .p = {COEFFICIENTS(1),
+          FACTORS({1, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}, {2, -1}, {2, -1}, {2, -1})},
+    .q = {COEFFICIENTS(3),
+          FACTORS({3, -1}, {3, -2}, {4, -1}, {4, -1}, {4, -1}, {4, -3}, {4, -3}, {4, -3})},
+    .twos = 3,
+    .alternating = true,
+    .checksum = 0x1b606716ad37a564,
+};
+// clang-format on
+
+static void divide_by_8(struct evaluation *e) {
+    e->number[0] = tail_times(e->checker, e->tail, 1, 8);
+}
+
+const struct constant constant_zeta3_second = {
+    .name = "zeta3",
+    .formula = "wedeniwski",
+    .source = "The series of S. Wedeniwski (1998)",
+    .is_second = true,
+    .integer_part = 1,
+    .step = {{"series", .series = &wedeniwski},
+             {"zeta3", .compute = divide_by_8, .numbers = {"zeta3"}}},
 };

@@ -73,8 +73,9 @@ static bool usable(const void *self, const struct manifest *manifest) {
     for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
         if (!manifest_holds(manifest, step->numbers[i], limbs + 1))
             return false;
-    if (step->series)
-        return tail_usable(manifest, step->series);
+    struct series room;
+    if (!step->compute)
+        return tail_usable(manifest, constant_series(&room, request->constant, steps - 1, limbs));
     return steps < constant_steps(request->constant) ||
            manifest_get(manifest, "predicted_residue") ==
                manifest_find(manifest, step->numbers[0])->residue;
@@ -93,7 +94,7 @@ static uint64_t progress(const void *self, const struct manifest *manifest) {
            within % TERM_MAX;
 }
 
-/* Pi's job has no constant in its name. */
+/* Pi's job has no constant in its name, and a first formula's has no formula. */
 struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
     const char *name = request->constant->name;
     bool is_named = strcmp(name, "pi") != 0;
@@ -102,8 +103,9 @@ struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
                                  .self = request,
                                  .notice = request->notice,
                                  .listener = request->listener};
-    snprintf(job.name, sizeof job.name, "digits %" PRIu64 " base %u%s%s", request->digits,
-             request->base, is_named ? " of " : "", is_named ? name : "");
+    snprintf(job.name, sizeof job.name, "digits %" PRIu64 " base %u%s%s%s", request->digits,
+             request->base, is_named ? " of " : "", is_named ? name : "",
+             request->constant->is_second ? " by the second formula" : "");
     return job;
 }
 
@@ -122,7 +124,9 @@ const struct manifest *checkpoint_to_resume(const struct run *run) {
 
 struct checkpoint_state checkpoint_state_load(struct run *run) {
     const struct manifest *manifest = checkpoint_to_resume(run);
-    struct checkpoint_state state = {.evaluation = {.checker = &run->checker, .limbs = run->limbs}};
+    struct checkpoint_state state = {.evaluation = {.checker = &run->checker,
+                                                    .k = run->request->constant->k,
+                                                    .limbs = run->limbs}};
     run->checker.log.inherited_unchecked = manifest && !checkpoint_was_checked(manifest);
     if (!manifest)
         return state;
@@ -138,8 +142,8 @@ struct checkpoint_state checkpoint_state_load(struct run *run) {
     const struct constant_step *step = &run->request->constant->step[state.steps - 1];
     for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
         load(run, &state.evaluation.number[i], step->numbers[i]);
-    if (step->series) {
-        state.evaluation.tail.size = tail_size_of(manifest, step->series);
+    if (!step->compute) {
+        state.evaluation.tail.size = tail_size_of(manifest, run->terms[state.steps - 1].series);
         load(run, &state.evaluation.tail.u, "u");
         load(run, &state.evaluation.tail.v, "v");
     }
@@ -189,7 +193,7 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
              state->has_expected_hash ? EXPECTED_HASH_STEP : step->name);
     manifest_add(&draft, "guard_bits", run->guard_bits);
     manifest_add(&draft, "limbs", run->limbs);
-    if (step->series) {
+    if (!step->compute) {
         manifest_add(&draft, "first_term", tail->size.terms.first);
         manifest_add(&draft, "last_term", tail->size.terms.last);
         manifest_add(&draft, "v_bits", (union real){tail->size.v_bits}.bits);

@@ -9,6 +9,13 @@
 #include "run/ranks/shares.h"
 #include "run/workplace.h"
 
+static bool has_series(const struct constant *constant) {
+    bool found = false;
+    for (unsigned i = 0; i < constant_steps(constant); i++)
+        found |= !constant->step[i].compute;
+    return found;
+}
+
 static milu_status validate(struct context *context, const struct digits_request *request) {
     if (request->digits < 1 || request->digits > DIGITS_MAX)
         return context_fail(context, MILU_INVALID, "cannot compute %s digits; ask for 1 to %s",
@@ -17,7 +24,7 @@ static milu_status validate(struct context *context, const struct digits_request
         return context_fail(context, MILU_INVALID, "base %u is not offered; use 10 or 16",
                             request->base);
     if ((request->fault == FAULT_BLOCK || request->fault == FAULT_SERIES) &&
-        !run_longest_series(request->constant, 1).series)
+        !has_series(request->constant))
         return context_fail(context, MILU_INVALID,
                             "%s has no series to put a fault in; inject divide, convert or write",
                             request->constant->name);
@@ -104,7 +111,7 @@ static milu_status work(struct run *run, bool *again) {
 
 /* Shares of a series make longer blocks, and so may need more memory than there is. */
 static milu_status plan_attempt(struct plan *plan, struct run *run) {
-    run->limbs = run_limbs(run->request, run->guard_bits);
+    run_size(run);
     plan->needs = run->result->plan;
     TRY(shares_find(run));
     milu_status status = run_plan(plan, run);

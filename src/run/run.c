@@ -43,23 +43,24 @@ void run_switch(struct run *run, enum phase phase) {
     run->phase_start = now;
 }
 
-/* The phases after the series take the same time for any constant, which is 28% of pi's. */
 void run_report(struct run *run, double done) {
     static const char *const names[] = {"series", "divide", "check", "convert"};
-    static const double left[] = {INFINITY, 0.28, 0.17, 0.08, 0};
-    if (!engine_live(run->workplace.engine))
-        return;
-    double cost = run->request->constant->cost;
-    double start = fmax(0, 1 - left[run->phase] / cost);
-    double end = fmax(0, 1 - left[run->phase + 1] / cost);
-    context_report(run->context, names[run->phase], start + done * (end - start));
+    if (engine_live(run->workplace.engine))
+        context_report(run->context, names[run->phase],
+                       fmin(1, (run->cost_before + done * run->stage_cost) / run->cost));
+}
+
+/* Moves the progress on to a stage: a step of the constant, or a phase after those. */
+static void enter_stage(struct run *run, double cost) {
+    run->cost_before += run->stage_cost;
+    run->stage_cost = cost;
 }
 
 static milu_status begin(struct run *run, enum phase phase) {
-    if (run->phase == phase)
-        return MILU_OK;
-    TRY(engine_wait(run->workplace.engine));
-    run_switch(run, phase);
+    if (run->phase != phase) {
+        TRY(engine_wait(run->workplace.engine));
+        run_switch(run, phase);
+    }
     run_report(run, 0);
     return MILU_OK;
 }
@@ -123,12 +124,12 @@ static void inject_into_series(struct run *run, struct checked *u) {
 static milu_status take_step(struct run *run, struct checkpoint_state *state, unsigned index) {
     const struct constant_step *step = &run->request->constant->step[index];
     unsigned steps = constant_steps(run->request->constant);
-    TRY(begin(run, step->series ? PHASE_SERIES : PHASE_DIVIDE));
+    TRY(begin(run, step->compute ? PHASE_DIVIDE : PHASE_SERIES));
     bool is_begun = state->steps == index + 1;
     state->steps = index + 1;
     run->checker.final_step = state->steps == steps;
-    if (step->series) {
-        struct term_range terms = series_terms(step->series, run->limbs);
+    if (!step->compute) {
+        struct term_range terms = run->terms[index];
         if (!is_begun)
             state->evaluation.tail = tail_empty(terms, run->limbs);
         TRY(sum_series(run, state, terms));
@@ -141,10 +142,8 @@ static milu_status take_step(struct run *run, struct checkpoint_state *state, un
         engine_require(run->workplace.engine,
                        state->evaluation.number[i].value->limbs == run->limbs + 1,
                        "each step of a constant to leave numbers of n + 1 limbs");
-    if (state->steps < steps) {
+    if (state->steps < steps)
         checkpoint_state_save(run, state);
-        run_report(run, (double)state->steps / steps);
-    }
     return checker_status(&run->checker);
 }
 
@@ -193,6 +192,7 @@ static milu_status check_x(struct run *run, struct checkpoint_state *state, bool
         return MILU_OK;
     state->expected =
         expected_hash_of(run->workplace.engine, x, request->digits, request->base, run->guard_bits);
+    state->expected.guard_ambiguous &= !request->constant->is_exact;
     state->has_expected_hash = !state->expected.guard_ambiguous;
     if (state->has_expected_hash)
         checkpoint_state_save(run, state);
@@ -204,11 +204,17 @@ static milu_status compute_and_emit(struct run *run) {
     struct checkpoint_state state = checkpoint_state_load(run);
     bool is_saved = state.steps == constant_steps(constant);
     /* The last step of a checkpoint is done, unless it is a series. */
-    unsigned next = state.steps - (state.steps && constant->step[state.steps - 1].series);
-    for (; next < constant_steps(constant); next++)
-        TRY(take_step(run, &state, next));
+    unsigned next = state.steps - (state.steps && !constant->step[state.steps - 1].compute);
+    run->cost_before = run->stage_cost = 0;
+    for (unsigned index = 0; index < constant_steps(constant); index++) {
+        enter_stage(run, constant_step_cost(constant, index, run->limbs));
+        if (index >= next)
+            TRY(take_step(run, &state, index));
+    }
+    enter_stage(run, RUN_CHECK_COST);
     TRY(begin(run, PHASE_CHECK));
     TRY(check_x(run, &state, is_saved));
+    enter_stage(run, RUN_CONVERT_COST);
     TRY(begin(run, PHASE_CONVERT));
     run->guard_ambiguous = state.expected.guard_ambiguous;
     if (run->guard_ambiguous)

@@ -9,6 +9,10 @@
 /* Bits of X past the guard: a window of 64 for the BBP check, and 8 that X's error may spoil. */
 enum { RUN_SPARE_BITS = 72 };
 
+/* The time of these two phases for any constant, as constant_step_cost counts it. */
+#define RUN_CHECK_COST 0.09
+#define RUN_CONVERT_COST 0.08
+
 enum phase { PHASE_SERIES, PHASE_DIVIDE, PHASE_CHECK, PHASE_CONVERT, PHASE_WRITE, PHASE_NONE };
 
 struct run {
@@ -21,6 +25,9 @@ struct run {
 
     uint64_t guard_bits;
     uint64_t limbs; /* n */
+    /* The terms of each step, or zeros; and room for the series that are made for the run. */
+    struct term_range terms[CONSTANT_STEPS_MAX];
+    struct series made[CONSTANT_STEPS_MAX];
 
     /* What ranks have saved, if the attempt builds on that; either may be NULL. */
     struct parted *parted;
@@ -36,6 +43,7 @@ struct run {
 
     enum phase phase;
     double phase_start;
+    double cost, cost_before, stage_cost; /* for progress: of the run, and until and of its stage */
 };
 
 /* Leaves the workplace for the caller to open. */
@@ -45,8 +53,11 @@ void run_init(struct run *run, struct context *context, const struct digits_requ
 /* The n that a request needs. */
 uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits);
 
-/* The constant's series with the longest sums, for n limbs; zeros if it has none. */
-struct term_range run_longest_series(const struct constant *constant, uint64_t limbs);
+/* Sets the limbs, the terms and the cost from the guard. The terms refer to the run. */
+void run_size(struct run *run);
+
+/* The terms with the longest sums; zeros if the constant has no series. */
+struct term_range run_longest_series(const struct run *run);
 
 /* Roughly what one core would take. */
 double run_core_seconds(const struct digits_request *request);
@@ -62,7 +73,7 @@ milu_status run_attempt(struct run *run);
 /* Charges the time since the last call to the phase that was running. */
 void run_switch(struct run *run, enum phase phase);
 
-/* Reports that a share of the current phase is done. */
+/* Reports that a share of the current step, or of the phase after the steps, is done. */
 void run_report(struct run *run, double done);
 
 #endif

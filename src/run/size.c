@@ -16,18 +16,33 @@ uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
     return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
 }
 
-double run_core_seconds(const struct digits_request *request) {
-    return CORE_LIMB_SECONDS * request->constant->cost * (double)run_limbs(request, 0);
+static double cost_of(const struct constant *constant, uint64_t limbs) {
+    double cost = RUN_CHECK_COST + RUN_CONVERT_COST;
+    for (unsigned i = 0; i < constant_steps(constant); i++)
+        cost += constant_step_cost(constant, i, limbs);
+    return cost;
 }
 
-struct term_range run_longest_series(const struct constant *constant, uint64_t limbs) {
-    struct term_range longest = {0};
+double run_core_seconds(const struct digits_request *request) {
+    uint64_t limbs = run_limbs(request, 0);
+    return CORE_LIMB_SECONDS * cost_of(request->constant, limbs) * (double)limbs;
+}
+
+void run_size(struct run *run) {
+    const struct constant *constant = run->request->constant;
+    run->limbs = run_limbs(run->request, run->guard_bits);
+    run->cost = cost_of(constant, run->limbs);
     for (unsigned i = 0; i < constant_steps(constant); i++) {
-        const struct series *series = constant->step[i].series;
-        struct term_range terms = series ? series_terms(series, limbs) : longest;
-        if (terms_padded_limbs(terms) > terms_padded_limbs(longest))
-            longest = terms;
+        const struct series *series = constant_series(&run->made[i], constant, i, run->limbs);
+        run->terms[i] = series ? series_terms(series, run->limbs) : (struct term_range){0};
     }
+}
+
+struct term_range run_longest_series(const struct run *run) {
+    struct term_range longest = {0};
+    for (unsigned i = 0; i < CONSTANT_STEPS_MAX; i++)
+        if (terms_padded_limbs(run->terms[i]) > terms_padded_limbs(longest))
+            longest = run->terms[i];
     return longest;
 }
 
@@ -69,13 +84,14 @@ static milu_status plan_part(struct plan *plan, struct run *run, struct plan_pro
 
 milu_status run_plan(struct plan *plan, struct run *run) {
     const struct digits_request *request = run->request;
-    run->limbs = run_limbs(request, run->guard_bits);
+    run_size(run);
     struct plan_program program = {.dry_run = attempt_dry,
                                    .self = run,
                                    .limbs = run->limbs,
                                    .host_bytes = request->base == 16 ? TO_DIGITS_HEX_BYTES : 0,
-                                   .core_seconds = run_core_seconds(request),
-                                   .terms = run_longest_series(request->constant, run->limbs)};
+                                   .core_seconds =
+                                       CORE_LIMB_SECONDS * run->cost * (double)run->limbs,
+                                   .terms = run_longest_series(run)};
     program.product_limbs = run_product_limbs(run->limbs, program.terms);
     if (request->limits.link)
         return plan_part(plan, run, program);

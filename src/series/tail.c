@@ -1,6 +1,7 @@
 #include "series/tail.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "arith/checked.h"
 #include "series/terms.h"
@@ -85,8 +86,12 @@ static struct checked times_v(struct checker *checker, const struct series_tail 
                          : 0;
     number_hold(tail->u.value);
     number_hold(tail->v.value);
-    return checked_combine(checker, tail->size.precision + 3, factor * form.times_sum, tail->u,
-                           factor * form.constant, tail->v);
+    struct multiple u = {tail->u, (uint64_t)(factor * llabs(form.times_sum)), 0};
+    struct multiple v = {tail->v, (uint64_t)(factor * llabs(form.constant)), 0};
+    uint64_t limbs = tail->size.precision + 3;
+    return form.times_sum < 0  ? checked_difference(checker, limbs, v, u)
+           : form.constant < 0 ? checked_difference(checker, limbs, u, v)
+                               : checked_sum(checker, limbs, u, v);
 }
 
 /* V is at least B^(n + 1) / 2^14 and below B^(n + 2). So a denominator of 2^23 to 2^53 times V is
@@ -97,8 +102,8 @@ struct checked tail_quotient(struct checker *checker, struct series_tail tail,
     double sum = series_estimate(tail.size.terms.series);
     double w = affine_value(numerator, sum), d = affine_value(denominator, sum);
     double slope = ((double)numerator.times_sum - w / d * (double)denominator.times_sum) / d;
-    engine_require(engine, d >= 0x1p-20 && d < 0x1p53 && w / d >= 1 && w / d < 0x1p10,
-                   "a quotient of a series to lie in [1, 2^10)");
+    engine_require(engine, d >= 0x1p-20 && d < 0x1p53 && w / d >= 0x1p-60 && w / d < 0x1p10,
+                   "a quotient of a series to lie in [2^-60, 2^10)");
     engine_require(engine, fabs(slope) <= 0x1p10,
                    "a quotient to magnify the error of its series at most 2^10 times");
     double scale = d >= 0x1p-20 && d < 0x1p23 ? ldexp(1, 23 - ilogb(d)) : 1;

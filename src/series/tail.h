@@ -45,8 +45,15 @@ struct affine {
 };
 
 /* B^n numerator / denominator in n + 1 limbs, within CHECKED_QUOTIENT_ERROR + 1. The quotient must
- * lie in [1, 2^10). Takes tail(1), and releases it. */
+ * lie in [2^-60, 2^10). Takes tail(1), and releases it. */
 struct checked tail_quotient(struct checker *checker, struct series_tail tail,
                              struct affine numerator, struct affine denominator);
+
+/* The same for tail(1) * numerator / denominator. */
+static inline struct checked tail_times(struct checker *checker, struct series_tail tail,
+                                        int64_t numerator, int64_t denominator) {
+    return tail_quotient(checker, tail, (struct affine){.times_sum = numerator},
+                         (struct affine){.constant = denominator});
+}
 
 #endif

@@ -87,19 +87,22 @@ static void quotients(void **state) {
 
 static void inverse_roots(void **state) {
     (void)state;
-    static const uint64_t radicands[] = {4096, 4098, 8192, 16384, 40020, 65534};
     mpz_t exact;
     mpz_init(exact);
-    for (int round = 0; round < 300; round++) {
-        uint64_t k = round < 100 ? 4 + (uint64_t)round / 3 : random_size(&seed, 4, 1000);
-        uint64_t c = round % 7 < 6 ? radicands[round % 7] : 2 * random_between(&seed, 2048, 32767);
-        mpz_ui_pow_ui(exact, 2, 128 * (k + 1));
+    for (int round = 0; round < 900; round++) {
+        unsigned degree = 2U << round / 300;
+        uint64_t most = (UINT64_C(1) << 36) / degree - 1;
+        uint64_t multiples[] = {1, 2, 3, 4096, most / 2 + 1, most, random_size(&seed, 1, most)};
+        uint64_t c = degree * multiples[round % 7];
+        uint64_t k =
+            round % 300 < 100 ? 4 + (uint64_t)round % 300 / 3 : random_size(&seed, 4, 1000);
+        mpz_ui_pow_ui(exact, 2, 64 * (k + 1) * degree);
         mpz_fdiv_q_ui(exact, exact, c);
-        mpz_sqrt(exact, exact);
+        mpz_root(exact, exact, degree);
         struct checker checker = open_checker();
         checker.fault = round % 3 ? FAULT_NONE : FAULT_DIVIDE;
-        double error = error_of(&checker, checked_inverse_root(&checker, c, k), exact);
-        assert_true(error > 0 && error < 0x1p27);
+        double error = error_of(&checker, checked_inverse_root(&checker, c, degree, k), exact);
+        assert_true(error > 0 && error < 0x1p33);
         assert_int_equal(checker.log.faults, round % 3 == 0);
     }
     mpz_clear(exact);
@@ -120,7 +123,8 @@ static void an_input_that_changed_spoils_the_attempt(void **state) {
         if (operation == 1)
             checked_divide(&checker, b, a, 40);
         if (operation == 2)
-            checked_combine(&checker, 44, 5, a, -3, b);
+            checked_difference(&checker, 44, (struct multiple){a, 5, 0},
+                               (struct multiple){b, 3, 0});
         if (operation == 3)
             checked_shift(&checker, 40, a, -3);
         assert_int_equal(checker_status(&checker), MILU_WRONG);

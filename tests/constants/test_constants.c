@@ -10,7 +10,7 @@
 #include "support/sample_series.h"
 #include "support/testing.h"
 
-static const struct constant *const others[] = {&constant_sqrt2, &constant_zeta3, &constant_e};
+static const struct constant *const others[] = {constant_of("sqrt2"), &constant_zeta3, &constant_e};
 enum { OTHERS = 3, DIGITS = 120000 };
 
 static void the_option_offers_whole_constants(void **state) {
@@ -55,12 +55,12 @@ static void any_size_base_and_threshold(void **state) {
 
 static void published_hashes(void **state) {
     (void)state;
-    static const struct {
+    const struct {
         const struct constant *constant;
         uint64_t digits, hash;
-    } cases[] = {{&constant_sqrt2, 1000000, 1667497326575606817},
+    } cases[] = {{constant_of("sqrt2"), 1000000, 1667497326575606817},
                  {&constant_zeta3, 1000000, 452046854001924539},
-                 {&constant_sqrt2, 10000000, 1575565259932045315},
+                 {constant_of("sqrt2"), 10000000, 1575565259932045315},
                  {&constant_zeta3, 10000000, 736426859981621244}};
     for (size_t i = 0; i < (SANITIZED ? 2 : 4); i++) {
         struct context context;
@@ -126,7 +126,7 @@ static void the_dry_run_finds_a_broken_precondition(void **state) {
     assert_series_refused((struct series){.a = {COEFFICIENTS(1 << 20)}, .p = one, .q = k},
                           "[1, 2^10)");
 
-    struct constant constant = constant_sqrt2;
+    struct constant constant = *constant_of("sqrt2");
     constant.step[0].compute = take_an_odd_root;
     assert_refused_by_the_plan(&constant, "radicand");
     constant.step[0].compute = take_a_short_root;

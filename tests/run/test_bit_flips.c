@@ -250,7 +250,8 @@ static void flip_each_output(struct sweep sweep) {
     free(expected);
 }
 
-static const struct constant *const constants[] = {&constant_pi, &constant_zeta3, &constant_sqrt2};
+static const struct constant *const constants[] = {&constant_pi, &constant_zeta3,
+                                                   constant_of("sqrt2")};
 
 static void flip_for_each_constant(enum engine_kind engine) {
     for (size_t i = 0; i < 3; i++)

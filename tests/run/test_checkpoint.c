@@ -196,7 +196,7 @@ static void any_fault_counts_once(void **state) {
 
 static void every_constant_resumes_after_any_kill(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_zeta3, &constant_sqrt2};
+    const struct constant *constants[] = {&constant_zeta3, constant_of("sqrt2")};
     for (size_t i = 0; i < 2; i++) {
         request.constant = constants[i];
         char *digits = oracle_digits(request.constant, DIGITS, 10);

@@ -10,12 +10,12 @@
 
 static void each_injected_fault_fires_its_check(void **state) {
     (void)state;
-    static const struct {
+    const struct {
         const struct constant *constant;
         const char *check[FAULT_WRITE + 1]; /* NULL for a fault that is refused */
     } cases[] = {{&constant_pi, {NULL, "block", "tail", "residue", "output", "output"}},
                  {&constant_zeta3, {NULL, "block", "residue", "residue", "output", "output"}},
-                 {&constant_sqrt2, {NULL, NULL, NULL, "residue", "output", "output"}}};
+                 {constant_of("sqrt2"), {NULL, NULL, NULL, "residue", "output", "output"}}};
     static const uint64_t sizes[] = {1, 2, 17, 1000, 30000};
     struct context context;
     context_init(&context);
@@ -205,7 +205,7 @@ static void a_wrong_integer_part_fails_the_output_check(void **state) {
     (void)state;
     struct context context;
     context_init(&context);
-    struct constant wrong = constant_sqrt2;
+    struct constant wrong = *constant_of("sqrt2");
     wrong.integer_part = 2;
     struct digits_request request = {.constant = &wrong, .digits = 100, .base = 10};
     struct digits_result result;

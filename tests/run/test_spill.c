@@ -28,7 +28,7 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
     (void)state;
     uint64_t seed = 1;
     const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi, &constant_pi,
-                                          &constant_sqrt2};
+                                          constant_of("sqrt2")};
     mishap_disarm();
     for (int round = 0; round < (full() ? 300 : brief() ? 2 : 8); round++) {
         struct context context;

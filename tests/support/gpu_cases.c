@@ -236,7 +236,7 @@ static uint64_t run_digits(struct digits_request request, uint64_t capacity, boo
 static void whole_runs(void **state) {
     (void)state;
     const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi,
-                                          &constant_sqrt2, &constant_e};
+                                          constant_of("sqrt2"), &constant_e};
     /* compute-sanitizer takes long over each launch. */
     uint64_t most = getenv("MILU_TEST_SMALL") ? 6000 : 60000;
     for (int round = 0; round < 7 * effort * effort; round++) {

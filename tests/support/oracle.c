@@ -1,13 +1,15 @@
 #include "support/oracle.h"
 
 #include <gmp.h>
+#include <mpfr.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/hash61.h"
 #include "support/testing.h"
 
-enum { SPARE_DIGITS = 40 };
+enum { SPARE_BITS = 192 };
 
 /* Sets the ratio p / q of term k to the one before, and t / q = the term's own factor times that.
  */
@@ -31,13 +33,6 @@ static void amdeberhan(mpz_t p, mpz_t q, mpz_t t, uint64_t k) {
     mpz_mul_ui(t, p, (205 * k + 250) * k + 77);
 }
 
-/* 1 / e = sum of (-1)^k / k! */
-static void derangements(mpz_t p, mpz_t q, mpz_t t, uint64_t k) {
-    mpz_set_si(p, k ? -1 : 1);
-    mpz_set_ui(q, k ? k : 1);
-    mpz_set(t, p);
-}
-
 static void split(term_function *term, mpz_t p, mpz_t q, mpz_t t, uint64_t first, uint64_t last) {
     if (last - first == 1) {
         term(p, q, t, first);
@@ -54,49 +49,84 @@ static void split(term_function *term, mpz_t p, mpz_t q, mpz_t t, uint64_t first
     mpz_clears(p2, q2, t2, NULL);
 }
 
-/* Takes a power of the base, and multiplies it by the constant. */
-static void scale_by(mpz_t x, const char *name) {
-    uint64_t bits = mpz_sizeinbase(x, 2);
+static void set_by_series(mpfr_t x, term_function *term, uint64_t bits_a_term) {
     mpz_t p, q, t;
     mpz_inits(p, q, t, NULL);
-    if (strcmp(name, "zeta3") == 0) {
-        split(amdeberhan, p, q, t, 0, bits / 10 + 4);
-        mpz_mul(x, x, t);
-        mpz_mul_ui(q, q, 64);
-        mpz_tdiv_q(x, x, q);
-    } else if (strcmp(name, "e") == 0) {
-        split(derangements, p, q, t, 0, bits / 4 + 64);
-        mpz_mul(x, x, q);
-        mpz_tdiv_q(x, x, t);
-    } else {
-        mpz_mul(x, x, x);
-        mpz_mul_ui(x, x, 2);
-        mpz_sqrt(x, x);
-    }
-    if (strcmp(name, "pi") == 0) {
-        split(ramanujan, p, q, t, 0, bits / 26 + 2);
-        mpz_mul(x, x, q);
-        mpz_mul_ui(x, x, 9801);
-        mpz_mul_ui(t, t, 4);
-        mpz_tdiv_q(x, x, t);
-    }
+    split(term, p, q, t, 0, (uint64_t)mpfr_get_prec(x) / bits_a_term + 4);
+    mpfr_set_z(x, t, MPFR_RNDN);
+    mpfr_div_z(x, x, q, MPFR_RNDN);
     mpz_clears(p, q, t, NULL);
 }
 
+/* MPFR's own pi and zeta(3) would be too slow. `y` is scratch. */
+static void evaluate(mpfr_t x, mpfr_t y, const char *name) {
+    if (strncmp(name, "sqrt", 4) == 0) {
+        mpfr_sqrt_ui(x, strtoul(name + 4, NULL, 10), MPFR_RNDN);
+    } else if (strncmp(name, "log", 3) == 0) {
+        mpfr_set_ui(y, strtoul(name + 3, NULL, 10), MPFR_RNDN);
+        mpfr_log(x, y, MPFR_RNDN);
+    } else if (strcmp(name, "pi") == 0) {
+        set_by_series(y, ramanujan, 26);
+        mpfr_sqrt_ui(x, 8, MPFR_RNDN);
+        mpfr_mul(x, x, y, MPFR_RNDN);
+        mpfr_ui_div(x, 9801, x, MPFR_RNDN);
+    } else if (strcmp(name, "e") == 0) {
+        mpfr_set_ui(y, 1, MPFR_RNDN);
+        mpfr_exp(x, y, MPFR_RNDN);
+    } else if (strcmp(name, "phi") == 0) {
+        mpfr_sqrt_ui(x, 5, MPFR_RNDN);
+        mpfr_add_ui(x, x, 1, MPFR_RNDN);
+        mpfr_div_ui(x, x, 2, MPFR_RNDN);
+    } else if (strcmp(name, "zeta3") == 0) {
+        set_by_series(x, amdeberhan, 10);
+        mpfr_div_ui(x, x, 64, MPFR_RNDN);
+    } else if (strcmp(name, "catalan") == 0) {
+        mpfr_const_catalan(x, MPFR_RNDN);
+    } else if (strcmp(name, "lemniscate") == 0) { /* 2 pi / agm(1, sqrt 2), after Gauss */
+        mpfr_sqrt_ui(x, 2, MPFR_RNDN);
+        mpfr_set_ui(y, 1, MPFR_RNDN);
+        mpfr_agm(y, x, y, MPFR_RNDN);
+        mpfr_const_pi(x, MPFR_RNDN);
+        mpfr_div(x, x, y, MPFR_RNDN);
+        mpfr_mul_ui(x, x, 2, MPFR_RNDN);
+    } else {
+        assert_string_equal(name, "gamma");
+        mpfr_const_euler(x, MPFR_RNDN);
+    }
+}
+
 char *oracle_digits(const struct constant *constant, uint64_t count, unsigned base) {
-    uint64_t digits = count + SPARE_DIGITS;
-    mpz_t x;
-    mpz_init(x);
-    mpz_ui_pow_ui(x, base, digits);
-    scale_by(x, constant->name);
-    char *text = malloc(digits + 3);
+    mpz_t scaled;
+    mpz_init(scaled);
+    mpz_ui_pow_ui(scaled, base, count);
+    mpfr_t x, y;
+    mpfr_inits2((mpfr_prec_t)mpz_sizeinbase(scaled, 2) + SPARE_BITS, x, y, (mpfr_ptr)NULL);
+    evaluate(x, y, constant->name);
+    assert_int_equal(mpfr_get_ui(x, MPFR_RNDZ), constant->integer_part);
+    mpfr_frac(x, x, MPFR_RNDZ);
+    mpfr_add_ui(x, x, 1, MPFR_RNDZ); /* to keep leading zeros */
+    mpfr_mul_z(x, x, scaled, MPFR_RNDZ);
+    mpfr_get_z(scaled, x, MPFR_RNDZ);
+    char *text = malloc(count + 4);
     assert_non_null(text);
-    mpz_get_str(text, (int)base, x);
-    assert_int_equal(text[0] - '0', constant->integer_part);
-    memmove(text, text + 1, count);
-    text[count] = '\0';
-    mpz_clear(x);
+    mpz_get_str(text, (int)base, scaled);
+    memmove(text, text + 1, count + 1);
+    mpfr_clears(x, y, (mpfr_ptr)NULL);
+    mpfr_free_cache();
+    mpz_clear(scaled);
     return text;
+}
+
+const struct constant *constant_of(const char *name) {
+    static struct constant found[64];
+    static unsigned next;
+    struct constant *constant = &found[next++ % 64];
+    char first[CONSTANT_NAME_BYTES + 1];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(name, "'"), name);
+    struct context context;
+    context_init(&context);
+    assert_int_equal(constant_find(&context, constant, first, strchr(name, '\'')), MILU_OK);
+    return constant;
 }
 
 static milu_status compare(void *self, const char *digits, uint64_t count, uint64_t hash) {

@@ -1,10 +1,13 @@
-/* Digits that share nothing with the program: other formulas, in GMP alone. */
+/* Digits that share nothing with the program: from MPFR, or by other formulas in GMP alone. */
 #ifndef MILU_TESTS_ORACLE_H
 #define MILU_TESTS_ORACLE_H
 
 #include "base/tuning.h"
 #include "constants/constants.h"
 #include "run/digits.h"
+
+/* The constant of that name, by its second formula if a ' follows. The last 64 stay valid. */
+const struct constant *constant_of(const char *name);
 
 /* The digits after the point, for the caller to free. */
 char *oracle_digits(const struct constant *constant, uint64_t count, unsigned base);

@@ -8,7 +8,4 @@
 enum { SAMPLE_SERIES = 5 };
 const struct series *sample_series(unsigned index);
 
-/* Its terms are all positive, gain ever more bits, and have no common factor. */
-extern const struct constant constant_e;
-
 #endif

@@ -134,7 +134,7 @@ static void four_step_products_of_all_ones_that_fill_the_matrix(void **state) {
 
 static void whole_runs(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_sqrt2};
+    const struct constant *constants[] = {&constant_pi, &constant_zeta3, constant_of("sqrt2")};
     for (unsigned round = 0; round < 4 * (unsigned)effort; round++) {
         choose_card();
         struct context context;

@@ -46,7 +46,7 @@ static struct share share_of(const struct manifest *manifest) {
 }
 
 static struct term_range all_terms(const struct run *run) {
-    return run_longest_series(run->request->constant, run->limbs);
+    return run_longest_series(run);
 }
 
 static struct tail_size tail_size_of(const struct run *run, const struct share *share) {

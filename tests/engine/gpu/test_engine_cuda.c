@@ -29,7 +29,7 @@ static void same_digits_as_the_cpu(void **state) {
     uint64_t seed = 2026;
     for (int round = 0; round < 200; round++) {
         const struct constant *constant = round % 7 == 0   ? &constant_zeta3
-                                          : round % 7 == 1 ? &constant_sqrt2
+                                          : round % 7 == 1 ? constant_of("sqrt2")
                                                            : &constant_pi;
         uint64_t digits = random_size(&seed, round % 4 ? 1 : 1000000, 30000000);
         for (unsigned base = 10; base <= 16; base += 6) {
@@ -96,7 +96,8 @@ static void small_cards_spill(void **state) {
 static void other_constants_on_whole_and_small_cards(void **state) {
     (void)state;
     struct digits_request zeta3 = {.constant = &constant_zeta3, .digits = 10000000, .base = 10};
-    struct digits_request sqrt2 = {.constant = &constant_sqrt2, .digits = 10000000, .base = 10};
+    struct digits_request sqrt2 = {
+        .constant = constant_of("sqrt2"), .digits = 10000000, .base = 10};
     for (int spills = 0; spills < 2; spills++) {
         zeta3.limits.gpu_memory = sqrt2.limits.gpu_memory = spills ? 32 << 20 : 0;
         assert_int_equal(compute(DEVICE_GPU, zeta3).hash61, 736426859981621244);

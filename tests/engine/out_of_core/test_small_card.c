@@ -8,7 +8,8 @@
 
 static void numbers_cross_from_pinned_memory_unless_that_is_refused(void **state) {
     (void)state;
-    struct digits_request request = {.constant = &constant_sqrt2, .digits = 100000, .base = 10};
+    struct digits_request request = {
+        .constant = constant_of("sqrt2"), .digits = 100000, .base = 10};
     struct spill spill = {100 << 10, 1000, POOL_FOR_ALL, .card = host_card_open};
     char *expected = oracle_digits(request.constant, request.digits, request.base);
     for (int refused = 0; refused < 2; refused++) {

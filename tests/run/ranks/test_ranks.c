@@ -88,7 +88,7 @@ static void ranks_divide_out_common_factors(void **state) {
 
 static void ranks_share_any_constant_in_either_base_on_any_engine(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_zeta3, &constant_e, &constant_sqrt2,
+    const struct constant *constants[] = {&constant_zeta3, &constant_e, constant_of("sqrt2"),
                                           &constant_pi};
     uint64_t seed = 3;
     for (int round = 0; round < rounds(20); round++) {
