@@ -13,6 +13,7 @@
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/kernel/kernel.h"
 #include "run/run.h"
+#include "series/sum.h"
 
 static struct tally {
     uint64_t launches;
@@ -114,7 +115,7 @@ static milu_status run_once(struct context *context, const struct digits_request
     plan.backend = &tuned;
     plan.setup.capacity += plan.setup.capacity / 4;
     if (blocks)
-        plan.setup.tuning.blocks = word_min(blocks, TAIL_FOLDS_MAX);
+        plan.setup.tuning.blocks = word_min(blocks, SERIES_BLOCKS_MAX);
     if (factor_levels < 64)
         plan.setup.tuning.factor_levels = factor_levels;
     TRY(plan_dry_run(&plan, &(uint64_t){0}));

@@ -11,7 +11,7 @@ static const struct series pilehrood = {
     .a = {COEFFICIENTS(15, -184, 580)},
     .p = {COEFFICIENTS(32), FACTORS({1, 0}, {1, 0}, {1, 0}, {2, -1})},
     .q = {COEFFICIENTS(9), FACTORS({6, -1}, {6, -1}, {6, -5}, {6, -5})},
-    .checksum = 0x1a79e4e263c7e82e,
+    .checksum = 0x1704323d3a5dc6d8,
 };
 
 static void divide_by_2(struct evaluation *e) {
@@ -35,7 +35,7 @@ static const struct series zuniga = {
     .q = {COEFFICIENTS(5),
           FACTORS({10, -1}, {10, -3}, {10, -7}, {10, -9}, {12, -1}, {12, -5}, {12, -7}, {12, -11})},
     .alternating = true,
-    .checksum = 0x1c5d84c70300e78f,
+    .checksum = 0x1b4a968a3dbbac7a,
 };
 // clang-format on
 

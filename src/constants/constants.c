@@ -16,6 +16,7 @@ const struct constant_row constant_table[] = {
     {"catalan", "Catalan's constant", "catalan", &constant_catalan, &constant_catalan_second, NULL},
     {"lemniscate", "The length of Bernoulli's lemniscate", "lemniscate", &constant_lemniscate,
      &constant_lemniscate_second, NULL},
+    {"gamma", "The Euler-Mascheroni constant", "gamma", &constant_gamma, NULL, NULL},
 };
 
 const unsigned constant_table_rows = sizeof constant_table / sizeof *constant_table;

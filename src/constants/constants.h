@@ -8,7 +8,7 @@ enum { CONSTANT_K_MIN = 2, CONSTANT_K_MAX = 1000000000 };
 
 extern const struct constant constant_pi, constant_pi_second;
 extern const struct constant constant_e, constant_e_second;
-extern const struct constant constant_phi;
+extern const struct constant constant_phi, constant_gamma;
 extern const struct constant constant_zeta3, constant_zeta3_second;
 extern const struct constant constant_catalan, constant_catalan_second;
 extern const struct constant constant_lemniscate, constant_lemniscate_second;

@@ -9,7 +9,7 @@ static const struct series exp_of_one = {
     .a = {COEFFICIENTS(1)},
     .p = {COEFFICIENTS(1)},
     .q = {COEFFICIENTS(1), FACTORS({1, 1})},
-    .checksum = 0x8c7992d9c2518c4,
+    .checksum = 0xea8bd52ec9d776d,
 };
 
 static void add_two(struct evaluation *e) {
@@ -31,7 +31,7 @@ static const struct series exp_of_minus_one = {
     .p = {COEFFICIENTS(1)},
     .q = {COEFFICIENTS(1), FACTORS({1, 1})},
     .alternating = true,
-    .checksum = 0x6b9878ffbcb5d32,
+    .checksum = 0x2d05dc54912668e,
 };
 
 static void invert(struct evaluation *e) {

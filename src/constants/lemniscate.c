@@ -23,7 +23,7 @@ static const struct series zuniga = {
     .p = {COEFFICIENTS(1), FACTORS({8, -3}, {8, -7})},
     .q = {COEFFICIENTS(25921), FACTORS({1, 0}, {1, 0})},
     .twos = 6,
-    .checksum = 0x11c7d26dae06f3d4,
+    .checksum = 0x15b3f3ffa2ce6d37,
 };
 
 /* 6440^(1/4) = 3220 / (6440^3 / 16)^(1/4). Half of that factor waits for the last step, since a
@@ -63,7 +63,7 @@ static const struct series guillera = {
     .q = {COEFFICIENTS(405), FACTORS({1, 0}, {1, 0})},
     .twos = 12,
     .alternating = true,
-    .checksum = 0x1fc22cdc63e73ad3,
+    .checksum = 0x11c73cbfbbe6ec1b,
 };
 
 /* 162000^(1/8) = 30 / 4050000^(1/8) */

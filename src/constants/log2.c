@@ -12,7 +12,7 @@ const struct series log2_series = {
     .p = {COEFFICIENTS(1), FACTORS({1, 0}, {2, -1})},
     .q = {COEFFICIENTS(27), FACTORS({6, -1}, {6, -5})},
     .twos = 3,
-    .checksum = 0xc294e0348d16d76,
+    .checksum = 0xdfc846b5ae16c5c,
 };
 
 const struct series log2_second_series = {
@@ -20,5 +20,5 @@ const struct series log2_second_series = {
     .p = {COEFFICIENTS(1), FACTORS({1, 0}, {2, -1}, {6, -1}, {6, -5})},
     .q = {COEFFICIENTS(1215), FACTORS({10, -1}, {10, -3}, {10, -7}, {10, -9})},
     .twos = 3,
-    .checksum = 0x3830eef15122a7b,
+    .checksum = 0xaba8ee037914b6d,
 };

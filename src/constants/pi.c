@@ -32,7 +32,7 @@ static const struct series chudnovsky = {
     .q = {COEFFICIENTS(333833583375), FACTORS({1, 0}, {1, 0}, {1, 0})},
     .twos = 15,
     .alternating = true,
-    .checksum = 0x4610d37b15ffe41,
+    .checksum = 0x1d97442c9da4b385,
 };
 
 enum { QUOTIENT, ROOT };
@@ -71,7 +71,7 @@ static const struct series ramanujan = {
     .p = {COEFFICIENTS(1), FACTORS({4, -3}, {2, -1}, {4, -1})},
     .q = {COEFFICIENTS(96059601), FACTORS({1, 0}, {1, 0}, {1, 0})},
     .twos = 5,
-    .checksum = 0x67806732684bb6f,
+    .checksum = 0x472493291465b43,
 };
 
 static void divide_second(struct evaluation *e) {

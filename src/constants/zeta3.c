@@ -35,7 +35,7 @@ static const struct series zuniga = {
                   {12, -1}, {12, -5}, {12, -7}, {12, -11})},
     .twos = 1,
     .alternating = true,
-    .checksum = 0x161ae01f43da8852,
+    .checksum = 0xca9dd2e5076cbec,
 };
 // clang-format on
 
@@ -61,7 +61,7 @@ static const struct series wedeniwski = {
           FACTORS({3, -1}, {3, -2}, {4, -1}, {4, -1}, {4, -1}, {4, -3}, {4, -3}, {4, -3})},
     .twos = 3,
     .alternating = true,
-    .checksum = 0x1b606716ad37a564,
+    .checksum = 0xa55d1e1694d7b4e,
 };
 // clang-format on
 

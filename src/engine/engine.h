@@ -79,8 +79,8 @@ struct engine_table {
 
     milu_status (*residue)(struct engine *engine, uint64_t *residue, struct slice of);
 
-    /* T, Q and P of whole units of terms, less terms_removed_bits. The factor is none, or one that
-     * they suit. sums[PQT_P] may be NULL. */
+    /* The sums of whole units of terms, less terms_removed_bits. The factor is none, or one that
+     * they suit. Those that the series does not keep are NULL, and P may be. */
     milu_status (*sum_terms)(struct engine *engine, struct number *const *sums,
                              struct term_range terms, struct common_factor factor);
 

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Below TERM_MAX terms, the rounding of all the lgamma calls for a range stays under this. */
-#define ROUNDING_BITS 0.5
-
 double polynomial_bits(const struct polynomial *polynomial, uint64_t k) {
     double value = 0;
     for (unsigned i = polynomial->coefficients; i-- > 0;)
@@ -59,7 +56,13 @@ static struct monic_bits monic_bits_of(struct term_range terms) {
 }
 
 double series_rate(const struct series *series) {
-    return floor(100 * (series->twos + leading_bits(&series->q) - leading_bits(&series->p))) / 100;
+    return floor(100 * (series->twos + leading_bits(&series->q) - leading_bits(&series->p))) / 100 -
+           series->p_twos;
+}
+
+/* With p_twos, q is a power of k. */
+uint64_t series_peak(const struct series *series) {
+    return series->p_twos ? (uint64_t)ceil(exp2((double)series->p_twos / series->q.factors)) : 1;
 }
 
 double terms_gain_beyond_rate(struct term_range terms) {
@@ -92,7 +95,7 @@ double terms_removed_bits(struct term_range terms, struct common_factor factor) 
 }
 
 double terms_q_bits(struct term_range terms) {
-    return monic_bits_of(terms).q + ROUNDING_BITS +
+    return monic_bits_of(terms).q + TERMS_ROUNDING_BITS +
            (double)terms_count(terms) * leading_bits(&terms.series->q);
 }
 
@@ -109,12 +112,34 @@ static double sum_bits(const struct series *series, uint64_t k) {
            series_rate(series) + !series->alternating;
 }
 
+/* Each summand of T is an a times, for every other term, either its p or its q. So the larger of
+ * the two bounds it, whether the terms rise or fall. */
+static struct pqt_limbs limbs_without_p(struct term_range terms) {
+    const struct series *series = terms.series;
+    uint64_t peak = word_min(word_max(series_peak(series), terms.first), terms.last);
+    double q_bits = terms_q_bits(terms);
+    double larger_bits = peak == terms.first
+                             ? q_bits
+                             : series->p_twos * (double)(peak - terms.first) +
+                                   terms_q_bits(terms_between(terms, peak, terms.last));
+    double t_bits =
+        larger_bits + polynomial_bits(&series->a, terms.last) + log2((double)terms_count(terms));
+    if (!series_has_derivative(series))
+        return (struct pqt_limbs){{[PQT_T] = limbs_for(t_bits), [PQT_Q] = limbs_for(q_bits)}};
+    uint64_t t_limbs = limbs_for(t_bits + DERIVATIVE_BITS);
+    uint64_t q_limbs = limbs_for(q_bits + DERIVATIVE_BITS);
+    return (struct pqt_limbs){
+        {[PQT_T] = t_limbs, [PQT_Q] = q_limbs, [PQT_DT] = t_limbs, [PQT_DQ] = q_limbs}};
+}
+
 struct pqt_limbs terms_limbs_less(struct term_range terms, double removed) {
     const struct series *series = terms.series;
+    if (!series_keeps_p(series))
+        return limbs_without_p(terms);
     struct monic_bits monic = monic_bits_of(terms);
     double count = (double)terms_count(terms);
-    double q_bits = monic.q + ROUNDING_BITS - removed + count * leading_bits(&series->q);
-    double p_bits = monic.p + ROUNDING_BITS - removed + count * leading_bits(&series->p);
+    double q_bits = monic.q + TERMS_ROUNDING_BITS - removed + count * leading_bits(&series->q);
+    double p_bits = monic.p + TERMS_ROUNDING_BITS - removed + count * leading_bits(&series->p);
     double t_bits = q_bits + series->twos * count + sum_bits(series, terms.first);
     return (struct pqt_limbs){{
         [PQT_T] = limbs_for(fmax(t_bits, fmax(q_bits, p_bits))),
@@ -132,33 +157,6 @@ uint64_t terms_padded_limbs(struct term_range terms) {
         return 0;
     double bits = polynomial_bits(&terms.series->q, terms.last) + terms.series->twos;
     return (uint64_t)((double)(terms_units(terms) + 2) * bits);
-}
-
-struct product_shape pqt_merge_shape(struct pqt_limbs left, struct pqt_limbs right,
-                                     struct pqt_limbs whole, uint64_t shift, bool with_p) {
-    enum { T1, Q1, P1, T2, Q2, P2 };
-    struct product_shape shape = {
-        .mode = PRODUCT_EXACT,
-        .operands = with_p ? 6 : 5,
-        .results = with_p ? 3 : 2,
-        .result = {[PQT_T] = {2, {{T1, Q2}, {P1, T2}}, 0, whole.of[PQT_T]},
-                   [PQT_Q] = {1, {{Q1, Q2}}, 0, whole.of[PQT_Q]},
-                   [PQT_P] = {1, {{P1, P2}}, 0, whole.of[PQT_P]}},
-    };
-    for (unsigned part = 0; part < PQT_PARTS; part++) {
-        shape.operand[part].limbs = left.of[part];
-        shape.operand[PQT_PARTS + part].limbs = right.of[part];
-    }
-    shape.operand[T1].shift = shift;
-    return shape;
-}
-
-struct product_shape terms_merge(struct term_range terms, struct common_factor factor,
-                                 bool with_p) {
-    struct term_range left = terms_half(terms, 0), right = terms_half(terms, 1);
-    double removed = terms_removed_bits(left, factor);
-    return pqt_merge_shape(terms_limbs_less(left, removed), terms_limbs_less(right, removed),
-                           terms_limbs_less(terms, 2 * removed), terms_shift(right), with_p);
 }
 
 struct product_shape terms_division(uint64_t limbs) {

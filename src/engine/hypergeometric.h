@@ -16,7 +16,15 @@
  * Ranges outside an engine are whole units of 64 terms. Then no sign appears, and the power of two
  * is a shift by `twos` limbs a unit.
  *
- * All this still holds when T, Q and P of a range are divided by the same number. */
+ * All this still holds when T, Q and P of a range are divided by the same number.
+ *
+ * If p is 2^p_twos and `twos` is 0, no P is kept: its product with T2 is a shift. Only such a
+ * series may have `dq`, the derivative of q by some parameter. Then dT and dQ are the derivatives
+ * of T and Q, and merge by the product rule:
+ *
+ *     dQ = dQ1 Q2 + Q1 dQ2,   dT = dT1 Q2 + T1 dQ2 + 2^(p_twos L1) dT2.
+ *
+ * That is how harmonic numbers come into a sum. */
 #ifndef MILU_ENGINE_HYPERGEOMETRIC_H
 #define MILU_ENGINE_HYPERGEOMETRIC_H
 
@@ -54,10 +62,22 @@ struct polynomial {
 struct series {
     struct polynomial a;
     struct polynomial p, q; /* one coefficient each, so that their factors are known */
-    unsigned twos;
+    struct polynomial dq;   /* or no coefficients */
+    unsigned twos, p_twos;
     bool alternating;
     uint64_t checksum; /* series_checksum, written out; or 0 to go without */
 };
+
+static inline bool series_keeps_p(const struct series *series) {
+    return series->twos || series->p.factors || series->p.coefficient[0] != 1;
+}
+
+static inline bool series_has_derivative(const struct series *series) {
+    return series->dq.coefficients != 0;
+}
+
+/* dQ / Q and dT / T are below 2 to this power, since dq(k) / q(k) is at most 1 / k. */
+enum { DERIVATIVE_BITS = 5 };
 
 enum { TERM_UNIT = 64 };
 #define TERM_MAX (UINT64_C(1) << 40)
@@ -67,12 +87,24 @@ struct term_range {
     uint64_t first, last; /* 1 <= first < last <= TERM_MAX */
 };
 
-/* The order in which the three numbers of a range are stored. */
-enum { PQT_T, PQT_Q, PQT_P, PQT_PARTS };
+/* The sums of a range, in the order in which they are stored. */
+enum { PQT_T, PQT_Q, PQT_P, PQT_DT, PQT_DQ, PQT_PARTS };
 
 struct pqt_limbs {
-    uint64_t of[PQT_PARTS];
+    uint64_t of[PQT_PARTS]; /* 0 for a sum that is not kept */
 };
+
+static inline uint64_t pqt_limbs_total(struct pqt_limbs limbs) {
+    uint64_t total = 0;
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        total += limbs.of[part];
+    return total;
+}
+
+static inline struct pqt_limbs pqt_limbs_with_p(struct pqt_limbs limbs, bool with_p) {
+    limbs.of[PQT_P] *= with_p;
+    return limbs;
+}
 
 /* A number G that divides T, Q and P of any `units` units in a row (series/common_factor.c). A
  * range that it suits halves down to ranges of that many units or one more, and each of those is
@@ -96,6 +128,9 @@ double polynomial_bits(const struct polynomial *polynomial, uint64_t k);
  * q to have the same degree; terms_gain_beyond_rate makes up for that. */
 double series_rate(const struct series *series);
 
+/* The terms rise until this one, which is the first unless p_twos is set. */
+uint64_t series_peak(const struct series *series);
+
 /* A lower bound on log2(2^(twos L) Q / P) - L * series_rate. */
 double terms_gain_beyond_rate(struct term_range terms);
 
@@ -116,6 +151,9 @@ unsigned terms_factor_depth(struct term_range terms, struct common_factor factor
 /* log2 of all that such a range is divided by; 0 for a part of one of the factor's ranges. */
 double terms_removed_bits(struct term_range terms, struct common_factor factor);
 
+/* Below TERM_MAX terms, the rounding of all the lgamma calls for a range stays under this. */
+#define TERMS_ROUNDING_BITS 0.5
+
 /* An upper bound on log2 Q, less than one bit too high. */
 double terms_q_bits(struct term_range terms);
 
@@ -124,7 +162,7 @@ HOST_DEVICE uint64_t limbs_for(double bits) {
     return (uint64_t)(bits / 64) + 1;
 }
 
-/* Limbs that hold T, Q and P. T has the most. */
+/* Limbs that hold each sum. T has the most. */
 struct pqt_limbs terms_limbs(struct term_range terms);
 
 /* The same after a division by a number of so many bits. */
@@ -145,6 +183,11 @@ HOST_DEVICE uint64_t terms_units(struct term_range terms) {
 /* The power of two that Q leaves out, in limbs. */
 HOST_DEVICE uint64_t terms_shift(struct term_range terms) {
     return terms_units(terms) * terms.series->twos;
+}
+
+/* The same for the power of two that is all of a P which is not kept. */
+HOST_DEVICE uint64_t terms_p_shift(struct term_range terms) {
+    return terms_units(terms) * terms.series->p_twos;
 }
 
 /* Other terms of the same series. */
@@ -173,14 +216,6 @@ HOST_DEVICE struct term_range terms_half(struct term_range terms, unsigned side)
     *(side ? &terms.first : &terms.last) = terms.first + (units + 1) / 2 * TERM_UNIT;
     return terms;
 }
-
-/* A merge of sums with these sizes, in which T1 moves up by `shift` limbs. Operands: T1, Q1, P1,
- * T2, Q2 and, with P, P2. Results: T, Q and P. */
-struct product_shape pqt_merge_shape(struct pqt_limbs left, struct pqt_limbs right,
-                                     struct pqt_limbs whole, uint64_t shift, bool with_p);
-
-/* The merge of a range's two halves, before any division of the range itself. */
-struct product_shape terms_merge(struct term_range terms, struct common_factor factor, bool with_p);
 
 /* A quotient of so many limbs, from as many of the sum (operand 0) and of the inverse. */
 struct product_shape terms_division(uint64_t limbs);

@@ -305,9 +305,10 @@ void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
                    "whole units of terms");
     engine_require(engine, !factor.units || terms_suit(terms, factor),
                    "terms that suit their common factor");
-    struct pqt_limbs limbs = terms_limbs_less(terms, terms_removed_bits(terms, factor));
+    struct pqt_limbs limbs =
+        pqt_limbs_with_p(terms_limbs_less(terms, terms_removed_bits(terms, factor)), with_p);
     for (unsigned part = 0; part < PQT_PARTS; part++)
-        sums[part] = part != PQT_P || with_p ? number_create(engine, limbs.of[part]) : NULL;
+        sums[part] = limbs.of[part] ? number_create(engine, limbs.of[part]) : NULL;
     if (ready(engine))
         engine->status = engine->table->sum_terms(engine, sums, terms, factor);
 }

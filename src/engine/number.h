@@ -131,7 +131,7 @@ uint64_t number_shape_digest(const struct product_shape *shape);
 struct number *number_product(struct engine *engine, enum product_mode mode, struct slice a,
                               struct slice b, uint64_t first, uint64_t count);
 
-/* Creates T, Q and, unless with_p is false, P. At most engine_bulk_terms terms. */
+/* Creates the sums that the series keeps, but P only `with_p`. At most engine_bulk_terms terms. */
 void number_sum_terms(struct engine *engine, struct number *sums[PQT_PARTS],
                       struct term_range terms, struct common_factor factor, bool with_p);
 

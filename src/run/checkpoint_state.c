@@ -13,6 +13,9 @@ enum { GUARD_BITS_MAX = 1 << 16 };
 /* The step after the constant's last, which adds the expected hash to X. */
 #define EXPECTED_HASH_STEP "forecast"
 
+static const char *const tail_names[PQT_PARTS] = {
+    [TAIL_U] = "u", [TAIL_V] = "v", [TAIL_DU] = "du", [TAIL_DV] = "dv"};
+
 /* A double is kept as its bits. */
 union real {
     double value;
@@ -57,9 +60,12 @@ static bool tail_usable(const struct manifest *manifest, const struct series *se
         size.terms.last != series_terms(series, size.precision).last ||
         manifest_get(manifest, "removed_factors") != 0)
         return false;
-    uint64_t limbs = tail_limbs(size);
-    return manifest_holds(manifest, "u", limbs + 1) && manifest_holds(manifest, "v", limbs) &&
-           size.v_bits >= 64 * (double)(limbs - 1) && size.v_bits <= 64 * (double)limbs;
+    struct pqt_limbs limbs = tail_limbs(size);
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        if (limbs.of[part] && !manifest_holds(manifest, tail_names[part], limbs.of[part]))
+            return false;
+    double v_bits_max = 64 * (double)limbs.of[TAIL_V];
+    return size.v_bits >= v_bits_max - 64 && size.v_bits <= v_bits_max;
 }
 
 static bool usable(const void *self, const struct manifest *manifest) {
@@ -143,9 +149,11 @@ struct checkpoint_state checkpoint_state_load(struct run *run) {
     for (unsigned i = 0; i < CONSTANT_NUMBERS_MAX && step->numbers[i]; i++)
         load(run, &state.evaluation.number[i], step->numbers[i]);
     if (!step->compute) {
-        state.evaluation.tail.size = tail_size_of(manifest, run->terms[state.steps - 1].series);
-        load(run, &state.evaluation.tail.u, "u");
-        load(run, &state.evaluation.tail.v, "v");
+        struct series_tail *tail = &state.evaluation.tail;
+        tail->size = tail_size_of(manifest, run->terms[state.steps - 1].series);
+        for (unsigned part = 0; part < PQT_PARTS; part++)
+            if (tail_limbs(tail->size).of[part])
+                load(run, &tail->of[part], tail_names[part]);
     }
     return state;
 }
@@ -183,7 +191,7 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         return;
     const struct constant_step *step = &run->request->constant->step[state->steps - 1];
     const struct series_tail *tail = &state->evaluation.tail;
-    struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + 2] = {0};
+    struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + PQT_PARTS] = {0};
     unsigned count = 0;
     for (; count < CONSTANT_NUMBERS_MAX && step->numbers[count]; count++)
         numbers[count] = named(step->numbers[count], state->evaluation.number[count]);
@@ -198,8 +206,9 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         manifest_add(&draft, "last_term", tail->size.terms.last);
         manifest_add(&draft, "v_bits", (union real){tail->size.v_bits}.bits);
         manifest_add(&draft, "removed_factors", 0);
-        numbers[count++] = named("u", tail->u);
-        numbers[count++] = named("v", tail->v);
+        for (unsigned part = 0; part < PQT_PARTS; part++)
+            if (tail->of[part].value)
+                numbers[count++] = named(tail_names[part], tail->of[part]);
     }
     if (state->steps == constant_steps(run->request->constant)) {
         manifest_add(&draft, "predicted_residue", state->evaluation.number[0].residue);

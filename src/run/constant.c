@@ -20,9 +20,6 @@ double constant_step_cost(const struct constant *constant, unsigned step, uint64
     const struct series *series = constant_series(&room, constant, step, limbs);
     if (!series)
         return 0.04;
-    struct pqt_limbs sums = terms_limbs(series_terms(series, limbs));
-    uint64_t total = 0;
-    for (unsigned part = 0; part < PQT_PARTS; part++)
-        total += sums.of[part];
+    uint64_t total = pqt_limbs_total(terms_limbs(series_terms(series, limbs)));
     return 0.12 * (double)total / (double)limbs;
 }

@@ -105,8 +105,9 @@ static milu_status sum_series(struct run *run, struct checkpoint_state *state,
      * have the same factor, whatever their bulk calls are. */
     const struct tuning *tuning = &engine->setup.tuning;
     uint64_t factor_terms_max = engine->link ? UINT64_MAX : engine_bulk_terms(engine, terms) / 4;
+    uint64_t most = (uint64_t)ceil((double)tuning->blocks * series_scale(terms, run->limbs));
     struct series_blocks blocks =
-        series_cut(tuning, terms, tuning->blocks, factor_terms_max, link_ranks(engine->link));
+        series_cut(tuning, terms, most, factor_terms_max, link_ranks(engine->link));
     struct series_listener listener = {report_terms, save_tail, &summing,
                                        run->shares ? sum_with_shares : NULL, 0};
     *tail = series_sum(&run->checker, blocks, *tail, &listener);
@@ -133,7 +134,7 @@ static milu_status take_step(struct run *run, struct checkpoint_state *state, un
         if (!is_begun)
             state->evaluation.tail = tail_empty(terms, run->limbs);
         TRY(sum_series(run, state, terms));
-        inject_into_series(run, &state->evaluation.tail.u);
+        inject_into_series(run, &state->evaluation.tail.of[TAIL_U]);
         return MILU_OK;
     }
     checker_enter(&run->checker, CHECK_RESIDUE, index);

@@ -1,5 +1,5 @@
-/* A term costs four products of words. The polynomials are stepped by their finite differences,
- * which takes only additions. */
+/* A term costs four products of words, or nine with a derivative. The polynomials are stepped by
+ * their finite differences, which takes only additions. */
 #include "series/residues.h"
 
 #include "base/hash61.h"
@@ -22,9 +22,11 @@ static void append_word(uint64_t *checksum, int64_t word) {
 }
 
 uint64_t series_checksum(const struct series *series) {
-    const struct polynomial *polynomials[] = {&series->a, &series->p, &series->q};
-    uint64_t checksum = 2 * (uint64_t)series->twos + series->alternating;
-    for (unsigned which = 0; which < 3; which++) {
+    const struct polynomial *polynomials[] = {&series->a, &series->p, &series->q, &series->dq};
+    uint64_t checksum = series->alternating;
+    append_word(&checksum, series->twos);
+    append_word(&checksum, series->p_twos);
+    for (unsigned which = 0; which < 4; which++) {
         const struct polynomial *polynomial = polynomials[which];
         append_word(&checksum, polynomial->coefficients);
         append_word(&checksum, polynomial->factors);
@@ -78,10 +80,19 @@ static inline uint64_t next_value(struct differences *table) {
     return value;
 }
 
-static inline struct pqt_residues merge(struct pqt_residues left, struct pqt_residues right) {
-    return (struct pqt_residues){
-        fold_products((uint128)left.t * right.q + (uint128)left.p * right.t),
-        fold_products((uint128)left.q * right.q), fold_products((uint128)left.p * right.p)};
+static inline struct pqt_residues merge(struct pqt_residues left, struct pqt_residues right,
+                                        bool with_derivative) {
+    enum { T = PQT_T, Q = PQT_Q, P = PQT_P, DT = PQT_DT, DQ = PQT_DQ };
+    const uint64_t *l = left.of, *r = right.of;
+    struct pqt_residues whole = {{fold_products((uint128)l[T] * r[Q] + (uint128)l[P] * r[T]),
+                                  fold_products((uint128)l[Q] * r[Q]),
+                                  fold_products((uint128)l[P] * r[P])}};
+    if (with_derivative) {
+        whole.of[DT] =
+            fold_products((uint128)l[DT] * r[Q] + (uint128)l[T] * r[DQ] + (uint128)l[P] * r[DT]);
+        whole.of[DQ] = fold_products((uint128)l[DQ] * r[Q] + (uint128)l[Q] * r[DQ]);
+    }
+    return whole;
 }
 
 struct parts {
@@ -98,11 +109,18 @@ static void sum_part(const void *work, uint64_t index, void *scratch) {
     const struct series *series = terms.series;
     struct differences a = differences_at(&series->a, 1, terms.first);
     struct differences q = differences_at(&series->q, hash61_shift(1, series->twos), terms.first);
+    uint64_t sign = hash61_signed(series->alternating ? -1 : 1);
     struct differences p =
-        differences_at(&series->p, hash61_signed(series->alternating ? -1 : 1), terms.first);
+        differences_at(&series->p, hash61_shift(sign, series->p_twos), terms.first);
+    bool with_derivative = series_has_derivative(series);
+    struct differences dq =
+        with_derivative ? differences_at(&series->dq, 1, terms.first) : (struct differences){0};
     struct pqt_residues sum = RESIDUES_OF_NO_TERMS;
-    for (uint64_t k = terms.first; k < terms.last; k++)
-        sum = merge(sum, (struct pqt_residues){next_value(&a), next_value(&q), next_value(&p)});
+    for (uint64_t k = terms.first; k < terms.last; k++) {
+        struct pqt_residues term = {
+            {next_value(&a), next_value(&q), next_value(&p), 0, next_value(&dq)}};
+        sum = merge(sum, term, with_derivative);
+    }
     parts->of[index] = sum;
 }
 
@@ -114,7 +132,7 @@ void residues_append(struct pqt_residues *range, const struct context *context,
                               .threads = (int)word_min((uint64_t)context->threads, count)};
     tasks_run(&workers, count, sum_part, &(struct parts){terms, count, of});
     for (uint64_t i = 0; i < count; i++)
-        *range = merge(*range, of[i]);
-    *range = (struct pqt_residues){hash61_reduce(range->t), hash61_reduce(range->q),
-                                   hash61_reduce(range->p)};
+        *range = merge(*range, of[i], true);
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        range->of[part] = hash61_reduce(range->of[part]);
 }

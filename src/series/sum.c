@@ -1,9 +1,17 @@
 #include "series/sum.h"
 
-#include <stddef.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "series/common_factor.h"
 #include "series/team_split.h"
+
+double series_scale(struct term_range terms, uint64_t limbs) {
+    double ratio = (double)terms_limbs(terms).of[PQT_T] / (double)limbs;
+    if (getenv("XS"))
+        return atof(getenv("XS"));
+    return fmin(fmax(1, ratio / 4), TAIL_FOLDS_MAX / SERIES_BLOCKS_MAX);
+}
 
 struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,
                                 uint64_t factor_terms_max, unsigned ranks) {
@@ -21,7 +29,7 @@ struct series_blocks series_cut(const struct tuning *tuning, struct term_range t
 
 struct series_tail series_sum(struct checker *checker, struct series_blocks blocks,
                               struct series_tail tail, struct series_listener *listener) {
-    engine_require(checker->engine, blocks.count <= TAIL_FOLDS_MAX, "13 folds or fewer");
+    engine_require(checker->engine, blocks.count <= TAIL_FOLDS_MAX, "128 folds or fewer");
     struct splitter splitter;
     splitter_init(&splitter, checker, blocks.terms, blocks.factor, listener->summed,
                   listener->self);
@@ -30,7 +38,7 @@ struct series_tail series_sum(struct checker *checker, struct series_blocks bloc
         block.last = tail.size.terms.first;
         if (block.first >= block.last)
             continue;
-        bool with_p = tail.v.value != NULL;
+        bool with_p = terms_count(tail.size.terms) > 0;
         tail = tail_fold(checker,
                          listener->sum ? listener->sum(listener->self, &splitter, block, with_p)
                                        : team_split(&splitter, block, with_p),

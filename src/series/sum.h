@@ -11,6 +11,12 @@ struct series_blocks {
     struct common_factor factor; /* without its inverse */
 };
 
+/* The most that tuning->blocks may be. */
+enum { SERIES_BLOCKS_MAX = 13 };
+
+/* How many times as many blocks as for pi it takes to keep them short beside a sum of n limbs. */
+double series_scale(struct term_range terms, uint64_t limbs);
+
 /* `most` blocks or fewer, as the tuning allows. The factor's ranges have at most `factor_terms_max`
  * terms, and suit the pieces that so many ranks make of each block. */
 struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,

@@ -6,67 +6,74 @@
 #include "arith/checked.h"
 #include "series/terms.h"
 
+enum { V_BITS_EXCESS_MAX = 14 };
+
 struct series_tail tail_empty(struct term_range terms, uint64_t precision) {
     return (struct series_tail){.size = {terms_ending(terms, 0), precision, 0}};
 }
 
-/* A tail is below 2^23 and V's top limb may be nearly empty, hence two limbs to spare. */
-uint64_t tail_limbs(struct tail_size size) {
-    double gain = terms_gain(terms_between(size.terms, 1, size.terms.first));
-    return size.precision + 2 - (uint64_t)(gain / 64);
+double tail_rise(struct tail_size size) {
+    uint64_t peak = word_max(series_peak(size.terms.series), size.terms.first);
+    return fmax(0, -terms_gain(terms_between(size.terms, size.terms.first, peak)));
 }
 
-/* An upper bound on log2 of Q V, the V of the new tail before it is cut. */
-static double uncut_bits(struct term_range block, double removed, struct tail_size later) {
-    return terms_q_bits(block) - removed + later.v_bits;
+/* A tail is below 2^23 and V's top limb may be nearly empty, hence two limbs to spare. Near a peak
+ * a tail may be as small as 2^-p_twos, and must keep its relative precision. */
+struct pqt_limbs tail_limbs(struct tail_size size) {
+    const struct series *series = size.terms.series;
+    uint64_t peak = word_min(series_peak(series), size.terms.first);
+    double gain = fmax(0, terms_gain(terms_between(size.terms, peak, size.terms.first)));
+    uint64_t v = size.precision + 2 + ceil_div(series->p_twos, 64) - (uint64_t)(gain / 64);
+    uint64_t u = v + 1 + (uint64_t)ceil(tail_rise(size) / 64);
+    if (!series_has_derivative(series))
+        return (struct pqt_limbs){{[TAIL_U] = u, [TAIL_V] = v}};
+    return (struct pqt_limbs){{[TAIL_U] = u, [TAIL_V] = v, [TAIL_DU] = u, [TAIL_DV] = v + 1}};
 }
 
-struct tail_size tail_size_folded(struct term_range block, double removed, struct tail_size later) {
-    double bits = uncut_bits(block, removed, later);
-    later.terms.first = block.first;
-    later.v_bits = bits - 64 * ((double)limbs_for(bits) - (double)tail_limbs(later));
-    return later;
-}
-
-/* The two sums of a fold, whole, so that their residues can be predicted. */
-static void multiply_out(struct checker *checker, struct checked uncut[2], const struct pqt *block,
-                         const struct series_tail *later, uint64_t v_limbs) {
-    enum { T = PQT_T, Q = PQT_Q, P = PQT_P, U, V };
-    struct checked operands[] = {block->of[T], block->of[Q], block->of[P], later->u, later->v};
-    struct product_shape shape = {
-        .mode = PRODUCT_EXACT,
-        .operands = 5,
-        .results = 2,
-        .result = {{2, {{T, V}, {P, U}}, 0, v_limbs + terms_shift(block->terms) + 1},
-                   {1, {{Q, V}}, 0, v_limbs}},
-    };
-    for (unsigned i = 0; i < shape.operands; i++)
-        shape.operand[i].limbs = operands[i].value->limbs;
-    checked_multiply(checker, uncut, operands, shape.operands, &shape);
+/* An upper bound on log2 of Q V, the V of the new tail before it is cut. Neighbouring blocks take
+ * the same logarithms of factorials with opposite signs, so one margin for those serves them all.
+ * Each fold adds one for its own few roundings. */
+static double uncut_bits(const struct pqt *block, struct tail_size later) {
+    double bits = terms_q_bits(block->terms) + later.v_bits;
+    return bits * (1 + 0x1p-50) - block->removed -
+           (terms_count(later.terms) ? TERMS_ROUNDING_BITS : 0);
 }
 
 /* Residues would pass a cut in the wrong place. The error budget needs this of every tail. */
 static bool v_has_its_size(struct engine *engine, const struct series_tail *tail) {
-    uint64_t top[2], limbs = tail->v.value->limbs;
-    number_load(engine, top, slice_top(tail->v.value, 2));
-    double bits = log2(ldexp((double)top[1], 64) + (double)top[0]) + 64 * (double)(limbs - 2);
-    return bits <= tail->size.v_bits && bits >= tail->size.v_bits - (TAIL_FOLDS_MAX + 1);
+    struct number *v = tail->of[TAIL_V].value;
+    uint64_t top[2];
+    number_load(engine, top, slice_top(v, 2));
+    double bits = log2(ldexp((double)top[1], 64) + (double)top[0]) + 64 * (double)(v->limbs - 2);
+    return bits <= tail->size.v_bits && bits >= tail->size.v_bits - V_BITS_EXCESS_MAX;
 }
 
+/* The sums of a fold are made whole, so that their residues can be predicted. U is divided by the
+ * power of two that Q leaves out only when it is cut. */
 struct series_tail tail_fold(struct checker *checker, struct pqt block, struct series_tail later) {
-    uint64_t uncut_limbs = limbs_for(uncut_bits(block.terms, block.removed, later.size));
-    struct checked uncut[2] = {block.of[PQT_T], block.of[PQT_Q]};
-    checker_enter(checker, CHECK_FOLD, block.terms.first);
-    if (later.v.value)
-        multiply_out(checker, uncut, &block, &later, uncut_limbs);
-    else
-        number_release(checker->engine, block.of[PQT_P].value);
+    struct series_tail tail = {.size = later.size};
+    tail.size.terms.first = block.terms.first;
+    struct pqt_limbs limbs = tail_limbs(tail.size), uncut_limbs = {0};
+    double bits = uncut_bits(&block, later.size);
+    int64_t shift[PQT_PARTS];
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
+        shift[part] = (int64_t)limbs.of[TAIL_V] - (int64_t)limbs_for(bits) -
+                      (part == TAIL_U ? (int64_t)terms_shift(block.terms) : 0);
+        uncut_limbs.of[part] = limbs.of[part] ? limbs.of[part] - (uint64_t)shift[part] : 0;
+    }
+    tail.size.v_bits = bits + 64 * (double)shift[TAIL_V];
 
-    struct series_tail tail = {.size = tail_size_folded(block.terms, block.removed, later.size)};
-    uint64_t limbs = tail_limbs(tail.size);
-    int64_t shift = (int64_t)limbs - (int64_t)uncut_limbs;
-    tail.u = checked_shift(checker, limbs + 1, uncut[0], shift - (int64_t)terms_shift(block.terms));
-    tail.v = checked_shift(checker, limbs, uncut[1], shift);
+    struct pqt uncut = block;
+    checker_enter(checker, CHECK_FOLD, block.terms.first);
+    if (terms_count(later.size.terms)) {
+        struct pqt_merge merge = pqt_merge_of(terms_limbs_less(block.terms, block.removed),
+                                              tail_limbs(later.size), uncut_limbs, 0);
+        merge_sums(checker, uncut.of, block.of, later.of, &merge, block.terms);
+    }
+    number_release(checker->engine, uncut.of[PQT_P].value);
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        if (limbs.of[part])
+            tail.of[part] = checked_shift(checker, limbs.of[part], uncut.of[part], shift[part]);
     if (checker->enabled)
         checker_insist(checker, v_has_its_size(checker->engine, &tail));
     return tail;
@@ -84,10 +91,10 @@ static struct checked times_v(struct checker *checker, const struct series_tail 
     int64_t factor = engine_require(engine, most < 0x1p63, "coefficients that fit in a word")
                          ? (int64_t)scale
                          : 0;
-    number_hold(tail->u.value);
-    number_hold(tail->v.value);
-    struct multiple u = {tail->u, (uint64_t)(factor * llabs(form.times_sum)), 0};
-    struct multiple v = {tail->v, (uint64_t)(factor * llabs(form.constant)), 0};
+    number_hold(tail->of[TAIL_U].value);
+    number_hold(tail->of[TAIL_V].value);
+    struct multiple u = {tail->of[TAIL_U], (uint64_t)(factor * llabs(form.times_sum)), 0};
+    struct multiple v = {tail->of[TAIL_V], (uint64_t)(factor * llabs(form.constant)), 0};
     uint64_t limbs = tail->size.precision + 3;
     return form.times_sum < 0  ? checked_difference(checker, limbs, v, u)
            : form.constant < 0 ? checked_difference(checker, limbs, u, v)
@@ -110,7 +117,7 @@ struct checked tail_quotient(struct checker *checker, struct series_tail tail,
 
     struct checked divisor = times_v(checker, &tail, denominator, scale);
     struct checked dividend = times_v(checker, &tail, numerator, scale);
-    number_release(engine, tail.u.value);
-    number_release(engine, tail.v.value);
+    number_release(engine, tail.of[TAIL_U].value);
+    number_release(engine, tail.of[TAIL_V].value);
     return checked_divide(checker, dividend, divisor, tail.size.precision);
 }

@@ -6,35 +6,39 @@
  *
  * An error in tail(k) shrinks on its way to tail(1), by terms_gain bits. So each fold keeps only
  * the limbs that still matter; for pi, exact sums of the whole series would be 2.6 times as long as
- * the result. docs/error-budget.md derives how many those are. */
+ * the result. docs/error-budget.md derives how many those are.
+ *
+ * A fold is a merge in which U and V take the places of the right half's T and Q. With a
+ * derivative, dU and dV take those of its dT and dQ. */
 #ifndef MILU_SERIES_TAIL_H
 #define MILU_SERIES_TAIL_H
 
 #include "series/binary_split.h"
 
 /* Folds that V's precision allows for. */
-enum { TAIL_FOLDS_MAX = 13 };
+enum { TAIL_FOLDS_MAX = 128 };
+
+enum { TAIL_U = PQT_T, TAIL_V = PQT_Q, TAIL_DU = PQT_DT, TAIL_DV = PQT_DQ };
 
 /* All that is known of a tail before it is computed. */
 struct tail_size {
     struct term_range terms; /* to the end of the series */
     uint64_t precision;      /* n: tail(1) is wanted to within B^-n */
-    double v_bits;           /* an upper bound on log2 V, under one bit too high for each fold */
+    double v_bits;           /* an upper bound on log2 V, at most 14 bits too high */
 };
 
-/* V has tail_limbs limbs and U one more. Both are NULL while the tail has no terms. */
 struct series_tail {
     struct tail_size size;
-    struct checked u, v;
+    struct checked of[PQT_PARTS]; /* without values while it has no terms */
 };
 
 /* A tail that has none of the terms yet. */
 struct series_tail tail_empty(struct term_range terms, uint64_t precision);
 
-uint64_t tail_limbs(struct tail_size size);
+struct pqt_limbs tail_limbs(struct tail_size size);
 
-/* The size after a fold of sums that are divided by a number of `removed` bits. */
-struct tail_size tail_size_folded(struct term_range block, double removed, struct tail_size later);
+/* log2 of the factor by which the terms from the tail's first on rise to their peak, or 0. */
+double tail_rise(struct tail_size size);
 
 /* Releases both. The block needs no P if `later` is empty. */
 struct series_tail tail_fold(struct checker *checker, struct pqt block, struct series_tail later);

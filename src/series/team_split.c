@@ -32,10 +32,11 @@ static double removed_by(const struct sharing *sharing, struct team team) {
 /* Handles for the sums that the other half has made. */
 static struct pqt sums_of(const struct sharing *sharing, struct team team, bool with_p) {
     struct pqt sums = {.terms = terms_of(sharing, team), .removed = removed_by(sharing, team)};
-    struct pqt_limbs limbs = terms_limbs_less(sums.terms, sums.removed);
-    for (unsigned part = 0; part < (with_p ? PQT_PARTS : PQT_P); part++)
-        sums.of[part].value =
-            number_create_in(sharing->splitter->checker->engine, team, limbs.of[part]);
+    struct pqt_limbs limbs = pqt_limbs_with_p(terms_limbs_less(sums.terms, sums.removed), with_p);
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        if (limbs.of[part])
+            sums.of[part].value =
+                number_create_in(sharing->splitter->checker->engine, team, limbs.of[part]);
     return sums;
 }
 
@@ -67,7 +68,7 @@ static struct pqt sum_by_team(const struct sharing *sharing, bool with_p) {
     }
     checker->log = reports[0].log;
     fault_log_merge(&checker->log, &reports[1].log, &before);
-    return pqt_merge(checker, halves[0], halves[1]);
+    return pqt_join(checker, halves[0], halves[1]);
 }
 
 struct pqt team_split(struct splitter *splitter, struct term_range block, bool with_p) {

@@ -4,7 +4,8 @@
 
 #include "engine/number.h"
 
-/* Whole units from term 1, which leave out less than 2^-25 / B^limbs of tail(1). */
+/* Whole units from term 1, which leave out less than 2^-25 / B^limbs of tail(1), or of its largest
+ * term if they rise at first. They end past TERM_MAX if that would take too many. */
 struct term_range series_terms(const struct series *series, uint64_t limbs);
 
 /* tail(1), to about the precision of a double. */
@@ -17,10 +18,13 @@ double series_estimate(const struct series *series);
  *   slopes up to POLYNOMIAL_SLOPE_MAX, and 2^twos q has the larger leading coefficient;
  * - a is positive and does not decrease;
  * - each term is at most half of the one before, and a / (2^twos q) is below 2^22;
- * - a, p and 2^twos q fit in POLYNOMIAL_WORDS_MAX words.
+ * - a, p and 2^twos q fit in POLYNOMIAL_WORDS_MAX words, or in three with a derivative;
+ * - dq is at most q / k, and belongs to a series that keeps no P and does not alternate.
  *
- * The last three are tried at a sample of the terms. A sum that outgrew its limbs between samples
- * would fail the check of its block. Returns whether the engine is still sound. */
+ * Only the sum of 2^(p_twos (k - 1)) / k!^d may rise at first, and need only halve at its end.
+ *
+ * The conditions on values are tried at a sample of the terms. A sum that outgrew its limbs between
+ * samples would fail the check of its block. Returns whether the engine is still sound. */
 bool series_require_valid(struct engine *engine, struct term_range terms);
 
 #endif

@@ -238,7 +238,9 @@ static void make_sum_terms(struct rank *rank, const struct call *call) {
     struct common_factor factor = call->factor;
     factor.inverse = own(rank, factor.inverse);
     number_sum_terms(rank->engine, sums, call->terms, factor, call->results[PQT_P] != NULL);
-    for (unsigned i = 0; i < PQT_PARTS && sums[i]; i++) {
+    for (unsigned i = 0; i < PQT_PARTS; i++) {
+        if (!sums[i])
+            continue;
         number_release(rank->engine, own(rank, call->results[i]));
         *own_handle(rank, call->results[i]) = sums[i];
     }

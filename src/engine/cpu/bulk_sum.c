@@ -1,20 +1,22 @@
 /* Binary splitting of a block of terms.
  *
  * Two buffers hold all the sums. A range owns a stretch of each, in proportion to its units, and
- * keeps T, Q and P in the buffer of its depth's parity. So a merge overwrites only the sums of its
+ * keeps its sums in the buffer of its depth's parity. So a merge overwrites only the sums of its
  * own grandchildren, and threads never meet. */
 #include <stddef.h>
 
+#include "base/linear.h"
 #include "engine/cpu/bulk.h"
 #include "engine/cpu/divexact.h"
 #include "engine/cpu/leaf.h"
+#include "engine/pqt_merge.h"
 
 struct block {
     struct tree_schedule schedule;
     struct term_range terms;
     struct common_factor factor;
     struct divexact divexact;
-    uint64_t unit_limbs; /* enough for the three sums of any one unit */
+    uint64_t unit_limbs; /* enough for the sums of any one unit */
     uint64_t *buffer[2];
     uint64_t *const *sums;
 };
@@ -30,13 +32,13 @@ static struct term_range largest_range(const struct block *block, unsigned depth
     return terms_between(block->terms, last - units * TERM_UNIT, last);
 }
 
-static struct product_shape largest_merge(const struct block *block, unsigned depth) {
+static struct pqt_merge largest_merge(const struct block *block, unsigned depth) {
     return terms_merge(largest_range(block, depth), block->factor, true);
 }
 
 static bool scatters(const struct block *block, unsigned depth) {
-    struct product_shape shape = largest_merge(block, depth);
-    return tree_schedule_scatters(&block->schedule, depth, &shape);
+    struct pqt_merge merge = largest_merge(block, depth);
+    return tree_schedule_scatters(&block->schedule, depth, &merge.job[0].shape);
 }
 
 static bool divides_at(const struct block *block, unsigned depth) {
@@ -51,7 +53,7 @@ static void block_init(struct block *block, const struct multiplier *multiplier,
         .schedule = tree_schedule_make(multiplier, useful, terms_units(terms)),
         .terms = terms,
         .factor = factor,
-        .unit_limbs = last.of[PQT_T] + last.of[PQT_Q] + last.of[PQT_P] + PQT_PARTS,
+        .unit_limbs = pqt_limbs_total(last) + PQT_PARTS,
     };
     if (!factor.units)
         return;
@@ -69,19 +71,15 @@ static bool needs_p(const struct block *block, struct term_range terms) {
 }
 
 static void locate(uint64_t *sums[PQT_PARTS], const struct block *block, struct term_range terms,
-                   unsigned depth, uint64_t t_limbs, uint64_t q_limbs) {
-    if (depth == 0) {
-        for (unsigned part = 0; part < PQT_PARTS; part++)
-            sums[part] = block->sums[part];
-        return;
-    }
+                   unsigned depth, const struct pqt_limbs *limbs) {
     uint64_t unit = (terms.first - block->terms.first) / TERM_UNIT;
-    sums[PQT_T] = block->buffer[depth % 2] + unit * block->unit_limbs;
-    sums[PQT_Q] = sums[PQT_T] + t_limbs;
-    sums[PQT_P] = needs_p(block, terms) ? sums[PQT_Q] + q_limbs : NULL;
+    uint64_t *next = block->buffer[depth % 2] + unit * block->unit_limbs;
+    for (unsigned part = 0; part < PQT_PARTS; next += limbs->of[part++])
+        sums[part] = depth == 0 ? block->sums[part] : limbs->of[part] ? next : NULL;
 }
 
-/* The sums stay in the workspace, and only their quotients go into the buffers. */
+/* For a series with a common factor, whose one job gives T, Q and P in their order. The sums stay
+ * in the workspace, and only their quotients go into the buffers. */
 static void merge_and_divide(const struct block *block, struct job *job, struct term_range terms,
                              struct workspace workspace, int threads) {
     const struct divexact *divexact = &block->divexact;
@@ -92,7 +90,7 @@ static void merge_and_divide(const struct block *block, struct job *job, struct 
     multiplier_run(block->schedule.multiplier, job, NULL, workspace, threads);
     struct pqt_limbs limbs = terms_limbs_less(terms, block->factor.bits);
     uint64_t *quotients[PQT_PARTS];
-    locate(quotients, block, terms, divexact->depth, limbs.of[PQT_T], limbs.of[PQT_Q]);
+    locate(quotients, block, terms, divexact->depth, &limbs);
     for (unsigned part = 0; part < job->shape.results; part++)
         divexact_run(divexact, quotients[part], limbs.of[part], job->result[part], part, workspace,
                      threads);
@@ -100,30 +98,43 @@ static void merge_and_divide(const struct block *block, struct job *job, struct 
 
 static void merge(const struct block *block, struct term_range terms, unsigned depth,
                   struct workspace workspace, int threads) {
-    struct job job = {.shape = terms_merge(terms, block->factor, needs_p(block, terms))};
-    for (unsigned side = 0; side < 2; side++) {
-        uint64_t *sums[PQT_PARTS];
-        const struct product_operand *sizes = &job.shape.operand[(size_t)side * PQT_PARTS];
-        locate(sums, block, terms_half(terms, side), depth + 1, sizes[PQT_T].limbs,
-               sizes[PQT_Q].limbs);
-        for (unsigned part = 0; part < PQT_PARTS; part++)
-            job.operand[side * PQT_PARTS + part] = sums[part];
+    const struct multiplier *multiplier = block->schedule.multiplier;
+    struct pqt_merge merge = terms_merge(terms, block->factor, needs_p(block, terms));
+    uint64_t *halves[2 * PQT_PARTS], *sums[PQT_PARTS];
+    locate(halves, block, terms_half(terms, 0), depth + 1, &merge.half[0]);
+    locate(halves + PQT_RIGHT, block, terms_half(terms, 1), depth + 1, &merge.half[1]);
+    if (!divides_at(block, depth))
+        locate(sums, block, terms, depth, &merge.whole);
+    for (const struct pqt_job *each = merge.job; each < merge.job + merge.jobs; each++) {
+        struct job job = {.shape = each->shape};
+        for (unsigned i = 0; i < job.shape.operands; i++)
+            job.operand[i] = halves[each->source[i]];
+        if (divides_at(block, depth)) {
+            merge_and_divide(block, &job, terms, workspace, threads);
+            return;
+        }
+        for (unsigned i = 0; i < job.shape.results; i++)
+            job.result[i] = sums[each->part[i]];
+        multiplier_run(multiplier, &job, NULL, workspace, threads);
+        for (unsigned i = 0; i < job.shape.results; i++) {
+            unsigned part = each->part[i];
+            if (!pqt_merge_adds(&merge, part))
+                continue;
+            struct linear_term product = {sums[part], job.shape.result[i].count, 1, 0};
+            struct linear_term right = {halves[PQT_RIGHT + part], merge.half[1].of[part], 1,
+                                        terms_p_shift(terms_half(terms, 0))};
+            linear_combine(multiplier->context, sums[part], merge.whole.of[part], product, right,
+                           false, threads);
+        }
     }
-    if (divides_at(block, depth)) {
-        merge_and_divide(block, &job, terms, workspace, threads);
-        return;
-    }
-    locate(job.result, block, terms, depth, job.shape.result[PQT_T].count,
-           job.shape.result[PQT_Q].count);
-    multiplier_run(block->schedule.multiplier, &job, NULL, workspace, threads);
 }
 
 static void sum_subtree(const struct block *block, struct term_range terms, unsigned depth,
                         struct leaves *leaves, struct workspace workspace) {
     if (terms_units(terms) == 1) {
         uint64_t *sums[PQT_PARTS];
-        struct pqt_limbs limbs = terms_limbs(terms);
-        locate(sums, block, terms, depth, limbs.of[PQT_T], limbs.of[PQT_Q]);
+        struct pqt_limbs limbs = pqt_limbs_with_p(terms_limbs(terms), needs_p(block, terms));
+        locate(sums, block, terms, depth, &limbs);
         leaves_sum(leaves, sums, terms, &limbs);
         return;
     }
@@ -154,17 +165,19 @@ static void sum_node(const void *tree, unsigned depth, uint64_t index, struct wo
 static uint64_t level_workspace(const struct block *block, unsigned depth,
                                 uint64_t bytes_available) {
     const struct tree_schedule *schedule = &block->schedule;
-    struct product_shape shape = largest_merge(block, depth);
+    struct pqt_merge merge = largest_merge(block, depth);
     uint64_t extra = depth < schedule->depth
                          ? 0
                          : leaves_bytes(schedule->multiplier->context->isa, block->terms);
-    uint64_t dividing = 0;
+    uint64_t most = 0;
     if (divides_at(block, depth)) {
         extra += divexact_sum_bytes(&block->divexact);
-        dividing = divexact_workspace(&block->divexact, extra, bytes_available);
+        most = divexact_workspace(&block->divexact, extra, bytes_available);
     }
-    return word_max(dividing, tree_schedule_workspace(schedule, depth, scatters(block, depth),
-                                                      &shape, extra, bytes_available));
+    for (unsigned i = 0; i < merge.jobs; i++)
+        most = word_max(most, tree_schedule_workspace(schedule, depth, scatters(block, depth),
+                                                      &merge.job[i].shape, extra, bytes_available));
+    return most;
 }
 
 uint64_t bulk_sum_workspace(const struct multiplier *multiplier, struct term_range terms,

@@ -17,7 +17,7 @@ uint64_t divexact_pretransformed_bytes(const struct divexact *divexact) {
 
 uint64_t divexact_sum_bytes(const struct divexact *divexact) {
     uint64_t bytes = 0;
-    for (unsigned part = 0; part < PQT_PARTS; part++)
+    for (unsigned part = 0; part <= PQT_P; part++)
         bytes += word_round_up(divexact->limbs.of[part] * sizeof(uint64_t), 64);
     return bytes;
 }
@@ -25,7 +25,7 @@ uint64_t divexact_sum_bytes(const struct divexact *divexact) {
 uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra,
                             uint64_t bytes_available) {
     uint64_t most = 0;
-    for (unsigned part = 0; part < PQT_PARTS; part++) {
+    for (unsigned part = 0; part <= PQT_P; part++) {
         struct product_shape shape = terms_division(divexact->limbs.of[part]);
         most = word_max(most, tree_schedule_workspace(divexact->schedule, divexact->depth,
                                                       divexact->scattered, &shape, extra,
@@ -45,11 +45,11 @@ static void prepare_pretransformed(const void *work, uint64_t part, void *scratc
 
 void divexact_prepare(struct divexact *divexact, struct workspace *workspace) {
     const struct tree_schedule *schedule = divexact->schedule;
-    for (unsigned part = 0; part < PQT_PARTS; part++) {
+    for (unsigned part = 0; part <= PQT_P; part++) {
         uint64_t bytes = pretransformed_bytes(divexact, part);
         divexact->pretransformed[part] = bytes ? workspace_take(workspace, bytes) : NULL;
     }
-    tasks_run_all(schedule->multiplier->context, schedule->threads, PQT_PARTS,
+    tasks_run_all(schedule->multiplier->context, schedule->threads, PQT_P + 1,
                   prepare_pretransformed, divexact);
 }
 

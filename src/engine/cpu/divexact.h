@@ -12,7 +12,7 @@ struct divexact {
     bool scattered;         /* as tree_schedule_scatters has it for that depth */
     struct pqt_limbs limbs; /* of the largest quotients; no more of a sum is read */
     const uint64_t *inverse;
-    void *pretransformed[PQT_PARTS];
+    void *pretransformed[PQT_P + 1];
 };
 
 /* Bytes of the pretransformed inverses, which stay for as long as there are divisions. */

@@ -16,7 +16,7 @@ struct leaves {
 /* For any units of the range. */
 uint64_t leaves_bytes(enum isa isa, struct term_range terms);
 
-/* T, Q and P of one unit, whose terms_limbs are given. sums[PQT_P] may be NULL. Units are cheapest
+/* The sums of one unit that are not NULL. Its terms_limbs are given. Units are cheapest
  * when asked for in order. */
 void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct term_range unit,
                 const struct pqt_limbs *limbs);

@@ -114,8 +114,9 @@ static milu_status sum_terms(struct engine *engine, struct number *const *sums,
     if (engine_leads(engine))
         number_sum_terms(dist->local, made, terms, factor, sums[PQT_P] != NULL);
     number_release(dist->local, factor.inverse);
-    for (unsigned i = 0; i < PQT_PARTS && sums[i]; i++)
-        leader_deliver(dist, sums[i], made[i]);
+    for (unsigned i = 0; i < PQT_PARTS; i++)
+        if (sums[i])
+            leader_deliver(dist, sums[i], made[i]);
     return distributed_status(dist);
 }
 

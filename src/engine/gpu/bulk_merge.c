@@ -14,7 +14,7 @@ static struct source whole(const uint64_t *limbs, uint64_t count) {
 
 static milu_status subtract(struct gpu *gpu, uint64_t *result, uint64_t limbs, struct source a,
                             struct source b) {
-    return gpu_combine(&gpu->multiplier, result, limbs,
+    return gpu_combine(&gpu->multiplier, result, limbs, 1,
                        &(struct from_addends){{a, b}, {1, 1}, true}, gpu->spare);
 }
 

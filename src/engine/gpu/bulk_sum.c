@@ -1,16 +1,19 @@
 /* A perfect binary tree over the leaves of kernel/series.h. The nodes of a level all get the size
- * of the last, which is the largest, and lie in three arrays: T, Q and P. Each step reads one of
+ * of the last, which is the largest, and lie in an array for each sum. Each step reads one of
  * two buffers and writes the other. */
 #include "engine/arena.h"
 #include "engine/gpu/bulk.h"
-#include "mul/gpu/product.h"
+#include "engine/pqt_merge.h"
+#include "mul/gpu/crt_carry.h"
 
-/* For the cost model: what the leaves take for each byte of their sums. */
+/* For the cost model: what the leaves take for each byte of their sums, and an addition. */
 #define LEAF_BYTE_SECONDS 6e-12
+#define SUM_BYTE_SECONDS 1.2e-12
 
 struct tree {
     struct term_range terms;
     uint64_t pairs;
+    uint64_t spread;       /* as the kernel takes it */
     unsigned depth;        /* of the leaves */
     unsigned factor_depth; /* of the nodes that are divided by the common factor; 0 for none */
     double removed;        /* bits, from the root */
@@ -20,7 +23,7 @@ struct tree {
 /* A node of the factor's depth has other sizes once it is `divided`. */
 static struct pqt_limbs node_limbs(const struct tree *tree, unsigned depth, bool divided) {
     // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): depths stay below 40
-    uint64_t count = 2 * ceil_div(tree->pairs, UINT64_C(1) << depth);
+    uint64_t count = 2 * (depth ? ceil_div(tree->spread, UINT64_C(1) << depth) : tree->pairs);
     bool smaller = depth < tree->factor_depth + divided;
     struct pqt_limbs limbs =
         terms_limbs_less(terms_ending(tree->terms, count),
@@ -31,8 +34,7 @@ static struct pqt_limbs node_limbs(const struct tree *tree, unsigned depth, bool
 }
 
 static uint64_t level_bytes(const struct tree *tree, unsigned depth) {
-    struct pqt_limbs limbs = node_limbs(tree, depth, false);
-    return (limbs.of[PQT_T] + limbs.of[PQT_Q] + limbs.of[PQT_P]) * sizeof(uint64_t) << depth;
+    return pqt_limbs_total(node_limbs(tree, depth, false)) * sizeof(uint64_t) << depth;
 }
 
 static void level_arrays(struct strided arrays[PQT_PARTS], const struct tree *tree, unsigned depth,
@@ -43,12 +45,21 @@ static void level_arrays(struct strided arrays[PQT_PARTS], const struct tree *tr
 }
 
 /* The merge that gives a node at `depth`. The root drops Q's power of two. */
-static struct product_shape merge_shape(const struct tree *tree, unsigned depth) {
+static struct pqt_merge merge_at(const struct tree *tree, unsigned depth) {
     struct pqt_limbs child = node_limbs(tree, depth + 1, true);
-    struct product_shape shape =
-        pqt_merge_shape(child, child, node_limbs(tree, depth, false), 0, depth > 0 || tree->with_p);
-    shape.result[PQT_Q].first = depth ? 0 : terms_shift(tree->terms);
-    return shape;
+    struct pqt_limbs whole = node_limbs(tree, depth, false);
+    struct pqt_merge merge =
+        pqt_merge_of(child, child, pqt_limbs_with_p(whole, depth > 0 || tree->with_p), 0);
+    merge.job[0].shape.result[PQT_Q].first = depth ? 0 : terms_shift(tree->terms);
+    return merge;
+}
+
+/* The products of a job that still lack an addend wait in the workspace. */
+static uint64_t waiting_bytes(const struct pqt_merge *merge, const struct pqt_job *job,
+                              unsigned result, unsigned depth) {
+    return pqt_merge_adds(merge, job->part[result])
+               ? area_bytes(job->shape.result[result].count * sizeof(uint64_t) << depth)
+               : 0;
 }
 
 static struct product_shape division_shape(const struct tree *tree, unsigned part) {
@@ -65,10 +76,28 @@ static uint32_t leaf_pitch(const struct tree *tree) {
     return (uint32_t)most | 1;
 }
 
-static bool is_narrow(const struct series *series, uint64_t last) {
-    return polynomial_bits(&series->a, last) < 64 * SERIES_NARROW_WORDS - 1 &&
-           polynomial_bits(&series->q, last) + series->twos < 64 * SERIES_NARROW_WORDS - 1 &&
-           polynomial_bits(&series->p, last) < 64 * SERIES_NARROW_P_WORDS - 1;
+static enum series_kind kind_of(struct term_range terms) {
+    const struct series *series = terms.series;
+    if (series_has_derivative(series))
+        return SERIES_DERIVATIVE;
+    bool is_narrow =
+        polynomial_bits(&series->a, terms.last) < 64 * SERIES_NARROW_WORDS - 1 &&
+        polynomial_bits(&series->q, terms.last) + series->twos < 64 * SERIES_NARROW_WORDS - 1 &&
+        polynomial_bits(&series->p, terms.last) + series->p_twos < 64 * SERIES_NARROW_P_WORDS - 1;
+    return is_narrow ? SERIES_NARROW : SERIES_WIDE;
+}
+
+/* The depth sets the size of the buffers, which are planned without a card. So the leaves must fit
+ * the shared memory of any. With p_twos all the leaves but the last get the same count of terms, so
+ * that all the merges of a level shift alike. */
+static void choose_depth(struct tree *tree, uint64_t leaf_pairs) {
+    for (tree->depth = 1;; tree->depth++) {
+        tree->spread =
+            word_round_up(tree->pairs, tree->terms.series->p_twos ? UINT64_C(1) << tree->depth : 1);
+        if (leaf_pairs << tree->depth >= tree->pairs &&
+            series_shared_bytes(kind_of(tree->terms), leaf_pitch(tree)) <= QUEUE_SHARED_BYTES_MIN)
+            return;
+    }
 }
 
 /* The series is copied to `on_card`. */
@@ -83,22 +112,25 @@ static milu_status sum_leaves(struct gpu *gpu, const struct tree *tree, struct s
             .series = on_card,
             .first = tree->terms.first,
             .pairs = tree->pairs,
-            .q_bits = (uint32_t)polynomial_bits(&series->q, last) + 1 + series->twos,
+            .spread = tree->spread,
+            .q_bits = (uint32_t)word_max((uint64_t)polynomial_bits(&series->q, last) + series->twos,
+                                         series->p_twos) +
+                      1,
             .p_bits = (uint32_t)polynomial_bits(&series->p, last) + 1,
             .depth = tree->depth,
             .pitch = leaf_pitch(tree),
         }};
     for (unsigned part = 0; part < PQT_PARTS; part++) {
-        a.series.sums[part] = arrays[part].limbs;
-        a.series.limbs[part] = divisor_of(arrays[part].stride);
+        a.series.sums[part] = arrays[part].stride ? arrays[part].limbs : NULL;
+        a.series.limbs[part] = divisor_of(word_max(arrays[part].stride, 1));
     }
     TRY(gpu->table->copy(gpu->queue, strided_copy_of(on_card, series, sizeof *series)));
     /* Waiting also keeps the host one call ahead at most, so that progress is true and a stop is
      * prompt. */
     TRY(gpu->table->wait(gpu->queue));
-    return gpu_launch(gpu, is_narrow(series, last) ? KERNEL_SERIES : KERNEL_WIDE_SERIES,
+    return gpu_launch(gpu, KERNEL_SERIES + kind_of(tree->terms),
                       ceil_div(UINT64_C(1) << tree->depth, SERIES_THREADS),
-                      series_shared_bytes(a.series.pitch), &a);
+                      series_shared_bytes(kind_of(tree->terms), a.series.pitch), &a);
 }
 
 struct walk {
@@ -114,21 +146,55 @@ static void turn(struct walk *walk) {
     walk->from = written;
 }
 
-static milu_status merge_level(struct walk *walk, struct number *const *sums, unsigned depth) {
-    struct gpu_job job = {.shape = merge_shape(walk->tree, depth), .batch = UINT64_C(1) << depth};
-    struct strided children[PQT_PARTS];
-    turn(walk);
-    level_arrays(job.result, walk->tree, depth, false, walk->to);
-    level_arrays(children, walk->tree, depth + 1, true, walk->from);
-    for (unsigned part = 0; part < PQT_PARTS; part++) {
-        struct strided child = children[part];
-        job.operand[part] = (struct strided){child.limbs, 2 * child.stride};
-        job.operand[PQT_PARTS + part] =
-            (struct strided){child.limbs + child.stride, 2 * child.stride};
-        if (depth == 0 && sums[part])
-            job.result[part].limbs = gpu_limbs(walk->gpu, sums[part]);
+/* sums = products + the right children's sums times 2^(p_twos L1) */
+static milu_status add_right(struct walk *walk, struct strided sums, struct strided products,
+                             struct strided right, unsigned depth, void *workspace) {
+    uint64_t twos = walk->tree->terms.series->p_twos * (walk->tree->spread >> depth);
+    struct from_addends addends = {
+        {{products.limbs, (uint32_t)products.stride, (uint32_t)products.stride, 0},
+         {right.limbs, (uint32_t)right.stride, (uint32_t)right.stride / 2, (uint32_t)(twos / 64)}},
+        {1, UINT64_C(1) << twos % 64},
+        false};
+    return gpu_combine(&walk->gpu->multiplier, sums.limbs, sums.stride, UINT64_C(1) << depth,
+                       &addends, workspace);
+}
+
+static milu_status run_job(struct walk *walk, const struct pqt_merge *merge,
+                           const struct pqt_job *each, const struct strided *sums,
+                           const struct strided *halves, unsigned depth) {
+    struct gpu_job job = {.shape = each->shape, .batch = UINT64_C(1) << depth};
+    struct area area = walk->area;
+    for (unsigned i = 0; i < job.shape.operands; i++)
+        job.operand[i] = halves[each->source[i]];
+    for (unsigned i = 0; i < job.shape.results; i++) {
+        uint64_t bytes = waiting_bytes(merge, each, i, depth);
+        job.result[i] = bytes ? (struct strided){area_take(&area, bytes), job.shape.result[i].count}
+                              : sums[each->part[i]];
     }
-    return gpu_product(&walk->gpu->multiplier, &job, walk->area);
+    TRY(gpu_product(&walk->gpu->multiplier, &job, area));
+    for (unsigned i = 0; i < job.shape.results; i++)
+        if (pqt_merge_adds(merge, each->part[i]))
+            TRY(add_right(walk, sums[each->part[i]], job.result[i],
+                          halves[PQT_RIGHT + each->part[i]], depth, area.start));
+    return MILU_OK;
+}
+
+static milu_status merge_level(struct walk *walk, struct number *const *root, unsigned depth) {
+    struct pqt_merge merge = merge_at(walk->tree, depth);
+    struct strided sums[PQT_PARTS], halves[2 * PQT_PARTS];
+    turn(walk);
+    level_arrays(sums, walk->tree, depth, false, walk->to);
+    level_arrays(halves, walk->tree, depth + 1, true, walk->from);
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
+        struct strided child = halves[part];
+        halves[part] = (struct strided){child.limbs, 2 * child.stride};
+        halves[PQT_RIGHT + part] = (struct strided){child.limbs + child.stride, 2 * child.stride};
+        if (depth == 0 && root[part])
+            sums[part].limbs = gpu_limbs(walk->gpu, root[part]);
+    }
+    for (unsigned i = 0; i < merge.jobs; i++)
+        TRY(run_job(walk, &merge, &merge.job[i], sums, halves, depth));
+    return MILU_OK;
 }
 
 static milu_status divide_level(struct walk *walk, const struct number *inverse) {
@@ -138,7 +204,7 @@ static milu_status divide_level(struct walk *walk, const struct number *inverse)
     turn(walk);
     level_arrays(sums, walk->tree, depth, false, walk->from);
     level_arrays(quotients, walk->tree, depth, true, walk->to);
-    for (unsigned part = 0; part < PQT_PARTS; part++) {
+    for (unsigned part = 0; part <= PQT_P; part++) {
         struct gpu_job job = {.shape = division_shape(walk->tree, part),
                               .batch = UINT64_C(1) << depth,
                               .operand = {sums[part], {gpu_limbs(walk->gpu, inverse), 0}},
@@ -148,16 +214,31 @@ static milu_status divide_level(struct walk *walk, const struct number *inverse)
     return MILU_OK;
 }
 
+static struct gpu_product_needs job_needs(const struct gpu *gpu, const struct pqt_merge *merge,
+                                          const struct pqt_job *job, unsigned depth,
+                                          uint64_t bytes_available) {
+    uint64_t waiting = 0;
+    for (unsigned i = 0; i < job->shape.results; i++)
+        waiting += waiting_bytes(merge, job, i, depth);
+    struct gpu_product_needs needs =
+        gpu_product_needs(&gpu->multiplier, &job->shape, UINT64_C(1) << depth,
+                          sub_saturating(bytes_available, waiting));
+    uint64_t adding = waiting ? gpu_combine_bytes(merge->whole.of[PQT_T] << depth) : 0;
+    return (struct gpu_product_needs){waiting + word_max(needs.bytes, area_bytes(adding)),
+                                      needs.seconds + SUM_BYTE_SECONDS * (double)waiting};
+}
+
 static struct gpu_product_needs needs_of(const struct gpu *gpu, const struct tree *tree,
                                          uint64_t bytes_available) {
     struct gpu_product_needs needs = {0,
                                       LEAF_BYTE_SECONDS * (double)level_bytes(tree, tree->depth)};
     for (unsigned depth = 0; depth < tree->depth; depth++) {
-        struct product_shape shape = merge_shape(tree, depth);
-        gpu_product_needs_add(&needs, gpu_product_needs(&gpu->multiplier, &shape,
-                                                        UINT64_C(1) << depth, bytes_available));
+        struct pqt_merge merge = merge_at(tree, depth);
+        for (unsigned i = 0; i < merge.jobs; i++)
+            gpu_product_needs_add(&needs,
+                                  job_needs(gpu, &merge, &merge.job[i], depth, bytes_available));
     }
-    for (unsigned part = 0; part < PQT_PARTS && tree->factor_depth; part++) {
+    for (unsigned part = 0; part <= PQT_P && tree->factor_depth; part++) {
         struct product_shape shape = division_shape(tree, part);
         uint64_t batch = UINT64_C(1) << tree->factor_depth;
         gpu_product_needs_add(&needs,
@@ -171,15 +252,10 @@ milu_status gpu_sum_terms(struct engine *engine, struct number *const *sums,
     struct gpu *gpu = gpu_of(engine);
     struct tree tree = {.terms = terms,
                         .pairs = terms_count(terms) / 2,
-                        .depth = 1,
                         .factor_depth = factor.units ? terms_factor_depth(terms, factor) : 0,
                         .removed = terms_removed_bits(terms, factor),
                         .with_p = sums[PQT_P] != NULL};
-    /* Leaves of long terms outgrow the shared memory of some cards. The depth sets the size of the
-     * buffers, which are planned without a card, so it suits them all. */
-    while (gpu->tuning.leaf_pairs << tree.depth < tree.pairs ||
-           series_shared_bytes(leaf_pitch(&tree)) > QUEUE_SHARED_BYTES_MIN)
-        tree.depth++;
+    choose_depth(&tree, gpu->tuning.leaf_pairs);
     uint64_t buffer_bytes = 0;
     for (unsigned depth = 0; depth <= tree.depth; depth++)
         buffer_bytes = word_max(buffer_bytes, area_bytes(level_bytes(&tree, depth)));

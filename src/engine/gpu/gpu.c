@@ -101,7 +101,7 @@ static milu_status gpu_combine_addends(struct engine *engine, struct number *res
     uint64_t limbs = result->limbs;
     struct from_addends addends = {
         {source_of(gpu, a, limbs), source_of(gpu, b, limbs)}, {a.word, b.word}, subtract};
-    return gpu_combine(&gpu->multiplier, gpu_limbs(gpu, result), limbs, &addends, gpu->spare);
+    return gpu_combine(&gpu->multiplier, gpu_limbs(gpu, result), limbs, 1, &addends, gpu->spare);
 }
 
 static uint64_t *gpu_address(struct engine *engine, struct number *number) {
@@ -112,7 +112,7 @@ static milu_status gpu_copy(struct engine *engine, struct strided_copy copy) {
     struct gpu *gpu = gpu_of(engine);
     if (copy.from)
         return gpu->table->copy(gpu->queue, copy);
-    return gpu_combine(&gpu->multiplier, copy.to, copy.bytes / sizeof(uint64_t),
+    return gpu_combine(&gpu->multiplier, copy.to, copy.bytes / sizeof(uint64_t), 1,
                        &(struct from_addends){0}, gpu->spare);
 }
 

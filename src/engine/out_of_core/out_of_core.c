@@ -164,9 +164,10 @@ static milu_status ooc_sum_terms(struct engine *engine, struct number *const *su
     factor.inverse = visit.slices[0].number;
     if (!engine->setup.dry)
         number_sum_terms(ooc->inner, made, terms, factor, with_p);
-    for (unsigned part = 0; part < PQT_PARTS && sums[part]; part++)
-        residency_of(ooc, sums[part])->inner =
-            engine->setup.dry ? number_create(ooc->inner, sums[part]->limbs) : made[part];
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        if (sums[part])
+            residency_of(ooc, sums[part])->inner =
+                engine->setup.dry ? number_create(ooc->inner, sums[part]->limbs) : made[part];
     return residency_leave(ooc, &visit);
 }
 

@@ -79,14 +79,15 @@ uint64_t gpu_combine_bytes(uint64_t limbs) {
 }
 
 milu_status gpu_combine(const struct gpu_multiplier *multiplier, uint64_t *result, uint64_t limbs,
-                        const struct from_addends *addends, void *workspace) {
-    union product_arguments arguments = {
-        .carry = {
-            .target = {{.width = divisor_of(limbs), .places = (uint32_t)limbs, .dense = true}},
-            .results = 1,
-            .segment = workspace,
-            .from.addends = *addends,
-        }};
+                        uint64_t batch, const struct from_addends *addends, void *workspace) {
+    union product_arguments arguments = {.carry = {
+                                             .target = {{.width = divisor_of(limbs),
+                                                         .places = (uint32_t)(batch * limbs),
+                                                         .dense = true}},
+                                             .results = 1,
+                                             .segment = workspace,
+                                             .from.addends = *addends,
+                                         }};
     arguments.carry.target[0].limbs = result;
     return launch_carries(multiplier, &arguments, FROM_ADDENDS);
 }

@@ -22,9 +22,9 @@ milu_status crt_carry(const struct gpu_multiplier *multiplier, union product_arg
                       enum carry_source from, const struct gpu_job *job, struct area area);
 
 /* result = the sum or difference of two multiples, modulo B^limbs, with gpu_combine_bytes of
- * workspace. */
+ * workspace for all the limbs. More items than one lie end to end, and must be sums that fit. */
 milu_status gpu_combine(const struct gpu_multiplier *multiplier, uint64_t *result, uint64_t limbs,
-                        const struct from_addends *addends, void *workspace);
+                        uint64_t batch, const struct from_addends *addends, void *workspace);
 uint64_t gpu_combine_bytes(uint64_t limbs);
 
 #endif

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "run/plan/plan.h"
-#include "series/tail.h"
+#include "series/sum.h"
 
 /* Fewer blocks would take more memory than the final division does. */
 enum { BLOCKS_MIN = 5 };
@@ -32,7 +32,7 @@ milu_status plan_cut_series(struct plan *plan) {
         return MILU_OK;
     /* A checkpoint must be able to move between devices without adding folds. */
     uint64_t blocks_min = plan->limits.scratch ? plan->setup.tuning.blocks : BLOCKS_MIN;
-    uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : TAIL_FOLDS_MAX;
+    uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : SERIES_BLOCKS_MAX;
     double least = INFINITY;
     for (uint64_t blocks = blocks_min; blocks <= blocks_max; blocks++) {
         uint64_t highest = LEVELS_MIN;

@@ -13,15 +13,18 @@
 /* Those releases gave no terms to later ranks. */
 enum { SHARES_MAX = 4096 };
 
+/* They summed pi alone, which has T, Q and P. */
+enum { SHARE_SUMS = PQT_P + 1 };
+
 static const char *const sum_names[] = {[PQT_T] = "t", [PQT_Q] = "q", [PQT_P] = "p"};
-static const char *const tail_names[PQT_PARTS] = {"u", "v"};
+static const char *const tail_names[SHARE_SUMS] = {"u", "v"};
 
 struct share {
     unsigned folder, reader;
     bool is_tail, was_checked;
     uint64_t first, last;
     double v_bits;
-    uint64_t residue[PQT_PARTS];
+    uint64_t residue[SHARE_SUMS];
 };
 
 struct shares {
@@ -37,7 +40,7 @@ static struct share share_of(const struct manifest *manifest) {
                           .last = manifest_get(manifest, "last_term"),
                           /* It was rounded down. */
                           .v_bits = ((double)manifest_get(manifest, "v_bits_64") + 1) / 64};
-    for (unsigned i = 0; i < (share.is_tail ? 2 : PQT_PARTS); i++) {
+    for (unsigned i = 0; i < (share.is_tail ? 2 : SHARE_SUMS); i++) {
         const struct manifest_number *number =
             manifest_find(manifest, (share.is_tail ? tail_names : sum_names)[i]);
         share.residue[i] = number ? number->residue : 0;
@@ -52,7 +55,7 @@ static struct term_range all_terms(const struct run *run) {
 static struct tail_size tail_size_of(const struct run *run, const struct share *share) {
     struct tail_size size = {terms_between(all_terms(run), share->first, share->last), run->limbs,
                              0};
-    size.v_bits = fmin(share->v_bits, 64 * (double)tail_limbs(size));
+    size.v_bits = fmin(share->v_bits, 64 * (double)tail_limbs(size).of[TAIL_V]);
     return size;
 }
 
@@ -69,14 +72,14 @@ static bool suits(const void *self, const struct manifest *manifest) {
         return false;
     if (share.is_tail) {
         struct tail_size size = tail_size_of(run, &share);
-        uint64_t limbs = tail_limbs(size);
+        uint64_t limbs = tail_limbs(size).of[TAIL_V];
         return share.last == all_terms(run).last && manifest_get(manifest, "limbs") == run->limbs &&
                manifest_holds(manifest, "u", limbs + 1) && manifest_holds(manifest, "v", limbs) &&
                size.v_bits >= 64 * (double)(limbs - 1);
     }
     struct pqt_limbs limbs = terms_limbs(terms_between(all_terms(run), share.first, share.last));
     bool holds = strcmp(manifest->step, "sums") == 0;
-    for (unsigned part = 0; part < PQT_PARTS; part++)
+    for (unsigned part = 0; part < SHARE_SUMS; part++)
         holds &= manifest_holds(manifest, sum_names[part], limbs.of[part]);
     return holds;
 }
@@ -192,11 +195,11 @@ struct series_tail shares_tail(struct run *run, struct series_tail tail) {
     if (!last->is_tail || last->first >= tail.size.terms.first ||
         tail.size.terms.series != run->shares->terms.series)
         return tail;
-    number_release(run->workplace.engine, tail.u.value);
-    number_release(run->workplace.engine, tail.v.value);
     tail.size = tail_size_of(run, last);
-    tail.u = load(run, last, 0, tail_limbs(tail.size) + 1);
-    tail.v = load(run, last, 1, tail_limbs(tail.size));
+    for (unsigned part = TAIL_U; part <= TAIL_V; part++) {
+        number_release(run->workplace.engine, tail.of[part].value);
+        tail.of[part] = load(run, last, part, tail_limbs(tail.size).of[part]);
+    }
     return tail;
 }
 
@@ -212,12 +215,12 @@ static struct pqt sum_around(struct run *run, struct splitter *splitter, struct 
     if (middle < terms.last) {
         struct pqt left = sum_around(run, splitter, terms_between(terms, terms.first, middle),
                                      shares, lower, true);
-        return pqt_merge(&run->checker, left,
-                         sum_around(run, splitter, terms_between(terms, middle, terms.last),
-                                    shares + lower, count - lower, with_p));
+        return pqt_join(&run->checker, left,
+                        sum_around(run, splitter, terms_between(terms, middle, terms.last),
+                                   shares + lower, count - lower, with_p));
     }
     struct pqt sums = {.terms = terms};
-    for (unsigned part = 0; part < (with_p ? PQT_PARTS : PQT_P); part++)
+    for (unsigned part = 0; part < (with_p ? SHARE_SUMS : PQT_P); part++)
         sums.of[part] = load(run, shares, part, terms_limbs(terms).of[part]);
     return sums;
 }

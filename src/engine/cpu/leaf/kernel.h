@@ -17,13 +17,14 @@ _Static_assert(1 << LEAF_LEVELS == TERM_UNIT, "the top level is a unit");
 
 struct leaf_plan {
     const struct series *series;
-    unsigned digits[LEAF_LEVELS + 1][PQT_PARTS]; /* for 2^level terms, with two bits to spare */
-    unsigned limbs;                              /* enough for any sum of a unit */
-    unsigned columns;                            /* of the longest product, and a tile more */
+    unsigned digits[LEAF_LEVELS + 1]
+                   [PQT_PARTS]; /* of 2^level terms, with two bits to spare; or 0 */
+    unsigned limbs;             /* enough for any sum of a unit */
+    unsigned columns;           /* of the longest product, and a tile more */
 };
 
-/* Writes T of every lane, then Q, then P, each as plan->limbs limbs. The scratch holds a vector for
- * each of the columns and, with margins, for each digit of two nodes a level. */
+/* Writes T of every lane, then Q, and so on, each as plan->limbs limbs. The scratch holds a vector
+ * for each of the columns and, with margins, for each digit of two nodes a level. */
 typedef void leaf_kernel(uint64_t *sums, const struct leaf_plan *plan, uint64_t first,
                          void *scratch);
 

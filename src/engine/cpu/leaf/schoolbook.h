@@ -107,6 +107,12 @@ VEC_INLINE struct columns columns_clear(vec *column, int count) {
     return (struct columns){column, count, 0};
 }
 
+/* Puts x * DIGIT_BASE^shift into columns that are clear. Beside products its digits are nothing. */
+VEC_INLINE void columns_place(struct columns *columns, struct digits x, int shift) {
+    for (int i = 0; i < x.count && shift + i < columns->count; i++)
+        columns->column[shift + i] = x.digit[i];
+}
+
 /* Adds a * b * DIGIT_BASE^shift. */
 VEC_INLINE void columns_add(struct columns *columns, struct digits a, struct digits b, int shift) {
     for (int first = 0; first < a.count; first += COLUMN_PRODUCTS) {

@@ -31,8 +31,48 @@ static void sum_term(struct splitting *splitting, const struct digits *sums, uns
     const struct series *series = splitting->series;
     evaluate(sums[PQT_T], splitting, &series->a, side && series->alternating ? -1 : 1);
     evaluate(sums[PQT_Q], splitting, &series->q, 1);
-    evaluate(sums[PQT_P], splitting, &series->p, 1);
+    if (sums[PQT_P].count)
+        evaluate(sums[PQT_P], splitting, &series->p, 1);
+    if (sums[PQT_DQ].count) {
+        digits_set(sums[PQT_DT], 0);
+        evaluate(sums[PQT_DQ], splitting, &series->dq, 1);
+    }
     splitting->low = vec_add(splitting->low, vec_broadcast(1));
+}
+
+/* Multiplies x by what 2^twos has beyond whole digits, and returns the count of those. */
+VEC_INLINE int shift_within_digits(struct digits x, int twos) {
+    if (twos % LEAF_DIGIT_BITS)
+        digits_scale(x, vec_broadcast(1 << twos % LEAF_DIGIT_BITS), vec_broadcast(0), 0);
+    return twos / LEAF_DIGIT_BITS;
+}
+
+/* Each half has `terms` terms. A merge may overwrite their T and dT. */
+static void merge_with_p(const struct splitting *splitting, const struct digits *sums,
+                         const struct digits *left, const struct digits *right, int terms) {
+    int shift = shift_within_digits(left[PQT_T], (int)splitting->series->twos * terms);
+    struct columns t = columns_clear(splitting->columns, sums[PQT_T].count);
+    columns_add(&t, right[PQT_Q], left[PQT_T], shift);
+    columns_add(&t, left[PQT_P], right[PQT_T], 0);
+    columns_carry(sums[PQT_T].digit, &t);
+    digits_multiply(sums[PQT_Q], left[PQT_Q], right[PQT_Q], splitting->columns);
+    digits_multiply(sums[PQT_P], left[PQT_P], right[PQT_P], splitting->columns);
+}
+
+static void merge_without_p(const struct splitting *splitting, const struct digits *sums,
+                            const struct digits *left, const struct digits *right, int terms) {
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
+        if (!sums[part].count)
+            continue;
+        struct columns sum = columns_clear(splitting->columns, sums[part].count);
+        if (part == PQT_T || part == PQT_DT)
+            columns_place(&sum, right[part],
+                          shift_within_digits(right[part], (int)splitting->series->p_twos * terms));
+        columns_add(&sum, right[PQT_Q], left[part], 0);
+        if (part == PQT_DT || part == PQT_DQ)
+            columns_add(&sum, right[PQT_DQ], left[part == PQT_DT ? PQT_T : PQT_Q], 0);
+        columns_carry(sums[part].digit, &sum);
+    }
 }
 
 static void sum_level(struct splitting *splitting, unsigned level, unsigned side) {
@@ -43,17 +83,9 @@ static void sum_level(struct splitting *splitting, unsigned level, unsigned side
     }
     sum_level(splitting, level - 1, 0);
     sum_level(splitting, level - 1, 1);
-    const struct digits *left = splitting->node[level - 1][0];
-    const struct digits *right = splitting->node[level - 1][1];
-    int twos = (int)splitting->series->twos << (level - 1);
-    if (twos % LEAF_DIGIT_BITS)
-        digits_scale(left[PQT_T], vec_broadcast(1 << twos % LEAF_DIGIT_BITS), vec_broadcast(0), 0);
-    struct columns t = columns_clear(splitting->columns, sums[PQT_T].count);
-    columns_add(&t, right[PQT_Q], left[PQT_T], twos / LEAF_DIGIT_BITS);
-    columns_add(&t, left[PQT_P], right[PQT_T], 0);
-    columns_carry(sums[PQT_T].digit, &t);
-    digits_multiply(sums[PQT_Q], left[PQT_Q], right[PQT_Q], splitting->columns);
-    digits_multiply(sums[PQT_P], left[PQT_P], right[PQT_P], splitting->columns);
+    (sums[PQT_P].count ? merge_with_p
+                       : merge_without_p)(splitting, sums, splitting->node[level - 1][0],
+                                          splitting->node[level - 1][1], 1 << (level - 1));
 }
 
 static void splitting_init(struct splitting *splitting, const struct leaf_plan *plan,
@@ -68,7 +100,7 @@ static void splitting_init(struct splitting *splitting, const struct leaf_plan *
             int count = (int)plan->digits[node / 2][part];
             splitting->node[node / 2][node % 2][part] = (struct digits){scratch, count};
             scratch += count;
-            for (int i = 0; i < LEAF_MARGIN; i++)
+            for (int i = 0; count && i < LEAF_MARGIN; i++)
                 *scratch++ = vec_broadcast(0);
         }
     double lows[VEC_LANES];
@@ -87,6 +119,8 @@ VEC_INLINE void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t
     ivec *places = scratch;
     for (uint64_t part = 0; part < PQT_PARTS; part++) {
         struct digits sum = splitting.node[LEAF_LEVELS][0][part];
+        if (!sum.count)
+            continue;
         unsigned limbs = (unsigned)ceil_div((uint64_t)sum.count * LEAF_DIGIT_BITS, 64);
         for (int i = 0; i * LEAF_DIGIT_BITS < 64 * (int)limbs; i++)
             places[i] = vec_to_integer(sum.digit[i]);

@@ -19,17 +19,25 @@ static unsigned digits_for(double bits) {
 /* The bounds of terms_limbs, as if every term were the last. The kernel moves T up by the part of a
  * shift that is not whole digits. */
 static struct leaf_plan plan_before(const struct series *series, uint64_t last) {
-    double p_bits = polynomial_bits(&series->p, last), q_bits = polynomial_bits(&series->q, last);
-    double sum_bits =
-        polynomial_bits(&series->a, last) - q_bits - series->twos + !series->alternating;
+    double p_bits = polynomial_bits(&series->p, last) + series->p_twos;
+    double q_bits = polynomial_bits(&series->q, last), a_bits = polynomial_bits(&series->a, last);
+    double sum_bits = a_bits - q_bits - series->twos + !series->alternating;
+    unsigned spare = series_has_derivative(series) ? DERIVATIVE_BITS : 0;
     struct leaf_plan plan = {.series = series};
     for (unsigned level = 0; level <= LEAF_LEVELS; level++) {
-        unsigned terms = 1U << level;
+        unsigned terms = 1U << level, *digits = plan.digits[level];
         unsigned twos = series->twos * terms;
-        double t_bits = fmax(terms * q_bits + twos + sum_bits, terms * fmax(q_bits, p_bits));
-        plan.digits[level][PQT_T] = digits_for(t_bits + twos % LEAF_DIGIT_BITS);
-        plan.digits[level][PQT_Q] = digits_for(terms * q_bits);
-        plan.digits[level][PQT_P] = digits_for(terms * p_bits);
+        double t_bits = terms * fmax(q_bits, p_bits);
+        if (series_keeps_p(series)) {
+            t_bits = fmax(terms * q_bits + twos + sum_bits, t_bits) + twos % LEAF_DIGIT_BITS;
+            digits[PQT_P] = digits_for(terms * p_bits);
+        } else {
+            t_bits += a_bits + level + series->p_twos * terms % LEAF_DIGIT_BITS;
+        }
+        digits[PQT_T] = digits_for(t_bits + spare);
+        digits[PQT_Q] = digits_for(terms * q_bits + spare);
+        digits[PQT_DT] = spare ? digits[PQT_T] : 0;
+        digits[PQT_DQ] = spare ? digits[PQT_Q] : 0;
     }
     plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][PQT_T] * LEAF_DIGIT_BITS, 64);
     plan.columns = plan.digits[LEAF_LEVELS][PQT_T] + LEAF_TILE_WIDTH;
@@ -37,7 +45,8 @@ static struct leaf_plan plan_before(const struct series *series, uint64_t last) 
 }
 
 static uint64_t held_bytes(enum isa isa, const struct leaf_plan *plan) {
-    return word_round_up(sizeof(uint64_t) * PQT_PARTS * isa_lanes(isa) * plan->limbs, 64);
+    uint64_t parts = series_has_derivative(plan->series) ? PQT_PARTS : PQT_P + 1;
+    return word_round_up(sizeof(uint64_t) * parts * isa_lanes(isa) * plan->limbs, 64);
 }
 
 uint64_t leaves_bytes(enum isa isa, struct term_range terms) {
@@ -45,7 +54,8 @@ uint64_t leaves_bytes(enum isa isa, struct term_range terms) {
     uint64_t vectors = plan.columns + LEAF_MARGIN;
     for (unsigned level = 0; level <= LEAF_LEVELS; level++)
         for (unsigned part = 0; part < PQT_PARTS; part++)
-            vectors += (level < LEAF_LEVELS ? 2 : 1) * (plan.digits[level][part] + LEAF_MARGIN);
+            if (plan.digits[level][part])
+                vectors += (level < LEAF_LEVELS ? 2 : 1) * (plan.digits[level][part] + LEAF_MARGIN);
     return held_bytes(isa, &plan) + word_round_up(vectors * isa_lanes(isa) * sizeof(double), 64);
 }
 
@@ -61,7 +71,8 @@ void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct t
     }
     const uint64_t *held = leaves->memory;
     held += (unit.first - leaves->held.first) / TERM_UNIT * leaves->limbs;
-    for (uint64_t part = 0; part < PQT_PARTS && sums[part]; part++)
-        memcpy(sums[part], held + part * isa_lanes(isa) * leaves->limbs,
-               limbs->of[part] * sizeof *held);
+    for (uint64_t part = 0; part < PQT_PARTS; part++)
+        if (sums[part])
+            memcpy(sums[part], held + part * isa_lanes(isa) * leaves->limbs,
+                   limbs->of[part] * sizeof *held);
 }

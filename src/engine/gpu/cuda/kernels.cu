@@ -16,7 +16,7 @@
 constexpr unsigned resident_threads(int kernel) {
     bool columns = kernel >= KERNEL_COLUMNS && kernel < PRODUCT_KERNELS;
     int levels = columns ? (kernel - KERNEL_COLUMNS) % COLUMN_LEVELS_MAX + 1 : 0;
-    if (kernel == KERNEL_WIDE_SERIES)
+    if (kernel == KERNEL_SERIES + SERIES_WIDE || kernel == KERNEL_SERIES + SERIES_DERIVATIVE)
         return 256;
     if (kernel >= KERNEL_ROWS + ROWS_FOLDED * SPAN_KINDS && kernel < KERNEL_COLUMNS)
         return 896;

@@ -10,9 +10,8 @@
 #include "mul/gpu/kernel/products.h"
 
 enum {
-    KERNEL_SERIES = PRODUCT_KERNELS,
-    KERNEL_WIDE_SERIES,
-    KERNEL_NUDGE,
+    KERNEL_SERIES = PRODUCT_KERNELS, /* plus an enum series_kind */
+    KERNEL_NUDGE = KERNEL_SERIES + SERIES_KINDS,
     KERNEL_DIGITS,
     KERNEL_RESIDUE,
     KERNELS
@@ -30,14 +29,14 @@ static_assert(sizeof(union kernel_arguments) == sizeof(union product_arguments),
               "a launch copies the whole union, of which the multiplier has only its own member");
 
 #define KERNEL_THREADS(kernel)                                                                     \
-    ((kernel) == KERNEL_SERIES || (kernel) == KERNEL_WIDE_SERIES ? (unsigned)SERIES_THREADS        \
-     : (kernel) == KERNEL_DIGITS                                 ? (unsigned)DIGITS_THREADS        \
-                                                                 : PRODUCT_KERNEL_THREADS(kernel))
+    ((kernel) >= KERNEL_SERIES && (kernel) < KERNEL_NUDGE ? (unsigned)SERIES_THREADS               \
+     : (kernel) == KERNEL_DIGITS                          ? (unsigned)DIGITS_THREADS               \
+                                                          : PRODUCT_KERNEL_THREADS(kernel))
 
 /* Constant kernel. */
 KERNEL_PART void kernel_run(unsigned kernel, const union kernel_arguments *a, struct block block) {
-    if (kernel == KERNEL_SERIES || kernel == KERNEL_WIDE_SERIES)
-        series_kernel(&a->series, block, kernel == KERNEL_WIDE_SERIES);
+    if (kernel >= KERNEL_SERIES && kernel < KERNEL_NUDGE)
+        series_kernel(&a->series, block, (enum series_kind)(kernel - KERNEL_SERIES));
     else if (kernel == KERNEL_NUDGE)
         nudge_kernel(&a->nudge, block);
     else if (kernel == KERNEL_DIGITS)

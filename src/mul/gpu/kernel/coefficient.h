@@ -116,20 +116,20 @@ struct from_addends {
     bool subtract;
 };
 
-KERNEL_PART uint64_t addend_limb(struct source source, uint32_t at) {
+KERNEL_PART uint64_t addend_limb(struct source source, uint32_t item, uint32_t at) {
     if (at - source.shift >= source.count)
         return 0;
-    return source.limbs ? source.limbs[at - source.shift] : 1;
+    return source.limbs ? source_item(&source, item)[at - source.shift] : 1;
 }
 
 /* To subtract, the second multiple is complemented, which adds B^2 - 1 to every coefficient. That
  * sums to -(B + 1) modulo the length, so the first coefficient gains B + 1 more. */
 KERNEL_PART struct coefficient coefficient_from_addends(const struct from_addends *from,
-                                                        uint32_t at) {
-    uint128 second = (uint128)addend_limb(from->source[1], at) * from->word[1];
+                                                        uint32_t item, uint32_t at) {
+    uint128 second = (uint128)addend_limb(from->source[1], item, at) * from->word[1];
     second = from->subtract ? ~second : second;
     struct coefficient c = {{(uint64_t)second, (uint64_t)(second >> 64), 0}};
-    coefficient_add(&c, addend_limb(from->source[0], at), from->word[0]);
+    coefficient_add(&c, addend_limb(from->source[0], item, at), from->word[0]);
     if (from->subtract && at == 0) {
         coefficient_add(&c, UINT64_MAX, 1);
         coefficient_add(&c, 2, 1);

@@ -101,10 +101,10 @@ KERNEL_PART struct coefficient carry_coefficient(const struct carry_arguments *a
     struct coefficient zero = {{0, 0, 0}};
     if (place >= target->places)
         return zero;
-    if (from == FROM_ADDENDS)
-        return coefficient_from_addends(&a->from.addends, place);
     uint32_t item = divide(place, target->width);
     uint32_t at = place - item * target->width.value + target->first - target->lead;
+    if (from == FROM_ADDENDS)
+        return coefficient_from_addends(&a->from.addends, item, at);
     if (from == FROM_SCHOOLBOOK)
         return coefficient_from_limbs(&a->from.limbs, result, item, at);
     return coefficient_from_planes(&a->from.planes, a->from.planes.planes[result], item, at,
