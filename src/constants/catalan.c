@@ -4,7 +4,7 @@
  *     G = tail(1) / 6    Jorge Zuniga (2023), 4.10 digits a term
  *
  * The polynomials are those in y-cruncher's collection of formulas. X is one quotient, and so
- * within 2^10 + 1 units. */
+ * within 2^10 + 2 units. */
 #include "constants/constants.h"
 
 static const struct series pilehrood = {

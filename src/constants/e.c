@@ -2,7 +2,7 @@
  *
  *     e = 2 + (1/2! + 1/3! + ...)  =  2 + tail(1),      1 / e = 1/2! - 1/3! + ...  =  tail(1).
  *
- * X is one quotient, and so within 2^10 + 1 units. */
+ * X is one quotient, and so within 2^10 + 2 units. */
 #include "constants/constants.h"
 
 static const struct series exp_of_one = {

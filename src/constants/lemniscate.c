@@ -12,7 +12,7 @@
  *             L             k>=0                      j=1     1658880 j^2
  *
  * They are as in y-cruncher's collection of formulas. Each makes L a quotient times an inverse
- * root. The root has a limb more than X, so the quotient's 2^10 + 1 units decide the error: X is
+ * root. The root has a limb more than X, so the quotient's 2^10 + 2 units decide the error: X is
  * within 9 units by the first, and 155 by the second. */
 #include "constants/constants.h"
 

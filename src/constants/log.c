@@ -3,7 +3,7 @@
  *     m log K  =  t log 2  +  2 atanh(u / v),   where   u / v = (K^m - 2^t) / (K^m + 2^t).
  *
  * The nearest power of two makes |u / v| < 0.18. For a small K a higher m may come much nearer, as
- * 10^3 does to 2^10. X is the sum of two quotients, and so within 2^11 + 2 units. */
+ * 10^3 does to 2^10. X is the sum of two quotients, and so within 2^11 + 4 units. */
 #include <math.h>
 
 #include "constants/constants.h"

@@ -8,7 +8,7 @@
  * The polynomials are those in the manual of FLINT. The 2 of q's constant 270 is in `twos`.
  *
  * The second formula is Sebastian Wedeniwski's (1998), with 5.04 digits a term. There
- * zeta(3) = tail(1) / 8. X is one quotient, and so within 2^10 + 1 units. */
+ * zeta(3) = tail(1) / 8. X is one quotient, and so within 2^10 + 2 units. */
 #include "constants/constants.h"
 
 // clang-format off

@@ -76,7 +76,7 @@ static inline bool series_has_derivative(const struct series *series) {
     return series->dq.coefficients != 0;
 }
 
-/* dQ / Q and dT / T are below 2 to this power, since dq(k) / q(k) is at most 1 / k. */
+/* dQ / Q and dT / T are below 2 to this power, since dq(k) / q(k) is 1 / k. */
 enum { DERIVATIVE_BITS = 5 };
 
 enum { TERM_UNIT = 64 };

@@ -8,8 +8,6 @@
 #include "run/workplace.h"
 #include "series/terms.h"
 
-enum { GUARD_BITS_MAX = 1 << 16 };
-
 /* The step after the constant's last, which adds the expected hash to X. */
 #define EXPECTED_HASH_STEP "forecast"
 
@@ -72,7 +70,7 @@ static bool usable(const void *self, const struct manifest *manifest) {
     const struct digits_request *request = self;
     unsigned steps = steps_of(request->constant, manifest);
     uint64_t guard_bits = checkpoint_guard_bits(manifest), limbs = manifest_get(manifest, "limbs");
-    if (!steps || guard_bits < 1 || guard_bits > GUARD_BITS_MAX ||
+    if (!steps || guard_bits < 1 || guard_bits > RUN_GUARD_BITS_MAX ||
         limbs != run_limbs(request, guard_bits))
         return false;
     const struct constant_step *step = &request->constant->step[steps - 1];

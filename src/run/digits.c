@@ -8,12 +8,37 @@
 #include "run/ranks/cards.h"
 #include "run/ranks/shares.h"
 #include "run/workplace.h"
+#include "series/terms.h"
 
 static bool has_series(const struct constant *constant) {
     bool found = false;
     for (unsigned i = 0; i < constant_steps(constant); i++)
         found |= !constant->step[i].compute;
     return found;
+}
+
+/* With the longest guard that a run may come to. */
+static bool has_few_terms(struct digits_request request, uint64_t digits) {
+    request.digits = digits;
+    uint64_t limbs = run_limbs(&request, RUN_GUARD_BITS_MAX);
+    for (unsigned i = 0; i < constant_steps(request.constant); i++) {
+        struct series room;
+        const struct series *series = constant_series(&room, request.constant, i, limbs);
+        if (series && series_terms(series, limbs).last > TERM_MAX)
+            return false;
+    }
+    return true;
+}
+
+/* The limit is told in whole hundreds of billions. */
+static milu_status refuse_length(struct context *context, const struct digits_request *request) {
+    uint64_t step = DIGITS_MAX / 100, most = request->digits / step * step;
+    while (most > step && !has_few_terms(*request, most))
+        most -= step;
+    return context_fail(context, MILU_INVALID,
+                        "%s digits of %s would take more than 2^40 terms; ask for at most %s",
+                        count_short(request->digits).text, request->constant->name,
+                        count_short(most).text);
 }
 
 static milu_status validate(struct context *context, const struct digits_request *request) {
@@ -23,6 +48,8 @@ static milu_status validate(struct context *context, const struct digits_request
     if (request->base != 10 && request->base != 16)
         return context_fail(context, MILU_INVALID, "base %u is not offered; use 10 or 16",
                             request->base);
+    if (request->digits > DIGITS_MAX / 100 && !has_few_terms(*request, request->digits))
+        return refuse_length(context, request);
     if ((request->fault == FAULT_BLOCK || request->fault == FAULT_SERIES) &&
         !has_series(request->constant))
         return context_fail(context, MILU_INVALID,

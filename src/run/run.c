@@ -105,9 +105,9 @@ static milu_status sum_series(struct run *run, struct checkpoint_state *state,
      * have the same factor, whatever their bulk calls are. */
     const struct tuning *tuning = &engine->setup.tuning;
     uint64_t factor_terms_max = engine->link ? UINT64_MAX : engine_bulk_terms(engine, terms) / 4;
-    uint64_t most = (uint64_t)ceil((double)tuning->blocks * series_scale(terms, run->limbs));
+    uint64_t count = series_block_count(tuning, terms, run->limbs, tuning->blocks);
     struct series_blocks blocks =
-        series_cut(tuning, terms, most, factor_terms_max, link_ranks(engine->link));
+        series_cut(tuning, terms, count, factor_terms_max, link_ranks(engine->link));
     struct series_listener listener = {report_terms, save_tail, &summing,
                                        run->shares ? sum_with_shares : NULL, 0};
     *tail = series_sum(&run->checker, blocks, *tail, &listener);

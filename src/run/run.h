@@ -7,7 +7,7 @@
 #include "run/plan/plan.h"
 
 /* Bits of X past the guard: a window of 64 for the BBP check, and 8 that X's error may spoil. */
-enum { RUN_SPARE_BITS = 72 };
+enum { RUN_SPARE_BITS = 72, RUN_GUARD_BITS_MAX = 1 << 16 };
 
 /* The time of these two phases for any constant, as constant_step_cost counts it. */
 #define RUN_CHECK_COST 0.09

@@ -4,6 +4,7 @@
 #include "arith/to_digits.h"
 #include "base/count.h"
 #include "run/run.h"
+#include "series/sum.h"
 #include "series/terms.h"
 
 /* Seconds for a limb of pi on one core of a server, near the size at which a GPU starts to pay. */
@@ -46,10 +47,15 @@ struct term_range run_longest_series(const struct run *run) {
     return longest;
 }
 
-/* Outside the series no product is much longer than 2n. Twice that leaves room for a fold of any
- * block that is no longer than the bound for the series. */
-static uint64_t run_product_limbs(uint64_t limbs, struct term_range terms) {
-    return word_max(4 * limbs + 256, terms_padded_limbs(terms));
+/* Outside the series no product is much longer than 2n. */
+static uint64_t run_product_limbs(const struct run *run) {
+    struct tuning tuning = plan_limits_tuning(&run->request->limits, run->context->isa);
+    uint64_t most = 4 * run->limbs + 256;
+    for (const struct term_range *terms = run->terms; terms < run->terms + CONSTANT_STEPS_MAX;
+         terms++)
+        if (terms->series)
+            most = word_max(most, series_product_limbs(&tuning, *terms, run->limbs));
+    return most;
 }
 
 static milu_status attempt_dry(const void *self, const struct workplace *workplace) {
@@ -92,7 +98,7 @@ milu_status run_plan(struct plan *plan, struct run *run) {
                                    .core_seconds =
                                        CORE_LIMB_SECONDS * run->cost * (double)run->limbs,
                                    .terms = run_longest_series(run)};
-    program.product_limbs = run_product_limbs(run->limbs, program.terms);
+    program.product_limbs = run_product_limbs(run);
     if (request->limits.link)
         return plan_part(plan, run, program);
     snprintf(program.subject, sizeof program.subject, "%s digits",

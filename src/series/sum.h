@@ -14,13 +14,18 @@ struct series_blocks {
 /* The most that tuning->blocks may be. */
 enum { SERIES_BLOCKS_MAX = 13 };
 
-/* How many times as many blocks as for pi it takes to keep them short beside a sum of n limbs. */
-double series_scale(struct term_range terms, uint64_t limbs);
+/* The count of blocks for a sum that is wanted to n limbs. It is about `blocks` for pi, and in
+ * proportion for a series with longer or shorter sums, as far as the tuning allows. */
+uint64_t series_block_count(const struct tuning *tuning, struct term_range terms, uint64_t limbs,
+                            uint64_t blocks);
 
-/* `most` blocks or fewer, as the tuning allows. The factor's ranges have at most `factor_terms_max`
- * terms, and suit the pieces that so many ranks make of each block. */
-struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms, uint64_t most,
-                                uint64_t factor_terms_max, unsigned ranks);
+/* A bound on the products in summing a series, for any tuning->blocks, unless 4n is one. */
+uint64_t series_product_limbs(const struct tuning *tuning, struct term_range terms, uint64_t limbs);
+
+/* The factor's ranges have at most `factor_terms_max` terms, and suit the pieces that so many ranks
+ * make of each block. */
+struct series_blocks series_cut(const struct tuning *tuning, struct term_range terms,
+                                uint64_t count, uint64_t factor_terms_max, unsigned ranks);
 
 struct series_listener {
     void (*summed)(void *self, uint64_t terms); /* after each of this rank's bulk calls; or NULL */

@@ -17,7 +17,7 @@ double tail_rise(struct tail_size size) {
     return fmax(0, -terms_gain(terms_between(size.terms, size.terms.first, peak)));
 }
 
-/* A tail is below 2^23 and V's top limb may be nearly empty, hence two limbs to spare. Near a peak
+/* A tail is below 2^38 and V's top limb may be nearly empty, hence two limbs to spare. Near a peak
  * a tail may be as small as 2^-p_twos, and must keep its relative precision. */
 struct pqt_limbs tail_limbs(struct tail_size size) {
     const struct series *series = size.terms.series;
@@ -111,8 +111,8 @@ struct checked tail_quotient(struct checker *checker, struct series_tail tail,
     double slope = ((double)numerator.times_sum - w / d * (double)denominator.times_sum) / d;
     engine_require(engine, d >= 0x1p-20 && d < 0x1p53 && w / d >= 0x1p-60 && w / d < 0x1p10,
                    "a quotient of a series to lie in [2^-60, 2^10)");
-    engine_require(engine, fabs(slope) <= 0x1p10,
-                   "a quotient to magnify the error of its series at most 2^10 times");
+    engine_require(engine, fabs(slope) <= 0x1p5,
+                   "a quotient to magnify the error of its series at most 2^5 times");
     double scale = d >= 0x1p-20 && d < 0x1p23 ? ldexp(1, 23 - ilogb(d)) : 1;
 
     struct checked divisor = times_v(checker, &tail, denominator, scale);

@@ -48,7 +48,7 @@ struct affine {
     int64_t times_sum, constant;
 };
 
-/* B^n numerator / denominator in n + 1 limbs, within CHECKED_QUOTIENT_ERROR + 1. The quotient must
+/* B^n numerator / denominator in n + 1 limbs, within CHECKED_QUOTIENT_ERROR + 2. The quotient must
  * lie in [2^-60, 2^10). Takes tail(1), and releases it. */
 struct checked tail_quotient(struct checker *checker, struct series_tail tail,
                              struct affine numerator, struct affine denominator);

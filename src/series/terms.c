@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* The terms left out are a tail, below 2^23, that those from the peak on shrink by 2^48 B^limbs. */
+/* The terms left out are a tail, below 2^38, that those from the peak on shrink by 2^48 B^limbs. */
 static bool suffice(struct term_range terms, uint64_t limbs) {
     terms.first = word_min(series_peak(terms.series), terms.last);
     double bits = 64 * (double)limbs + 48 - terms_gain_beyond_rate(terms);
@@ -64,31 +64,30 @@ static void require_valid_term(struct engine *engine, const struct series *serie
     engine_require(engine, a > 0 && next_a >= a, "a series whose a(k) is positive and rises");
     engine_require(engine, ratio <= 0.5 && terms_gain((struct term_range){series, k, k + 1}) >= 1,
                    "a series whose terms at least halve");
-    engine_require(engine, a / denominator_at(series, k) < 0x1p22,
-                   "a series whose tails are below 2^23");
-    double dq = series_has_derivative(series) ? value_at(&series->dq, k) : 0;
-    engine_require(engine, dq >= 0 && dq * (double)k <= 1.001 * denominator_at(series, k),
-                   "a series whose dq(k) is at most q(k) / k");
+    engine_require(engine, a / denominator_at(series, k) < 0x1p37,
+                   "a series whose tails are below 2^38");
 }
 
-static bool is_power_of_k(const struct polynomial *polynomial) {
-    bool is_power = polynomial->coefficients == 1 && polynomial->coefficient[0] == 1;
-    for (unsigned i = 0; i < polynomial->factors; i++)
-        is_power &= polynomial->factor[i].slope == 1 && polynomial->factor[i].offset == 0;
+static bool is_power_of_k(const struct polynomial *polynomial, unsigned degree) {
+    bool is_power = polynomial->coefficients == 1 && polynomial->coefficient[0] == 1 &&
+                    polynomial->factors == degree;
+    for (unsigned i = 0; is_power && i < degree; i++)
+        is_power = polynomial->factor[i].slope == 1 && polynomial->factor[i].offset == 0;
     return is_power;
 }
 
+static bool has_rising_form(const struct series *series) {
+    unsigned degree = series->q.factors;
+    return !series_keeps_p(series) && !series->alternating && series->p_twos < 127 && degree &&
+           is_power_of_k(&series->a, 0) && is_power_of_k(&series->q, degree) &&
+           (!series_has_derivative(series) || is_power_of_k(&series->dq, degree - 1));
+}
+
 static bool has_form(const struct series *series) {
-    bool is_plain = !series_keeps_p(series) && !series->alternating;
-    if (!is_well_formed(&series->a, POLYNOMIAL_COEFFICIENTS_MAX) ||
-        !is_well_formed(&series->p, 1) || !is_well_formed(&series->q, 1) || series->twos >= 64 ||
-        (series_has_derivative(series) &&
-         !(is_plain && is_well_formed(&series->dq, POLYNOMIAL_COEFFICIENTS_MAX))))
-        return false;
-    if (!series->p_twos)
-        return series_rate(series) >= 0;
-    return is_plain && series->p_twos < 127 && is_power_of_k(&series->a) && !series->a.factors &&
-           is_power_of_k(&series->q) && series->q.factors;
+    return is_well_formed(&series->a, POLYNOMIAL_COEFFICIENTS_MAX) &&
+           is_well_formed(&series->p, 1) && is_well_formed(&series->q, 1) && series->twos < 64 &&
+           (series->p_twos ? has_rising_form(series)
+                           : series_rate(series) >= 0 && !series_has_derivative(series));
 }
 
 bool series_require_valid(struct engine *engine, struct term_range terms) {
@@ -101,7 +100,7 @@ bool series_require_valid(struct engine *engine, struct term_range terms) {
     for (uint64_t k = 1; k < terms.last && !series->p_twos; k += 1 + k / 4)
         require_valid_term(engine, series, k);
     require_valid_term(engine, series, terms.last);
-    int words = series_has_derivative(series) ? 3 : POLYNOMIAL_WORDS_MAX;
+    int words = series->p_twos ? 3 : POLYNOMIAL_WORDS_MAX;
     return engine_require(engine, terms.last <= TERM_MAX && bits < 64 * words - 1,
                           "a series with fewer and shorter terms");
 }

@@ -4,7 +4,7 @@
 
 #include "engine/number.h"
 
-/* Whole units from term 1, which leave out less than 2^-25 / B^limbs of tail(1), or of its largest
+/* Whole units from term 1, which leave out less than 2^-10 / B^limbs of tail(1), or of its largest
  * term if they rise at first. They end past TERM_MAX if that would take too many. */
 struct term_range series_terms(const struct series *series, uint64_t limbs);
 
@@ -17,14 +17,16 @@ double series_estimate(const struct series *series);
  * - p and q are a positive constant times linear factors that are positive from k = 1 on, with
  *   slopes up to POLYNOMIAL_SLOPE_MAX, and 2^twos q has the larger leading coefficient;
  * - a is positive and does not decrease;
- * - each term is at most half of the one before, and a / (2^twos q) is below 2^22;
- * - a, p and 2^twos q fit in POLYNOMIAL_WORDS_MAX words, or in three with a derivative;
- * - dq is at most q / k, and belongs to a series that keeps no P and does not alternate.
+ * - each term is at most half of the one before, and a / (2^twos q) is below 2^37;
+ * - a, p and 2^twos q fit in POLYNOMIAL_WORDS_MAX words.
  *
- * Only the sum of 2^(p_twos (k - 1)) / k!^d may rise at first, and need only halve at its end.
+ * The last three are tried at a sample of the terms. A sum that outgrew its limbs between samples
+ * would fail the check of its block.
  *
- * The conditions on values are tried at a sample of the terms. A sum that outgrew its limbs between
- * samples would fail the check of its block. Returns whether the engine is still sound. */
+ * A series with p_twos rises at first, and need only halve at its end. It must have a = p = 1 and
+ * q = k^d, in three words. It alone may have a derivative, with dq = k^(d - 1).
+ *
+ * Returns whether the engine is still sound. */
 bool series_require_valid(struct engine *engine, struct term_range terms);
 
 #endif

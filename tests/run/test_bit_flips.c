@@ -188,11 +188,11 @@ static void flip_each_output(struct sweep sweep) {
     if (sweep.engine == OUT_OF_CORE) /* so that the leaves of a series fit */
         context.isa = ISA_PORTABLE;
     context.progress = follow_phases;
-    uint64_t digits = sweep.engine == OUT_OF_CORE
-                          ? (uint64_t)(60000 / sqrt(fmax(1, sweep.constant->cost)))
-                      : sweep.with_factors ? 6000
-                                           : 4000;
-    struct tuning tuning = tuning_for(sweep, digits);
+    uint64_t size = sweep.engine == OUT_OF_CORE ? 60000 : sweep.with_factors ? 6000 : 4000;
+    uint64_t digits = digits_like_pi(sweep.constant, size);
+    if (sweep.engine == OUT_OF_CORE) /* so that its products still spill */
+        digits = word_max(digits, size / 2);
+    struct tuning tuning = tuning_for(sweep, size);
     struct digits_request request = {
         .constant = sweep.constant,
         .digits = digits,
@@ -206,7 +206,7 @@ static void flip_each_output(struct sweep sweep) {
         assert_int_equal(
             attempt_spill(
                 &attempt,
-                (struct spill){.capacity = sweep.constant->step[0].series ? 160 << 10 : 96 << 10}),
+                (struct spill){.capacity = sweep.constant->step[0].compute ? 96 << 10 : 160 << 10}),
             MILU_OK);
     if (sweep.engine == ON_HOST_CARD)
         assert_int_equal(attempt_move(&attempt, open_host_card, 4 << 20), MILU_OK);
@@ -250,34 +250,32 @@ static void flip_each_output(struct sweep sweep) {
     free(expected);
 }
 
-static const struct constant *const constants[] = {&constant_pi, &constant_zeta3,
-                                                   constant_of("sqrt2")};
-
-static void flip_for_each_constant(enum engine_kind engine) {
-    for (size_t i = 0; i < 3; i++)
-        flip_each_output((struct sweep){constants[i], engine, 10, false});
+/* The slower engines take those of the first `count` constants, unless the test is full. */
+static void flip_for_each_constant(enum engine_kind engine, unsigned count) {
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : count); i++)
+        flip_each_output((struct sweep){sample_constant(i), engine, 10, false});
 }
 
 static void on_one_thread(void **state) {
     (void)state;
-    flip_for_each_constant(ON_CPU);
-    for (size_t i = 0; i < 3; i++)
-        flip_each_output((struct sweep){constants[i], ON_CPU, 16, true});
+    flip_for_each_constant(ON_CPU, SAMPLE_CONSTANTS);
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 8); i++)
+        flip_each_output((struct sweep){sample_constant(i), ON_CPU, 16, true});
 }
 
 static void on_several_threads(void **state) {
     (void)state;
-    flip_for_each_constant(ON_THREADS);
+    flip_for_each_constant(ON_THREADS, 5);
 }
 
 static void out_of_core(void **state) {
     (void)state;
-    flip_for_each_constant(OUT_OF_CORE);
+    flip_for_each_constant(OUT_OF_CORE, 4);
 }
 
 static void on_the_gpu_engine(void **state) {
     (void)state;
-    flip_for_each_constant(ON_HOST_CARD);
+    flip_for_each_constant(ON_HOST_CARD, 4);
     flip_each_output((struct sweep){&constant_zeta3, ON_HOST_CARD, 16, true});
 }
 
@@ -294,11 +292,12 @@ static void between_ranks(void **state) {
     (void)state;
     struct backend backend = cpu_backend;
     backend.open = open_sabotaged;
-    for (size_t i = 0; i < 2; i++) {
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 2); i++) {
+        uint64_t digits = word_max(1000, digits_like_pi(sample_constant(i), 5000));
         struct tuning tuning = tuning_for((struct sweep){0}, 5000);
-        tuning.part_limbs = 60;
-        struct digits_request request = {.constant = constants[i],
-                                         .digits = 5000,
+        tuning.part_limbs = digits / 80;
+        struct digits_request request = {.constant = sample_constant(i),
+                                         .digits = digits,
                                          .base = 10,
                                          .limits = {.tuning = &tuning, .backend = &backend}};
         char *expected = oracle_digits(request.constant, request.digits, 10);

@@ -196,12 +196,13 @@ static void any_fault_counts_once(void **state) {
 
 static void every_constant_resumes_after_any_kill(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_zeta3, constant_of("sqrt2")};
-    for (size_t i = 0; i < 2; i++) {
-        request.constant = constants[i];
-        char *digits = oracle_digits(request.constant, DIGITS, 10);
+    static const char *const names[] = {"gamma", "log10", "lemniscate'", "e", "sqrt2", "sqrt49"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        request.constant = constant_of(names[i]);
+        request.digits = digits_like_pi(request.constant, DIGITS);
+        char *digits = oracle_digits(request.constant, request.digits, 10);
         uint64_t calls = 0, resumes = 0;
-        for (; killed_at(3 * calls, compute); calls++) {
+        for (; killed_at((i < 3 ? 11 : 3) * calls, compute); calls++) {
             resumes += assert_digits(&context, &request, digits).resumed;
             assert_int_equal(spill_count_files("scratch"), 0);
         }

@@ -10,23 +10,23 @@
 
 static void each_injected_fault_fires_its_check(void **state) {
     (void)state;
-    const struct {
-        const struct constant *constant;
-        const char *check[FAULT_WRITE + 1]; /* NULL for a fault that is refused */
-    } cases[] = {{&constant_pi, {NULL, "block", "tail", "residue", "output", "output"}},
-                 {&constant_zeta3, {NULL, "block", "residue", "residue", "output", "output"}},
-                 {constant_of("sqrt2"), {NULL, NULL, NULL, "residue", "output", "output"}}};
     static const uint64_t sizes[] = {1, 2, 17, 1000, 30000};
     struct context context;
     context_init(&context);
-    for (size_t trial = 0; trial < 2 * sizeof cases / sizeof *cases; trial++) {
-        struct digits_request request = {.constant = cases[trial / 2].constant,
+    for (unsigned trial = 0; trial < 2 * SAMPLE_CONSTANTS; trial++) {
+        struct digits_request request = {.constant = sample_constant(trial / 2),
                                          .base = trial % 2 ? 16 : 10};
-        char *expected = oracle_digits(request.constant, 30000, request.base);
+        bool sums = !request.constant->step[0].compute;
+        const char *series = request.constant->bbp ? "tail" : "residue";
+        /* NULL for a fault that is refused */
+        const char *checks[] = {
+            NULL, sums ? "block" : NULL, sums ? series : NULL, "residue", "output", "output"};
+        char *expected =
+            oracle_digits(request.constant, digits_like_pi(request.constant, 30000), request.base);
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
             for (request.fault = FAULT_BLOCK; request.fault <= FAULT_WRITE; request.fault++) {
-                const char *check = cases[trial / 2].check[request.fault];
-                request.digits = sizes[i];
+                const char *check = checks[request.fault];
+                request.digits = digits_like_pi(request.constant, sizes[i]);
                 if (!check) {
                     assert_int_equal(digits_plan(&context, &(struct plan_needs){0}, &request),
                                      MILU_INVALID);

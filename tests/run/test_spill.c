@@ -27,14 +27,14 @@ static void assert_right(const struct context *context, milu_status status,
 static void random_runs_are_right_and_keep_to_their_plans(void **state) {
     (void)state;
     uint64_t seed = 1;
-    const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi, &constant_pi,
-                                          constant_of("sqrt2")};
     mishap_disarm();
     for (int round = 0; round < (full() ? 300 : brief() ? 2 : 8); round++) {
         struct context context;
         context_init(&context);
         context.threads = (int)random_between(&seed, 1, 3);
-        if (constants[round % 5] == &constant_zeta3) { /* whose leaves would outgrow the engine */
+        const struct constant *constant =
+            round % 3 == 2 ? &constant_pi : sample_constant((unsigned)(round - round / 3));
+        if (constant->step[0].series != constant_pi.step[0].series) { /* whose leaves may be long */
             context.threads = 1;
             context.isa = ISA_PORTABLE;
         }
@@ -46,12 +46,13 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
         struct spill spill = {4096 * random_size(&seed, 128, 200), round % 2 ? 0 : 100,
                               .pool_bytes = round % 4 >= 2 ? POOL_FOR_ALL : 0,
                               .lean = round % 3 == 0};
-        struct digits_request request = {.constant = constants[round % 5],
-                                         .digits = random_between(&seed, 200000, 500000),
-                                         .base = hex ? 16 : 10,
-                                         .limits.tuning = &tuning,
-                                         .limits.scratch =
-                                             spill.pool_bytes && round % 8 < 4 ? NULL : "scratch"};
+        struct digits_request request = {
+            .constant = constant,
+            .digits =
+                word_max(200000, digits_like_pi(constant, random_between(&seed, 200000, 500000))),
+            .base = hex ? 16 : 10,
+            .limits.tuning = &tuning,
+            .limits.scratch = spill.pool_bytes && round % 8 < 4 ? NULL : "scratch"};
         struct comparison comparison;
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         comparison_init(&comparison, expected, false);

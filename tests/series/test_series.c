@@ -1,6 +1,7 @@
 /* Sums of series against exact fractions, and the sizes that checkpoints depend on. */
 #include <gmp.h>
 #include <math.h>
+#include <mpfr.h>
 
 #include "engine/cpu/cpu.h"
 #include "series/sum.h"
@@ -20,14 +21,53 @@ static void count_fold(void *folds, const struct series_tail *tail) {
     ++*(uint64_t *)folds;
 }
 
-/* The exact sum has twice as many terms, so the error of stopping is measured too. */
+/* x -= sign * a / b */
+static void take_ratio(mpfr_t x, int sign, const mpz_t a, const mpz_t b) {
+    mpfr_t ratio;
+    mpfr_init2(ratio, mpfr_get_prec(x));
+    mpfr_set_z(ratio, a, MPFR_RNDN);
+    mpfr_div_z(ratio, ratio, b, MPFR_RNDN);
+    (sign > 0 ? mpfr_sub : mpfr_add)(x, x, ratio, MPFR_RNDN);
+    mpfr_clear(ratio);
+}
+
+/* Within 2^-4 units: the sum, relatively if its terms rise, and its logarithmic derivative. The
+ * exact sums have twice as many terms, so the error of stopping is measured too. */
+static void assert_within_budget(mpz_t found[PQT_PARTS], struct term_range terms, uint64_t n) {
+    mpz_t exact[PQT_PARTS];
+    sums_init(exact);
+    exact_sums(exact, terms.series, 1, 2 * terms.last);
+    mpfr_t error;
+    mpfr_init2(error, (mpfr_prec_t)(64 * n + 256));
+    mpfr_set_zero(error, 1);
+    take_ratio(error, -1, found[TAIL_U], found[TAIL_V]);
+    take_ratio(error, 1, exact[PQT_T], exact[PQT_Q]);
+    if (terms.series->p_twos) {
+        mpfr_mul_z(error, error, exact[PQT_Q], MPFR_RNDN);
+        mpfr_div_z(error, error, exact[PQT_T], MPFR_RNDN);
+    }
+    assert_true(mpfr_zero_p(error) || mpfr_get_exp(error) <= -64 * (mpfr_exp_t)n - 4);
+    if (series_has_derivative(terms.series)) {
+        mpfr_set_zero(error, 1);
+        take_ratio(error, -1, found[TAIL_DU], found[TAIL_U]);
+        take_ratio(error, 1, found[TAIL_DV], found[TAIL_V]);
+        take_ratio(error, 1, exact[PQT_DT], exact[PQT_T]);
+        take_ratio(error, -1, exact[PQT_DQ], exact[PQT_Q]);
+        assert_true(mpfr_zero_p(error) || mpfr_get_exp(error) <= -64 * (mpfr_exp_t)n - 4);
+    }
+    mpfr_clear(error);
+    sums_clear(exact);
+}
+
 static void a_tail_keeps_within_its_error_budget(void **state) {
     (void)state;
     uint64_t seed = 1;
-    mpz_t exact[PQT_PARTS], u, v;
-    mpz_inits(exact[0], exact[1], exact[2], u, v, NULL);
+    mpz_t found[PQT_PARTS];
+    sums_init(found);
     for (unsigned round = 0; round < 20 * SAMPLE_SERIES; round++) {
-        uint64_t n = random_size(&seed, 4, 1200), folds = 0;
+        if (series_peak(sample_series(round)) > 10000)
+            continue;
+        uint64_t n = random_size(&seed, sample_series(round)->p_twos ? 40 : 4, 1200), folds = 0;
         struct term_range terms = series_terms(sample_series(round), n);
         struct context context;
         context_init(&context);
@@ -40,28 +80,23 @@ static void a_tail_keeps_within_its_error_budget(void **state) {
         assert_int_equal(cpu_engine_open(&checker.engine, &setup), MILU_OK);
         if (!series_require_valid(checker.engine, terms))
             fail_msg("%s", context.message);
-        struct series_blocks blocks = series_cut(
-            &setup.tuning, terms, round % 2 ? TAIL_FOLDS_MAX : setup.tuning.blocks, UINT64_MAX, 1);
-        struct series_tail tail =
-            series_sum(&checker, blocks, tail_empty(terms, n),
-                       &(struct series_listener){.folded = count_fold, .self = &folds});
-        load(u, checker.engine, tail.u.value);
-        load(v, checker.engine, tail.v.value);
+        uint64_t count =
+            word_min(terms_units(terms), round % 2 ? TAIL_FOLDS_MAX : setup.tuning.blocks);
+        struct series_tail tail = series_sum(
+            &checker, series_cut(&setup.tuning, terms, count, UINT64_MAX, 1), tail_empty(terms, n),
+            &(struct series_listener){.folded = count_fold, .self = &folds});
+        for (unsigned part = 0; part < PQT_PARTS; part++)
+            if (tail.of[part].value)
+                load(found[part], checker.engine, tail.of[part].value);
         if (checker_status(&checker) != MILU_OK)
             fail_msg("%s", context.message);
-        assert_true(folds == blocks.count && checker.log.faults == 0);
+        assert_true(folds == count && checker.log.faults == 0);
         engine_close(checker.engine);
-        assert_in_range(mpz_sizeinbase(v, 2), 64 * (n + 1) - 13, 64 * (n + 2));
-
-        /* |U / V - T / Q| < 2^-21 / B^n */
-        exact_sums(exact, terms.series, 1, 2 * terms.last);
-        mpz_mul(u, u, exact[PQT_Q]);
-        mpz_submul(u, v, exact[PQT_T]);
-        mpz_mul_2exp(u, u, 64 * n + 21);
-        mpz_mul(v, v, exact[PQT_Q]);
-        assert_true(mpz_cmpabs(u, v) < 0);
+        uint64_t v_limbs = n + 2 + (terms.series->p_twos > 0);
+        assert_in_range(mpz_sizeinbase(found[TAIL_V], 2), 64 * (v_limbs - 1) - 1, 64 * v_limbs);
+        assert_within_budget(found, terms, n);
     }
-    mpz_clears(exact[0], exact[1], exact[2], u, v, NULL);
+    sums_clear(found);
 }
 
 static void a_cut_in_the_wrong_place_fails_the_fold(void **state) {
@@ -103,7 +138,8 @@ static void pi_keeps_the_sizes_of_its_checkpoints(void **state) {
 
         uint64_t first = 1 + TERM_UNIT * (random_size(&seed, 1, units) - 1);
         struct tail_size size = {terms_between(all, first, all.last), n, 0};
-        assert_int_equal(tail_limbs(size), n + 2 - (uint64_t)(47.11 * (double)(first - 1) / 64));
+        assert_int_equal(tail_limbs(size).of[TAIL_V],
+                         n + 2 - (uint64_t)(47.11 * (double)(first - 1) / 64));
 
         double count = (double)terms_count(size.terms);
         double cubes = 3 * M_LOG2E * (lgamma((double)all.last) - lgamma((double)first)) + 0.5;

@@ -157,41 +157,64 @@ static void evaluate(mpz_t value, const struct polynomial *polynomial, uint64_t 
                    polynomial->factor[i].slope * (int64_t)k + polynomial->factor[i].offset);
 }
 
+void sums_init(mpz_t sums[PQT_PARTS]) {
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        mpz_init(sums[part]);
+}
+
+void sums_clear(mpz_t sums[PQT_PARTS]) {
+    for (unsigned part = 0; part < PQT_PARTS; part++)
+        mpz_clear(sums[part]);
+}
+
 void exact_sums(mpz_t sums[PQT_PARTS], const struct series *series, uint64_t first, uint64_t last) {
     if (last - first == 1) {
         evaluate(sums[PQT_T], &series->a, first);
         evaluate(sums[PQT_P], &series->p, first);
         evaluate(sums[PQT_Q], &series->q, first);
+        evaluate(sums[PQT_DQ], &series->dq, first);
+        mpz_set_ui(sums[PQT_DT], 0);
         mpz_mul_2exp(sums[PQT_Q], sums[PQT_Q], series->twos);
+        mpz_mul_2exp(sums[PQT_P], sums[PQT_P], series->p_twos);
         return;
     }
     mpz_t right[PQT_PARTS];
-    mpz_inits(right[0], right[1], right[2], NULL);
+    sums_init(right);
     uint64_t middle = (first + last) / 2;
     exact_sums(sums, series, first, middle);
     exact_sums(right, series, middle, last);
+    mpz_mul(sums[PQT_DT], sums[PQT_DT], right[PQT_Q]);
+    mpz_addmul(sums[PQT_DT], sums[PQT_T], right[PQT_DQ]);
+    mpz_addmul(sums[PQT_DT], sums[PQT_P], right[PQT_DT]);
+    mpz_mul(sums[PQT_DQ], sums[PQT_DQ], right[PQT_Q]);
+    mpz_addmul(sums[PQT_DQ], sums[PQT_Q], right[PQT_DQ]);
     mpz_mul(sums[PQT_T], sums[PQT_T], right[PQT_Q]);
     (series->alternating && (middle - first) % 2 ? mpz_submul : mpz_addmul)(
         sums[PQT_T], sums[PQT_P], right[PQT_T]);
     mpz_mul(sums[PQT_P], sums[PQT_P], right[PQT_P]);
     mpz_mul(sums[PQT_Q], sums[PQT_Q], right[PQT_Q]);
-    mpz_clears(right[0], right[1], right[2], NULL);
+    sums_clear(right);
 }
 
 static void assert_sums(struct engine *engine, struct term_range terms, struct common_factor factor,
                         const mpz_t divisor, bool with_p) {
     mpz_t sums[PQT_PARTS];
-    mpz_inits(sums[0], sums[1], sums[2], NULL);
+    sums_init(sums);
     struct number *found[PQT_PARTS];
     number_sum_terms(engine, found, terms, factor, with_p);
     exact_sums(sums, terms.series, terms.first, terms.last);
     mpz_fdiv_q_2exp(sums[PQT_Q], sums[PQT_Q], 64 * terms_shift(terms));
-    for (unsigned part = 0; part < PQT_PARTS && found[part]; part++) {
+    for (unsigned part = 0; part < PQT_PARTS; part++) {
+        bool is_kept = part == PQT_P ? with_p && series_keeps_p(terms.series)
+                                     : part < PQT_P || series_has_derivative(terms.series);
+        assert_int_equal(found[part] != NULL, is_kept);
+        if (!is_kept)
+            continue;
         assert_true(mpz_divisible_p(sums[part], divisor));
         mpz_divexact(sums[part], sums[part], divisor);
         assert_holds(engine, found[part], sums[part]);
     }
-    mpz_clears(sums[0], sums[1], sums[2], NULL);
+    sums_clear(sums);
 }
 
 void engine_assert_sums(struct engine *engine, struct term_range terms, bool with_p) {
@@ -201,22 +224,26 @@ void engine_assert_sums(struct engine *engine, struct term_range terms, bool wit
     mpz_clear(one);
 }
 
-/* One range in four starts at the first term, where the bounds on sizes are least regular. */
+/* One range in four starts at the first term or lies about the peak, where the bounds on sizes are
+ * least regular. */
 static struct term_range random_terms(const struct series *series, uint64_t units) {
     uint64_t unit =
-        random_word(&seed) % 4 ? random_size(&seed, 1, is_cramped(series) ? 1000 : 12000000000) : 0;
+        random_word(&seed) % 4
+            ? random_size(&seed, 1, is_cramped(series) ? 1000 : 12000000000)
+            : sub_saturating(series_peak(series) / TERM_UNIT, random_between(&seed, 0, units));
     return (struct term_range){series, 1 + TERM_UNIT * unit, 1 + TERM_UNIT * (unit + units)};
 }
 
 /* The most units of any terms for one call. */
 static uint64_t bulk_units(const struct engine *engine, const struct series *series) {
-    return bulk_limbs(engine) /
-           terms_limbs((struct term_range){series, TERM_MAX - TERM_UNIT, TERM_MAX}).of[PQT_T];
+    struct pqt_limbs unit =
+        terms_limbs((struct term_range){series, TERM_MAX - TERM_UNIT, TERM_MAX});
+    return bulk_limbs(engine) / (unit.of[PQT_T] + unit.of[PQT_DT]);
 }
 
 static void blocks_of_terms(void **state) {
     (void)state;
-    for (int round = 0; round < 2 * subject->rounds; round++) {
+    for (int round = 0; round < 2 * subject->rounds + SAMPLE_SERIES; round++) {
         const struct series *series = sample_series((unsigned)round);
         struct engine *engine = open_engine_for(series);
         uint64_t units = random_size(&seed, 1, word_max(1, bulk_units(engine, series)));

@@ -20,6 +20,8 @@ int engine_cases_run(const struct engine_subject *tested);
 
 /* T, Q and P by GMP. This Q keeps its power of two. */
 void exact_sums(mpz_t sums[PQT_PARTS], const struct series *series, uint64_t first, uint64_t last);
+void sums_init(mpz_t sums[PQT_PARTS]);
+void sums_clear(mpz_t sums[PQT_PARTS]);
 
 /* The engine's T, Q and P of a range equal GMP's. */
 void engine_assert_sums(struct engine *engine, struct term_range terms, bool with_p);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/gpu/kernel/kernel.h"
+#include "engine/pqt_merge.h"
 #include "mul/gpu/multiplier.h"
 #include "support/attempt.h"
 #include "support/engine_cases.h"
@@ -175,7 +176,9 @@ static void merges_with_every_degree(void **state) {
             tuning.mul.order_max = long_polys ? orders[i] : ORDER_MAX;
             uint64_t half = (long_polys ? 3 * span : span) << (orders[i] - 1);
             struct product_shape shape =
-                terms_merge((struct term_range){sample_series(0), 1, 129}, NO_FACTOR, true);
+                terms_merge((struct term_range){sample_series(0), 1, 129}, NO_FACTOR, true)
+                    .job[0]
+                    .shape;
             for (unsigned j = 0; j < shape.operands; j++)
                 shape.operand[j] = (struct product_operand){half - 1, 0};
             for (unsigned j = 0; j < shape.results; j++)
@@ -209,7 +212,9 @@ static void less_and_less_memory(void **state) {
     (void)state;
     tuning = gpu_tuning_default();
     struct product_shape shape =
-        terms_merge((struct term_range){sample_series(0), 1, 1 + 160 * TERM_UNIT}, NO_FACTOR, true);
+        terms_merge((struct term_range){sample_series(0), 1, 1 + 160 * TERM_UNIT}, NO_FACTOR, true)
+            .job[0]
+            .shape;
     uint64_t whole = assert_product(&shape, FILL_RANDOM, UINT32_MAX);
     uint64_t lean = assert_product(&shape, FILL_ONES, whole - 1);
     uint64_t apart = assert_product(&shape, FILL_RUNS, lean - 1);
@@ -235,17 +240,17 @@ static uint64_t run_digits(struct digits_request request, uint64_t capacity, boo
 
 static void whole_runs(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_pi, &constant_zeta3, &constant_pi,
-                                          constant_of("sqrt2"), &constant_e};
     /* compute-sanitizer takes long over each launch. */
     uint64_t most = getenv("MILU_TEST_SMALL") ? 6000 : 60000;
-    for (int round = 0; round < 7 * effort * effort; round++) {
+    for (int round = 0; round < 8 * effort * effort; round++) {
         struct tuning lowered = tuning_lowered(&seed);
         lowered.guard_bits = 64;
-        struct digits_request request = {.constant = constants[round % 5],
-                                         .digits = random_size(&seed, round % 2 ? 1 : 5000, most),
-                                         .base = round % 4 ? 10 : 16,
-                                         .limits.tuning = &lowered};
+        const struct constant *constant = sample_constant((unsigned)round);
+        struct digits_request request = {
+            .constant = constant,
+            .digits = digits_like_pi(constant, random_size(&seed, round % 3 == 2 ? 1 : 5000, most)),
+            .base = round % 4 ? 10 : 16,
+            .limits.tuning = &lowered};
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         struct comparison comparison;
         comparison_init(&comparison, expected, false);

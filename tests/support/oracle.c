@@ -1,6 +1,7 @@
 #include "support/oracle.h"
 
 #include <gmp.h>
+#include <math.h>
 #include <mpfr.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,6 +128,44 @@ const struct constant *constant_of(const char *name) {
     context_init(&context);
     assert_int_equal(constant_find(&context, constant, first, strchr(name, '\'')), MILU_OK);
     return constant;
+}
+
+const struct constant *sample_constant(unsigned index) {
+    static const char *const names[SAMPLE_CONSTANTS] = {
+        "pi",          "gamma",      "zeta3",         "sqrt2",        "e",
+        "log10",       "lemniscate", "catalan",       "phi",          "log2",
+        "pi'",         "e'",         "log2'",         "zeta3'",       "catalan'",
+        "lemniscate'", "sqrt49",     "sqrt999999999", "log759250125", "log536870913"};
+    return constant_of(names[index % SAMPLE_CONSTANTS]);
+}
+
+uint64_t digits_like_pi(const struct constant *constant, uint64_t digits) {
+    double cost = 0;
+    for (unsigned step = 0; step < constant_steps(constant); step++)
+        cost += constant_step_cost(constant, step, 10000);
+    return (uint64_t)ceil((double)digits / fmax(1, cost));
+}
+
+uint64_t published_hash(const struct constant *constant, uint64_t digits) {
+    static const struct {
+        const char *name;
+        uint64_t million, ten_million;
+    } hashes[] = {{"pi", 404089929205932130, 674276748858972329},
+                  {"e", 1671483603175254900, 1097004791840357337},
+                  {"sqrt2", 1667497326575606817, 1575565259932045315},
+                  {"phi", 1565117038844589269, 1861490692387641515},
+                  {"log2", 2137329331986983984, 1498844399084650316},
+                  {"log10", 1155335237249546129, 657621110027195567},
+                  {"zeta3", 452046854001924539, 736426859981621244},
+                  {"catalan", 609146920609449948, 1991658500209565645},
+                  {"lemniscate", 828869078297062898, 1529642149318634858},
+                  {"gamma", 382612267620472349, 1619802019730642374}};
+    for (size_t i = 0; i < sizeof hashes / sizeof *hashes; i++)
+        if (strcmp(hashes[i].name, constant->name) == 0)
+            return digits == 1000000    ? hashes[i].million
+                   : digits == 10000000 ? hashes[i].ten_million
+                                        : 0;
+    return 0;
 }
 
 static milu_status compare(void *self, const char *digits, uint64_t count, uint64_t hash) {

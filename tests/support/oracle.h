@@ -9,8 +9,18 @@
 /* The constant of that name, by its second formula if a ' follows. The last 64 stay valid. */
 const struct constant *constant_of(const char *name);
 
+/* Every formula, with the ends of the range of K. The most unlike come first. */
+enum { SAMPLE_CONSTANTS = 20 };
+const struct constant *sample_constant(unsigned index);
+
+/* Digits of the constant that are not much more work than so many of pi. */
+uint64_t digits_like_pi(const struct constant *constant, uint64_t digits);
+
 /* The digits after the point, for the caller to free. */
 char *oracle_digits(const struct constant *constant, uint64_t count, unsigned base);
+
+/* hash61 of 10^6 or 10^7 decimals, as FLINT gives it; 0 for any other. */
+uint64_t published_hash(const struct constant *constant, uint64_t digits);
 
 /* A sink that compares what it is given with the oracle's digits. */
 struct comparison {

@@ -18,9 +18,31 @@ static const struct series slow = {
     .twos = 4,
 };
 
+#define BESSEL(twos)                                                                               \
+    {                                                                                              \
+        .a = {COEFFICIENTS(1)}, .p = {COEFFICIENTS(1)},                                            \
+        .q = {COEFFICIENTS(1), FACTORS({1, 0}, {1, 0})}, .dq = {COEFFICIENTS(1), FACTORS({1, 0})}, \
+        .p_twos = (twos)                                                                           \
+    }
+
+/* As for Euler's constant: an early peak, and the latest that it can have. */
+static const struct series early_peak = BESSEL(21), late_peak = BESSEL(77);
+
+/* exp(2^10), which has no derivative. */
+static const struct series exponential = {.a = {COEFFICIENTS(1)},
+                                          .p = {COEFFICIENTS(1)},
+                                          .q = {COEFFICIENTS(1), FACTORS({1, 0})},
+                                          .p_twos = 10};
+
 const struct series *sample_series(unsigned index) {
     const struct series *all[SAMPLE_SERIES] = {constant_pi.step[0].series,
+                                               &early_peak,
                                                constant_zeta3.step[0].series,
-                                               constant_e.step[0].series, &steep, &slow};
+                                               constant_e.step[0].series,
+                                               &steep,
+                                               &slow,
+                                               &late_peak,
+                                               constant_e_second.step[0].series,
+                                               &exponential};
     return all[index % SAMPLE_SERIES];
 }

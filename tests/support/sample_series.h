@@ -4,8 +4,8 @@
 
 #include "run/constant.h"
 
-/* Pi's, zeta(3)'s, e's, and two with extreme coefficients. */
-enum { SAMPLE_SERIES = 5 };
+/* Those of pi, zeta(3) and e, two with extreme coefficients, and three that rise at first. */
+enum { SAMPLE_SERIES = 9 };
 const struct series *sample_series(unsigned index);
 
 #endif

@@ -35,8 +35,10 @@ milu_status plan_cut_series(struct plan *plan) {
     uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : SERIES_BLOCKS_MAX;
     double least = INFINITY;
     for (uint64_t blocks = blocks_min; blocks <= blocks_max; blocks++) {
+        uint64_t count = series_block_count(&plan->setup.tuning, plan->program.terms,
+                                            plan->program.limbs, blocks);
         uint64_t highest = LEVELS_MIN;
-        while (terms_units(plan->program.terms) / blocks >> highest > RANGE_UNITS_MAX)
+        while (terms_units(plan->program.terms) / count >> highest > RANGE_UNITS_MAX)
             highest++;
         TRY(try_cut(plan, &least, blocks, 0));
         for (uint64_t levels = highest; levels < highest + LEVELS_TRIED; levels++)

@@ -28,10 +28,10 @@ static void same_digits_as_the_cpu(void **state) {
     (void)state;
     uint64_t seed = 2026;
     for (int round = 0; round < 200; round++) {
-        const struct constant *constant = round % 7 == 0   ? &constant_zeta3
-                                          : round % 7 == 1 ? constant_of("sqrt2")
-                                                           : &constant_pi;
-        uint64_t digits = random_size(&seed, round % 4 ? 1 : 1000000, 30000000);
+        const struct constant *constant =
+            round % 3 ? sample_constant((unsigned)round) : &constant_pi;
+        uint64_t digits =
+            digits_like_pi(constant, random_size(&seed, round % 7 > 1 ? 1 : 1000000, 30000000));
         for (unsigned base = 10; base <= 16; base += 6) {
             struct digits_request request = {.constant = constant, .digits = digits, .base = base};
             struct digits_result gpu = compute(DEVICE_GPU, request);
@@ -95,13 +95,16 @@ static void small_cards_spill(void **state) {
 
 static void other_constants_on_whole_and_small_cards(void **state) {
     (void)state;
-    struct digits_request zeta3 = {.constant = &constant_zeta3, .digits = 10000000, .base = 10};
-    struct digits_request sqrt2 = {
-        .constant = constant_of("sqrt2"), .digits = 10000000, .base = 10};
-    for (int spills = 0; spills < 2; spills++) {
-        zeta3.limits.gpu_memory = sqrt2.limits.gpu_memory = spills ? 32 << 20 : 0;
-        assert_int_equal(compute(DEVICE_GPU, zeta3).hash61, 736426859981621244);
-        assert_int_equal(compute(DEVICE_GPU, sqrt2).hash61, 1575565259932045315);
+    for (unsigned i = 0; i < SAMPLE_CONSTANTS; i++) {
+        struct digits_request request = {
+            .constant = sample_constant(i), .digits = 10000000, .base = 10};
+        uint64_t hash = published_hash(request.constant, request.digits);
+        if (!hash)
+            continue;
+        assert_int_equal(compute(DEVICE_GPU, request).hash61, hash);
+        request.limits.gpu_memory = 32 << 20;
+        if (!request.constant->is_second)
+            assert_int_equal(compute(DEVICE_GPU, request).hash61, hash);
     }
 }
 

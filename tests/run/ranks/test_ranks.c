@@ -88,19 +88,18 @@ static void ranks_divide_out_common_factors(void **state) {
 
 static void ranks_share_any_constant_in_either_base_on_any_engine(void **state) {
     (void)state;
-    const struct constant *constants[] = {&constant_zeta3, &constant_e, constant_of("sqrt2"),
-                                          &constant_pi};
     uint64_t seed = 3;
     for (int round = 0; round < rounds(20); round++) {
         struct context context = with_ranks(2 + round % 5);
         struct digits_request request = request_for(random_size(&seed, 2000, 40000));
         struct tuning tuning = tuning_shared(&seed);
-        request.constant = constants[round % 4];
+        request.constant = sample_constant((unsigned)round + 1);
+        request.digits = digits_like_pi(request.constant, request.digits);
         request.base = round % 3 ? 10 : 16;
         request.limits.tuning = &tuning;
-        if (round % 7 == 3) {
+        if (round % 7 == 0) {
             request.limits.backend = host_card_backend();
-            tuning.part_limbs = request.digits / 100;
+            tuning.part_limbs = request.digits / 100 + 8;
         }
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         assert_digits(&context, &request, expected);
