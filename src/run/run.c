@@ -115,6 +115,15 @@ static milu_status sum_series(struct run *run, struct checkpoint_state *state,
     return checker_status(&run->checker);
 }
 
+/* Residues would pass a sum that stops too soon, so the terms are counted afresh. */
+static void check_terms(struct run *run, struct term_range summed) {
+    checker_enter(&run->checker, CHECK_FOLD, 0);
+    checker_insist(
+        &run->checker,
+        !run->checker.enabled ||
+            (summed.first == 1 && summed.last == series_terms(summed.series, run->limbs).last));
+}
+
 /* Where there is a BBP check, the fault is one that no residue can see, so that BBP fires. */
 static void inject_into_series(struct run *run, struct checked *u) {
     if (checker_inject(&run->checker, FAULT_SERIES, u->value) && run->request->constant->bbp)
@@ -134,8 +143,9 @@ static milu_status take_step(struct run *run, struct checkpoint_state *state, un
         if (!is_begun)
             state->evaluation.tail = tail_empty(terms, run->limbs);
         TRY(sum_series(run, state, terms));
+        check_terms(run, state->evaluation.tail.size.terms);
         inject_into_series(run, &state->evaluation.tail.of[TAIL_U]);
-        return MILU_OK;
+        return checker_status(&run->checker);
     }
     checker_enter(&run->checker, CHECK_RESIDUE, index);
     step->compute(&state->evaluation);

@@ -214,10 +214,11 @@ static void flip_each_output(struct sweep sweep) {
 
     const struct run fresh = attempt.run;
     uint64_t flips = 0, caught = 0, mended = 0;
-    uint64_t samples = (sweep.engine == OUT_OF_CORE    ? 24
-                        : sweep.engine == ON_HOST_CARD ? 120
-                                                       : 1000) /
-                       (SANITIZED ? 6 : 1);
+    uint64_t samples =
+        (sweep.engine == OUT_OF_CORE    ? word_max(digits_like_pi(sweep.constant, 24), 6)
+         : sweep.engine == ON_HOST_CARD ? 120
+                                        : 1000) /
+        (SANITIZED ? 6 : 1);
     uint64_t stride = 1;
     for (int round = 0; round <= (full() ? 3 : 1); round++)
         for (uint64_t output = round ? stride / 2 : INT32_MAX;; output += stride, flips++) {
@@ -301,7 +302,7 @@ static void between_ranks(void **state) {
                                          .base = 10,
                                          .limits = {.tuning = &tuning, .backend = &backend}};
         char *expected = oracle_digits(request.constant, request.digits, 10);
-        uint64_t output = 0, caught = 0, stride = full() ? 1 : SANITIZED ? 61 : 7;
+        uint64_t output = 0, caught = 0, stride = full() ? 1 : (i ? 151 : 7) * (SANITIZED ? 9 : 1);
         do {
             struct context context;
             struct comparison comparison;

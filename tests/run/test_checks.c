@@ -5,6 +5,7 @@
 #include "base/hash61.h"
 #include "bbp/bbp.h"
 #include "engine/cpu/cpu.h"
+#include "support/attempt.h"
 #include "support/folder.h"
 #include "support/oracle.h"
 
@@ -161,6 +162,19 @@ static void a_flipped_coefficient_fails_the_block_check(void **state) {
     assert_string_equal(result.failed_check, "block");
 }
 
+static void a_series_that_stops_too_soon_fails_the_fold_check(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    struct digits_request request = {.constant = &constant_catalan, .digits = 1000, .base = 10};
+    struct attempt attempt;
+    assert_int_equal(attempt_plan(&attempt, &context, &request, NULL), MILU_OK);
+    attempt.run.terms[0].last -= TERM_UNIT;
+    assert_int_equal(attempt_open(&attempt), MILU_OK);
+    assert_int_equal(attempt_finish(&attempt), MILU_WRONG);
+    assert_string_equal(attempt.result.failed_check, "fold");
+}
+
 static unsigned roots_taken;
 
 static void take_root_and_spoil_the_quotient(struct evaluation *e) {
@@ -283,6 +297,7 @@ int main(void) {
         cmocka_unit_test(a_fault_in_the_extraction_costs_only_that),
         cmocka_unit_test(a_flipped_coefficient_fails_the_block_check),
         test_in_folder(a_number_that_changes_while_it_waits_costs_one_step),
+        cmocka_unit_test(a_series_that_stops_too_soon_fails_the_fold_check),
         cmocka_unit_test(a_wrong_integer_part_fails_the_output_check),
         cmocka_unit_test(each_injected_fault_fires_its_check),
         cmocka_unit_test(a_late_fault_is_retried_only_where_output_can_be_taken_back),

@@ -30,7 +30,7 @@ static milu_status try_cut(struct plan *plan, double *least, uint64_t blocks, ui
 milu_status plan_cut_series(struct plan *plan) {
     if (!plan->program.terms.series || plan_is_surely_past(plan, plan->setup.capacity))
         return MILU_OK;
-    /* A checkpoint must be able to move between devices without adding folds. */
+    /* Blocks that are saved end at the same terms on any device. */
     uint64_t blocks_min = plan->limits.scratch ? plan->setup.tuning.blocks : BLOCKS_MIN;
     uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : SERIES_BLOCKS_MAX;
     double least = INFINITY;
