@@ -53,7 +53,8 @@ MILU_API void milu_destroy(milu_context *context);
  *     memory      6GB                  gpu-memory  512MiB
  *     grid        1024                 block       256
  *     base        10 or 16             scratch     a folder for spilling and checkpoints
- *     seed        7                    constant    pi, sqrt2 or zeta3
+ *     seed        7                    formula     first or second
+ *     constant    pi, e, phi, sqrtK, logK, zeta3, catalan, lemniscate or gamma; K is 2 to 10^9
  *     inject-fault  block, series, divide, convert or write
  *
  * The value is copied; NULL restores the default. After a failure the options are as they were. */
@@ -63,8 +64,8 @@ MILU_API milu_status milu_set(milu_context *context, const char *name, const cha
 MILU_API const char *milu_message(const milu_context *context);
 
 /* A fact about the latest digits, position or estimate, as text, or NULL if there is none of that
- * name. All give "device". Digits add "faults", "resumed" and "hash61"; an estimate adds "sum".
- * Valid until the next call that computes. */
+ * name. All give "device". Digits add "constant", "formula", "faults", "resumed" and "hash61"; an
+ * estimate adds "sum". Valid until the next call that computes. */
 MILU_API const char *milu_fact(const milu_context *context, const char *name);
 
 /* ---- Progress and cancellation ---- */
@@ -84,10 +85,13 @@ MILU_API void milu_resume(milu_context *context);
 /* ---- Digits ---- */
 
 /* Each of the next three makes the integer part of the constant, a point and `count` digits, 1 or
- * more, and checks them. For pi that starts "3.". */
+ * more, and checks them. For pi that starts "3.". A second formula that the constant lacks is
+ * MILU_INVALID. */
 
-/* `text` has room for `size` bytes, at least count + 3. It gets a NUL at the end, and is the empty
- * string after a failure. */
+/* `text` has room for `size` bytes. count + 3 is enough for an integer part of one digit, such as
+ * pi's, and count + MILU_DIGITS_EXTRA for any. Too few is MILU_INVALID, before any work. The text
+ * gets a NUL at the end, and is the empty string after a failure. */
+#define MILU_DIGITS_EXTRA 32
 MILU_API milu_status milu_digits(milu_context *context, char *text, size_t size, uint64_t count);
 
 /* The file appears only when it is whole, and has no final newline. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "apps/cli/commands.h"
+#include "constants/constants.h"
 
 /* Prints text so that roff takes none of it for a request, and then `after` as it is. */
 static void roff(const char *text, const char *after) {
@@ -44,24 +45,34 @@ static void man_command(const struct command *command) {
     }
 }
 
+static void man_constants(void) {
+    puts(".SH CONSTANTS");
+    for (unsigned row = 0; row < constant_table_rows; row++) {
+        printf(".TP\n.B %s\n", constant_table[row].name);
+        roff(constant_table[row].meaning, "\n");
+    }
+}
+
 static void man_page(void) {
     puts(".TH MILU 1 \"\" \"milu " MILU_VERSION "\"\n"
          ".ad l\n"
          ".SH NAME\n"
-         "milu \\- checked digits of pi\n"
+         "milu \\- checked digits of pi and other constants\n"
          ".SH SYNOPSIS\n"
          "\\fBmilu\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR]...\n"
          ".br\n"
-         "\\fBmilu\\fR \\fIN\\fR\n"
+         "\\fBmilu\\fR [\\fINAME\\fR] \\fIN\\fR\n"
          ".SH DESCRIPTION\n"
-         "Computes digits of pi on a CPU or GPU, and checks them.\n"
-         "\\fBmilu\\fR \\fIN\\fR is short for \\fBmilu digits\\fR \\fIN\\fR.\n"
+         "Computes digits of pi and other constants on a CPU or GPU, and checks them.\n"
+         "\\fBmilu\\fR \\fIN\\fR is short for \\fBmilu digits\\fR \\fIN\\fR,\n"
+         "and a \\fINAME\\fR before it for \\fB\\-\\-constant\\fR \\fINAME\\fR.\n"
          "Position 1 is the first digit after the point. Digits are truncated, never rounded.\n"
          ".PP\n"
          "Counts may be written as 1000000, 1,000,000, 1e6, 10\\(ha6, 2.5m or 64Ki,\n"
          "sizes as 4096B, 6GB or 512MiB, and durations as 90s, 10m or 2h.\n"
-         "Results go to standard output; progress and the summary go to standard error.\n"
-         ".SH OPTIONS OF EVERY COMMAND");
+         "Results go to standard output; progress and the summary go to standard error.");
+    man_constants();
+    puts(".SH OPTIONS OF EVERY COMMAND");
     man_options(options_common);
     puts(".SH COMMANDS");
     for (const struct command *const *command = main_program.commands; *command; command++)

@@ -1,13 +1,35 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "constants/constants.h"
 #include "manual.h"
+
+/* The constants with | between them, and an example in place of sqrtK and logK. */
+static const char *constant_choices(void) {
+    static char choices[1024];
+    for (size_t row = 0, length = 0; row < constant_table_rows; row++, length = strlen(choices))
+        snprintf(choices + length, sizeof choices - length, "%s%s", row ? "|" : "",
+                 constant_table[row].example);
+    return choices;
+}
 
 /* The words that an option's value may be, with | between them; NULL if it is not a word. */
 static const char *choices_of(const struct option *option) {
+    if (option == option_row(OPTION_CONSTANT))
+        return constant_choices();
     if (option->kind == VALUE_DEVICE || option->kind == VALUE_DEVICE_LIST)
         return "auto|cpu|gpu|opencl";
     return option->kind == VALUE_CHOICE || option->kind == VALUE_WORD ? option->value : NULL;
+}
+
+/* A shell's pattern for the first words that stand for the digits command. */
+static void print_shorthand_pattern(void) {
+    fputs("[0-9]*", stdout);
+    for (unsigned row = 0; row < constant_table_rows; row++) {
+        const char *name = constant_table[row].name;
+        int stem = (int)strcspn(name, "K");
+        printf(" | %.*s%s", stem, name, name[stem] ? "[0-9]*" : "");
+    }
 }
 
 static void print_words(const char *choices) {
@@ -68,11 +90,13 @@ void manual_bash(const struct command *const *commands) {
           "    for word in \"${COMP_WORDS[@]:1:COMP_CWORD-1}\"; do\n"
           "        [[ -n $command || $word == -* ]] || command=$word\n"
           "    done\n"
-          "    [[ $command != [0-9]* ]] || command=digits\n"
-          "    local options='",
+          "    case $command in ",
           stdout);
+    print_shorthand_pattern();
+    fputs(") command=digits ;; esac\n    local options='", stdout);
     bash_names(options_common);
     fputs("'\n    case $command in\n    '') words='", stdout);
+    print_words(constant_choices());
     for (const struct command *const *command = commands; *command; command++)
         printf(" %s", (*command)->name);
     puts("' ;;");
@@ -132,10 +156,18 @@ void manual_zsh(const struct command *const *commands) {
         zsh_text((*command)->summary);
         puts("'");
     }
-    puts(")\n"
-         "if ((CURRENT == 2)); then\n    _describe command known\n    return\nfi\n"
-         "shift words\n((CURRENT--))\n"
-         "case ${words[1]/#[0-9]*/digits} in");
+    for (unsigned row = 0; row < constant_table_rows; row++) {
+        printf("    '%s:", constant_table[row].example);
+        zsh_text(constant_table[row].meaning);
+        puts("'");
+    }
+    fputs(")\n"
+          "if ((CURRENT == 2)); then\n    _describe command known\n    return\nfi\n"
+          "shift words\n((CURRENT--))\n"
+          "local chosen=${words[1]}\ncase $chosen in ",
+          stdout);
+    print_shorthand_pattern();
+    puts(") chosen=digits ;; esac\ncase $chosen in");
     for (const struct command *const *command = commands; *command; command++) {
         printf("    %s)\n        _arguments", (*command)->name);
         zsh_options((*command)->options);

@@ -5,6 +5,8 @@
 #include "api/request.h"
 #include "api/sink.h"
 
+_Static_assert(MILU_DIGITS_EXTRA > INTEGER_TEXT_MAX, "milu.h promises room for any integer part");
+
 /* The arguments of any of the three calls. */
 struct digits_call {
     uint64_t count;
@@ -15,9 +17,11 @@ struct digits_call {
     void *user;
 };
 
-static milu_status begin(milu_context *handle, struct digits_request *request, uint64_t count) {
-    *request = request_digits(&handle->options, count);
+static milu_status begin(milu_context *handle, struct digits_request *request,
+                         struct constant *constant, uint64_t count) {
     TRY(handle_begin(handle));
+    TRY(request_constant(&handle->context, constant, &handle->options));
+    *request = request_digits(&handle->options, constant, count);
     if (count < 1 || count > DIGITS_MAX) /* digits_plan refuses it, with the usual message */
         return digits_plan(&handle->context, &(struct plan_needs){0}, request);
     return MILU_OK;
@@ -31,6 +35,8 @@ static milu_status compute(milu_context *handle, const struct digits_request *re
     milu_status status = digits_compute(&handle->context, &result, request, sink_calls(&sink));
     sink_clear(&sink);
     handle_set_fact(handle, "device", "%s", device_kind_name(result.plan.device));
+    handle_set_fact(handle, "constant", "%s", request->constant->name);
+    handle_set_fact(handle, "formula", "%s", request->constant->formula);
     handle_set_fact(handle, "faults", "%u", result.faults);
     handle_set_fact(handle, "resumed", "%d", result.resumed);
     if (status == MILU_OK)
@@ -40,9 +46,10 @@ static milu_status compute(milu_context *handle, const struct digits_request *re
 
 static milu_status to_buffer(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
+    struct constant constant;
     struct digits_request request;
     struct sink_target target = {.buffer = call->text, .buffer_bytes = call->size};
-    TRY(begin(handle, &request, call->count));
+    TRY(begin(handle, &request, &constant, call->count));
     uint64_t length = sink_bytes(&target, &request);
     TRY(handle_check_buffer(handle, call->text, call->size, length));
     TRY(compute(handle, &request, &target));
@@ -60,9 +67,10 @@ milu_status milu_digits(milu_context *handle, char *text, size_t size, uint64_t 
 
 static milu_status to_file(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
+    struct constant constant;
     struct digits_request request;
     struct sink_target target = {.path = call->path};
-    TRY(begin(handle, &request, call->count));
+    TRY(begin(handle, &request, &constant, call->count));
     TRY(handle_require(handle, call->path != NULL, "the path"));
     request.limits.output = call->path;
     request.limits.output_bytes = sink_bytes(&target, &request);
@@ -102,9 +110,10 @@ static milu_status write_to_host(void *self, const char *text, uint64_t length) 
 
 static milu_status to_callback(milu_context *handle, const void *arguments) {
     const struct digits_call *call = arguments;
+    struct constant constant;
     struct digits_request request;
     struct delivery piece = {.handle = handle, .call = call};
-    TRY(begin(handle, &request, call->count));
+    TRY(begin(handle, &request, &constant, call->count));
     TRY(handle_require(handle, call->writer != NULL, "the callback"));
     return compute(handle, &request, &(struct sink_target){.write = write_to_host, .self = &piece});
 }

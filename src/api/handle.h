@@ -9,7 +9,7 @@
 #include "base/os/stack.h"
 #include "base/thread_pool.h"
 
-enum { FACTS_MAX = 4, FACT_BYTES = 160 };
+enum { FACTS_MAX = 6, FACT_BYTES = 160 };
 
 struct fact {
     const char *name;

@@ -5,6 +5,7 @@
 
 #include "api/call.h"
 #include "base/os/libc.h"
+#include "constants/constants.h"
 
 static milu_status find(struct context *context, int *id, const char *name) {
     char known[CONTEXT_MESSAGE_BYTES / 2] = "";
@@ -27,6 +28,9 @@ static milu_status apply_options(milu_context *handle) {
     for (int id = 0; id < COMPUTE_OPTION_IDS; id++)
         if (handle->texts[id])
             TRY(option_parse(context, &options, &compute_option_table[id], handle->texts[id]));
+    /* Only the name: constant and formula may be set in either order. */
+    if (options.constant)
+        TRY(constant_find(context, &(struct constant){0}, options.constant, false));
     struct context trial;
     context_init(&trial);
     milu_status status = options_configure(&trial, &options);

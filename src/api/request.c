@@ -20,9 +20,17 @@ enum fault request_fault(const struct compute_options *options) {
     return FAULT_NONE;
 }
 
-struct digits_request request_digits(const struct compute_options *options, uint64_t digits) {
+milu_status request_constant(struct context *context, struct constant *constant,
+                             const struct compute_options *options) {
+    return constant_find(context, constant,
+                         options->constant ? options->constant : constant_pi.name,
+                         options->second_formula);
+}
+
+struct digits_request request_digits(const struct compute_options *options,
+                                     const struct constant *constant, uint64_t digits) {
     return (struct digits_request){
-        .constant = options->constant ? constant_named(options->constant) : &constant_pi,
+        .constant = constant,
         .digits = digits,
         .base = options->hexadecimal ? 16 : 10,
         .fault = request_fault(options),

@@ -12,8 +12,13 @@
 /* The fault that --inject-fault names, or FAULT_NONE. */
 enum fault request_fault(const struct compute_options *options);
 
-/* The request refers to the options' strings. */
-struct digits_request request_digits(const struct compute_options *options, uint64_t digits);
+/* The constant that --constant and --formula name, or MILU_INVALID. */
+milu_status request_constant(struct context *context, struct constant *constant,
+                             const struct compute_options *options);
+
+/* The request refers to the constant and to the options' strings. */
+struct digits_request request_digits(const struct compute_options *options,
+                                     const struct constant *constant, uint64_t digits);
 
 /* The job of an estimate by one of REQUEST_METHODS. */
 milu_status request_estimate(struct context *context, struct sum_job *job,

@@ -30,8 +30,10 @@ const struct option compute_option_table[COMPUTE_OPTION_IDS] = {
         "Seed of the random numbers"},
     [OPTION_INJECT_FAULT] = {"--inject-fault", "block|series|divide|convert|write", VALUE_WORD, 0,
         FIELD(fault), 0, 0, "Flip one bit in that phase, to watch a check fire"},
-    [OPTION_CONSTANT] = {"--constant", "pi|sqrt2|zeta3", VALUE_WORD, 0, FIELD(constant), 0, 0,
-        "The number to compute (default: pi)"},
+    [OPTION_CONSTANT] = {"--constant", "NAME", VALUE_TEXT, 0, FIELD(constant), 0, 0,
+        "Which number (default: pi)"},
+    [OPTION_FORMULA] = {"--formula", "first|second", VALUE_CHOICE, 0, FIELD(second_formula), 0, 0,
+        "The second is independent, to confirm the first"},
 };
 // clang-format on
 

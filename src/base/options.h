@@ -22,6 +22,7 @@ enum {
     OPTION_SEED,
     OPTION_INJECT_FAULT,
     OPTION_CONSTANT,
+    OPTION_FORMULA,
     COMPUTE_OPTION_IDS
 };
 
@@ -29,7 +30,8 @@ enum {
 struct compute_options {
     struct device_option device;
     uint64_t threads, memory, gpu_memory, grid, block, seed;
-    int hexadecimal; /* --base: 0 or 1 */
+    int hexadecimal;    /* --base: 0 or 1 */
+    int second_formula; /* --formula: 0 or 1 */
     const char *isa, *constant, *scratch, *fault;
 };
 

@@ -83,8 +83,3 @@ milu_status constant_find(struct context *context, struct constant *constant, co
                             "%s has no second formula; 'milu constants' lists those that do", name);
     return MILU_OK;
 }
-
-const struct constant *constant_named(const char *name) {
-    const struct constant_row *row = row_of(name);
-    return row ? row->first : NULL;
-}

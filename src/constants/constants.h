@@ -35,7 +35,4 @@ bool constant_is_meant(const char *word);
 milu_status constant_find(struct context *context, struct constant *constant, const char *name,
                           bool second);
 
-/* NULL unless it is the name of a row with a first formula. */
-const struct constant *constant_named(const char *name);
-
 #endif

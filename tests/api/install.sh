@@ -60,6 +60,7 @@ test_man_page() {
     assert_empty "$err"
     assert_has "$out" "milu digits 2^20 --base 16"
     assert_has "$out" "-o, --output FILE"
+    assert_has "$out" "The natural logarithm of K"
 }
 
 # completes WORD...: what bash offers for the last of them.
@@ -80,6 +81,9 @@ test_bash_completion() {
     assert_equal "$(completes digits --isa = av)" "avx2 avx512"
     assert_equal "$(completes digits 1m -o no)" notes.txt
     assert_equal "$(completes estimate m)" "midpoint montecarlo"
+    assert_equal "$(completes zet)" zeta3
+    assert_equal "$(completes verify x --constant l)" "log2 lemniscate"
+    assert_equal "$(completes sqrt5 1m --formula '')" "first second"
 }
 
 # Types into a real shell, which prints the line as it stands once Tab has completed it.
@@ -91,10 +95,13 @@ fpath=($prefix/share/zsh/site-functions \$fpath)
 autoload -U compinit && compinit -uD
 milu() { print -r -- "ran: \$*" }
 END
-    printf '%s\n' $'milu dig\t1m --pl\t--isa por\t-o not\t' $'milu estimate mid\t' exit >typed
+    printf '%s\n' $'milu dig\t1m --pl\t--isa por\t-o not\t' $'milu estimate mid\t' \
+        $'milu cata\t1m --formu\tsec\t' $'milu log7 9 --consta\tlem\t' exit >typed
     expect 0 env ZDOTDIR="$PWD" TERM=xterm script -qec "zsh -di" /dev/null <typed
     assert_has "$out" "ran: digits 1m --plan --isa portable -o notes.txt"
     assert_has "$out" "ran: estimate midpoint"
+    assert_has "$out" "ran: catalan 1m --formula=second"
+    assert_has "$out" "ran: log7 9 --constant=lemniscate"
 }
 
 run_tests

@@ -15,7 +15,9 @@ static void set(struct compute_options *options, int id, const char *text) {
 static void options_reach_the_request(void **state) {
     (void)state;
     struct compute_options options = {0};
-    struct digits_request request = request_digits(&options, 7);
+    struct constant constant;
+    assert_int_equal(request_constant(&(struct context){0}, &constant, &options), MILU_OK);
+    struct digits_request request = request_digits(&options, &constant, 7);
     assert_true(request.digits == 7 && request.base == 10 && request.fault == FAULT_NONE);
     assert_true(!request.limits.memory && !request.limits.gpu_memory && !request.limits.scratch);
     assert_int_equal(request.constant->integer_part, 3);
@@ -25,7 +27,7 @@ static void options_reach_the_request(void **state) {
     set(&options, OPTION_GPU_MEMORY, "1KiB");
     set(&options, OPTION_SCRATCH, "work");
     set(&options, OPTION_INJECT_FAULT, "convert");
-    request = request_digits(&options, 7);
+    request = request_digits(&options, &constant, 7);
     assert_true(request.base == 16 && request.fault == FAULT_CONVERT);
     assert_true(request.limits.memory == 2000000000 && request.limits.gpu_memory == 1024);
     assert_string_equal(request.limits.scratch, "work");

@@ -100,7 +100,41 @@ static void the_library_takes_the_integer_part_from_the_constant(void **state) {
     assert_fails(context, milu_at(context, text, sizeof text, 1, 4), MILU_INVALID, "only pi");
     assert_fails(context, milu_estimate(context, &(double){0}, "leibniz", 9), MILU_INVALID,
                  "only pi");
-    assert_fails(context, milu_set(context, "constant", "tau"), MILU_INVALID, "sqrt2");
+    assert_fails(context, milu_set(context, "constant", "tau"), MILU_INVALID, "sqrtK");
+    milu_destroy(context);
+}
+
+static void a_long_integer_part_needs_a_longer_buffer(void **state) {
+    (void)state;
+    enum { COUNT = 4 };
+    char text[COUNT + MILU_DIGITS_EXTRA];
+    milu_context *context = CONTEXT_WITH("device", "cpu", "constant", "sqrt1000000000");
+    memset(text, '#', sizeof text);
+    assert_fails(context, milu_digits(context, text, COUNT + 3, COUNT), MILU_INVALID,
+                 "give it at least 11");
+    assert_true(text[0] == '\0' && text[COUNT + 3] == '#');
+    assert_succeeds(context, milu_digits(context, text, 11, COUNT));
+    assert_string_equal(text, "31622.7766");
+    assert_int_equal(text[11], '#');
+    assert_succeeds(context, milu_set(context, "base", "16"));
+    assert_succeeds(context, milu_digits(context, text, sizeof text, COUNT));
+    assert_string_equal(text, "7b86.c6cf");
+    milu_destroy(context);
+}
+
+static void constant_and_formula_are_set_in_either_order(void **state) {
+    (void)state;
+    char text[8];
+    milu_context *context = CONTEXT_WITH("device", "cpu", "formula", "second", "constant", "phi");
+    assert_fails(context, milu_digits(context, text, sizeof text, 5), MILU_INVALID,
+                 "phi has no second formula");
+    assert_fails(context, milu_set(context, "formula", "third"), MILU_INVALID, "first|second");
+    assert_succeeds(context, milu_set(context, "constant", NULL));
+    assert_fails(context, milu_set(context, "constant", "log1"), MILU_INVALID, "from 2 to 10^9");
+    assert_succeeds(context, milu_digits(context, text, sizeof text, 5));
+    assert_string_equal(text, "3.14159");
+    assert_string_equal(milu_fact(context, "constant"), "pi");
+    assert_string_equal(milu_fact(context, "formula"), "ramanujan");
     milu_destroy(context);
 }
 
@@ -116,6 +150,8 @@ static void every_sink_writes_the_integer_part(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(every_sink_writes_the_integer_part),
+        cmocka_unit_test(a_long_integer_part_needs_a_longer_buffer),
+        cmocka_unit_test(constant_and_formula_are_set_in_either_order),
         cmocka_unit_test(the_library_takes_the_integer_part_from_the_constant)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/request.h"
 #include "apps/cli/suggest.h"
 #include "constants/constants.h"
 
@@ -98,7 +99,7 @@ static milu_status find_command(const struct parser *parser, int *named_at) {
             return MILU_OK;
         }
     }
-    if (program->shorthand && constant_named(word)) {
+    if (program->shorthand && constant_is_meant(word)) {
         arguments->command = program->shorthand;
         arguments->options.compute.constant = word;
         *named_at = at;
@@ -181,8 +182,10 @@ milu_status arguments_init(struct context *context, struct arguments *arguments,
     const char *named = arguments->options.compute.constant;
     TRY(read_words(&parser, named_at));
     if (named && strcmp(named, arguments->options.compute.constant) != 0)
-        return context_fail(context, MILU_INVALID, "both %s and %s are asked for; drop --constant",
-                            named, arguments->options.compute.constant);
+        return context_fail(context, MILU_INVALID,
+                            "both %.200s and %.200s are asked for; drop --constant", named,
+                            arguments->options.compute.constant);
+    TRY(request_constant(context, &arguments->constant, &arguments->options.compute));
     return check_operands(&parser);
 }
 

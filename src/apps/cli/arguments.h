@@ -3,10 +3,12 @@
 #define MILU_APPS_CLI_ARGUMENTS_H
 
 #include "apps/cli/command.h"
+#include "run/constant.h"
 
 struct arguments {
     const struct command *command; /* NULL if none was recognised */
     struct option_values options;
+    struct constant constant; /* that the options name */
     int operand_count;
     const char **operands;
 };

@@ -7,7 +7,7 @@ static const struct command *const commands[] = {
 
 const struct program main_program = {
     .name = "milu",
-    .summary = "checked digits of pi",
+    .summary = "checked digits of pi and other constants",
     .commands = commands,
     .shorthand = &digits_command,
 };

@@ -1,9 +1,11 @@
 #include "apps/cli/computation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "api/request.h"
 #include "base/os/machine.h"
+#include "constants/constants.h"
 
 static void notice(void *listener, const char *text) {
     struct session *session = listener;
@@ -14,11 +16,34 @@ static void notice(void *listener, const char *text) {
 }
 
 struct digits_request computation_request(struct session *session) {
-    struct digits_request request = request_digits(&session->arguments.options.compute, 0);
+    struct digits_request request =
+        request_digits(&session->arguments.options.compute, &session->arguments.constant, 0);
     request.finished = &session->checkpoint;
     request.notice = notice;
     request.listener = session;
     return request;
+}
+
+void computation_record_constant(struct record *record, const struct constant *constant) {
+    record_set_text(record, "constant", constant->name);
+    record_set_text(record, "formula", constant->formula);
+}
+
+struct constant_text computation_constant_text(const struct session *session) {
+    const struct constant *constant = &session->arguments.constant;
+    struct constant_text result = {""};
+    if (constant->is_second || strcmp(constant->name, constant_pi.name) != 0)
+        snprintf(result.text, sizeof result.text, " of %s%s", constant->name,
+                 constant->is_second ? " (second formula)" : "");
+    return result;
+}
+
+struct constant_text computation_constant_flags(const struct constant *constant) {
+    struct constant_text result;
+    bool is_named = strcmp(constant->name, constant_pi.name) != 0;
+    snprintf(result.text, sizeof result.text, "%s%s%s", is_named ? " --constant " : "",
+             is_named ? constant->name : "", constant->is_second ? " --formula second" : "");
+    return result;
 }
 
 void computation_record(struct session *session, const struct digits_result *result) {

@@ -5,8 +5,22 @@
 #include "apps/cli/session.h"
 #include "run/digits.h"
 
-/* The request for these options, with `digits` left 0. Its notices go to stderr. */
+/* The request for these options, with `digits` left 0. It refers to the session, and its notices
+ * go to stderr. */
 struct digits_request computation_request(struct session *session);
+
+/* Records the names of the constant and of its formula. */
+void computation_record_constant(struct record *record, const struct constant *constant);
+
+struct constant_text {
+    char text[64];
+};
+
+/* What follows "digits" in a sentence, such as " of e". Empty for pi by its first formula. */
+struct constant_text computation_constant_text(const struct session *session);
+
+/* The options that ask for the constant, less the defaults, such as " --constant e". */
+struct constant_text computation_constant_flags(const struct constant *constant);
 
 /* Records the device, the times, the peak memory and disk, and the faults. */
 void computation_record(struct session *session, const struct digits_result *result);

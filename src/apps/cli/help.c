@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "constants/constants.h"
+
 enum { OPTION_COLUMN = 26, EXAMPLE_COLUMN = 40 };
 
 /* Ends a line that is `used` columns long with `text`, on the next line if there is no room. */
@@ -14,6 +16,12 @@ static void finish_row(int used, int column, const char *text) {
     printf("%*s%s\n", column - used, "", text);
 }
 
+static void print_constants(void) {
+    for (unsigned row = 0; row < constant_table_rows; row++)
+        printf("%s%s", row ? ", " : "", constant_table[row].name);
+    putchar('\n');
+}
+
 static void print_options(const int *ids) {
     for (; *ids; ids++) {
         const struct option *option = option_row(*ids);
@@ -22,6 +30,10 @@ static void print_options(const int *ids) {
         if (option->value)
             used += printf(" %s", option->value);
         finish_row(used, OPTION_COLUMN, option->help);
+        if (*ids == OPTION_CONSTANT) {
+            printf("%*s", OPTION_COLUMN, "");
+            print_constants();
+        }
     }
 }
 
@@ -29,12 +41,19 @@ static void print_example(const struct example *example) {
     finish_row(printf("  %s", example->line), EXAMPLE_COLUMN, example->purpose);
 }
 
+static void print_shorthands(const char *program, const struct command *command) {
+    const char *operands = command->operands;
+    printf("       %s %s, short for %s %s %s\n", program, operands, program, command->name,
+           operands);
+    printf("       %s NAME %s, the same with --constant NAME\n\nConstants:\n  ", program, operands);
+    print_constants();
+}
+
 void help_program(const struct program *program) {
     printf("%s: %s\n\nUsage: %s COMMAND [OPTION]...\n", program->name, program->summary,
            program->name);
     if (program->shorthand)
-        printf("       %s %s, short for %s %s %s\n", program->name, program->shorthand->operands,
-               program->name, program->shorthand->name, program->shorthand->operands);
+        print_shorthands(program->name, program->shorthand);
     puts("\nCommands:");
     for (const struct command *const *command = program->commands; *command; command++)
         finish_row(printf("  %s", (*command)->name), 14, (*command)->summary);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/word.h"
+#include "constants/constants.h"
 
 enum { WORD_MAX = 32 };
 
@@ -52,6 +53,8 @@ milu_status suggest_command(struct context *context, const struct program *progr
     struct nearest nearest = {0};
     for (const struct command *const *command = program->commands; *command; command++)
         consider(&nearest, word, (*command)->name);
+    for (unsigned row = 0; program->shorthand && row < constant_table_rows; row++)
+        consider(&nearest, word, constant_table[row].example);
     if (nearest.name)
         return context_fail(context, MILU_INVALID, "'%.200s' is not a command; did you mean '%s'?",
                             word, nearest.name);

@@ -7,12 +7,12 @@
 #include <stdio.h>
 
 #include "apps/cli/commands.h"
+#include "apps/cli/computation.h"
 #include "apps/mpi/cards.h"
 #include "apps/mpi/digits_record.h"
 #include "apps/mpi/link.h"
 #include "base/card.h"
 #include "base/os/clock.h"
-#include "constants/constants.h"
 #include "run/checkpoint_state.h"
 
 /* What the other ranks take from rank 0. */
@@ -153,9 +153,8 @@ static milu_status serve(struct cluster *cluster) {
 static milu_status describe(struct session *session, struct job_arguments *arguments) {
     struct digits_request request;
     TRY(digits_command_request(session, &request));
-    bool is_named = request.constant != &constant_pi;
-    snprintf(arguments->text, sizeof arguments->text, "%" PRIu64 " --base %u%s%s", request.digits,
-             request.base, is_named ? " --constant " : "", is_named ? request.constant->name : "");
+    snprintf(arguments->text, sizeof arguments->text, "%" PRIu64 " --base %u%s", request.digits,
+             request.base, computation_constant_flags(request.constant).text);
     return MILU_OK;
 }
 

@@ -90,6 +90,11 @@ test_other_constants() {
         and (.rank_table | all(.share > 0.2))'
     expect 0 ranks 2 sqrt2 1m --scratch work --json
     assert_json '.hash61 == "1667497326575606817" and .checked and .constant == "sqrt2"'
+    expect 0 ranks 2 digits 1m --constant e --formula second --json
+    assert_json '.hash61 == "1671483603175254900" and .checked and .constant == "e"'
+    assert_json ".formula == $(milu e 1 --formula second --json -q | jq .formula)"
+    expect 0 ranks 2 sqrt1000000 20 -q
+    assert_prints 1000.00000000000000000000
     expect 0 ranks 2 sqrt2 1m --plan --json
     assert_json '.fits and .other_ranks.memory_bytes > 0'
     assert_equal "$(ls work)" ""
@@ -145,6 +150,8 @@ test_different_jobs_are_refused() {
     refuses_pair "kernel integral" "kernel integral --to 4" "--size 1024 --from 0 --to 4'"
     refuses_pair "digits 1000" "digits 1000 --base 16" "'digits 1000 --base 16'"
     refuses_pair "digits 1000" "zeta3 1000" "'digits 1000 --base 10 --constant zeta3'"
+    refuses_pair "sqrt2 1000" "sqrt3 1000" "'digits 1000 --base 10 --constant sqrt3'"
+    refuses_pair "e 1000" "e 1000 --formula second" "--constant e --formula second'"
 }
 
 test_ranks_may_differ_in_how_they_work() {

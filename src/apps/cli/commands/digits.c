@@ -24,8 +24,7 @@ milu_status digits_command_request(struct session *session, struct digits_reques
         request->limits.output = target.path;
         request->limits.output_bytes = sink_bytes(&target, request);
     }
-    record_set_text(&session->record, "constant", request->constant->name);
-    record_set_text(&session->record, "formula", request->constant->formula);
+    computation_record_constant(&session->record, request->constant);
     record_set_count(&session->record, "digits", request->digits);
     record_set_count(&session->record, "base", request->base);
     return MILU_OK;
@@ -106,7 +105,8 @@ static void print_plan(const struct session *session) {
     const struct record *record = &session->record;
     if (!session->arguments.options.plan)
         return;
-    printf("digits      %s\n", record_grouped(record, "digits").text);
+    printf("digits      %s%s\n", record_grouped(record, "digits").text,
+           computation_constant_text(session).text);
     printf("device      %s\n", session_device_text(session).text);
     printf("memory      %s\n", record_bytes(record, "memory_bytes").text);
     printf("gpu memory  %s\n", record_bytes(record, "gpu_memory_bytes").text);
@@ -126,9 +126,10 @@ static void summarize(const struct session *session) {
     if (session->arguments.options.plan)
         return;
     uint64_t digits = record_count(record, "digits");
-    fprintf(stderr, "%s %s digit%s in %s on %s, %s\n", count_grouped(digits).text,
+    fprintf(stderr, "%s %s digit%s%s in %s on %s, %s\n", count_grouped(digits).text,
             record_count(record, "base") == 16 ? "hex" : "decimal", count_plural(digits),
-            record_duration(record, "seconds.total").text, session_device_text(session).text,
+            computation_constant_text(session).text, record_duration(record, "seconds.total").text,
+            session_device_text(session).text,
             record_flag(record, "checked") ? "checked" : "NOT checked");
     computation_summarize(record);
 }
@@ -141,13 +142,15 @@ const struct command digits_command = {
     .summary = "Compute the first N digits of pi or another constant, checked",
     .description = "Computes the integer part, a point and N digits, truncated, never rounded.\n"
                    "'milu zeta3 N' is short for 'milu digits N --constant zeta3'.\n"
+                   "'milu constants' lists the constants and their formulas.\n"
                    "The run checks itself, and is refused at once if it cannot fit. With --json\n"
                    "the digits go only to -o; without -o that is a benchmark.\n"
                    "--format grouped puts 50 digits on a line, in tens, with their position.\n"
                    "--format ycd -o X writes y-cruncher's packed blocks, 'X - 0.ycd' and on.",
-    .options = {OPTION_OUTPUT, OPTION_CONSTANT, OPTION_BASE, OPTION_FORMAT, OPTION_BLOCK_SIZE,
-                OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY,
-                OPTION_SCRATCH, OPTION_PLAN, OPTION_NO_CHECK, OPTION_INJECT_FAULT},
+    .options = {OPTION_OUTPUT, OPTION_CONSTANT, OPTION_FORMULA, OPTION_BASE, OPTION_FORMAT,
+                OPTION_BLOCK_SIZE, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY,
+                OPTION_GPU_MEMORY, OPTION_SCRATCH, OPTION_PLAN, OPTION_NO_CHECK,
+                OPTION_INJECT_FAULT},
     .examples = {{"milu digits 100m -o pi.txt", "100 million digits into a file"},
                  {"milu 1000", "the first thousand"},
                  {"milu digits 2^20 --base 16", "hex digits"},

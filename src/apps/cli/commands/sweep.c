@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "apps/cli/commands.h"
+#include "apps/cli/computation.h"
 #include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/outputs.h"
 #include "apps/cli/sweep/study.h"
@@ -46,6 +47,8 @@ static milu_status measure(struct study *study) {
     study_finish(study, clock_seconds() - started);
     if (done)
         record_set_text(&session->record, "device", sweep->points->device);
+    if (*study->constant.name)
+        computation_record_constant(&session->record, &study->constant);
     sweep_record(&session->record, sweep);
     session->print_on_failure = done > 0;
     return status;
@@ -107,9 +110,10 @@ const struct command sweep_command = {
     .options = {OPTION_DEVICE_LIST, OPTION_THREADS_LIST, OPTION_RANKS_LIST, OPTION_GRID_LIST,
                 OPTION_BLOCK_LIST, OPTION_SIZE_LIST, OPTION_LAUNCHER, OPTION_REPEAT,
                 OPTION_TIME_LIMIT, OPTION_OUTPUT, OPTION_CSV, OPTION_REPORT, OPTION_EXPORT,
-                OPTION_LANG},
+                OPTION_LANG, OPTION_CONSTANT, OPTION_FORMULA},
     .examples = {{"milu sweep --report sweep.html", "the classic experiment, with charts"},
                  {"milu sweep digits 10m --threads 1,2,4,8", "scaling over threads"},
+                 {"milu sweep zeta3 10m --formula second", "another constant and formula"},
                  {"milu sweep at 1e7 --ranks 1,2,4", "scaling over MPI ranks"},
                  {"milu sweep --grid 1,32,1024 --block 32,256", "a grid by block heat map"},
                  {"milu sweep estimate leibniz --size 1k,1m,1b", "error against terms"}},

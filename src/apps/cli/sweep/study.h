@@ -40,7 +40,8 @@ struct study {
     const char **words; /* the workload without its size, with room for POINT_WORDS and a NULL */
     int word_count;
     struct count_list sizes;
-    bool classic; /* no workload was given */
+    struct constant constant; /* of a workload of digits; else zero */
+    bool classic;             /* no workload was given */
 
     json_t *texts; /* owns the sweep's strings */
     bool short_of_memory;
