@@ -33,7 +33,7 @@ static void describe_set(struct layout *layout, const struct ycd_set *set) {
                count_grouped(set->promised).text, count_grouped(last->id + 1).text);
 }
 
-static void describe_text(struct layout *layout, const struct text *text) {
+static void describe_text(struct layout *layout, const struct text *text, const char *name) {
     append(layout->text, "%s text", digit_base_name(text->base));
     if (*text->whole)
         append(layout->text, " after '%s'", text->whole);
@@ -54,10 +54,13 @@ static void describe_text(struct layout *layout, const struct text *text) {
     if (text->jumped)
         append(layout->text, ", read by seeking");
 
-    if (!text->like_pi)
+    if (*text->other.name)
+        append(new_note(layout, true), "the digits start as %s does, and not %s; use --constant %s",
+               text->other.name, name, text->other.name);
+    else if (!text->like_expected)
         append(new_note(layout, true),
-               "the digits start %.*s, which is not how pi starts; position 1 is the first of them",
-               (int)strnlen(text->head, 12), text->head);
+               "the digits start %.*s, which is not how %s starts; position 1 is the first of them",
+               (int)strnlen(text->head, 12), text->head, name);
     if (text->odd_label.line)
         append(
             new_note(layout, true),
@@ -76,5 +79,5 @@ void layout_describe(struct layout *layout, const struct reader *reader) {
     if (reader->is_ycd)
         describe_set(layout, &reader->set);
     else
-        describe_text(layout, &reader->text);
+        describe_text(layout, &reader->text, reader->expected.name);
 }

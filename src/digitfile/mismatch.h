@@ -1,4 +1,4 @@
-/* Where a file first differs from pi, and what that looks like. */
+/* Where a file first differs from its constant, and what that looks like. */
 #ifndef MILU_DIGITFILE_MISMATCH_H
 #define MILU_DIGITFILE_MISMATCH_H
 
@@ -24,7 +24,7 @@ struct mismatch {
     enum mismatch_kind kind;
 };
 
-/* Compares the file, as far as it goes, with `count` digits of pi from `position`. Records the
+/* Compares the file, as far as it goes, with `count` right digits from `position`. Records the
  * first difference, and fills `expected` from this call and the next ones. */
 milu_status mismatch_compare(struct mismatch *mismatch, struct reader *reader, const char *digits,
                              uint64_t position, uint64_t count);

@@ -5,6 +5,7 @@
 
 #include "base/os/libc.h"
 #include "base/word.h"
+#include "constants/constants.h"
 #include "digitfile/digit.h"
 
 enum { BATCH_DIGITS = 128 << 10 };
@@ -38,7 +39,8 @@ static milu_status refuse_other_formats(const struct source *source) {
 }
 
 static milu_status open_set(struct reader *reader, const struct reader_request *request) {
-    TRY(ycd_set_init(&reader->set, &reader->source, request->paths, request->count));
+    TRY(ycd_set_init(&reader->set, &reader->source, request->paths, request->count,
+                     &reader->expected));
     reader->base = reader->set.blocks[0].header.base;
     if (request->base && request->base != reader->base)
         return context_fail(reader->context, MILU_INVALID, "%s holds %s digits; drop --base %u",
@@ -58,10 +60,14 @@ milu_status reader_open(struct context *context, struct reader *reader,
         TRY(source_spool(source, request->spool));
     TRY(source_need(source, YCD_HEADER_MAX));
     TRY(refuse_other_formats(source));
+    if (request->expected)
+        reader->expected = *request->expected;
+    else
+        TRY(constant_start_compute(context, &reader->expected, &constant_pi));
     reader->is_ycd = request->count > 1 || ycd_has_header(source) || is_named_ycd(source->name);
     if (reader->is_ycd)
         return open_set(reader, request);
-    TRY(text_start(&reader->text, source, request->base));
+    TRY(text_start(&reader->text, source, &reader->expected, request->base));
     reader->base = reader->text.base;
     reader->first_text = reader->text;
     reader->first_offset = source_offset(source, source->at);
@@ -143,6 +149,25 @@ milu_status reader_copy(struct reader *reader, char *digits, size_t *copied, uin
         memcpy(digits + *copied, reader->digits + (next - 1 - reader->before), length);
         *copied += length;
     }
+    return MILU_OK;
+}
+
+milu_status reader_check_integer_part(const struct reader *reader) {
+    const struct constant_start *expected = &reader->expected;
+    const struct text *text = &reader->text;
+    if (reader->is_ycd ? reader->set.blocks[0].header.has_first_digits : *text->whole)
+        return MILU_OK;
+    struct integer_text integer = integer_text(expected->integer_part, reader->base);
+    if (!expected->fraction)
+        return context_fail(reader->context, MILU_INVALID,
+                            "%s lacks the '%s' of %s, and zeros alone prove nothing; add it",
+                            reader->source.name, integer.text, expected->name);
+    /* Published files of pi have years and lone line numbers there. */
+    if (text->follows_number && text->before.seen < 2 && !text->headings && !expected->is_pi)
+        return context_fail(reader->context, MILU_INVALID,
+                            "%s has a number before its digits that is not the integer part of "
+                            "%s; they should follow '%s'",
+                            reader->source.name, expected->name, integer.text);
     return MILU_OK;
 }
 

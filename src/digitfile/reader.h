@@ -13,7 +13,8 @@ enum {
 struct reader_request {
     const char *const *paths; /* several are the blocks of one set; "-" is standard input */
     size_t count;
-    unsigned base;     /* 10, 16, or 0 to tell by the file */
+    const struct constant_start *expected; /* what the files should hold; NULL for pi */
+    unsigned base;                         /* 10, 16, or 0 to tell by the file */
     const char *spool; /* a folder where a pipe is copied so that it can be read twice; or NULL */
     /* Only part of the digits is wanted. Blocks may be missing elsewhere, and seeking may jump over
      * text that seems to be one line. */
@@ -22,6 +23,7 @@ struct reader_request {
 
 struct reader {
     struct context *context;
+    struct constant_start expected;
     unsigned base;
     const char *phase; /* under which to report progress, or NULL */
 
@@ -56,6 +58,10 @@ milu_status reader_copy(struct reader *reader, char *digits, size_t *copied, uin
 static inline uint64_t reader_reach(const struct reader *reader) {
     return reader->before + reader->length;
 }
+
+/* MILU_INVALID if right digits would leave the integer part in doubt. It needs the whole file to
+ * have been read. A wrong integer part before a point is refused already by reader_open. */
+milu_status reader_check_integer_part(const struct reader *reader);
 
 struct location {
     const char *file;

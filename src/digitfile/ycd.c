@@ -8,7 +8,8 @@
 #include "base/os/libc.h"
 #include "base/word.h"
 #include "digitfile/digit.h"
-#include "digitfile/opening.h"
+#include "digitfile/identify.h"
+#include "digitfile/integer_part.h"
 
 enum { HEADER_BYTES_MAX = 64 << 10, VALUE_BYTES = 64 };
 
@@ -62,13 +63,30 @@ static milu_status read_count(uint64_t *count, const struct source *source, cons
     return MILU_OK;
 }
 
-static bool is_pi(const char *value, unsigned base) {
-    struct opening pi = opening_of_pi(base);
-    return strncmp(value, "3.", 2) == 0 &&
-           strncasecmp(value + 2, pi.digits, word_min(strlen(value + 2), OPENING_DIGITS)) == 0;
+static bool starts_as(const char *value, const struct constant_start *expected, unsigned base) {
+    struct integer_text integer = integer_text(expected->integer_part, base);
+    const char *fraction = value + integer.length;
+    return strncmp(value, integer.text, integer.length) == 0 &&
+           strncmp(fraction, opening_of(expected, base).digits,
+                   word_min(strlen(fraction), OPENING_DIGITS)) == 0;
 }
 
-milu_status ycd_header_read(struct ycd_header *header, struct source *source) {
+/* FirstDigits may be in the other base, where that cannot change what its integer part means. */
+static milu_status check_first_digits(const struct source *source, char *value,
+                                      const struct constant_start *expected, unsigned base) {
+    for (char *at = value; *at; at++)
+        *at = is_letter(*at) ? (char)(*at | 0x20) : *at;
+    if (starts_as(value, expected, base) ||
+        (expected->integer_part < 10 && starts_as(value, expected, base == 16 ? 10 : 16)))
+        return MILU_OK;
+    struct identity found = identify(value, base);
+    if (strcmp(found.name, expected->name) == 0)
+        return fail_key(source, "FirstDigits", value);
+    return identify_refuse(source, expected, &found, value);
+}
+
+milu_status ycd_header_read(struct ycd_header *header, struct source *source,
+                            const struct constant_start *expected) {
     TRY(source_need(source, HEADER_BYTES_MAX));
     if (!ycd_has_header(source))
         return context_fail(source->context, MILU_INVALID,
@@ -92,13 +110,11 @@ milu_status ycd_header_read(struct ycd_header *header, struct source *source) {
         return context_fail(source->context, MILU_INVALID,
                             "%s is in base %u; only bases 10 and 16 can be read", source->name,
                             (unsigned)base);
-    if (find_value(value, source->at, "FirstDigits") && !is_pi(value, 10) && !is_pi(value, 16))
-        return context_fail(source->context, MILU_INVALID,
-                            "%s holds another constant, which starts %.14s, and not pi; check that "
-                            "it is the right file",
-                            source->name, value);
 
     *header = (struct ycd_header){.base = (unsigned)base, .bytes = length + 1};
+    header->has_first_digits = find_value(value, source->at, "FirstDigits");
+    if (header->has_first_digits)
+        TRY(check_first_digits(source, value, expected, header->base));
     TRY(read_count(&header->block_size, source, "Blocksize", 1, UINT64_MAX));
     TRY(read_count(&header->id, source, "BlockID", 0, POSITION_MAX / header->block_size));
     if (find_value(value, source->at, "TotalDigits"))

@@ -6,6 +6,7 @@
 #ifndef MILU_DIGITFILE_YCD_H
 #define MILU_DIGITFILE_YCD_H
 
+#include "digitfile/opening.h"
 #include "digitfile/source.h"
 
 enum { YCD_WORD_BYTES = 8, YCD_WORD_DIGITS_MAX = 19, YCD_FIRST_DIGITS = 50, YCD_HEADER_MAX = 256 };
@@ -15,6 +16,7 @@ struct ycd_header {
     uint64_t block_size, id;
     uint64_t total; /* where the whole set ends, or 0 */
     uint64_t bytes; /* of the header, with its NUL */
+    bool has_first_digits;
 };
 
 static inline unsigned ycd_word_digits(unsigned base) {
@@ -30,8 +32,9 @@ uint64_t ycd_data_bytes(uint64_t digits, unsigned base);
 /* Whether the unread bytes start with a header. */
 bool ycd_has_header(const struct source *source);
 
-/* Leaves the source at the first word. */
-milu_status ycd_header_read(struct ycd_header *header, struct source *source);
+/* Refuses a block of another constant. Leaves the source at the first word. */
+milu_status ycd_header_read(struct ycd_header *header, struct source *source,
+                            const struct constant_start *expected);
 
 /* Returns the length, with the NUL. FirstDigits is `integer_text`, such as "3.", and then `first`.
  */

@@ -50,7 +50,7 @@ static milu_status check_pair(struct context *context, const struct ycd_block *a
 }
 
 milu_status ycd_set_init(struct ycd_set *set, struct source *source, const char *const *paths,
-                         size_t count) {
+                         size_t count, const struct constant_start *expected) {
     struct context *context = source->context;
     *set = (struct ycd_set){.blocks = calloc(count, sizeof *set->blocks), .length = count};
     if (!set->blocks)
@@ -64,7 +64,7 @@ milu_status ycd_set_init(struct ycd_set *set, struct source *source, const char 
             return context_fail(context, MILU_INVALID,
                                 "%s cannot be one of several blocks; name regular files",
                                 source->name);
-        TRY(ycd_header_read(header, source));
+        TRY(ycd_header_read(header, source, expected));
         if (source->seekable &&
             source->size < header->bytes + ycd_data_bytes(ycd_digits(header), header->base))
             return fail_short(source, header, source->size);

@@ -20,7 +20,7 @@ struct ycd_set {
 /* Reads every header. The source must be at the start of paths[0], and only a set of one may be a
  * pipe. Needs ycd_set_clear even after a failure. */
 milu_status ycd_set_init(struct ycd_set *set, struct source *source, const char *const *paths,
-                         size_t count);
+                         size_t count, const struct constant_start *expected);
 void ycd_set_clear(struct ycd_set *set);
 
 /* Fails, naming the first missing block, unless the set starts at position 1 and has no gap. */

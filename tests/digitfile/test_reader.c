@@ -46,7 +46,7 @@ static void every_layout_gives_the_same_digits(void **state) {
         assert_int_equal(reader.base, base);
         layouts_assert_reads(&reader, digits);
         assert_int_equal(reader.text.footer.bytes > 0, written.has_footer);
-        assert_true(reader.text.like_pi && !reader.text.odd_label.line);
+        assert_true(reader.text.like_expected && !reader.text.odd_label.line);
 
         struct location location;
         assert_int_equal(reader_locate(&reader, &location, position), MILU_OK);

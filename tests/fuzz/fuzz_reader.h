@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "constants/constants.h"
 #include "digitfile/layout.h"
 #include "fuzz.h"
 
@@ -29,10 +30,27 @@ static inline bool fuzz_read(struct reader *reader, char *digits, size_t room, u
     return true;
 }
 
+/* The input's size picks the constant: mostly pi, or else one with an unusual start. */
+static inline const struct constant_start *fuzz_expected(size_t size) {
+    static const char *const names[] = {"pi",   "pi",          "pi",         "pi",
+                                        "log2", "sqrt1000000", "sqrt1000001"};
+    enum { NAMES = sizeof names / sizeof *names };
+    static struct constant_start starts[NAMES];
+    struct constant_start *start = &starts[size % NAMES];
+    if (!*start->name) {
+        struct context context = {0};
+        struct constant constant;
+        REQUIRE(constant_find(&context, &constant, names[size % NAMES], false) == MILU_OK);
+        REQUIRE(constant_start_compute(&context, start, &constant) == MILU_OK);
+    }
+    return start;
+}
+
 static inline bool fuzz_open(struct context *context, struct reader *reader,
-                             const struct reader_request *request) {
+                             struct reader_request request, size_t size) {
     *context = (struct context){0};
-    milu_status status = reader_open(context, reader, request);
+    request.expected = fuzz_expected(size);
+    milu_status status = reader_open(context, reader, &request);
     REQUIRE(status == MILU_OK || (status == MILU_INVALID && *context->message));
     return status == MILU_OK;
 }

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t room = 3 * size + 2;
     char *digits = malloc(room);
     REQUIRE(digits);
-    if (fuzz_open(&context, &reader, &request) && fuzz_read(&reader, digits, room, 1) &&
+    if (fuzz_open(&context, &reader, request, size) && fuzz_read(&reader, digits, room, 1) &&
         !reader.is_ycd) {
         struct location location;
         size_t position = size * size % strlen(digits) + 1;

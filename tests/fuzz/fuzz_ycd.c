@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t room = 3 * size + 2;
     char *digits = malloc(room);
     REQUIRE(digits);
-    if (fuzz_open(&context, &reader, &request) && reader.is_ycd) {
+    if (fuzz_open(&context, &reader, request, size) && reader.is_ycd) {
         const struct ycd_header *first = &reader.set.blocks[0].header;
         uint64_t before = first->id * first->block_size;
         if (fuzz_read(&reader, digits, room, before + 1))

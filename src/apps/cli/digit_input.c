@@ -42,12 +42,16 @@ milu_status input_run(struct session *session, int first_operand, unsigned use, 
     const struct arguments *arguments = &session->arguments;
     const struct option_values *options = &arguments->options;
     struct record *record = &session->record;
+    struct constant_start expected;
+    TRY(constant_start_compute(session->context, &expected, &arguments->constant));
     struct reader_request request = {.paths = arguments->operands + first_operand,
                                      .count = (size_t)(arguments->operand_count - first_operand),
+                                     .expected = &expected,
                                      .spool = use & INPUT_TWICE ? spool_folder(options) : NULL,
                                      .partial = use & INPUT_PARTIAL};
     if (options->given[OPTION_FILE_BASE])
         request.base = options->file_hexadecimal ? 16 : 10;
+    record_set_text(record, "constant", arguments->constant.name);
     struct reader reader;
     milu_status status = reader_open(session->context, &reader, &request);
     if (status == MILU_OK) {

@@ -159,8 +159,8 @@ milu_status stats_page_write(struct page *page, const struct stats *stats, const
     write_test(page, SAY("Pairs", "数字对"), stats_pair_test(stats));
     page_paragraph(page, "%s",
                    SAY("A p-value is the chance that random digits would be at least as uneven. "
-                       "No such test can prove that pi is normal.",
-                       "p 值是随机数字至少同样不均匀的概率。这类检验都不能证明 π 是正规数。"));
+                       "No such test can prove that a number is normal.",
+                       "p 值是随机数字至少同样不均匀的概率。这类检验都不能证明一个数是正规数。"));
     page_heading(page, "%s", SAY("Frequency against length", "频率与位数"));
     page_paragraph(page, "%s",
                    SAY("Random digits lie between the dashed lines about 95% of the time.",

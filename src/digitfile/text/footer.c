@@ -15,15 +15,19 @@ enum {
     PADDING_BYTES = 8
 };
 
-static bool is_point(const char *at) {
-    return at[0] == '3' && (at[1] == '.' || at[1] == ',');
+/* Whether the last digit of the integer part stands here, and a point after it. */
+static bool is_point(const struct text *text, const char *at) {
+    char last = text->integer.text[text->integer.length - 2];
+    return (is_letter(*at) ? *at | 0x20 : *at) == last && (at[1] == '.' || at[1] == ',');
 }
 
 milu_status footer_fail_repeated(const struct text *text, const struct source *source) {
     uint64_t line = text->footer.point_line;
+    char second[64];
+    snprintf(second, sizeof second, "a second '%s' stands", text->integer.text);
     return context_fail(source->context, MILU_INVALID,
                         "%s is damaged: %s at line %s, as if pasted twice; keep one copy",
-                        source->name, line ? "a second '3.' stands" : "the digits start again",
+                        source->name, line ? second : "the digits start again",
                         count_grouped(line ? line : text->place.line).text);
 }
 
@@ -56,7 +60,7 @@ static milu_status fail_interrupted(const struct text *text, const struct source
  * those to be sure. */
 static bool repeats(struct text *text, const char *from, const char *end) {
     const char *point = from;
-    while (point < end && !is_point(point))
+    while (point < end && !is_point(text, point))
         point++;
     if (point + 1 >= end || scan_census(text, point + 2, end).letters)
         return false;
@@ -103,10 +107,11 @@ static milu_status take_closed(struct text *text, const struct source *source,
     return MILU_OK;
 }
 
-bool footer_follows_digits(const struct body *body, const struct line *line) {
+bool footer_follows_digits(const struct text *text, const struct body *body,
+                           const struct line *line) {
     if (!line->first || body->count >= SURE_DIGITS)
         return true;
-    if (!body->count || (body->count == 1 && is_point(body->stop - 1)))
+    if (!body->count || (body->count == text->integer.length - 1 && is_point(text, body->stop - 1)))
         return false;
     for (const char *at = body->stop; at < line->end; at++)
         if (is_letter(*at) || is_numeral(*at))

@@ -61,7 +61,8 @@ bool label_heading(struct label *heading, const struct line *line, uint64_t coun
 
 /* footer.c. `stop` is the first byte that is no digit or blank. */
 /* Whether the body is the last of the digits, rather than a number that starts a line of prose. */
-bool footer_follows_digits(const struct body *body, const struct line *line);
+bool footer_follows_digits(const struct text *text, const struct body *body,
+                           const struct line *line);
 milu_status footer_take_rest(struct text *text, const struct source *source,
                              const struct line *line, const char *stop);
 milu_status footer_take_line(struct text *text, const struct source *source,

@@ -13,10 +13,15 @@ enum { RESUME_DIGITS = 10, REPEAT_DIGITS = 20 };
 
 /* Whether a line's digits repeat the file's first: a second copy, with no "3." to give it away. */
 static inline bool starts_again(const struct text *text, const char *digits, size_t count) {
-    size_t skipped = *text->whole && *digits == '3';
-    return text->whole[1] != '.' && text->count >= REPEAT_DIGITS &&
-           count >= REPEAT_DIGITS + skipped && text->like_pi &&
-           memcmp(digits + skipped, text->head, REPEAT_DIGITS) == 0;
+    static const char zeros[REPEAT_DIGITS + 1] = "00000000000000000000";
+    size_t length = text->integer.length - 1;
+    if (text->whole[length] == '.' || text->count < REPEAT_DIGITS || !text->like_expected ||
+        count < REPEAT_DIGITS)
+        return false;
+    size_t skipped = *text->whole && memcmp(digits, text->whole, length) == 0 ? length : 0;
+    return count >= REPEAT_DIGITS + skipped &&
+           memcmp(digits + skipped, text->head, REPEAT_DIGITS) == 0 &&
+           memcmp(text->head, zeros, REPEAT_DIGITS) != 0;
 }
 
 static struct line next_line(const struct text *text, const struct source *source) {
@@ -97,7 +102,7 @@ static milu_status take_line(struct text *text, const struct source *source,
     }
     if (line->first) {
         if (complete ? !has_before && !has_after && stands_apart(text, line, body.count)
-                     : !footer_follows_digits(&body, line))
+                     : !footer_follows_digits(text, &body, line))
             return footer_take_line(text, source, line, body.stop);
         if (starts_again(text, digits, body.count))
             return footer_fail_repeated(text, source);

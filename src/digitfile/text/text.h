@@ -11,6 +11,8 @@
 #ifndef MILU_DIGITFILE_TEXT_TEXT_H
 #define MILU_DIGITFILE_TEXT_TEXT_H
 
+#include "digitfile/identify.h"
+#include "digitfile/integer_part.h"
 #include "digitfile/source.h"
 
 enum {
@@ -41,14 +43,15 @@ struct footer {
     struct place place;
     char quote[24];
     uint64_t first_line, offset, bytes, digits, others;
-    uint64_t point_line; /* of a second "3.", or 0 */
+    uint64_t point_line; /* of a second integer part and point, or 0 */
 };
 
 struct text {
     unsigned base;
-    uint8_t kinds[256]; /* enum byte_kind */
-    uint64_t count;     /* digits so far */
-    struct place place; /* of the next byte */
+    struct integer_text integer; /* of the expected constant, in that base */
+    uint8_t kinds[256];          /* enum byte_kind */
+    uint64_t count;              /* digits so far */
+    struct place place;          /* of the next byte */
     bool mid_line, after_blank_line, ended;
     bool trial;           /* a candidate start is being tried, so stop at a footer */
     char head[TEXT_HEAD]; /* the first digits */
@@ -57,8 +60,10 @@ struct text {
     struct footer footer;
 
     /* The layout, as far as it has been read. */
-    char whole[3]; /* "3.", "3,", "3" or "" */
-    bool like_pi, jumped;
+    char whole[INTEGER_TEXT_MAX + 1]; /* for pi "3.", "3,", "3" or "" */
+    bool follows_number;              /* in place of that: a label, or a wrong integer part */
+    bool like_expected, jumped;
+    struct identity other; /* the constant that the digits are like instead */
     uint64_t lines_above, first_column, lines;
     uint64_t width, group; /* digits in the widest line and in the first group; 0 if unknown */
     struct odd_label {
@@ -75,7 +80,8 @@ static inline bool text_has_labels(const struct text *text) {
 }
 
 /* Moves the source to the first digit after the point. `base` is 10, 16, or 0 to detect it. */
-milu_status text_start(struct text *text, struct source *source, unsigned base);
+milu_status text_start(struct text *text, struct source *source,
+                       const struct constant_start *expected, unsigned base);
 
 /* Adds digits in lower case at digits[*length] until *length reaches `wanted` or the text ends.
  * There must be room for `wanted` + TEXT_LINE_MAX. */

@@ -136,7 +136,7 @@ const struct command search_command = {
     .description = "Prints the position at which PATTERN first starts, or with --all each one,\n"
                    "overlapping matches too. Leading zeros count. Separators, as in a date or a\n"
                    "phone number, are dropped. Exits 1 if there is no match. - is standard input.",
-    .options = {OPTION_ALL, OPTION_FILE_BASE},
+    .options = {OPTION_ALL, OPTION_CONSTANT, OPTION_FILE_BASE},
     .examples = {{"milu search 1990-03-14 pi.txt", "find a birthday"},
                  {"milu search 999999 *.ycd --all", "every run of six nines"},
                  {"milu 1m | milu search 00000 -", "with no file"}},

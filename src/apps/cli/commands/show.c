@@ -104,7 +104,7 @@ const struct command show_command = {
     .description =
         "Prints 50 digits, or --count of them, from a text file or the blocks of a .ycd\n"
         "set. It seeks in .ycd and in text that is one long line. - is standard input.",
-    .options = {OPTION_FROM_POSITION, OPTION_COUNT, OPTION_FILE_BASE},
+    .options = {OPTION_FROM_POSITION, OPTION_COUNT, OPTION_CONSTANT, OPTION_FILE_BASE},
     .examples = {{"milu show pi.txt --from 762 --count 6", "the first six nines"},
                  {"milu show *.ycd --from 1b", "50 digits from the billionth"}},
     .run = run,

@@ -172,7 +172,7 @@ const struct command stats_command = {
         "Gives the count and the longest run of each digit, chi-square tests of single\n"
         "digits and of pairs, and the strings that spell their own position. --report\n"
         "adds charts of frequency against length, and a random walk. - is standard input.",
-    .options = {OPTION_REPORT, OPTION_LANG, OPTION_FILE_BASE},
+    .options = {OPTION_REPORT, OPTION_LANG, OPTION_CONSTANT, OPTION_FILE_BASE},
     .examples = {{"milu stats pi.txt", "counts, tests and runs"},
                  {"milu stats *.ycd --report pi.html", "with charts"}},
     .run = run,

@@ -33,7 +33,12 @@ static milu_status fail_mismatch(struct session *session, const struct reader *r
     record_set_text(record, "cause", mismatch_kind_name(mismatch->kind));
     session->print_on_failure = true;
     const char *reason = mismatch_kind_reason(mismatch->kind);
-    if (mismatch->kind == MISMATCH_OTHER && !reader->is_ycd && !reader->text.like_pi)
+    const char *other = reader->text.other.name;
+    char named[96];
+    snprintf(named, sizeof named, "it holds another constant, %s; use --constant %s", other, other);
+    if (*other)
+        reason = named;
+    else if (mismatch->kind == MISMATCH_OTHER && !reader->is_ycd && !reader->text.like_expected)
         reason = "it may be another constant, or a part from the middle";
     return context_fail(session->context, MILU_WRONG, "%s is wrong at position %s, %s; %s%s",
                         location->file, count_grouped(mismatch->position).text, where, reason,
@@ -45,6 +50,7 @@ static milu_status fail_mismatch(struct session *session, const struct reader *r
 static milu_status check_all(struct session *session, struct reader *reader,
                              struct mismatch *mismatch, uint64_t digits) {
     struct digits_request limits = computation_request(session);
+    computation_record_constant(&session->record, limits.constant);
     struct digits_result result = {.plan.device = session->context->device.kind};
     milu_status status = verify_all(mismatch, &result, reader, digits, &limits);
     computation_record(session, &result);
@@ -72,6 +78,10 @@ static milu_status check_spots(struct session *session, struct reader *reader,
 static milu_status check(struct session *session, struct reader *reader, void *self) {
     (void)self;
     bool quick = session->arguments.options.quick;
+    if (quick && (!reader->expected.is_pi || session->arguments.constant.is_second))
+        return context_fail(session->context, MILU_INVALID,
+                            "--quick extracts digits of pi only, by a formula of its own; drop "
+                            "--quick");
     if (quick && reader->base != 16)
         return context_fail(session->context, MILU_INVALID,
                             "--quick extracts hex digits and the file is decimal; drop --quick");
@@ -81,6 +91,7 @@ static milu_status check(struct session *session, struct reader *reader, void *s
     record_set_count(&session->record, "digits", digits);
     input_record_layout(session, reader);
     reader->phase = NULL;
+    TRY(reader_check_integer_part(reader));
 
     struct mismatch mismatch;
     TRY((quick ? check_spots : check_all)(session, reader, &mismatch, digits));
@@ -115,9 +126,9 @@ static void print(const struct session *session) {
     if (!record_flag(record, "ok"))
         print_mismatch(record);
     else if (checked == digits)
-        printf("ok: %s %s digit%s right\n", count_grouped(digits).text,
-               digit_base_name((unsigned)record_count(record, "base")),
-               digits == 1 ? " is" : "s are");
+        printf("ok: %s %s digit%s%s %s right\n", count_grouped(digits).text,
+               digit_base_name((unsigned)record_count(record, "base")), count_plural(digits),
+               computation_constant_text(session).text, digits == 1 ? "is" : "are");
     else
         printf("ok: %s of %s hex digits were checked, at %zu spots up to the last digit\n"
                "This does not prove the others: a changed digit between the spots is not seen.\n",
@@ -143,12 +154,13 @@ const struct command verify_command = {
     .description =
         "Computes as many digits as the file has and compares them, so it needs no other\n"
         "file. Exits 1 with the first wrong position. FILE is text in any usual layout, or\n"
-        "the blocks of a .ycd set; - is standard input. --quick checks a hex file only at\n"
-        "a few places, by digit extraction, which needs almost no memory.",
-    .options = {OPTION_QUICK, OPTION_FILE_BASE, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA,
-                OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH},
+        "the blocks of a .ycd set; - is standard input. --quick checks a hex file of pi\n"
+        "only at a few places, by digit extraction, which needs almost no memory.",
+    .options = {OPTION_CONSTANT, OPTION_FORMULA, OPTION_QUICK, OPTION_FILE_BASE, OPTION_DEVICE,
+                OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH},
     .examples = {{"milu verify pi.txt", "check every digit"},
                  {"milu verify *.ycd --scratch /mnt/big", "a set too large for memory"},
+                 {"milu verify e.txt --constant e --formula second", "confirm e independently"},
                  {"milu verify hex.txt --quick", "spot-check hex digits"}},
     .run = run,
     .print = print,
