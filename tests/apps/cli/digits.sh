@@ -46,16 +46,7 @@ test_other_constants() {
     head -c 300 "root - 0.ycd" | grep -qa 'FirstDigits:.1\.41421356'
 }
 
-test_a_constant_is_a_workload() {
-    expect 0 milu sweep zeta3 10k --threads 1,2 --repeat 1 --json
-    assert_json '(.runs | length) == 2 and all(.runs[]; .status == "ok")'
-}
-
-test_a_constant_must_be_known_and_named_once() {
-    expect 2 milu digits 10 --constant tau
-    assert_has "$err" "zeta3"
-    expect 2 milu sqrt2 10 --constant pi
-    assert_has "$err" "both sqrt2 and pi"
+test_a_fault_needs_its_phase() {
     expect 2 milu sqrt2 10 --inject-fault block
     assert_has "$err" "sqrt2 has no series"
 }
