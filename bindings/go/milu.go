@@ -1,5 +1,5 @@
-// Package milu computes checked digits of pi and the arithmetic of huge integers on CPU and GPU,
-// by calling libmilu.
+// Package milu computes checked digits of pi and other constants, and the arithmetic of huge
+// integers, on CPU and GPU, by calling libmilu.
 //
 // Every computation takes a context.Context, and stops with its error when it is done.
 package milu
@@ -32,15 +32,16 @@ func Version() string {
 func (w *Worker) Digits(ctx context.Context, count uint64) (string, error) {
 	// Go ends the program when its own allocation fails, so C makes this one.
 	var text unsafe.Pointer
+	size := C.size_t(count + C.MILU_DIGITS_EXTRA)
 	if count < math.MaxInt {
-		text = C.calloc(C.size_t(count+3), 1)
+		text = C.calloc(size, 1)
 	}
 	if text == nil {
 		return "", &Error{ErrNoMemory, "no room for that many digits; use WriteFile"}
 	}
 	defer C.free(text)
 	err := w.run(ctx, func() C.milu_status {
-		return C.milu_digits(w.handle, (*C.char)(text), C.size_t(count+3), C.uint64_t(count))
+		return C.milu_digits(w.handle, (*C.char)(text), size, C.uint64_t(count))
 	})
 	if err != nil {
 		return "", err

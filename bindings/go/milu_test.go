@@ -62,6 +62,22 @@ func TestResults(t *testing.T) {
 	expect(t, devices[0].ID, "cpu", err)
 }
 
+func TestConstants(t *testing.T) {
+	w := newWorker(t, Options{"constant": "sqrt1000000000"})
+	text, err := w.Digits(background, 4)
+	expect(t, text, "31622.7766", err)
+	_, err = w.At(background, 1, 4)
+	expectError(t, err, ErrInvalid, "only pi")
+	expect(t, w.Set("formula", "second") == nil, true, nil)
+	_, err = w.Digits(background, 4)
+	expectError(t, err, ErrInvalid, "no second formula")
+	expectError(t, w.Set("constant", "log1"), ErrInvalid, "from 2 to 10^9")
+	expect(t, w.Set("constant", "log2") == nil, true, nil)
+	text, err = w.Digits(background, 12)
+	expect(t, text, "0.693147180559", err)
+	expect(t, w.Fact("constant"), "log2", nil)
+}
+
 func TestErrors(t *testing.T) {
 	_, err := NewWorker(Options{"colour": "red"})
 	expectError(t, err, ErrInvalid, "not an option")

@@ -67,10 +67,11 @@ static void set_option(const mxArray *name_array, const mxArray *value) {
 
 static void digits(mxArray **out, const mxArray **in) {
     uint64_t count = count_of(in[0], "the count");
-    char *text = count < SIZE_MAX - 3 ? malloc(count + 3) : NULL;
+    size_t size = count + MILU_DIGITS_EXTRA;
+    char *text = size > count ? malloc(size) : NULL;
     if (!text)
         mexErrMsgIdAndTxt("milu:noMemory", "no room for that many digits; use 'write'");
-    milu_status status = milu_digits(context, text, count + 3, count);
+    milu_status status = milu_digits(context, text, size, count);
     out[0] = mxCreateString(text);
     free(text);
     check(status);

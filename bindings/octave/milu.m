@@ -1,6 +1,6 @@
-% MILU  Checked digits of pi and arithmetic on huge integers, on CPU and GPU.
+% MILU  Checked digits of pi and other constants, and arithmetic on huge integers, on CPU and GPU.
 %
-%   text  = milu('digits', count)            '3.' and that many digits
+%   text  = milu('digits', count)            the integer part, a point and that many digits
 %           milu('write', file, count)       the same, into a file
 %   hex   = milu('at', position, count)      hex digits; position 1 is the first after the point
 %   value = milu('estimate', method, terms)  leibniz, midpoint, trapezoid, montecarlo or halton
@@ -20,6 +20,9 @@
 % Options follow as names and values, the same as the command line's flags:
 %
 %   milu('digits', 1e6, 'device', 'gpu:0', 'base', 16)
+%   milu('digits', 1e6, 'constant', 'zeta3', 'formula', 'second')
+%
+% The constants are pi, e, phi, sqrtK, logK, zeta3, catalan, lemniscate and gamma.
 %
 % Errors have the identifiers milu:invalid, milu:noMemory, milu:io, milu:device and milu:wrong.
 function varargout = milu(varargin)

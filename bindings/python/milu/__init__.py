@@ -1,4 +1,4 @@
-"""Checked digits of pi and the arithmetic of huge integers, on CPU and GPU.
+"""Checked digits of pi and other constants, and the arithmetic of huge integers, on CPU and GPU.
 
 >>> import milu
 >>> milu.digits(20)

@@ -14,7 +14,7 @@ from ._options import Option, Options, Path, Unpack, c_setting, c_text
 
 Writer = Callable[[str], object]
 
-# Room for a constant's integer part, the point and the NUL.
+# MILU_DIGITS_EXTRA: room for a constant's integer part, the point and the NUL.
 _TEXT_EXTRA = 32
 
 # Any operation on this many limbs ends within tens of milliseconds, so it needs no thread.
@@ -45,9 +45,9 @@ class Context(Integers):
     """Options and cached tables, for one call at a time.
 
     The options are the command line's flags, with _ for -: device, threads, isa, memory,
-    gpu_memory, grid, block, constant, base, scratch, seed and inject_fault. `progress` is called
-    with the phase and the share done. Callbacks run on another thread, and an exception in one
-    ends the call and is raised from it.
+    gpu_memory, grid, block, constant, formula, base, scratch, seed and inject_fault. `progress` is
+    called with the phase and the share done. Callbacks run on another thread, and an exception in
+    one ends the call and is raised from it.
     """
 
     def __init__(self, **options: Unpack[Options]) -> None:

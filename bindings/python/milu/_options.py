@@ -42,6 +42,7 @@ class RunOptions(TypedDict, total=False):
     scratch: Path | None
     seed: Count
     inject_fault: str | None
+    formula: str | None
     progress: Progress | None
 
 
@@ -58,7 +59,8 @@ FLAGS = {name: name.replace("_", "-") for name in Options.__annotations__ if nam
 _MENTION = re.compile(
     r"(?<!\S)(?:'[^']*'"  # the caller's own text, which stays as it is
     rf"|(?:--|(?=\w+-))(?P<flag>{'|'.join(FLAGS.values())})(?![\w-])"  # one word needs its dashes
-    r"(?: (?P<word>cpu|gpu|portable|avx\d+|neon)\b| (?P<number>\d+|DIR)\b|: (?P<given>'[^']*'))?)"
+    r"(?: (?P<word>cpu|gpu|portable|avx\d+|neon|first|second)\b"
+    r"| (?P<number>\d+|DIR)\b|: (?P<given>'[^']*'))?)"
 )
 
 

@@ -41,11 +41,39 @@ class Results(unittest.TestCase):
         self.assertEqual(milu.scaled(100_001, "sqrt2"), math.isqrt(2 << 200_002))
         self.assertRaises(TypeError, milu.scaled, 1.0)
 
+    def test_constants(self):
+        starts = {
+            "e": "2.718281828459",
+            "phi": "1.618033988749",
+            "log2": "0.693147180559",
+            "log10": "2.302585092994",
+            "zeta3": "1.202056903159",
+            "catalan": "0.915965594177",
+            "lemniscate": "5.244115108584",
+            "sqrt1000000000": "31622.776601683793",
+        }
+        for name, start in starts.items():
+            self.assertEqual(milu.digits(12, constant=name), start)
+            self.assertEqual(milu.scaled(100, name) * 10**12 >> 100, int(start.replace(".", "")))
+        for k in 49, 10**6, 10**9:
+            for bits in 0, 1, 999:
+                self.assertEqual(milu.scaled(bits, f"sqrt{k}"), math.isqrt(k << 2 * bits))
+        self.assertEqual(milu.scaled(-8, "sqrt1000000"), 3)
+        self.assertEqual(milu.scaled(0, "log2"), 0)
+
+    def test_formulas(self):
+        self.assertEqual(milu.scaled(999, "e", formula="second"), milu.scaled(999, "e"))
+        with milu.Context(formula="second") as context:
+            self.assertEqual(context.digits(50), FIFTY)
+            self.assertEqual(context.fact("formula"), "ramanujan")
+            self.assertRaisesRegex(milu.InvalidError, "no second", context.scaled, 8, "phi")
+        self.assertRaisesRegex(milu.InvalidError, "formula='third'", milu.Context, formula="third")
+
     def test_scaled_leaves_the_options_as_they_were(self):
         with milu.Context(constant="sqrt2") as context:
             self.assertEqual(context.scaled(8), 362)
             self.assertEqual(context.scaled(8, "pi"), 804)
-            self.assertRaisesRegex(milu.InvalidError, "constant='tau'", context.scaled, 8, "tau")
+            self.assertRaisesRegex(milu.InvalidError, "'tau' is not a", context.scaled, 8, "tau")
             self.assertRaises(milu.NoMemoryError, context.scaled, 2**70)
             self.assertEqual(context.digits(5), "1.41421")
 
