@@ -1,5 +1,6 @@
-/* The length of Bernoulli's lemniscate, L = 5.244..., which is twice the lemniscate constant of
- * Gauss. Two series of Ramanujan's type give it, with 4.41 digits a term. Jorge Zuniga's (2023) is
+/* The length of Bernoulli's lemniscate, L = 5.244..., which some halve to 2.622... and call
+ * the lemniscate constant. Two series of Ramanujan's type give it, with 4.41 digits a term. Jorge
+ * Zuniga's (2023) is
  *
  *     161 * 6440^(1/4)                           k   (8j - 3)(8j - 7)
  *     ----------------  =  sum (275 + 8640 k) prod  ----------------  =  5 (55 + tail(1)),
@@ -13,7 +14,7 @@
  *
  * They are as in y-cruncher's collection of formulas. Each makes L a quotient times an inverse
  * root. The root has a limb more than X, so the quotient's 2^10 + 2 units decide the error: X is
- * within 9 units by the first, and 155 by the second. */
+ * within 8 units by the first, and 155 by the second. */
 #include "constants/constants.h"
 
 enum { QUOTIENT, ROOT };

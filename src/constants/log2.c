@@ -1,5 +1,5 @@
-/* Two series from Jorge Zuniga, "Fast Ramanujan-type series for logarithms" (2025), as they stand
- * in y-cruncher's collection of formulas. They gain 3.59 and 6.13 digits a term. The first is
+/* Two series of Jorge Zuniga (2024), as they stand in y-cruncher's collection of formulas. They
+ * gain 3.59 and 6.13 digits a term. The first is
  *
  *                1          1794 k - 297     k        j (2j - 1)
  *     log 2  =  ---  sum  -------------- * prod  ---------------------

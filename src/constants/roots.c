@@ -2,8 +2,8 @@
  *
  *     sqrt(K) = 2 K r,   and with K = 5,   phi = 1/2 + 5 r.
  *
- * r has one limb more than X, and its error of 2^34 units there grows at most 2^31 times. So X is
- * within 3 units. The root is checked by squaring it. That of a square is an integer, and exact. */
+ * r has one limb more than X, and its error of 2^35 units there grows at most 2^31 times. So X is
+ * within 5 units. The root is checked by squaring it. That of a square is an integer, and exact. */
 #include <math.h>
 
 #include "constants/constants.h"
