@@ -324,6 +324,13 @@ static uint64_t score_candidate(const struct candidate *number, struct source so
     return quoted ? word_min(text.count, FEW_DIGITS + text.count / 100) : text.count;
 }
 
+/* The right integer part and a run of wrong digits, first in the file, are no title. */
+static bool opens_wrongly(const struct finder *finder, const struct candidate *number) {
+    return number->leads && number->point && !number->likeness &&
+           is_either_integer(finder, number->whole, number->whole_length) &&
+           strspn(number->first, number->base == 16 ? hex_digits : numerals) >= FEW_DIGITS;
+}
+
 /* Digits that start as pi does are preferred to others, unless they are only a few. */
 static bool find_best(struct candidate *best, const struct source *source,
                       const struct constant_start *expected, unsigned base) {
@@ -341,6 +348,10 @@ static bool find_best(struct candidate *best, const struct source *source,
     uint64_t best_score = 0;
     int trials[2] = {0};
     while (best_score < 2 * ENOUGH_DIGITS && next_candidate(&finder, &number)) {
+        if (opens_wrongly(&finder, &number)) {
+            *best = number;
+            return true;
+        }
         if (trials[number.likeness != LIKE_NOTHING]++ >= TRIALS_MAX)
             continue;
         uint64_t score = score_candidate(&number, *source, expected);
@@ -400,6 +411,12 @@ static milu_status check_constant(struct identity *other, const struct candidate
         expected->is_pi && number->whole_length == 1 && *number->whole == '0' && number->likeness;
     bool is_wrong =
         number->whole && !is_integer(number->whole, number->whole_length, &integer) && !is_fraction;
+    const char *sign = number->whole ? back_over(number->whole, source->at, "-") : NULL;
+    if (sign && sign + 1 == number->whole &&
+        (sign == source->at || is_one_of(sign[-1], " \t\r\n=")))
+        return context_fail(source->context, MILU_INVALID,
+                            "%s holds a negative number, and %s is positive; check its sign",
+                            source->name, expected->name);
     char start[IDENTIFY_TEXT_BYTES];
     spell(start, number);
     /* The logarithms of neighbours, too, can differ in one digit of their openings. */
@@ -422,12 +439,14 @@ static milu_status check_constant(struct identity *other, const struct candidate
     return MILU_OK;
 }
 
-/* Whether a number stands right before the digits, with no word before it on its line. */
+/* Whether a number stands right before the digits, with a point or with no word before it on its
+ * line. */
 static bool follows_number(const struct candidate *number, const char *top) {
     const char *end = back_over(number->first, top, " \t\r\n\\.,");
     const char *start = back_over(end, top, number->base == 16 ? hex_digits : numerals);
     const char *before = back_over(start, top, " \t");
-    return start < end && (before == top || is_one_of(before[-1], "=\r\n"));
+    bool has_point = *end == '.' && before < start;
+    return start < end && (before == top || is_one_of(before[-1], "=\r\n") || has_point);
 }
 
 milu_status text_start(struct text *text, struct source *source,

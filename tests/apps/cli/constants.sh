@@ -178,10 +178,20 @@ test_a_wrong_digit_is_found() {
     done
 }
 
+test_wrong_first_digits_are_not_taken_for_a_title() {
+    local name digits
+    for name in pi e log2 sqrt49; do
+        digits=$(milu "$name" 2000 -q)
+        expect 1 milu verify - --constant "$name" --json <<<"${digits%.*}.5555555555 ${digits#*.}"
+        assert_json '.first_wrong == 1'
+        expect 2 milu verify - --constant "$name" <<<"${digits%.*}.5555555555"$'\n'"$digits"
+    done
+}
+
 test_a_wrong_integer_part_never_verifies() {
     local fraction start zeros=00000000000000000000
     fraction=$(milu e 60 -q | cut -c 3-)
-    for start in 3. 0. 12. 20. "3," $'3.\n' "3. " $'3\n' $'3.\n1 to 60  '; do
+    for start in 3. 0. 12. 20. "3," $'3.\n' "3. " -2. "x = -2." "e: 5. " $'e is 3.\n' $'3\n' $'3.\n1 to 60  '; do
         expect 2 milu verify - --constant e <<<"$start$fraction"
     done
     for start in 8. 0. 70. 17. "8. " $'8\n' ""; do
