@@ -25,7 +25,8 @@ uint64_t checkpoint_draft_init(struct checkpoint_draft *draft, const struct chec
         entry->limbs = numbers[i].number->limbs;
         entry->residue = numbers[i].residue;
         const struct manifest_number *earlier = latest ? manifest_find(latest, entry->name) : NULL;
-        if (earlier && earlier->limbs == entry->limbs && earlier->residue == entry->residue) {
+        if (earlier && !numbers[i].is_new && earlier->limbs == entry->limbs &&
+            earlier->residue == entry->residue) {
             draft->files[i] = checkpoint_file(checkpoint, entry->name);
             draft->files[i]->holders++;
         } else {

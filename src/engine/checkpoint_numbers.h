@@ -9,6 +9,7 @@ struct checkpoint_number {
     const char *name;
     struct number *number;
     uint64_t residue; /* that it should have */
+    bool is_new;      /* since the latest checkpoint. A dry run has no residues to tell that by. */
 };
 
 /* A new number from the latest checkpoint, which must have one of that name, and its residue. */

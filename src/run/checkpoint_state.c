@@ -156,8 +156,8 @@ struct checkpoint_state checkpoint_state_load(struct run *run) {
     return state;
 }
 
-static struct checkpoint_number named(const char *name, struct checked number) {
-    return (struct checkpoint_number){name, number.value, number.residue};
+static struct checkpoint_number named(const char *name, struct checked number, bool is_new) {
+    return (struct checkpoint_number){name, number.value, number.residue, is_new};
 }
 
 static milu_status offer_parts(struct run *run, const struct manifest *draft,
@@ -192,7 +192,7 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
     struct checkpoint_number numbers[CONSTANT_NUMBERS_MAX + PQT_PARTS] = {0};
     unsigned count = 0;
     for (; count < CONSTANT_NUMBERS_MAX && step->numbers[count]; count++)
-        numbers[count] = named(step->numbers[count], state->evaluation.number[count]);
+        numbers[count] = named(step->numbers[count], state->evaluation.number[count], false);
 
     struct manifest draft = {0};
     snprintf(draft.step, sizeof draft.step, "%s",
@@ -206,7 +206,7 @@ void checkpoint_state_save(struct run *run, const struct checkpoint_state *state
         manifest_add(&draft, "removed_factors", 0);
         for (unsigned part = 0; part < PQT_PARTS; part++)
             if (tail->of[part].value)
-                numbers[count++] = named(tail_names[part], tail->of[part]);
+                numbers[count++] = named(tail_names[part], tail->of[part], true);
     }
     if (state->steps == constant_steps(run->request->constant)) {
         manifest_add(&draft, "predicted_residue", state->evaluation.number[0].residue);

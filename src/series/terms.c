@@ -62,8 +62,9 @@ static void require_valid_term(struct engine *engine, const struct series *serie
     double p = ldexp(value_at(&series->p, k), (int)series->p_twos);
     double ratio = p / denominator_at(series, k + 1) * next_a / a;
     engine_require(engine, a > 0 && next_a >= a, "a series whose a(k) is positive and rises");
-    engine_require(engine, ratio <= 0.5 && terms_gain((struct term_range){series, k, k + 1}) >= 1,
-                   "a series whose terms at least halve");
+    engine_require(engine, ratio <= 0.5, "a series whose terms at least halve");
+    engine_require(engine, terms_gain((struct term_range){series, k, k + 1}) >= 0.25,
+                   "a series whose 2^twos q(k) is 1.2 times p(k) without its negative offsets");
     engine_require(engine, a / denominator_at(series, k) < 0x1p37,
                    "a series whose tails are below 2^38");
 }

@@ -18,9 +18,10 @@ double series_estimate(const struct series *series);
  *   slopes up to POLYNOMIAL_SLOPE_MAX, and 2^twos q has the larger leading coefficient;
  * - a is positive and does not decrease;
  * - each term is at most half of the one before, and a / (2^twos q) is below 2^37;
+ * - 2^twos q is at least 1.2 times p, even with p's negative offsets left out;
  * - a, p and 2^twos q fit in POLYNOMIAL_WORDS_MAX words.
  *
- * The last three are tried at a sample of the terms. A sum that outgrew its limbs between samples
+ * The last four are tried at a sample of the terms. A sum that outgrew its limbs between samples
  * would fail the check of its block.
  *
  * A series with p_twos rises at first, and need only halve at its end. It must have a = p = 1 and

@@ -82,7 +82,7 @@ test_bash_completion() {
     assert_equal "$(completes digits 1m -o no)" notes.txt
     assert_equal "$(completes estimate m)" "midpoint montecarlo"
     assert_equal "$(completes zet)" zeta3
-    assert_equal "$(completes verify x --constant l)" "log2 lemniscate"
+    assert_equal "$(completes verify x --constant lem)" lemniscate
     assert_equal "$(completes sqrt5 1m --formula '')" "first second"
 }
 

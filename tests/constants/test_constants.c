@@ -52,7 +52,7 @@ static void bad_names_are_refused(void **state) {
     for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
         assert_false(constant_is_meant(others[i]));
         assert_int_equal(constant_find(&context, &constant, others[i], false), MILU_INVALID);
-        assert_non_null(strstr(context.message, "lemniscate or gamma"));
+        assert_non_null(strstr(context.message, constant_table[constant_table_rows - 1].name));
     }
     assert_int_equal(constant_find(&context, &constant, "log3", true), MILU_INVALID);
 }
@@ -195,10 +195,13 @@ static void the_dry_run_finds_a_broken_precondition(void **state) {
     struct polynomial falling = {COEFFICIENTS(100, -10, 1)}, huge = {COEFFICIENTS(INT64_MAX)};
     struct polynomial too_steep = {COEFFICIENTS(1), FACTORS({33, 0})};
     struct polynomial zero_at_one = {COEFFICIENTS(1), FACTORS({1, -1})};
-    struct polynomial nine_k = {COEFFICIENTS(9), FACTORS({1, 0})};
+    struct polynomial twelve_k = {COEFFICIENTS(12), FACTORS({1, 0})};
     assert_series_refused((struct series){.a = falling, .p = one, .q = k}, "rises");
     assert_series_refused((struct series){.a = huge, .p = one, .q = k}, "below 2^38");
-    assert_series_refused((struct series){.a = one, .p = k, .q = nine_k}, "halve");
+    assert_series_refused((struct series){.a = one, .p = k, .q = twelve_k}, "halve");
+    struct polynomial odd = {COEFFICIENTS(1), FACTORS({8, -7})};
+    struct polynomial odd_times_3 = {COEFFICIENTS(3), FACTORS({8, -7})};
+    assert_series_refused((struct series){.a = one, .p = odd, .q = odd_times_3}, "offsets");
     assert_series_refused((struct series){.a = one, .p = one, .q = too_steep}, "form");
     assert_series_refused((struct series){.a = one, .p = one, .q = zero_at_one}, "form");
     assert_series_refused((struct series){.a = one, .p = one, .q = k, .dq = one}, "form");

@@ -48,7 +48,7 @@ static milu_status offer_as(uint64_t value, uint64_t claimed) {
     number_sum_into(engine, number, addend_word(value, 0), addend_word(0, 0));
     milu_status status =
         checkpoint_writer_offer(writer, &(struct manifest){.step = "step"}, engine,
-                                &(struct checkpoint_number){"x", number, claimed}, 1);
+                                &(struct checkpoint_number){"x", number, claimed, false}, 1);
     number_sum_into(engine, number, addend_word(99, 7), addend_word(0, 0));
     return status;
 }

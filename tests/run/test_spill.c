@@ -71,6 +71,25 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
     assert_false(mishap_saw_unsynced());
 }
 
+/* Until the terms peak, every fold gives a V of the same length. */
+static void each_tail_of_a_rising_series_is_planned_as_a_new_file(void **state) {
+    (void)state;
+    struct context context;
+    context_init(&context);
+    context.threads = 1;
+    struct tuning tuning = tuning_default(context.isa);
+    tuning.block_terms_min = 64;
+    tuning.checkpoint_parts = 0;
+    struct digits_request request = {.constant = &constant_gamma,
+                                     .digits = 40000,
+                                     .base = 10,
+                                     .limits = {.tuning = &tuning, .scratch = "scratch"}};
+    struct digits_result result;
+    mishap_disarm();
+    assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
+    assert_in_range(result.peak_disk_bytes, 1, result.plan.disk_bytes);
+}
+
 /* Either the run is right, or it names the file and the next run is right. */
 static void a_bad_disk_never_gives_wrong_digits(void **state) {
     (void)state;
@@ -122,6 +141,7 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(random_runs_are_right_and_keep_to_their_plans),
+        test_in_folder(each_tail_of_a_rising_series_is_planned_as_a_new_file),
         test_in_folder(a_bad_disk_never_gives_wrong_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -106,8 +106,8 @@ milu_status part_offer(struct checkpoint_writer *writer, const struct manifest *
         manifest_add(&draft, value_name(each->name, PARTS).text,
                      partition_of(engine, each->number).ranks.size);
         if (part)
-            own[owned++] =
-                (struct checkpoint_number){each->name, part, number_residue(engine->local, part)};
+            own[owned++] = (struct checkpoint_number){
+                each->name, part, number_residue(engine->local, part), each->is_new};
         intact &= checkpoint_number_is_intact(engine, *each);
     }
     intact = engine_all(engine, intact);

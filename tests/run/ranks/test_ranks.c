@@ -89,7 +89,7 @@ static void ranks_divide_out_common_factors(void **state) {
 static void ranks_share_any_constant_in_either_base_on_any_engine(void **state) {
     (void)state;
     uint64_t seed = 3;
-    for (int round = 0; round < rounds(20); round++) {
+    for (int round = 0; round < rounds(SAMPLE_CONSTANTS); round++) {
         struct context context = with_ranks(2 + round % 5);
         struct digits_request request = request_for(random_size(&seed, 2000, 40000));
         struct tuning tuning = tuning_shared(&seed);
