@@ -208,7 +208,7 @@ static void assert_sums(struct engine *engine, struct term_range terms, struct c
         bool is_kept = part == PQT_P ? with_p && series_keeps_p(terms.series)
                                      : part < PQT_P || series_has_derivative(terms.series);
         assert_int_equal(found[part] != NULL, is_kept);
-        if (!is_kept)
+        if (!found[part])
             continue;
         assert_true(mpz_divisible_p(sums[part], divisor));
         mpz_divexact(sums[part], sums[part], divisor);
