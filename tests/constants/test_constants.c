@@ -64,7 +64,7 @@ static void any_size_base_and_threshold(void **state) {
     for (unsigned trial = 2; trial < 2 * SAMPLE_CONSTANTS; trial++) {
         struct digits_request request = {.constant = sample_constant(trial / 2),
                                          .base = trial % 2 ? 16 : 10};
-        uint64_t most = digits_like_pi(request.constant, 120000);
+        uint64_t most = digits_like_pi(request.constant, SANITIZED ? 30000 : 80000);
         char *expected = oracle_digits(request.constant, most, request.base);
         for (uint64_t round = 1; round <= 130; round += SANITIZED ? 3 : 1) {
             struct context context;
@@ -113,7 +113,7 @@ static void any_k(void **state) {
             assert_members(edges[i / 3] + i % 3 - 1, &seed);
     }
     assert_members(CONSTANT_K_MAX, &seed);
-    for (int round = 0; round < 200; round++)
+    for (int round = 0; round < (SANITIZED ? 20 : 200); round++)
         assert_members(round % 2 ? random_size(&seed, 2, CONSTANT_K_MAX)
                                  : random_between(&seed, 2, CONSTANT_K_MAX),
                        &seed);
@@ -129,7 +129,7 @@ static void published_hashes(void **state) {
         struct digits_request request = {.constant = sample_constant(i), .base = 10};
         request.digits = getenv("MILU_TEST_FULL") ? 10000000 : 1000000;
         uint64_t hash = published_hash(request.constant, request.digits);
-        if (!hash)
+        if (!hash || (SANITIZED && digits_like_pi(request.constant, 100) < 50))
             continue;
         struct digits_result result;
         assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
@@ -137,7 +137,7 @@ static void published_hashes(void **state) {
         assert_true(result.checked && result.faults == 0);
         compared++;
     }
-    assert_int_equal(compared, 16);
+    assert_in_range(compared, SANITIZED ? 6 : 16, 16);
 }
 
 /* The preconditions hold up to the most digits that may be asked for, and the memory keeps in

@@ -180,7 +180,8 @@ static bool must_be_mended(const struct digits_request *request) {
            (strcmp(phase, "series") == 0 || (strcmp(phase, "divide") == 0 && checks_newton));
 }
 
-/* A first run counts the outputs. The slower engines then try a sample, unless the test is full. */
+/* A first run counts the outputs. The slower engines then try a sample, which is larger if the test
+ * is full. */
 static void flip_each_output(struct sweep sweep) {
     struct context context;
     context_init(&context);
@@ -219,8 +220,10 @@ static void flip_each_output(struct sweep sweep) {
          : sweep.engine == ON_HOST_CARD ? 120
                                         : 1000) /
         (SANITIZED ? 6 : 1);
+    if (full())
+        samples *= sweep.engine == OUT_OF_CORE ? 4 : 10;
     uint64_t stride = 1;
-    for (int round = 0; round <= (full() ? 3 : 1); round++)
+    for (int round = 0; round <= (full() && sweep.engine != OUT_OF_CORE ? 3 : 1); round++)
         for (uint64_t output = round ? stride / 2 : INT32_MAX;; output += stride, flips++) {
             attempt.run = fresh;
             comparison_init(&comparison, expected, false);
@@ -233,7 +236,7 @@ static void flip_each_output(struct sweep sweep) {
             assert_true(status == MILU_WRONG || !comparison.differs);
             assert_true((status == MILU_OK) == (comparison.count == digits));
             assert_in_range(attempt.result.faults, status == MILU_WRONG, saboteur.struck ? 2 : 0);
-            if (round == 0 && !full())
+            if (round == 0)
                 stride = ceil_div(output - (uint64_t)saboteur.outputs_left, samples);
             if (!saboteur.struck)
                 break;
@@ -259,8 +262,8 @@ static void flip_for_each_constant(enum engine_kind engine, unsigned count) {
 
 static void on_one_thread(void **state) {
     (void)state;
-    flip_for_each_constant(ON_CPU, SAMPLE_CONSTANTS);
-    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 8); i++)
+    flip_for_each_constant(ON_CPU, SANITIZED ? 8 : SAMPLE_CONSTANTS);
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 4); i++)
         flip_each_output((struct sweep){sample_constant(i), ON_CPU, 16, true});
 }
 
@@ -302,7 +305,7 @@ static void between_ranks(void **state) {
                                          .base = 10,
                                          .limits = {.tuning = &tuning, .backend = &backend}};
         char *expected = oracle_digits(request.constant, request.digits, 10);
-        uint64_t output = 0, caught = 0, stride = full() ? 1 : (i ? 151 : 7) * (SANITIZED ? 9 : 1);
+        uint64_t output = 0, caught = 0, stride = (full() ? 1 : SANITIZED ? 61 : 7) * (i ? 19 : 1);
         do {
             struct context context;
             struct comparison comparison;

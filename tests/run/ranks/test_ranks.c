@@ -97,7 +97,7 @@ static void ranks_share_any_constant_in_either_base_on_any_engine(void **state) 
         request.digits = digits_like_pi(request.constant, request.digits);
         request.base = round % 3 ? 10 : 16;
         request.limits.tuning = &tuning;
-        if (round % 7 == 0) {
+        if (round % 7 == (SANITIZED ? 3 : 0)) {
             request.limits.backend = host_card_backend();
             tuning.part_limbs = request.digits / 100 + 8;
         }
