@@ -47,14 +47,17 @@ struct term_range run_longest_series(const struct run *run) {
     return longest;
 }
 
-/* Outside the series no product is much longer than 2n. */
+/* Outside the series no product is much longer than 2n. A plan offers memory in proportion to this
+ * bound, so it is a third more where derivatives double the numbers that are held. */
 static uint64_t run_product_limbs(const struct run *run) {
     struct tuning tuning = plan_limits_tuning(&run->request->limits, run->context->isa);
     uint64_t most = 4 * run->limbs + 256;
     for (const struct term_range *terms = run->terms; terms < run->terms + CONSTANT_STEPS_MAX;
          terms++)
         if (terms->series)
-            most = word_max(most, series_product_limbs(&tuning, *terms, run->limbs));
+            most = word_max(
+                most, word_max(series_product_limbs(&tuning, *terms, run->limbs),
+                               series_has_derivative(terms->series) ? run->limbs * 16 / 3 : 0));
     return most;
 }
 

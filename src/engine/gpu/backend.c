@@ -38,9 +38,9 @@ static void tune(struct tuning *tuning) {
     tuning->piece_bytes = 256 << 20;
 }
 
-/* For pi that is 6.5 bytes a digit. Small runs may have 16 GiB. */
+/* For pi that is 6.5 bytes a digit. Small runs may have 4 GiB. */
 static uint64_t useful_bytes(uint64_t product_limbs) {
-    return word_max(product_limbs / 4 * 125, UINT64_C(16) << 30);
+    return word_max(product_limbs / 4 * 125, UINT64_C(4) << 30);
 }
 
 const struct backend cuda_backend = {
