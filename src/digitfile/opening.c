@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "constants/constants.h"
 #include "digitfile/digit.h"
 #include "run/digits.h"
 
@@ -30,7 +29,7 @@ milu_status constant_start_compute(struct context *context, struct constant_star
                                    const struct constant *constant) {
     char hex[FRACTION_BITS / 4 + 1];
     *start = (struct constant_start){.integer_part = constant->integer_part,
-                                     .is_pi = strcmp(constant->name, constant_pi.name) == 0};
+                                     .is_pi = constant_is_pi(constant)};
     memcpy(start->name, constant->name, sizeof start->name);
     TRY(opening_compute(context, hex, constant, FRACTION_BITS / 4, 16));
     for (int i = 0; i < FRACTION_BITS / 4; i++)

@@ -101,7 +101,7 @@ static uint64_t progress(const void *self, const struct manifest *manifest) {
 /* Pi's job has no constant in its name, and a first formula's has no formula. */
 struct checkpoint_job checkpoint_job_of(const struct digits_request *request) {
     const char *name = request->constant->name;
-    bool is_named = strcmp(name, "pi") != 0;
+    bool is_named = !constant_is_pi(request->constant);
     struct checkpoint_job job = {.usable = usable,
                                  .progress = progress,
                                  .self = request,

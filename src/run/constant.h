@@ -6,6 +6,8 @@
 #ifndef MILU_RUN_CONSTANT_H
 #define MILU_RUN_CONSTANT_H
 
+#include <string.h>
+
 #include "arith/checked.h"
 #include "series/tail.h"
 
@@ -52,6 +54,11 @@ static inline unsigned constant_steps(const struct constant *constant) {
     while (count < CONSTANT_STEPS_MAX && constant->step[count].name)
         count++;
     return count;
+}
+
+/* By either formula. */
+static inline bool constant_is_pi(const struct constant *constant) {
+    return strcmp(constant->name, "pi") == 0;
 }
 
 /* The series that a step sums for n limbs, or NULL if it computes. It may be put in `room`. */

@@ -1,11 +1,9 @@
 #include "apps/cli/computation.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "api/request.h"
 #include "base/os/machine.h"
-#include "constants/constants.h"
 
 static void notice(void *listener, const char *text) {
     struct session *session = listener;
@@ -32,7 +30,7 @@ void computation_record_constant(struct record *record, const struct constant *c
 struct constant_text computation_constant_text(const struct session *session) {
     const struct constant *constant = &session->arguments.constant;
     struct constant_text result = {""};
-    if (constant->is_second || strcmp(constant->name, constant_pi.name) != 0)
+    if (constant->is_second || !constant_is_pi(constant))
         snprintf(result.text, sizeof result.text, " of %s%s", constant->name,
                  constant->is_second ? " (second formula)" : "");
     return result;
@@ -40,7 +38,7 @@ struct constant_text computation_constant_text(const struct session *session) {
 
 struct constant_text computation_constant_flags(const struct constant *constant) {
     struct constant_text result;
-    bool is_named = strcmp(constant->name, constant_pi.name) != 0;
+    bool is_named = !constant_is_pi(constant);
     snprintf(result.text, sizeof result.text, "%s%s%s", is_named ? " --constant " : "",
              is_named ? constant->name : "", constant->is_second ? " --formula second" : "");
     return result;

@@ -107,7 +107,7 @@ static void spell_constant(struct study *study, const struct constant *constant)
     study->words[0] = digits_command.name;
     drop_option(study, "--constant");
     drop_option(study, "--formula");
-    if (strcmp(constant->name, constant_pi.name) != 0)
+    if (!constant_is_pi(constant))
         add_words(study, "--constant", study->constant.name);
     if (constant->is_second)
         add_words(study, "--formula", "second");
