@@ -59,7 +59,7 @@ static milu_status read_common_flags(const struct parser *parser) {
     for (int i = 0; i < parser->count && strcmp(parser->words[i], "--") != 0; i++) {
         const char *word = parser->words[i];
         int id = is_option(word) ? find_in_list(word, options_common) : OPTION_END;
-        if (id && !attached_value(word))
+        if (id && option_row(id)->kind == VALUE_NONE && !attached_value(word))
             TRY(option_set(parser->context, &parser->arguments->options, id, NULL));
     }
     return MILU_OK;

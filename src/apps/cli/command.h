@@ -4,7 +4,7 @@
 
 #include "apps/cli/options.h"
 
-enum { COMMAND_OPTIONS_MAX = 24, COMMAND_EXAMPLES_MAX = 8, OPERANDS_ANY = INT32_MAX };
+enum { COMMAND_OPTIONS_MAX = 28, COMMAND_EXAMPLES_MAX = 8, OPERANDS_ANY = INT32_MAX };
 
 struct session;
 

@@ -9,7 +9,8 @@
 #define FIELD(name) offsetof(struct option_values, name)
 #define ANY UINT64_MAX
 
-const int options_common[] = {OPTION_JSON, OPTION_QUIET, OPTION_HELP, OPTION_VERSION, OPTION_END};
+const int options_common[] = {OPTION_JSON, OPTION_QUIET,   OPTION_PROGRESS,
+                              OPTION_HELP, OPTION_VERSION, OPTION_END};
 
 // clang-format off
 static const struct option own_options[OPTION_IDS] = {
@@ -21,6 +22,8 @@ static const struct option own_options[OPTION_IDS] = {
         "Show this help"},
     [OPTION_VERSION] = {"--version", NULL, VALUE_NONE, 0, FIELD(version), 0, 0,
         "Show the version"},
+    [OPTION_PROGRESS] = {"--progress", "auto|lines|none", VALUE_CHOICE, 0, FIELD(progress), 0, 0,
+        "auto is a bar on a terminal, and lines elsewhere"},
 
     [OPTION_OUTPUT] = {"--output", "FILE", VALUE_PATH, 'o', FIELD(output), 0, 0,
         "Write to FILE, which appears only when whole"},
@@ -28,8 +31,18 @@ static const struct option own_options[OPTION_IDS] = {
         "Layout of the output (default: text)"},
     [OPTION_BLOCK_SIZE] = {"--block-size", "N", VALUE_COUNT, 0, FIELD(block_size), 1, ANY,
         "Digits in each .ycd file"},
+    [OPTION_HEX_OUTPUT] = {"--hex-output", "FILE", VALUE_PATH, 0, FIELD(hex_output), 0, 0,
+        "Also write the hex digits of the same precision"},
+    [OPTION_RECORD] = {"--record", "FILE.json", VALUE_PATH, 0, FIELD(record), 0, 0,
+        "Save what others need to confirm the run"},
     [OPTION_PLAN] = {"--plan", NULL, VALUE_NONE, 0, FIELD(plan), 0, 0,
         "Show the device, memory and disk needed, and stop"},
+    [OPTION_TIME] = {"--time", NULL, VALUE_NONE, 0, FIELD(time), 0, 0,
+        "With --plan: estimate the duration, within 15 s"},
+    [OPTION_AS_IF] = {"--as-if", NULL, VALUE_NONE, 0, FIELD(as_if), 0, 0,
+        "With --plan: for the memory and threads given"},
+    [OPTION_RANKS] = {"--ranks", "R", VALUE_COUNT, 0, FIELD(ranks), 1, INT32_MAX,
+        "With --as-if: for R such machines, under MPI"},
     [OPTION_NO_CHECK] = {"--no-check", NULL, VALUE_NONE, 0, FIELD(no_check), 0, 0,
         "Skip the checks on the result"},
     [OPTION_COUNT] = {"--count", "C", VALUE_COUNT, 0, FIELD(count), 1, ANY,
@@ -39,6 +52,8 @@ static const struct option own_options[OPTION_IDS] = {
         "Base of a file that could be either"},
     [OPTION_QUICK] = {"--quick", NULL, VALUE_NONE, 0, FIELD(quick), 0, 0,
         "Check without computing the digits again"},
+    [OPTION_HASH61] = {"--hash61", "H", VALUE_COUNT, 0, FIELD(hash61), 0, ANY,
+        "Compare with a published hash, and compute nothing"},
     [OPTION_FROM_POSITION] = {"--from", "POSITION", VALUE_COUNT, 0, FIELD(from_position), 1, ANY,
         "Where to start; 1 is the first after the point"},
     [OPTION_ALL] = {"--all", NULL, VALUE_NONE, 0, FIELD(all), 0, 0,
@@ -62,6 +77,10 @@ static const struct option own_options[OPTION_IDS] = {
         "Time steps to simulate"},
     [OPTION_FOR] = {"--for", "DURATION", VALUE_DURATION, 0, FIELD(for_seconds), 0, 0,
         "How long to run, such as 90s, 10m or 2h"},
+    [OPTION_STOP_ON_ERROR] = {"--stop-on-error", NULL, VALUE_NONE, 0, FIELD(stop_on_error), 0, 0,
+        "Stop at the first fault"},
+    [OPTION_MIN_RATE] = {"--min-rate", "RATE", VALUE_COUNT, 0, FIELD(min_rate), 1, ANY,
+        "Fail a machine that is slower than this"},
 
     [OPTION_DEVICE_LIST] = {"--device", "D", VALUE_DEVICE_LIST, 0, FIELD(device_list), 0, 0,
         "A device to try; repeat for several"},

@@ -11,16 +11,23 @@ enum {
     OPTION_QUIET,
     OPTION_HELP,
     OPTION_VERSION,
+    OPTION_PROGRESS,
 
     OPTION_OUTPUT,
     OPTION_FORMAT,
     OPTION_BLOCK_SIZE,
+    OPTION_HEX_OUTPUT,
+    OPTION_RECORD,
     OPTION_PLAN,
+    OPTION_TIME,
+    OPTION_AS_IF,
+    OPTION_RANKS,
     OPTION_NO_CHECK,
     OPTION_COUNT,
 
     OPTION_FILE_BASE,
     OPTION_QUICK,
+    OPTION_HASH61,
     OPTION_FROM_POSITION,
     OPTION_ALL,
 
@@ -33,6 +40,8 @@ enum {
     OPTION_TO,
     OPTION_STEPS,
     OPTION_FOR,
+    OPTION_STOP_ON_ERROR,
+    OPTION_MIN_RATE,
 
     OPTION_DEVICE_LIST,
     OPTION_THREADS_LIST,
@@ -67,19 +76,21 @@ struct option_values {
     bool given[OPTION_IDS];
     struct compute_options compute;
     bool json, quiet, help, version;
+    int progress; /* enum progress_mode */
 
-    const char *output;
+    const char *output, *hex_output, *record;
     int format; /* enum sink_format */
-    uint64_t block_size, count;
-    bool plan, no_check;
+    uint64_t block_size, count, ranks;
+    bool plan, time, as_if, no_check;
 
     int file_hexadecimal; /* --base: 0 or 1 */
-    uint64_t from_position;
+    uint64_t from_position, hash61;
     bool quick, all;
 
     uint64_t terms, doublings, size, steps;
     double ref, from, to, for_seconds;
-    bool print;
+    uint64_t min_rate;
+    bool print, stop_on_error;
 
     struct device_list device_list;
     struct count_list threads_list, ranks_list, grid_list, block_list, size_list;
