@@ -97,7 +97,7 @@ int main(int argc, char **argv) {
            ", \"moved_bytes\": %" PRIu64 ", \"sent_bytes\": %" PRIu64 ", \"exchanges\": %" PRIu64
            ", \"model_seconds\": %.1f}\n",
            digits, status == MILU_OK ? "true" : "false", needs.memory_bytes, needs.gpu_memory_bytes,
-           needs.disk_bytes, needs.moved_bytes, needs.sent_bytes, needs.exchanges,
+           needs.disk_bytes, traffic_bytes(needs.moved), needs.sent_bytes, needs.exchanges,
            needs.model_seconds);
     return 0;
 }

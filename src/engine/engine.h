@@ -11,6 +11,7 @@
 #include "engine/hypergeometric.h"
 #include "engine/radix.h"
 #include "store/arena.h"
+#include "store/traffic.h"
 
 /* Enough for the powers of ten and for three numbers a level of the deepest recursion. */
 enum { ENGINE_NUMBERS_MAX = 256 };
@@ -159,9 +160,9 @@ struct engine {
     uint64_t host_bytes; /* host memory outside the capacity: tables, stacks, buffers */
     struct engine_cost cost;
 
-    /* Set by an engine that spills: its count of bytes moved to and from files. Where a number
+    /* Set by an engine that spills: its count of the traffic to and from files. Where a number
      * lives then depends on every earlier call, so a dry one gets them all but load and wait. */
-    uint64_t *moved;
+    struct traffic *moved;
 
     /* Set by a distributed engine, of which a dry one also gets all those calls. */
     struct link *link;

@@ -95,13 +95,14 @@ bool engine_skips_half(const struct engine *engine, uint64_t calls) {
 }
 
 struct engine_tally engine_tally(const struct engine *engine) {
-    return (struct engine_tally){engine->cost, engine->moved ? *engine->moved : 0};
+    return (struct engine_tally){engine->cost,
+                                 engine->moved ? *engine->moved : (struct traffic){0}};
 }
 
 void engine_count_twice(struct engine *engine, struct engine_tally since) {
     engine_charge(engine, cost_since(engine, since.cost));
     if (engine->moved)
-        *engine->moved += *engine->moved - since.moved;
+        traffic_add(engine->moved, traffic_since(*engine->moved, since.moved));
 }
 
 static void require_inside(struct engine *engine, struct slice slice) {

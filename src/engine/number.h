@@ -36,7 +36,7 @@ static inline void engine_charge(struct engine *engine, struct engine_cost cost)
 /* All that a dry engine has added up so far. */
 struct engine_tally {
     struct engine_cost cost;
-    uint64_t moved;
+    struct traffic moved;
 };
 
 /* Whether a dry run may pass over the first of two like halves of a tree of so many bulk calls, and

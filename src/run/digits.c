@@ -157,7 +157,7 @@ static void note_usage(struct digits_result *result, const struct workplace *pla
     if (place->checkpoint) {
         result->peak_disk_bytes =
             word_max(result->peak_disk_bytes, place->store->peak + SCRATCH_MANIFEST_BYTES);
-        result->moved_bytes += place->store->moved;
+        traffic_add(&result->moved, place->store->moved);
     }
 }
 

@@ -66,7 +66,8 @@ struct digits_result {
     unsigned faults;              /* failed checks */
     const char *failed_check;     /* check_name of the last of them, or NULL */
     unsigned damaged_checkpoints; /* passed over for an older one, or for the start */
-    uint64_t peak_gpu_memory_bytes, peak_disk_bytes, moved_bytes;
+    uint64_t peak_gpu_memory_bytes, peak_disk_bytes;
+    struct traffic moved;
     struct digits_seconds seconds;
 
     /* What this rank has sent to others, the terms that it has summed alone, and their time. */

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/os/thread.h"
+#include "store/traffic.h"
 
 /* One channel for each thread that transfers. Channel 0 is the caller's. */
 enum { IO_CHANNELS = 5 };
@@ -11,7 +12,8 @@ enum { IO_CHANNELS = 5 };
 /* A thread's aligned buffer, its count of bytes moved, and its latest failure. */
 struct io_channel {
     uint64_t *buffer;
-    uint64_t bytes, moved;
+    uint64_t bytes;
+    struct traffic moved;
 
     int error; /* an errno; EBADMSG for damage */
     const char *doing;

@@ -28,7 +28,7 @@ bool pages_transfer(struct io_channel *channel, const struct blob *blob, void *m
                         : file_read_at(blob->file, memory, bytes, offset);
     if (error)
         return failed(channel, blob, error, writing ? "write" : "read");
-    channel->moved += bytes;
+    traffic_add(&channel->moved, traffic_of(bytes, 1, writing));
     return true;
 }
 

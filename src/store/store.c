@@ -83,10 +83,10 @@ milu_status store_check(const struct store *store, int error, const char *doing,
 
 milu_status store_poll_channel(struct store *store, struct io_channel *channel) {
     int error = channel->error;
-    store->moved += channel->moved;
+    traffic_add(&store->moved, channel->moved);
     store->unreadable |= error && error != EBADMSG;
     channel->error = 0;
-    channel->moved = 0;
+    channel->moved = (struct traffic){0};
     return error ? store_check(store, error, channel->doing, store_name(channel->file).text)
                  : MILU_OK;
 }

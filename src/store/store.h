@@ -41,8 +41,8 @@ struct store {
     uint64_t *chunks; /* the buffers of store/stream.c */
 
     uint64_t held, peak, largest; /* bytes of files in use: now, at most, and of one */
-    uint64_t spare;  /* bytes of spare files; with those in use, never above the peak */
-    uint64_t moved;  /* bytes read from files and written to them */
+    uint64_t spare; /* bytes of spare files; with those in use, never above the peak */
+    struct traffic moved;
     bool unreadable; /* the system refused a transfer, which says nothing of the data */
     struct blob blobs[STORE_BLOBS_MAX];
 };
@@ -120,10 +120,14 @@ static inline uint64_t *blob_memory(const struct store *store, const struct blob
     return (uint64_t *)(void *)(store->memory + blob->offset);
 }
 
-/* A dry store's estimate of the traffic. A live one counts its system calls. */
-static inline void blob_count(struct store *store, const struct blob *blob, uint64_t limbs) {
-    if (store->setup.dry && blob && !blob->pooled)
-        store->moved += limbs * sizeof(uint64_t);
+/* A dry store's estimate of the traffic, for limbs that move in runs of `run_limbs`. A live store
+ * counts its system calls. */
+static inline void blob_count(struct store *store, const struct blob *blob, uint64_t limbs,
+                              uint64_t run_limbs, bool writing) {
+    run_limbs = word_min(run_limbs, store->setup.transfer_bytes / sizeof(uint64_t));
+    if (store->setup.dry && blob && !blob->pooled && limbs)
+        traffic_add(&store->moved,
+                    traffic_of(limbs * sizeof(uint64_t), ceil_div(limbs, run_limbs), writing));
 }
 
 #endif

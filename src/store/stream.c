@@ -77,7 +77,8 @@ static milu_status run(struct stream *stream) {
     struct store *store = stream->store;
     for (unsigned role = 0; role < ROLES; role++)
         blob_count(store, stream->view[role].blob,
-                   word_min(stream->view[role].count, stream->limbs));
+                   word_min(stream->view[role].count, stream->limbs), stream->limbs,
+                   role == OUTPUT);
     if (store->setup.dry)
         return MILU_OK;
     uint64_t steps = ceil_div(stream->limbs, STREAM_PARTS * part_limbs(store));

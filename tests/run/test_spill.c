@@ -65,8 +65,10 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
         assert_int_equal(spill_count_files("scratch"), 0);
         assert_in_range(result.plan.disk_bytes, result.peak_disk_bytes,
                         result.peak_disk_bytes * 11 / 10 + 32768);
-        assert_in_range(result.plan.moved_bytes, result.moved_bytes * 3 / 4,
-                        result.moved_bytes * 3 / 2 + (4 << 20));
+        assert_in_range(result.plan.moved.read, result.moved.read * 3 / 4,
+                        result.moved.read * 3 / 2 + (4 << 20));
+        assert_in_range(result.plan.moved.written, result.moved.written * 3 / 4,
+                        result.moved.written * 3 / 2 + (4 << 20));
     }
     assert_false(mishap_saw_unsynced());
 }

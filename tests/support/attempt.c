@@ -56,7 +56,7 @@ milu_status attempt_finish(struct attempt *attempt) {
     checkpoint_writer_stop(place->writer, false);
     if (place->store) {
         attempt->result.peak_disk_bytes = place->store->peak;
-        attempt->result.moved_bytes = place->store->moved;
+        attempt->result.moved = place->store->moved;
     }
     if (status == MILU_OK || status == MILU_WRONG)
         checkpoint_discard(place->checkpoint);

@@ -44,6 +44,12 @@ struct constant_text computation_constant_flags(const struct constant *constant)
     return result;
 }
 
+void computation_record_traffic(struct record *record, struct traffic moved) {
+    record_set_count(record, "moved_bytes", traffic_bytes(moved));
+    record_set_count(record, "read_bytes", moved.read);
+    record_set_count(record, "written_bytes", moved.written);
+}
+
 void computation_record(struct session *session, const struct digits_result *result) {
     struct record *record = &session->record;
     record_set_count(record, "faults", result->faults);
@@ -53,7 +59,7 @@ void computation_record(struct session *session, const struct digits_result *res
     record_set_count(record, "peak_memory_bytes", machine_peak_resident_bytes());
     record_set_count(record, "peak_gpu_memory_bytes", result->peak_gpu_memory_bytes);
     record_set_count(record, "peak_disk_bytes", result->peak_disk_bytes);
-    record_set_count(record, "moved_bytes", result->moved_bytes);
+    computation_record_traffic(record, result->moved);
     session_record_run(session, result->plan.device, result->seconds.compute);
     record_set_real(record, "seconds.series", result->seconds.series);
     record_set_real(record, "seconds.divide", result->seconds.divide);

@@ -22,6 +22,9 @@ struct constant_text computation_constant_text(const struct session *session);
 /* The options that ask for the constant, less the defaults, such as " --constant e". */
 struct constant_text computation_constant_flags(const struct constant *constant);
 
+/* Records the bytes that go to and from the scratch folders. */
+void computation_record_traffic(struct record *record, struct traffic moved);
+
 /* Records the device, the times, the peak memory and disk, and the faults. */
 void computation_record(struct session *session, const struct digits_result *result);
 

@@ -46,7 +46,7 @@ static milu_status ooc_store(struct engine *engine, struct slice to, const uint6
         blob_release(store, shared);
         TRY(stream_copy(store, where->blob, view_all(shared)));
     }
-    blob_count(store, where->blob, to.count);
+    blob_count(store, where->blob, to.count, to.count, true);
     if (!engine->setup.dry)
         view_write(store, store->io_pool.channels, stored(where, to), 0, limbs, to.count);
     return store_poll_channel(store, store->io_pool.channels);

@@ -151,19 +151,22 @@ static milu_status convolve(void *self, uint64_t row) {
 }
 
 /* For a pass that reads or writes all of the plane. */
-static void count_plane(struct four_step_run *run, unsigned prime, unsigned index) {
+static void count_plane(struct four_step_run *run, unsigned prime, unsigned index, bool writing) {
     uint64_t limbs = four_step_plane_bytes(run->layout) / sizeof(uint64_t);
-    blob_count(run->job->store, run->plane[prime][index].blob, limbs);
+    blob_count(run->job->store, run->plane[prime][index].blob, limbs,
+               plane_limbs(run->layout, run->layout->width), writing);
     *run->job->limbs_handed += limbs;
 }
 
 /* Runs a pass, or in a dry run only counts its traffic. */
 static milu_status run_pass(struct four_step_run *run, struct pipeline pipeline) {
     struct store *store = run->job->store;
-    blob_count(store, run->number.blob, run->number.count);
+    bool writes_number = pipeline.flush == flush_limbs;
+    blob_count(store, run->number.blob, run->number.count,
+               four_step_limbs(run->layout, run->layout->width), writes_number);
     *run->job->limbs_handed += run->number.count;
     for (unsigned prime = run->first_prime; prime < run->last_prime; prime++)
-        count_plane(run, prime, run->index);
+        count_plane(run, prime, run->index, !writes_number);
     if (store->setup.dry)
         return MILU_OK;
     TRY(io_pool_run(&store->io_pool, &pipeline));
@@ -190,9 +193,9 @@ milu_status pass_convolve(struct four_step_run *run, unsigned prime) {
     run->first_prime = run->last_prime = 0;
     run->number = (struct view){0};
     for (unsigned i = 0; i < layout->shape.operands; i++)
-        count_plane(run, prime, i);
+        count_plane(run, prime, i, false);
     for (unsigned i = 0; i < layout->shape.results; i++)
-        count_plane(run, prime, i);
+        count_plane(run, prime, i, true);
     run->rows_a_step = layout->rows;
     for (unsigned i = 0; i < product_arrays(&layout->shape); i++)
         run->rows_a_step = run->plane[prime][i].blob->pooled ? run->rows_a_step : 1;

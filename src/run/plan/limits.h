@@ -5,6 +5,7 @@
 #include "base/link.h"
 #include "base/output.h"
 #include "base/tuning.h"
+#include "store/traffic.h"
 
 struct backend;
 
@@ -15,6 +16,9 @@ struct plan_limits {
     /* The resident size before any planning, which touches code and so would change a second plan.
      * 0 to have it read. */
     uint64_t resident;
+    /* For another machine, which has all of `memory` to give and a disk of any size. Such a plan
+     * cannot be run. */
+    bool as_if;
 
     const char *scratch; /* a folder for checkpoints and for numbers that do not fit */
     const char *output;  /* a file still to be written, perhaps on that disk or in memory */
@@ -42,7 +46,7 @@ static inline struct tuning plan_limits_tuning(const struct plan_limits *limits,
 struct plan_needs {
     enum device_kind device; /* never DEVICE_AUTO */
     uint64_t memory_bytes, gpu_memory_bytes, disk_bytes;
-    uint64_t moved_bytes; /* read from and written to the scratch folder */
+    struct traffic moved; /* to and from the scratch folder */
     bool spills;
 
     /* For a rank */

@@ -98,7 +98,7 @@ static void note_costs(struct plan *plan, const struct workplace *place) {
     plan->needs.exchanges = (uint64_t)place->engine->cost.exchanges;
     if (!plan->backend->start)
         return;
-    double disk_bytes = plan->spills_to_files ? (double)place->store->moved : 0;
+    double disk_bytes = plan->spills_to_files ? (double)traffic_bytes(place->store->moved) : 0;
     plan->needs.bus_bytes = (uint64_t)place->engine->cost.bus_bytes;
     plan->needs.model_seconds =
         place->engine->cost.seconds + disk_bytes * plan->backend->spill_costs.disk_seconds;
@@ -116,7 +116,7 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
     note_costs(plan, &place);
     if (place.store) {
         plan->needs.disk_bytes = files_bytes(plan, &place) + SCRATCH_MANIFEST_BYTES;
-        plan->needs.moved_bytes = place.store->moved;
+        plan->needs.moved = place.store->moved;
         plan->file_bytes = place.store->largest;
         plan->checkpoint_limbs = place.writer->largest_limbs[0];
     }

@@ -25,13 +25,17 @@ static struct memory_limit share_of(struct memory_limit limit, uint64_t resident
 /* `own_files` is what an earlier run has left in a scratch folder on tmpfs. */
 static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files) {
     const struct plan_limits *limits = &plan->limits;
+    uint64_t more = UNTOUCHED_BYTES + plan->program.host_bytes;
+    if (limits->as_if && limits->memory) {
+        struct memory_limit given = {limits->memory, LIMIT_OPTION};
+        return (struct plan_memory){.limit = given, .own = STEADY_BYTES + more, .physical = given};
+    }
     uint64_t resident = limits->resident ? limits->resident : machine_resident_bytes();
     int threads = plan->setup.context->threads + (limits->scratch ? IO_CHANNELS - 1 : 0);
     struct memory_limit physical = memory_limit_physical(own_files);
     struct memory_limit mappable =
         memory_limit_less(memory_limit_mappable(), thread_address_space(threads - 1));
     mappable.bytes = resident + word_min(mappable.bytes, physical.bytes);
-    uint64_t more = UNTOUCHED_BYTES + plan->program.host_bytes;
     struct memory_limit process = memory_limit_capped(mappable, limits->memory);
     if (limits->link) {
         physical = share_of(physical, resident, limits->link->machine_ranks);
@@ -171,9 +175,11 @@ milu_status plan_make(struct context *context, struct plan *plan,
         plan->setup.tuning.blocks = word_min(plan->setup.tuning.blocks, limits->blocks_max);
     struct scratch_space space = {0};
     struct output_claim output = {0};
-    if (limits->scratch)
+    if (limits->scratch && !limits->as_if)
         TRY(scratch_probe(context, &space, limits->scratch));
-    if (limits->link)
+    if (limits->as_if)
+        space.disk.free_bytes = FILE_SYSTEM_UNLIMITED;
+    else if (limits->link)
         take_share(context, &space, &output, limits);
     else if (limits->output)
         output = output_claim(limits->output, limits->output_bytes);

@@ -66,7 +66,7 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
                             plan->program.subject, count_bytes(plan->needs.disk_bytes + rival).text,
                             limits->scratch, rival ? ", with the output," : "",
                             count_bytes(free_bytes).text, limits->link ? " for each" : "");
-    if (plan->file_bytes > file_system_size_limit())
+    if (!limits->as_if && plan->file_bytes > file_system_size_limit())
         return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",
                             limits->scratch, count_bytes(plan->file_bytes).text,

@@ -75,13 +75,13 @@ static void add_rank(struct digits_result *total, const struct digits_result *ra
     plan->memory_bytes += sub_saturating(rank->plan.memory_bytes, resident);
     plan->gpu_memory_bytes = word_max(plan->gpu_memory_bytes, rank->plan.gpu_memory_bytes);
     plan->disk_bytes += rank->plan.disk_bytes;
-    plan->moved_bytes += rank->plan.moved_bytes;
+    traffic_add(&plan->moved, rank->plan.moved);
     plan->bus_bytes += rank->plan.bus_bytes;
     plan->model_seconds = fmax(plan->model_seconds, rank->plan.model_seconds);
     total->peak_gpu_memory_bytes =
         word_max(total->peak_gpu_memory_bytes, rank->peak_gpu_memory_bytes);
     total->peak_disk_bytes += rank->peak_disk_bytes;
-    total->moved_bytes += rank->moved_bytes;
+    traffic_add(&total->moved, rank->moved);
 }
 
 milu_status cards_run(struct context *context, const struct device_choice *devices,

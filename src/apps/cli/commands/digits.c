@@ -77,7 +77,7 @@ milu_status digits_record_plan(struct session *session, const struct digits_requ
     record_set_count(record, "memory_bytes", plan->memory_bytes);
     record_set_count(record, "gpu_memory_bytes", plan->gpu_memory_bytes);
     record_set_count(record, "disk_bytes", plan->disk_bytes + request->limits.output_bytes);
-    record_set_count(record, "moved_bytes", plan->moved_bytes);
+    computation_record_traffic(record, plan->moved);
     if (plan->device == DEVICE_GPU) {
         record_set_count(record, "bus_bytes", plan->bus_bytes);
         record_set_real(record, "model_seconds", plan->model_seconds);
