@@ -54,7 +54,10 @@ bool checker_confirms(struct checker *checker, const struct checked *numbers, un
 
 unsigned checker_count_failure(struct checker *checker) {
     checker->log.last = checker->site.check;
-    return add_failures(&checker->log, checker->site, 1);
+    unsigned failures = add_failures(&checker->log, checker->site, 1);
+    context_log(checker->engine->setup.context, "fault %u: the %s check failed",
+                checker->log.faults, check_name(checker->log.last));
+    return failures;
 }
 
 /* Each rank predicts for itself, so a fault may show on one alone. */

@@ -22,7 +22,7 @@ static void to_decimal(struct engine *engine, const struct digit_order *order, s
     conversion_trim(&conversion, 0);
 }
 
-static void to_hex(struct engine *engine, const struct digit_order *order, struct number *x) {
+void to_hex_digits(struct engine *engine, const struct digit_order *order, struct number *x) {
     struct context *context = engine->setup.context;
     const struct digit_stream *stream = &order->stream;
     uint64_t total = ceil_div(order->digits, 16);
@@ -44,15 +44,16 @@ static void to_hex(struct engine *engine, const struct digit_order *order, struc
         order->progress(stream->self, (double)(done + count) / (double)total);
     }
     free(limbs);
-    number_release(engine, x);
 }
 
 void to_digits(struct engine *engine, const struct digit_order *order, struct number *x) {
     uint64_t bits = to_digits_bits(order->digits, order->base);
     engine_require(engine, bits + RADIX_GUARD_BITS <= 64 * (x->limbs - 1),
                    "more bits than the digits have");
-    if (order->base == 16)
-        to_hex(engine, order, x);
-    else
+    if (order->base == 16) {
+        to_hex_digits(engine, order, x);
+        number_release(engine, x);
+    } else {
         (engine_is_shared(engine) ? team_to_decimal : to_decimal)(engine, order, x);
+    }
 }

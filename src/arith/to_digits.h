@@ -23,4 +23,7 @@ static inline uint64_t to_digits_bits(uint64_t digits, unsigned base) {
 /* X has one limb before the point, and is released. In a team only the first rank streams. */
 void to_digits(struct engine *engine, const struct digit_order *order, struct number *x);
 
+/* The same for base 16, which leaves X as it is. */
+void to_hex_digits(struct engine *engine, const struct digit_order *order, struct number *x);
+
 #endif

@@ -29,6 +29,17 @@ void context_report(struct context *context, const char *phase, double done) {
         context->progress(context->listener, phase, done);
 }
 
+void context_log(const struct context *context, const char *format, ...) {
+    if (!context->log.write)
+        return;
+    char text[CONTEXT_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    context->log.write(context->log.self, text);
+}
+
 milu_status context_poll(struct context *context) {
     if (context_cancelled(context))
         return context_fail(context, MILU_CANCELLED, "interrupted");

@@ -26,6 +26,12 @@ struct device_choice {
     uint64_t grid, block;          /* launch shape; 0 leaves it to the runner */
 };
 
+/* Takes one line for each event of a long run, such as a checkpoint or a fault, from any thread. */
+struct event_log {
+    void (*write)(void *self, const char *text); /* may be NULL */
+    void *self;
+};
+
 struct context {
     struct device_choice device;
     int threads;  /* 1 or more */
@@ -39,6 +45,7 @@ struct context {
     /* Called on the thread that started the work. `done` is the share of the whole job, 0 to 1. */
     void (*progress)(void *listener, const char *phase, double done);
     void *listener;
+    struct event_log log;
 
     int cancelled;                       /* only through context_cancel and context_cancelled */
     char message[CONTEXT_MESSAGE_BYTES]; /* the last failure: one line, "cause; what to do" */
@@ -64,6 +71,9 @@ static inline milu_status context_failed(milu_status returned, milu_status statu
 #endif
 
 void context_report(struct context *context, const char *phase, double done);
+
+void context_log(const struct context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* MILU_CANCELLED, with its message, once a stop has been asked for. */
 milu_status context_poll(struct context *context);

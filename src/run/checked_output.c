@@ -12,9 +12,12 @@ enum { PARTS_MAX = 64, PART_DIGITS = 1 << 19 };
 
 struct hashed_output {
     struct run *run;
-    uint64_t expected;
-    uint64_t hash; /* of the digits so far */
-    uint64_t count;
+    const struct digit_sink *sink; /* may be NULL */
+    bool *emitted;
+    unsigned base;
+    uint64_t digits, expected; /* the count and the hash of them all */
+    uint64_t count, hash;      /* of those so far */
+    char *last_digits;
 };
 
 struct part_hash {
@@ -41,7 +44,7 @@ static void hash_part(const void *work, uint64_t part, void *scratch) {
 
 static bool append(struct hashed_output *output, const char *digits, uint64_t count) {
     const struct context *context = output->run->context;
-    unsigned base = output->run->request->base;
+    unsigned base = output->base;
     uint64_t part_count = ceil_div(count, PART_DIGITS);
     struct part_hash parts[PARTS_MAX];
     tasks_run_all(context, context->threads, part_count, hash_part,
@@ -78,15 +81,14 @@ static milu_status put_piece(struct hashed_output *output, char *digits, uint64_
         digits[count / 2] ^= 1;
     run_switch(run, PHASE_CHECK);
     bool clean = append(output, digits, count);
-    bool last = output->count == run->request->digits;
+    bool last = output->count == output->digits;
     if (!run->request->unchecked && (!clean || (last && output->hash != output->expected)))
         return spoil(run);
-    remember_last(run->result->last_digits, digits, count);
-    run->result->hash61 = output->hash;
+    remember_last(output->last_digits, digits, count);
     run_switch(run, PHASE_WRITE);
-    if (run->sink) {
-        run->emitted = true;
-        milu_status status = run->sink->put(run->sink->self, digits, count, output->hash);
+    if (output->sink) {
+        *output->emitted = true;
+        milu_status status = output->sink->put(output->sink->self, digits, count, output->hash);
         TRY(status == MILU_WRONG ? spoil(run) : status);
     }
     run_switch(run, PHASE_CONVERT);
@@ -96,7 +98,7 @@ static milu_status put_piece(struct hashed_output *output, char *digits, uint64_
 static milu_status put(void *self, char *digits, uint64_t count) {
     struct hashed_output *output = self;
     uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)output->run->context->threads);
-    count = word_min(count, output->run->request->digits - output->count);
+    count = word_min(count, output->digits - output->count);
     for (uint64_t done = 0; done < count && !output->run->checker.log.spoiled;
          done += parts * PART_DIGITS)
         TRY(put_piece(output, digits + done, word_min(parts * PART_DIGITS, count - done)));
@@ -108,23 +110,62 @@ static void report(void *self, double done) {
     run_report(output->run, done);
 }
 
+/* Hex digits beside decimals take no time to speak of. */
+static void report_start(void *self, double done) {
+    (void)done;
+    report(self, 0);
+}
+
 /* The sink writes the integer part itself. The expected hash includes X's, so it tests that too. */
+static void begin(struct hashed_output *output) {
+    output->hash = hash61_reduce(output->run->request->constant->integer_part);
+    output->last_digits[0] = '\0';
+    checker_enter(&output->run->checker, CHECK_OUTPUT, output->base);
+}
+
+static milu_status end(const struct hashed_output *output, uint64_t *hash) {
+    struct checker *checker = &output->run->checker;
+    struct engine *engine = checker->engine;
+    TRY(engine_wait(engine));
+    /* The hash is compared at the last digit, so that must have come. */
+    checker_insist(checker, !engine_leads(engine) || output->count == output->digits);
+    engine_broadcast(engine, &checker->log, sizeof checker->log, 0);
+    *hash = output->hash;
+    return checker_status(checker);
+}
+
 milu_status checked_output(struct run *run, struct number *x, struct expected_hash expected) {
     const struct digits_request *request = run->request;
     struct engine *engine = run->workplace.engine;
-    struct hashed_output output = {run, expected.hash,
-                                   hash61_reduce(request->constant->integer_part), 0};
-    run->result->last_digits[0] = '\0';
-    checker_enter(&run->checker, CHECK_OUTPUT, 0);
+    struct hashed_output output = {.run = run,
+                                   .sink = run->sink,
+                                   .emitted = &run->emitted,
+                                   .base = request->base,
+                                   .digits = request->digits,
+                                   .expected = expected.hash,
+                                   .last_digits = run->result->last_digits};
+    begin(&output);
     if (checker_injects(&run->checker, FAULT_CONVERT))
         number_flip_bit(engine, x, 64 * run->limbs - 1 - request->digits);
     to_digits(engine,
               &(struct digit_order){
-                  request->digits, request->base, expected.past_half, {put, &output}, report},
+                  output.digits, output.base, expected.past_half, {put, &output}, report},
               x);
-    TRY(engine_wait(engine));
-    /* The hash is compared at the last digit, so that must have come. */
-    checker_insist(&run->checker, !engine_leads(engine) || output.count == request->digits);
-    engine_broadcast(engine, &run->checker.log, sizeof run->checker.log, 0);
-    return checker_status(&run->checker);
+    return end(&output, &run->result->hash61);
+}
+
+milu_status checked_hex_output(struct run *run, struct number *x, struct expected_hash expected) {
+    struct hashed_output output = {.run = run,
+                                   .sink = run->request->hex_sink,
+                                   .emitted = &run->emitted_hex,
+                                   .base = 16,
+                                   .digits = digits_hex_count(run->request->digits),
+                                   .expected = expected.hash,
+                                   .last_digits = run->result->hex_last_digits};
+    begin(&output);
+    to_hex_digits(run->workplace.engine,
+                  &(struct digit_order){
+                      output.digits, output.base, expected.past_half, {put, &output}, report_start},
+                  x);
+    return end(&output, &run->result->hex_hash61);
 }

@@ -48,6 +48,9 @@ static milu_status validate(struct context *context, const struct digits_request
     if (request->base != 10 && request->base != 16)
         return context_fail(context, MILU_INVALID, "base %u is not offered; use 10 or 16",
                             request->base);
+    if (request->also_hex && request->base == 16)
+        return context_fail(context, MILU_INVALID,
+                            "the digits are hex already; drop --hex-output, or --base 16");
     if (request->digits > DIGITS_MAX / 100 && !has_few_terms(*request, request->digits))
         return refuse_length(context, request);
     if ((request->fault == FAULT_BLOCK || request->fault == FAULT_SERIES) &&
@@ -113,6 +116,14 @@ static void drop_suspect_checkpoints(struct run *run) {
     }
 }
 
+static milu_status finish_sinks(const struct run *run) {
+    const struct digit_sink *sinks[] = {run->request->hex_sink, run->sink};
+    for (size_t i = 0; i < sizeof sinks / sizeof *sinks; i++)
+        if (sinks[i] && sinks[i]->finish)
+            TRY(sinks[i]->finish(sinks[i]->self, run->result));
+    return MILU_OK;
+}
+
 /* Sets *again if the run needs another guard, to resume or to decide its last digit. */
 static milu_status work(struct run *run, bool *again) {
     const struct manifest *latest = checkpoint_to_resume(run);
@@ -128,8 +139,8 @@ static milu_status work(struct run *run, bool *again) {
     TRY(status);
     *again = run->discards_checkpoints = run->guard_ambiguous;
     run->result->checked = !*again && !run->request->unchecked;
-    if (!*again && run->sink && run->sink->finish)
-        status = run->sink->finish(run->sink->self, run->result);
+    if (!*again)
+        status = finish_sinks(run);
     checkpoint_writer_stop(run->workplace.writer, status != MILU_OK);
     if (*again)
         run->guard_bits *= 2;
@@ -161,12 +172,32 @@ static void note_usage(struct digits_result *result, const struct workplace *pla
     }
 }
 
+static void log_plan(const struct run *run, const struct plan_needs *needs) {
+    const struct digits_request *request = run->request;
+    char device[96], disk[128] = "";
+    if (needs->device == DEVICE_GPU)
+        snprintf(device, sizeof device, "%s of a GPU", count_bytes(needs->gpu_memory_bytes).text);
+    else
+        snprintf(device, sizeof device, "%d thread%s", run->context->threads,
+                 count_plural((uint64_t)run->context->threads));
+    if (request->limits.scratch)
+        snprintf(disk, sizeof disk, " and %s of disk, to read %s and write %s",
+                 count_bytes(needs->disk_bytes).text, count_bytes(needs->moved.read).text,
+                 count_bytes(needs->moved.written).text);
+    context_log(run->context, "plan%s: %s %sdigits of %s on %s, in %s of memory%s",
+                request->limits.link ? " of rank 0" : "", count_short(request->digits).text,
+                request->base == 16 ? "hex " : "", request->constant->name, device,
+                count_bytes(needs->memory_bytes).text, disk);
+}
+
 static milu_status attempt(struct run *run, bool *again) {
     struct plan plan;
     milu_status status = plan_attempt(&plan, run);
     run->result->plan = plan.needs;
-    if (status == MILU_OK)
+    if (status == MILU_OK) {
+        log_plan(run, &plan.needs);
         status = run_open(run, &plan);
+    }
     if (status == MILU_OK) {
         enum device_kind asked = run->context->device.kind;
         run->context->device.kind = plan.needs.device;
@@ -179,6 +210,13 @@ static milu_status attempt(struct run *run, bool *again) {
     return status;
 }
 
+static milu_status rewind_sink(const struct digit_sink *sink, bool *emitted) {
+    if (!*emitted)
+        return MILU_OK;
+    *emitted = false;
+    return sink->rewind ? sink->rewind(sink->self) : MILU_WRONG;
+}
+
 /* After a spoiled attempt, whose message stands unless there is a better one. */
 static milu_status prepare_retry(struct run *run) {
     const char *scratch = run->request->limits.scratch;
@@ -188,9 +226,12 @@ static milu_status prepare_retry(struct run *run) {
             "the %s check failed, so the digits cannot be trusted; test the hardware, "
             "and if that is sound, start again without the checkpoints in %s",
             run->result->failed_check, scratch);
-    if (run->checker.log.hopeless || (run->emitted && !run->sink->rewind))
+    if (run->checker.log.hopeless)
         return MILU_WRONG;
-    return run->emitted ? run->sink->rewind(run->sink->self) : MILU_OK;
+    TRY(rewind_sink(run->request->hex_sink, &run->emitted_hex));
+    TRY(rewind_sink(run->sink, &run->emitted));
+    context_log(run->context, "going back to the %s", scratch ? "last sound checkpoint" : "start");
+    return MILU_OK;
 }
 
 milu_status digits_compute(struct context *context, struct digits_result *result,
@@ -211,6 +252,6 @@ milu_status digits_compute(struct context *context, struct digits_result *result
         if (status != MILU_WRONG || !run.checker.log.spoiled)
             return status;
         TRY(link_agree(request->limits.link, prepare_retry(&run)));
-        run.checker.log.spoiled = run.emitted = false;
+        run.checker.log.spoiled = false;
     }
 }

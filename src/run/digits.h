@@ -9,6 +9,7 @@
 enum { LAST_DIGITS = 50 };
 
 struct checkpoint;
+struct digit_sink;
 struct digits_result;
 
 /* With a link in its limits, all the ranks plan or compute it at once. Rank 0 has the sink. */
@@ -19,6 +20,11 @@ struct digits_request {
     bool unchecked;
     enum fault fault; /* flips one bit there, once */
     struct plan_limits limits;
+
+    /* Beside decimals, the same number gives digits_hex_count hex digits, checked alike. They come
+     * first. The sink may be NULL. */
+    bool also_hex;
+    const struct digit_sink *hex_sink;
 
     /* For a caller that has yet to deliver the result: a run that succeeds leaves its checkpoints
      * here, for checkpoint_finish. NULL to have them removed at once. */
@@ -33,6 +39,7 @@ static inline struct digits_request digits_request_of_helper(const struct digits
     struct digits_request own = *request;
     own.limits.output = NULL;
     own.limits.output_bytes = 0;
+    own.hex_sink = NULL;
     own.finished = NULL;
     own.notice = NULL;
     return own;
@@ -61,7 +68,9 @@ struct digits_seconds {
 struct digits_result {
     struct plan_needs plan;
     char last_digits[LAST_DIGITS + 1];
-    uint64_t hash61; /* floor(x * base^digits) mod 2^61 - 1 */
+    uint64_t hash61;                       /* floor(x * base^digits) mod 2^61 - 1 */
+    char hex_last_digits[LAST_DIGITS + 1]; /* these two are for `also_hex` */
+    uint64_t hex_hash61;
     bool checked, resumed;
     unsigned faults;              /* failed checks */
     const char *failed_check;     /* check_name of the last of them, or NULL */
@@ -74,6 +83,9 @@ struct digits_result {
     uint64_t sent_bytes, own_terms;
     double own_seconds;
 };
+
+/* The hex digits that say as much as so many decimals: floor(N log16(10)), and at least 1. */
+uint64_t digits_hex_count(uint64_t decimals);
 
 /* Fills the plan even when it returns MILU_NO_MEMORY because the run would not fit, in memory or on
  * the scratch disk. */

@@ -56,12 +56,12 @@ static void enter_stage(struct run *run, double cost) {
     run->stage_cost = cost;
 }
 
-static milu_status begin(struct run *run, enum phase phase) {
+static milu_status begin(struct run *run, enum phase phase, double done) {
     if (run->phase != phase) {
         TRY(engine_wait(run->workplace.engine));
         run_switch(run, phase);
     }
-    run_report(run, 0);
+    run_report(run, done);
     return MILU_OK;
 }
 
@@ -134,8 +134,11 @@ static void inject_into_series(struct run *run, struct checked *u) {
 static milu_status take_step(struct run *run, struct checkpoint_state *state, unsigned index) {
     const struct constant_step *step = &run->request->constant->step[index];
     unsigned steps = constant_steps(run->request->constant);
-    TRY(begin(run, step->compute ? PHASE_DIVIDE : PHASE_SERIES));
     bool is_begun = state->steps == index + 1;
+    double done = is_begun ? (double)terms_count(state->evaluation.tail.size.terms) /
+                                 (double)terms_count(run->terms[index])
+                           : 0;
+    TRY(begin(run, step->compute ? PHASE_DIVIDE : PHASE_SERIES, done));
     state->steps = index + 1;
     run->checker.final_step = state->steps == steps;
     if (!step->compute) {
@@ -210,6 +213,24 @@ static milu_status check_x(struct run *run, struct checkpoint_state *state, bool
     return checker_status(&run->checker);
 }
 
+/* The last hex digit needs a guard of its own, and both are decided before any digit goes out. */
+static milu_status emit(struct run *run, const struct checkpoint_state *state) {
+    const struct digits_request *request = run->request;
+    struct checked x = state->evaluation.number[0];
+    struct expected_hash hex = {0};
+    if (request->also_hex)
+        hex = expected_hash_of(run->workplace.engine, x, digits_hex_count(request->digits), 16,
+                               run->guard_bits);
+    TRY(checker_status(&run->checker));
+    run->guard_ambiguous =
+        state->expected.guard_ambiguous || (hex.guard_ambiguous && !request->constant->is_exact);
+    if (run->guard_ambiguous)
+        return MILU_OK;
+    if (request->also_hex)
+        TRY(checked_hex_output(run, x.value, hex));
+    return checked_output(run, x.value, state->expected);
+}
+
 static milu_status compute_and_emit(struct run *run) {
     const struct constant *constant = run->request->constant;
     struct checkpoint_state state = checkpoint_state_load(run);
@@ -223,14 +244,11 @@ static milu_status compute_and_emit(struct run *run) {
             TRY(take_step(run, &state, index));
     }
     enter_stage(run, RUN_CHECK_COST);
-    TRY(begin(run, PHASE_CHECK));
+    TRY(begin(run, PHASE_CHECK, 0));
     TRY(check_x(run, &state, is_saved));
     enter_stage(run, RUN_CONVERT_COST);
-    TRY(begin(run, PHASE_CONVERT));
-    run->guard_ambiguous = state.expected.guard_ambiguous;
-    if (run->guard_ambiguous)
-        return MILU_OK;
-    return checked_output(run, state.evaluation.number[0].value, state.expected);
+    TRY(begin(run, PHASE_CONVERT, 0));
+    return emit(run, &state);
 }
 
 milu_status run_attempt(struct run *run) {

@@ -39,7 +39,7 @@ struct run {
     bool has_stale_parts;      /* this rank's folder may have some */
     bool guard_ambiguous;      /* the guard bits leave the last digit open */
     bool discards_checkpoints; /* none of them is to outlast the attempt */
-    bool emitted;              /* the sink has had digits */
+    bool emitted, emitted_hex; /* the sink has had digits, and the hex sink has */
 
     enum phase phase;
     double phase_start;

@@ -12,6 +12,10 @@
 
 enum { ROW_LIMBS_MIN = 1 << 14 };
 
+uint64_t digits_hex_count(uint64_t decimals) {
+    return word_max(1, (to_digits_bits(decimals, 10) - 1) / 4);
+}
+
 uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
     uint64_t bits = to_digits_bits(request->digits, request->base);
     return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
@@ -94,13 +98,13 @@ static milu_status plan_part(struct plan *plan, struct run *run, struct plan_pro
 milu_status run_plan(struct plan *plan, struct run *run) {
     const struct digits_request *request = run->request;
     run_size(run);
-    struct plan_program program = {.dry_run = attempt_dry,
-                                   .self = run,
-                                   .limbs = run->limbs,
-                                   .host_bytes = request->base == 16 ? TO_DIGITS_HEX_BYTES : 0,
-                                   .core_seconds =
-                                       CORE_LIMB_SECONDS * run->cost * (double)run->limbs,
-                                   .terms = run_longest_series(run)};
+    struct plan_program program = {
+        .dry_run = attempt_dry,
+        .self = run,
+        .limbs = run->limbs,
+        .host_bytes = request->base == 16 || request->also_hex ? TO_DIGITS_HEX_BYTES : 0,
+        .core_seconds = CORE_LIMB_SECONDS * run->cost * (double)run->limbs,
+        .terms = run_longest_series(run)};
     program.product_limbs = run_product_limbs(run);
     if (request->limits.link)
         return plan_part(plan, run, program);

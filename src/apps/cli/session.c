@@ -8,6 +8,7 @@
 #include "apps/cli/help.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
+#include "base/os/launcher.h"
 #include "base/os/signals.h"
 #include "base/thread_pool.h"
 #include "store/checkpoint.h"
@@ -35,6 +36,23 @@ void session_clear(struct session *session) {
     json_decref(session->record.object);
 }
 
+/* `mpirun -n 8 milu digits` looks like a shared job, and is eight copies of one. */
+static void warn_of_launcher(struct session *session) {
+    static const char *const shared[] = {"digits", "at", "estimate", "kernel"};
+    const char *name = session->arguments.command->name;
+    struct launch launch = launcher_read();
+    if (!session->is_whole_job || launch.processes < 2 || launch.rank != 0)
+        return;
+    char text[256];
+    snprintf(text, sizeof text,
+             "%ld copies of milu were launched, and each does all of its work alone; to share one "
+             "job among them, launch 'milu-mpi %s'",
+             launch.processes, name);
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+        if (strcmp(name, shared[i]) == 0)
+            session_warn(session, text);
+}
+
 milu_status session_run(struct session *session) {
     const struct option_values *options = &session->arguments.options;
     if (options->help || options->version)
@@ -42,12 +60,20 @@ milu_status session_run(struct session *session) {
     double started = clock_seconds();
     start_record(session);
     TRY(options_configure(session->context, &options->compute));
+    warn_of_launcher(session);
     milu_status status = session->arguments.command->run(session);
     if (record_get(&session->record, "seconds"))
         record_set_real(&session->record, "seconds.total", clock_seconds() - started);
     if (status == MILU_OK && session->record.incomplete)
         return context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
     return status;
+}
+
+void session_show_progress(struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    bool is_silenced = options->quiet && options->progress == PROGRESS_AUTO;
+    progress_start(&session->progress, session->context, session->program->name,
+                   is_silenced ? PROGRESS_NONE : (enum progress_mode)options->progress);
 }
 
 void session_record_run(struct session *session, enum device_kind device, double compute_seconds) {
@@ -120,6 +146,7 @@ void session_warn(struct session *session, const char *text) {
     if (!record_get(&session->record, "warnings"))
         record_set(&session->record, "warnings", json_array());
     record_append(&session->record, "warnings", json_string(text));
+    progress_erase(&session->progress);
     fprintf(stderr, "%s: warning: %s\n", session->program->name, text);
 }
 
@@ -142,7 +169,7 @@ static void print_error(const struct session *session) {
 
 milu_status session_print(struct session *session, milu_status status) {
     const struct option_values *options = &session->arguments.options;
-    progress_erase(&session->progress);
+    progress_stop(&session->progress);
     print_result(session, status);
     int error = flush_result(session);
     session->undelivered = error || (status != MILU_OK && !session->print_on_failure);
@@ -182,8 +209,8 @@ int session_main(const struct program *program, int argc, char **argv) {
     milu_status status =
         session_init(&session, &context, program, argc - 1, (const char *const *)argv + 1);
     if (status == MILU_OK) {
-        if (!session.arguments.options.quiet)
-            progress_attach(&session.progress, &context);
+        session.is_whole_job = true;
+        session_show_progress(&session);
         status = session_run(&session);
     }
     status = session_print(&session, status);

@@ -19,6 +19,7 @@ struct session {
     struct arguments arguments;
     struct record record;
     struct progress progress;
+    bool is_whole_job;     /* and neither a rank of milu-mpi nor a command inside another */
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
     struct foreground_ending ending; /* of another program, which milu passes on unless it is 0 */
 
@@ -34,6 +35,9 @@ milu_status session_init(struct session *session, struct context *context,
 
 /* Configures the context from the options and runs the command, on a fresh record each time. */
 milu_status session_run(struct session *session);
+
+/* Shows progress as the options ask, until session_print. */
+void session_show_progress(struct session *session);
 
 /* Prints the help, result, summary or error that goes with `status`. Returns `status`, or the
  * failure to write stdout. */

@@ -80,8 +80,8 @@ static int run_rank(int argc, char **argv) {
     if (status == MILU_OK)
         status = world_watch(world);
     if (status == MILU_OK) {
-        if (world->rank == 0 && !session->arguments.options.quiet)
-            progress_attach(&session->progress, &context);
+        if (world->rank == 0)
+            session_show_progress(session);
         status = session_run(session);
     }
     if (world->rank == 0)

@@ -4,6 +4,7 @@
 #include <mpi.h>
 #include <stdlib.h>
 
+#include "base/os/launcher.h"
 #include "base/word.h"
 
 void node_init(struct node *node, const struct world *world) {
@@ -36,25 +37,15 @@ void node_init(struct node *node, const struct world *world) {
 #define MISMATCH "start milu-mpi with the launcher of the MPI that it was built with"
 
 milu_status node_check_launch(struct world *world, uint64_t expected) {
-    /* Innermost launcher first: mpirun -n 1 may well run inside a Slurm step of many tasks. */
-    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
-                                        "SLURM_STEP_NUM_TASKS"};
     if (expected && expected != (uint64_t)world->size)
         return context_fail(
             world->context, MILU_INVALID, "--expect-ranks is %" PRIu64 " but this job has %d; %s",
             expected, world->size, world->size == 1 ? MISMATCH : "check the launcher's rank count");
-    if (expected || world->size > 1)
-        return MILU_OK;
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        const char *setting = getenv(sizes[i]);
-        long size = setting ? strtol(setting, NULL, 10) : 0;
-        if (size > 1)
-            return context_fail(world->context, MILU_INVALID,
-                                "%s is %ld but this process is alone in its job; " MISMATCH
-                                ", or give --expect-ranks 1",
-                                sizes[i], size);
-        if (setting)
-            break;
-    }
+    struct launch launch = launcher_read();
+    if (!expected && world->size == 1 && launch.processes > 1)
+        return context_fail(world->context, MILU_INVALID,
+                            "%s is %ld but this process is alone in its job; " MISMATCH
+                            ", or give --expect-ranks 1",
+                            launch.variable, launch.processes);
     return MILU_OK;
 }

@@ -6,8 +6,9 @@
 
 static struct context *watched;
 static atomic_int caught;
+static atomic_bool is_status_requested;
 
-static const int changed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+static const int changed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ, SIGUSR1};
 static sigset_t ignored_at_first;
 
 static void handle(int number, void (*handler)(int)) {
@@ -29,6 +30,15 @@ static void stop(int number) {
     alarm(1);
 }
 
+static void request_status(int number) {
+    (void)number;
+    is_status_requested = true;
+}
+
+bool signals_take_status_request(void) {
+    return atomic_exchange(&is_status_requested, false);
+}
+
 void signals_watch(struct context *context) {
     watched = context;
     for (size_t i = 0; i < sizeof changed / sizeof *changed; i++) {
@@ -40,6 +50,8 @@ void signals_watch(struct context *context) {
     handle(SIGTERM, stop);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_status, .sa_flags = SA_RESTART},
+              NULL);
     if (!sigismember(&ignored_at_first, SIGHUP)) /* as it is under nohup */
         handle(SIGHUP, stop);
 }

@@ -8,6 +8,9 @@
  * pipe or an oversized file becomes an error from write(). */
 void signals_watch(struct context *context);
 
+/* Whether SIGUSR1 has come since the last call. That signal interrupts nothing. */
+bool signals_take_status_request(void);
+
 /* Sets those signals as they were before, for a child that is about to run another program. */
 void signals_restore(void);
 
