@@ -3,19 +3,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "apps/cli/machine_record.h"
+#include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/study.h"
-#include "base/card.h"
 #include "base/os/libc.h"
-#include "base/os/machine.h"
 #include "base/utf8.h"
-
-#ifdef __clang__
-#define COMPILER __VERSION__
-#else
-#define COMPILER "GCC " __VERSION__
-#endif
 
 const char *study_text(struct study *study, const char *format, ...) {
     va_list arguments;
@@ -79,42 +72,17 @@ const char *study_quote(struct study *study, const char *const *words, int count
     return kept;
 }
 
-static void describe_cards(struct study *study) {
-    struct sweep_machine *machine = &study->sweep.machine;
-    struct card card;
-    int count = 0;
-    machine->gpu = machine->cuda = "";
-    if (card_count(study->context, &count) != MILU_OK)
-        return;
-    for (int i = 0; i < count && card_describe(study->context, &card, i) == MILU_OK; i++) {
-        machine->gpu =
-            study_text(study, "%s%s%s (%d SMs, %s)", machine->gpu, i ? "; " : "", card.name,
-                       card.multiprocessors, count_bytes(card.memory_bytes).text);
-        machine->cuda = study_text(study, "%d.%d", card.runtime / 1000, card.runtime % 1000 / 10);
-    }
-}
-
 void study_describe(struct study *study) {
     struct sweep *sweep = &study->sweep;
     const struct session *session = study->session;
-    char date[32] = "";
-    struct tm now;
-    if (gmtime_r(&(time_t){time(NULL)}, &now))
-        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &now);
+    struct record about = record_new();
+    machine_record_in(&about, session);
+    sweep_read_machine(sweep, about.object);
+    if (json_array_append_new(study->texts, about.object) != 0 || about.incomplete) {
+        study->short_of_memory = true;
+        sweep_read_machine(sweep, NULL);
+    }
     sweep->version = MILU_VERSION;
-    sweep->date = study_text(study, "%s", date);
     sweep->command_line = study_text(study, "%s %s", session->program->name,
                                      study_quote(study, session->words, session->word_count));
-    sweep->machine = (struct sweep_machine){
-        .host = study_text(study, "%s", machine_host_name().text),
-        .system = study_text(study, "%s", machine_system_name().text),
-        .cpu = study_text(study, "%s", machine_cpu_name().text),
-        .isa = isa_name(isa_best()),
-        .mpi = "",
-        .opencl = "",
-        .compiler = COMPILER,
-        .cpus = (uint64_t)machine_cpus(),
-        .memory_bytes = machine_memory_installed(),
-    };
-    describe_cards(study);
 }

@@ -11,11 +11,16 @@
 
 static const struct field sweep_fields[] = {
     {"version", FIELD_TEXT, SWEEP(version)},
-    {"date", FIELD_TEXT, SWEEP(date)},
     {"command_line", FIELD_TEXT, SWEEP(command_line)},
     {"workload", FIELD_TEXT, SWEEP(workload)},
     {"repeat", FIELD_COUNT, SWEEP(repeat)},
     {"time_limit_seconds", FIELD_REAL, SWEEP(time_limit)},
+    {0},
+};
+
+/* Those of machine_record, and two that only a lab looks for. */
+static const struct field machine_fields[] = {
+    {"date", FIELD_TEXT, SWEEP(date)},
     {"machine.host", FIELD_TEXT, SWEEP(machine.host)},
     {"machine.system", FIELD_TEXT, SWEEP(machine.system)},
     {"machine.cpu", FIELD_TEXT, SWEEP(machine.cpu)},
@@ -62,6 +67,7 @@ static const struct field point_fields[] = {
 void sweep_record_about(struct record *record, const struct sweep *sweep) {
     record_set_count(record, "format", SWEEP_FORMAT);
     fields_record(record, sweep_fields, sweep);
+    fields_record(record, machine_fields, sweep);
 }
 
 void sweep_record_point(struct record *record, const struct point *point) {
@@ -89,6 +95,10 @@ const char *sweep_read_point(struct point *point, json_t *object) {
                                     : NULL;
 }
 
+const char *sweep_read_machine(struct sweep *sweep, json_t *object) {
+    return fields_read(sweep, machine_fields, object);
+}
+
 milu_status sweep_read_about(struct context *context, struct sweep *sweep, json_t *object,
                              const char *points_key, const char *name) {
     const struct record record = {.object = object};
@@ -103,6 +113,7 @@ milu_status sweep_read_about(struct context *context, struct sweep *sweep, json_
                             "%.200s has %zu %s, not 1 to %d; run the %s again", name, count,
                             points_key, SWEEP_POINTS_MAX, command);
     const char *key = fields_read(sweep, sweep_fields, object);
+    key = key ? key : sweep_read_machine(sweep, object);
     if (key)
         return context_fail(context, MILU_INVALID, "%.200s has a bad '%s'; run the %s again", name,
                             key, command);

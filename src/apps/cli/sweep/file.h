@@ -25,6 +25,9 @@ milu_status sweep_read_about(struct context *context, struct sweep *sweep, json_
                              const char *points_key, const char *name);
 const char *sweep_read_point(struct point *point, json_t *object);
 
+/* Reads the date and the machine alone. Returns the key of a bad field, or NULL. */
+const char *sweep_read_machine(struct sweep *sweep, json_t *object);
+
 /* Takes what sweep_record made, so that both forms have the same figures. */
 void sweep_write_csv(FILE *stream, const struct record *record);
 
