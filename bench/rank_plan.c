@@ -79,7 +79,7 @@ static milu_status plan_rank(struct context *context, struct plan_needs *needs, 
     context->device = (struct device_choice){.kind = has_card ? DEVICE_GPU : DEVICE_CPU};
     card.start = start_card;
     request.limits.backend = has_card ? &card : NULL;
-    request.limits.scratch = has_card ? "." : NULL;
+    request.limits.scratch = folders_one(has_card ? "." : NULL);
     return digits_plan(context, needs, &request);
 }
 

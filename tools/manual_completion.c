@@ -22,6 +22,10 @@ static const char *choices_of(const struct option *option) {
     return option->kind == VALUE_CHOICE || option->kind == VALUE_WORD ? option->value : NULL;
 }
 
+static bool takes_path(const struct option *option) {
+    return option->kind == VALUE_PATH || option->kind == VALUE_FOLDERS;
+}
+
 /* A shell's pattern for the first words that stand for the digits command. */
 static void print_shorthand_pattern(void) {
     fputs("[0-9]*", stdout);
@@ -61,7 +65,7 @@ static void bash_value(const struct option *option) {
     printf("        %s", option->name);
     if (option->letter)
         printf(" | -%c", option->letter);
-    if (option->kind == VALUE_PATH) {
+    if (takes_path(option)) {
         puts(") files=yes ;;");
         return;
     }
@@ -123,7 +127,8 @@ static void zsh_text(const char *text) {
 }
 
 static void zsh_option(const struct option *option, const char *name) {
-    bool repeats = option->kind == VALUE_DEVICE_LIST || option->kind == VALUE_TEXT_LIST;
+    bool repeats = option->kind == VALUE_DEVICE_LIST || option->kind == VALUE_TEXT_LIST ||
+                   option->kind == VALUE_FOLDERS;
     printf(" \\\n            '%s%s%s[", repeats ? "*" : "", name,
            option->value && name[1] == '-' ? "=" : "");
     zsh_text(option->help);
@@ -135,7 +140,7 @@ static void zsh_option(const struct option *option, const char *name) {
     } else if (option->value) {
         putchar(':');
         zsh_text(option->value);
-        fputs(option->kind == VALUE_PATH ? ":_files" : ": ", stdout);
+        fputs(takes_path(option) ? ":_files" : ": ", stdout);
     }
     putchar('\'');
 }

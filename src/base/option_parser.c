@@ -112,6 +112,13 @@ static milu_status add_text(struct context *context, struct text_list *list, con
     return MILU_OK;
 }
 
+static milu_status add_folder(struct context *context, struct folders *folders, const char *text) {
+    if (folders->count == FOLDERS_MAX)
+        return context_fail(context, MILU_INVALID, "give at most %d folders", FOLDERS_MAX);
+    folders->paths[folders->count++] = text;
+    return MILU_OK;
+}
+
 milu_status option_parse(struct context *context, void *values, const struct option *option,
                          const char *text) {
     const char *name = option->name;
@@ -126,6 +133,8 @@ milu_status option_parse(struct context *context, void *values, const struct opt
         break;
     case VALUE_TEXT_LIST:
         return blame(context, add_text(context, field, text), name);
+    case VALUE_FOLDERS:
+        return blame(context, add_folder(context, field, text), name);
     case VALUE_WORD:
         *(const char **)field = text;
         return option_parse_choice(context, &(int){0}, text, name, option->value);

@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "base/count.h"
+#include "base/folders.h"
 
 enum { DEVICE_LIST_MAX = 16, TEXT_LIST_MAX = 16 };
 
@@ -32,6 +33,7 @@ enum value_kind {
     VALUE_TEXT,       /* const char * */
     VALUE_TEXT_LIST,  /* struct text_list: each use adds an entry */
     VALUE_PATH,       /* const char * */
+    VALUE_FOLDERS,    /* struct folders: each use adds one */
     VALUE_WORD,       /* const char *: one of the row's words */
     VALUE_CHOICE,     /* int: the index of one of the row's words */
     VALUE_COUNT,      /* uint64_t */

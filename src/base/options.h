@@ -32,7 +32,8 @@ struct compute_options {
     uint64_t threads, memory, gpu_memory, grid, block, seed;
     int hexadecimal;    /* --base: 0 or 1 */
     int second_formula; /* --formula: 0 or 1 */
-    const char *isa, *constant, *scratch, *fault;
+    const char *isa, *constant, *fault;
+    struct folders scratch;
 };
 
 extern const struct option compute_option_table[COMPUTE_OPTION_IDS];

@@ -72,9 +72,10 @@ static milu_status resume(struct state *state, const struct sum_job *planned) {
     snprintf(job.name, sizeof job.name, "at %" PRIu64 " count %u", planned->bit / 4 + 1,
              planned->digits);
     struct store *store;
-    TRY(store_open(&store, &(struct store_setup){.context = state->context,
-                                                 .path = extraction->scratch,
-                                                 .transfer_bytes = store_transfer_bytes(0)}));
+    TRY(store_open(&store,
+                   &(struct store_setup){.context = state->context,
+                                         .folders = folders_one(extraction->scratch.paths[0]),
+                                         .transfer_bytes = store_transfer_bytes(0)}));
     milu_status status =
         checkpoint_open(&state->checkpoint, &extraction->damaged_checkpoints, store, &job);
     if (status != MILU_OK)
@@ -133,7 +134,7 @@ milu_status bbp_extract(struct context *context, char *hex, struct sum_job *job,
                           .prefix.job = *job,
                           .progress = context->progress,
                           .listener = context->listener};
-    if (extraction->scratch)
+    if (extraction->scratch.count)
         TRY(resume(&state, job));
     context->progress = report;
     context->listener = &state;

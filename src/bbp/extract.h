@@ -3,6 +3,7 @@
 #ifndef MILU_BBP_EXTRACT_H
 #define MILU_BBP_EXTRACT_H
 
+#include "base/folders.h"
 #include "bbp/bbp.h"
 
 struct checkpoint;
@@ -14,7 +15,7 @@ struct bbp_extraction {
                        uint64_t first, uint64_t last);
     void *adder;
 
-    const char *scratch; /* the folder for checkpoints, or NULL */
+    struct folders scratch; /* checkpoints go to the first, if there is one */
     /* If set, receives the checkpoints after a success, for checkpoint_finish once the digits have
      * been delivered. Otherwise they are removed at once. */
     struct checkpoint **finished;

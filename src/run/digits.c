@@ -93,11 +93,11 @@ static milu_status accept_checkpoint(struct run *run) {
             run->context, MILU_INVALID,
             "the checkpoint in %s was made with --no-check, and %s cannot be checked "
             "afterwards; go on with --no-check, or choose another folder",
-            request->limits.scratch, request->constant->name);
+            folders_text(&request->limits.scratch).text, request->constant->name);
     run->result->resumed = true;
     char text[CONTEXT_MESSAGE_BYTES];
-    snprintf(text, sizeof text, "resuming from the %s checkpoint in %s",
-             manifest ? manifest->step : "series", request->limits.scratch);
+    snprintf(text, sizeof text, "resuming from the %s checkpoint in %.300s",
+             manifest ? manifest->step : "series", folders_text(&request->limits.scratch).text);
     notify(request, text);
     return MILU_OK;
 }
@@ -180,7 +180,7 @@ static void log_plan(const struct run *run, const struct plan_needs *needs) {
     else
         snprintf(device, sizeof device, "%d thread%s", run->context->threads,
                  count_plural((uint64_t)run->context->threads));
-    if (request->limits.scratch)
+    if (request->limits.scratch.count)
         snprintf(disk, sizeof disk, " and %s of disk, to read %s and write %s",
                  count_bytes(needs->disk_bytes).text, count_bytes(needs->moved.read).text,
                  count_bytes(needs->moved.written).text);
@@ -219,18 +219,19 @@ static milu_status rewind_sink(const struct digit_sink *sink, bool *emitted) {
 
 /* After a spoiled attempt, whose message stands unless there is a better one. */
 static milu_status prepare_retry(struct run *run) {
-    const char *scratch = run->request->limits.scratch;
-    if (run->checker.log.hopeless && scratch)
+    const struct folders *scratch = &run->request->limits.scratch;
+    if (run->checker.log.hopeless && scratch->count)
         return context_fail(
             run->context, MILU_WRONG,
             "the %s check failed, so the digits cannot be trusted; test the hardware, "
             "and if that is sound, start again without the checkpoints in %s",
-            run->result->failed_check, scratch);
+            run->result->failed_check, folders_text(scratch).text);
     if (run->checker.log.hopeless)
         return MILU_WRONG;
     TRY(rewind_sink(run->request->hex_sink, &run->emitted_hex));
     TRY(rewind_sink(run->sink, &run->emitted));
-    context_log(run->context, "going back to the %s", scratch ? "last sound checkpoint" : "start");
+    context_log(run->context, "going back to the %s",
+                scratch->count ? "last sound checkpoint" : "start");
     return MILU_OK;
 }
 

@@ -8,12 +8,11 @@
 #include "run/ranks/shares.h"
 #include "series/sum.h"
 #include "series/terms.h"
-#include "store/rank_folders.h"
 
 void run_init(struct run *run, struct context *context, const struct digits_request *request,
               const struct digit_sink *sink, struct digits_result *result) {
     /* BBP covers a division or a root for free, but comes too late to protect a checkpoint. */
-    bool checks_newton = !request->constant->bbp || request->limits.scratch;
+    bool checks_newton = !request->constant->bbp || request->limits.scratch.count;
     *run = (struct run){
         .context = context,
         .request = request,
@@ -24,10 +23,6 @@ void run_init(struct run *run, struct context *context, const struct digits_requ
                     .fault = request->fault},
         .guard_bits = plan_limits_tuning(&request->limits, context->isa).guard_bits,
     };
-    const struct link *link = request->limits.link;
-    if (link && request->limits.scratch)
-        run->rank_folder = rank_folder_path(request->limits.scratch,
-                                            (struct rank_folder){link->rank, link->ranks});
 }
 
 void run_switch(struct run *run, enum phase phase) {

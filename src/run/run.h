@@ -2,7 +2,6 @@
 #ifndef MILU_RUN_RUN_H
 #define MILU_RUN_RUN_H
 
-#include "base/os/path.h"
 #include "run/digits.h"
 #include "run/plan/plan.h"
 
@@ -33,7 +32,6 @@ struct run {
     struct parted *parted;
     struct shares *shares;
     struct checkpoint_job job;
-    struct path rank_folder; /* this rank's own */
     struct checkpoint *root; /* of the scratch folder itself, which rank 0 holds for the job */
 
     bool has_stale_parts;      /* this rank's folder may have some */

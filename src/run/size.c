@@ -78,7 +78,6 @@ static milu_status attempt_dry(const void *self, const struct workplace *workpla
 static milu_status plan_part(struct plan *plan, struct run *run, struct plan_program program) {
     struct plan_limits limits = run->request->limits;
     unsigned ranks = limits.link->ranks;
-    limits.rank_folder = limits.scratch ? run->rank_folder.text : NULL;
     program.limbs = ceil_div(program.limbs, ranks);
     struct tuning tuning = plan_limits_tuning(&limits, run->context->isa);
     const struct backend *backend =

@@ -13,18 +13,18 @@ static void close_all(struct run *run) {
 }
 
 static milu_status open_alone(struct run *run, const struct plan *plan) {
-    const char *scratch = run->request->limits.scratch;
+    const struct folders *scratch = &run->request->limits.scratch;
     TRY(plan_open(plan, &run->workplace, &run->result->damaged_checkpoints, &run->job));
     const struct manifest *own = checkpoint_latest(run->workplace.checkpoint);
-    return scratch ? parted_find(run->context, NULL, &run->parted, scratch, &run->job,
-                                 own ? run->job.progress(run->job.self, own) : 0)
-                   : MILU_OK;
+    return scratch->count ? parted_find(run->context, NULL, &run->parted, scratch, &run->job,
+                                        own ? run->job.progress(run->job.self, own) : 0)
+                          : MILU_OK;
 }
 
 static milu_status open_root(struct run *run) {
     struct store *store;
     TRY(store_open(&store, &(struct store_setup){.context = run->context,
-                                                 .path = run->request->limits.scratch,
+                                                 .folders = run->request->limits.scratch,
                                                  .transfer_bytes = store_transfer_bytes(0)}));
     milu_status status =
         checkpoint_open(&run->root, &run->result->damaged_checkpoints, store, &run->job);
@@ -45,7 +45,7 @@ static milu_status remove_checkpoints(struct run *run, unsigned kept) {
     checkpoint_discard(run->root);
     for (unsigned turn = 0; turn < 2; turn++) {
         if (turn == (link_rank(limits->link) > 0))
-            rank_folders_clear_scratch(limits->scratch, run->job.name, kept);
+            rank_folders_clear_scratch(&limits->scratch, run->job.name, kept);
         TRY(link_barrier(limits->link));
     }
     return MILU_OK;
@@ -64,11 +64,12 @@ milu_status run_drop_superseded(struct run *run) {
 /* No rank changes its folder while another may be looking for a part there. */
 static milu_status open_shared(struct run *run, const struct plan *plan) {
     struct link *link = run->request->limits.link;
-    const char *scratch = run->request->limits.scratch;
-    if (scratch) {
+    const struct folders *scratch = &run->request->limits.scratch;
+    if (scratch->count) {
         TRY(link_agree(link, link->rank == 0 ? open_root(run) : MILU_OK));
         TRY(parted_find(run->context, link, &run->parted, scratch, &run->job, 0));
-        folder_create(scratch); /* on a disk of its own, this may be the first rank to come */
+        folder_create(
+            scratch->paths[0]); /* on a disk of its own, this may be the first rank to come */
     }
     unsigned own = 0;
     struct checkpoint_job job = part_job(&run->job);
@@ -106,7 +107,7 @@ milu_status run_close(struct run *run, milu_status status, bool finished) {
     milu_status closed = MILU_OK;
     if (status == MILU_OK || (status == MILU_WRONG && run->checker.log.spoiled))
         closed = link_barrier(link);
-    if (run->discards_checkpoints && request->limits.scratch && closed == MILU_OK)
+    if (run->discards_checkpoints && request->limits.scratch.count && closed == MILU_OK)
         closed = remove_checkpoints(run, 0);
     if (finished && closed == MILU_OK) {
         if (request->finished)

@@ -62,7 +62,8 @@ static milu_status place_in_pool(struct store *store, struct blob *blob) {
 }
 
 static bool pool_takes(const struct store *store, uint64_t limbs) {
-    return !store->setup.path || store_pool_footprint(store, limbs) <= store_pool_room(store);
+    return !store->setup.folders.count ||
+           store_pool_footprint(store, limbs) <= store_pool_room(store);
 }
 
 milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs,

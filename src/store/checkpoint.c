@@ -23,7 +23,6 @@ struct saved {
 struct checkpoint {
     struct store *store;
     struct checkpoint_job job;
-    int lock;
     struct saved current, previous;
 };
 
@@ -60,15 +59,15 @@ static milu_status verify_files(struct checkpoint *checkpoint, struct saved *sav
 
 static void report_damage(const struct checkpoint *checkpoint) {
     char text[CONTEXT_MESSAGE_BYTES];
-    snprintf(text, sizeof text, "the checkpoint in %s is damaged; %s",
-             checkpoint->store->setup.path,
+    snprintf(text, sizeof text, "the checkpoint in %.300s is damaged; %s",
+             folders_text(&checkpoint->store->setup.folders).text,
              checkpoint->current.present ? "going back to the one before it" : "starting again");
     if (checkpoint->job.notice)
         checkpoint->job.notice(checkpoint->job.listener, text);
 }
 
 static milu_status recover(struct checkpoint *checkpoint, unsigned *damaged) {
-    TRY(scratch_claim(checkpoint->store, &checkpoint->lock, checkpoint->job.name));
+    TRY(scratch_claim(checkpoint->store, checkpoint->job.name));
     TRY(find(checkpoint, &checkpoint->current, SCRATCH_CURRENT));
     TRY(find(checkpoint, &checkpoint->previous, SCRATCH_PREVIOUS));
     unsigned before = *damaged;
@@ -90,7 +89,8 @@ static milu_status peek(struct checkpoint *checkpoint, bool verified) {
     static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS};
     struct store *store = checkpoint->store;
     struct saved *saved = &checkpoint->current;
-    int error = file_open(&store->folder, FOLDER_WORKING, store->setup.path, FILE_FOLDER);
+    int error = file_open(&store->folder, FOLDER_WORKING,
+                          folders_path(&store->setup.folders, 0).text, FILE_FOLDER);
     if (error)
         return error == ENOENT || error == ENOTDIR ? MILU_OK
                                                    : store_check(store, error, "read", names[0]);
@@ -109,7 +109,6 @@ static milu_status create(struct checkpoint **created, struct store *store,
         return memory_limit_refused(store->setup.context, sizeof **created);
     (*created)->store = store;
     (*created)->job = *job;
-    (*created)->lock = FILE_NONE;
     return MILU_OK;
 }
 
@@ -135,7 +134,7 @@ milu_status checkpoint_peek(struct checkpoint **opened, struct store *store,
 
 void checkpoint_close(struct checkpoint *checkpoint) {
     if (checkpoint)
-        scratch_leave(checkpoint->store, checkpoint->lock);
+        scratch_leave(checkpoint->store);
     free(checkpoint);
 }
 
@@ -212,7 +211,7 @@ void checkpoint_finish(struct checkpoint *checkpoint, bool delivered) {
         return;
     struct store *store = checkpoint->store;
     if (delivered) {
-        rank_folders_remove(store->setup.path, checkpoint->job.name, 0);
+        rank_folders_remove(&store->setup.folders, checkpoint->job.name, 0);
         checkpoint_discard(checkpoint);
     }
     checkpoint_close(checkpoint);

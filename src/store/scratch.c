@@ -99,42 +99,43 @@ milu_status scratch_admit_output(struct context *context, const char *path, cons
 }
 
 /* A run that ends removes its lock file, so an attempt can fail although the folder is free. */
-static milu_status take_lock(struct store *store, int *lock) {
+static milu_status take_lock(struct store *store) {
     for (int attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
         int file, error = file_open(&file, store->folder, LOCK,
                                     FILE_READ | FILE_WRITE | FILE_CREATE | FILE_NO_LINK);
         if (error)
-            return unusable(store->setup.context, store->setup.path, error);
+            return unusable(store->setup.context, folders_path(&store->setup.folders, 0).text,
+                            error);
         if (file_lock(file, store->folder, LOCK)) {
-            *lock = file;
+            store->lock = file;
             return MILU_OK;
         }
         file_close(file);
     }
     return context_fail(store->setup.context, MILU_IO,
                         "%s is in use by another run; wait for it, or choose another folder",
-                        store->setup.path);
+                        folders_path(&store->setup.folders, 0).text);
 }
 
-milu_status scratch_claim(struct store *store, int *lock, const char *job) {
+milu_status scratch_claim(struct store *store, const char *job) {
     const struct store_setup *setup = &store->setup;
-    *lock = FILE_NONE;
-    int error = folder_create(setup->path);
+    struct path path = folders_path(&setup->folders, 0);
+    int error = folder_create(path.text);
     if (!error)
-        error = file_open(&store->folder, FOLDER_WORKING, setup->path, FILE_FOLDER);
+        error = file_open(&store->folder, FOLDER_WORKING, path.text, FILE_FOLDER);
     if (error)
-        return unusable(setup->context, setup->path, error);
-    TRY(check_owner(setup->context, store->folder, setup->path, job));
-    TRY(take_lock(store, lock));
-    return check_owner(setup->context, store->folder, setup->path, job);
+        return unusable(setup->context, path.text, error);
+    TRY(check_owner(setup->context, store->folder, path.text, job));
+    TRY(take_lock(store));
+    return check_owner(setup->context, store->folder, path.text, job);
 }
 
-void scratch_leave(struct store *store, int lock) {
-    if (lock != FILE_NONE)
+void scratch_leave(struct store *store) {
+    if (store->lock != FILE_NONE)
         path_remove(store->folder, LOCK);
-    file_close(lock);
+    file_close(store->lock);
     file_close(store->folder);
-    store->folder = FILE_NONE;
+    store->folder = store->lock = FILE_NONE;
 }
 
 milu_status scratch_read(struct store *store, struct manifest *manifest, bool *present, bool *sound,
@@ -170,6 +171,6 @@ static void remove_if_stray(void *self, const char *name) {
 }
 
 void scratch_sweep(struct store *store) {
-    folder_list(store->setup.path, remove_if_stray, store);
+    folder_list(folders_path(&store->setup.folders, 0).text, remove_if_stray, store);
     path_remove(store->folder, SCRATCH_DRAFT);
 }

@@ -26,8 +26,8 @@ milu_status scratch_admit_output(struct context *context, const char *path, cons
 
 /* Makes the store's folder if it is missing, locks it, and sets store->folder. A folder of another
  * job or of a live run is left as it is. Needs scratch_leave even after a failure. */
-milu_status scratch_claim(struct store *store, int *lock, const char *job);
-void scratch_leave(struct store *store, int lock);
+milu_status scratch_claim(struct store *store, const char *job);
+void scratch_leave(struct store *store);
 
 /* Says that the folder belongs to the job named. Returns MILU_INVALID. */
 milu_status scratch_refuse_job(struct context *context, const char *path, const char *job);

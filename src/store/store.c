@@ -44,7 +44,7 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
     if (!store)
         return memory_limit_refused(setup->context, sizeof *store);
     store->setup = *setup;
-    store->folder = FILE_NONE;
+    store->folder = store->lock = FILE_NONE;
     store->hash = digest_for(setup->context->isa);
     milu_status status = setup->dry ? MILU_OK : allocate_buffers(store);
     if (status != MILU_OK) {
@@ -73,11 +73,11 @@ milu_status store_check(const struct store *store, int error, const char *doing,
     if (error == EBADMSG)
         return context_fail(context, MILU_IO,
                             "%s/%s is damaged; test the disk, then run the same command to resume",
-                            store->setup.path, name);
+                            folders_path(&store->setup.folders, 0).text, name);
     bool full = file_error_is_full(error);
     return context_fail(context, full ? MILU_NO_MEMORY : MILU_IO,
                         "cannot %s %s/%s: %s; %s, then run the same command to resume", doing,
-                        store->setup.path, name, strerror(error),
+                        folders_path(&store->setup.folders, 0).text, name, strerror(error),
                         full ? "make room" : "check the disk");
 }
 

@@ -3,7 +3,7 @@
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
-#include "base/os/file.h"
+#include "base/folders.h"
 #include "store/arena.h"
 #include "store/digest.h"
 #include "store/io_pool.h"
@@ -22,7 +22,7 @@ struct blob {
 
 struct store_setup {
     struct context *context;
-    const char *path;        /* of the folder, for messages; NULL if there are to be no files */
+    struct folders folders;  /* none if there are to be no files */
     uint64_t pool_bytes;     /* 0 if there is to be no pool */
     uint64_t transfer_bytes; /* the size of one read or write, from store_transfer_bytes */
     bool direct;             /* bypass the page cache */
@@ -34,14 +34,15 @@ struct store {
     char *memory; /* of the pool */
     struct arena pool;
     uint64_t pool_peak; /* the most bytes that it has held */
-    int folder;         /* set and closed by whoever holds the folder's lock */
+    int folder, lock;   /* from scratch_claim */
     uint64_t next_id;
     digest_function *hash;
     struct io_pool io_pool;
     uint64_t *chunks; /* the buffers of store/stream.c */
 
     uint64_t held, peak, largest; /* bytes of files in use: now, at most, and of one */
-    uint64_t spare; /* bytes of spare files; with those in use, never above the peak */
+    uint64_t spare;             /* bytes of spare files; with those in use, never above the peak */
+    uint64_t files, files_peak; /* blobs in files: now, and at most */
     struct traffic moved;
     bool unreadable; /* the system refused a transfer, which says nothing of the data */
     struct blob blobs[STORE_BLOBS_MAX];

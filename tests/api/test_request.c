@@ -19,18 +19,20 @@ static void options_reach_the_request(void **state) {
     assert_int_equal(request_constant(&(struct context){0}, &constant, &options), MILU_OK);
     struct digits_request request = request_digits(&options, &constant, 7);
     assert_true(request.digits == 7 && request.base == 10 && request.fault == FAULT_NONE);
-    assert_true(!request.limits.memory && !request.limits.gpu_memory && !request.limits.scratch);
+    assert_true(!request.limits.memory && !request.limits.gpu_memory &&
+                !request.limits.scratch.count);
     assert_int_equal(request.constant->integer_part, 3);
 
     set(&options, OPTION_BASE, "16");
     set(&options, OPTION_MEMORY, "2GB");
     set(&options, OPTION_GPU_MEMORY, "1KiB");
     set(&options, OPTION_SCRATCH, "work");
+    set(&options, OPTION_SCRATCH, "more");
     set(&options, OPTION_INJECT_FAULT, "convert");
     request = request_digits(&options, &constant, 7);
     assert_true(request.base == 16 && request.fault == FAULT_CONVERT);
     assert_true(request.limits.memory == 2000000000 && request.limits.gpu_memory == 1024);
-    assert_string_equal(request.limits.scratch, "work");
+    assert_string_equal(folders_text(&request.limits.scratch).text, "work and more");
 }
 
 static void every_word_of_inject_fault_is_a_fault_of_its_own(void **state) {
@@ -39,6 +41,7 @@ static void every_word_of_inject_fault_is_a_fault_of_its_own(void **state) {
     unsigned seen = 1U << FAULT_NONE;
     for (char *rest = words; rest;) {
         struct compute_options options = {0};
+        set(&options, OPTION_SCRATCH, "more");
         set(&options, OPTION_INJECT_FAULT, strsep(&rest, "|"));
         unsigned fault = 1U << request_fault(&options);
         assert_false(seen & fault);

@@ -175,7 +175,7 @@ static bool full(void) {
  * scratch folder. */
 static bool must_be_mended(const struct digits_request *request) {
     const char *phase = saboteur.struck_phase ? saboteur.struck_phase : saboteur.phase;
-    bool checks_newton = !request->constant->bbp || request->limits.scratch;
+    bool checks_newton = !request->constant->bbp || request->limits.scratch.count;
     return saboteur.struck != RESIDUE && saboteur.struck != LOAD &&
            (strcmp(phase, "series") == 0 || (strcmp(phase, "divide") == 0 && checks_newton));
 }
@@ -198,7 +198,8 @@ static void flip_each_output(struct sweep sweep) {
         .constant = sweep.constant,
         .digits = digits,
         .base = sweep.base,
-        .limits = {.tuning = &tuning, .scratch = sweep.engine == OUT_OF_CORE ? "scratch" : NULL}};
+        .limits = {.tuning = &tuning,
+                   .scratch = folders_one(sweep.engine == OUT_OF_CORE ? "scratch" : NULL)}};
     char *expected = oracle_digits(sweep.constant, digits, sweep.base);
     struct comparison comparison;
     struct attempt attempt;

@@ -38,7 +38,7 @@ static int enter(void **state) {
                                       .digits = DIGITS,
                                       .base = 10,
                                       .limits.tuning = &tuning,
-                                      .limits.scratch = "scratch",
+                                      .limits.scratch = folders_one("scratch"),
                                       .notice = remember_damage};
     *told = '\0';
     return folder_enter(state);
@@ -280,7 +280,7 @@ static void checkpoints_outlive_a_failure_to_finish_the_output(void **state) {
     assert_true(assert_finishes().resumed);
 }
 
-static struct bbp_extraction scratch = {.scratch = "scratch"};
+static struct bbp_extraction scratch = {.scratch = {1, {"scratch"}}};
 
 static milu_status extract(void) {
     struct sum_job job;

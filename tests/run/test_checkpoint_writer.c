@@ -23,7 +23,8 @@ static bool any(const void *self, const struct manifest *manifest) {
 
 static void open_all(uint64_t parts, uint64_t snapshot_limbs) {
     context_init(&context);
-    struct store_setup files = {&context, "scratch", .transfer_bytes = store_transfer_bytes(0)};
+    struct store_setup files = {&context, folders_one("scratch"),
+                                .transfer_bytes = store_transfer_bytes(0)};
     struct engine_setup setup = {&context, tuning_default(context.isa), 64, .capacity = 1 << 20};
     unsigned damaged = 0;
     assert_int_equal(store_open(&store, &files), MILU_OK);

@@ -89,7 +89,7 @@ static milu_status run_flaky(struct digits_result *result, unsigned failures) {
         .constant = &constant_pi,
         .digits = 20000,
         .base = 10,
-        .limits = {.scratch = "scratch", .tuning = &tuning, .backend = &backend}};
+        .limits = {.scratch = folders_one("scratch"), .tuning = &tuning, .backend = &backend}};
     memset(&flaky, 0, sizeof flaky);
     flaky.failures = failures;
     return digits_compute(&context, result, &request, NULL);
@@ -202,8 +202,10 @@ static void a_number_that_changes_while_it_waits_costs_one_step(void **state) {
     struct constant constant = constant_pi;
     constant.step[2].compute = take_root_and_spoil_the_quotient;
     constant.step[3].compute = multiply_and_spoil_x;
-    struct digits_request request = {
-        .constant = &constant, .digits = 3000, .base = 10, .limits.scratch = "scratch"};
+    struct digits_request request = {.constant = &constant,
+                                     .digits = 3000,
+                                     .base = 10,
+                                     .limits.scratch = folders_one("scratch")};
     for (unsigned spoils_x = 0; spoils_x < 2; spoils_x++) {
         struct digits_result result;
         roots_taken = spoils_x;

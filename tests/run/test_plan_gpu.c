@@ -59,7 +59,7 @@ static milu_status plan_for(const struct constant *constant, uint64_t digits,
     attempt.backend = *backend_of(DEVICE_GPU);
     attempt.backend.open = open_idle;
     plan->backend = &attempt.backend;
-    plan->limits.scratch = plan->store.path = scratch;
+    plan->limits.scratch = plan->store.folders = folders_one(scratch);
     plan->disk_available = UINT64_MAX;
     plan->memory =
         (struct plan_memory){.limit = host, .physical = host, .own = machine_resident_bytes()};

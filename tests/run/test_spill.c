@@ -52,7 +52,7 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
                 word_max(200000, digits_like_pi(constant, random_between(&seed, 200000, 500000))),
             .base = hex ? 16 : 10,
             .limits.tuning = &tuning,
-            .limits.scratch = spill.pool_bytes && round % 8 < 4 ? NULL : "scratch"};
+            .limits.scratch = folders_one(spill.pool_bytes && round % 8 < 4 ? NULL : "scratch")};
         struct comparison comparison;
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         comparison_init(&comparison, expected, false);
@@ -60,7 +60,7 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
         assert_right(&context, spill_run(&context, &result, spill, &request, &comparison),
                      &comparison, &request);
         free(expected);
-        if (!request.limits.scratch)
+        if (!request.limits.scratch.count)
             continue;
         assert_int_equal(spill_count_files("scratch"), 0);
         assert_in_range(result.plan.disk_bytes, result.peak_disk_bytes,
@@ -82,10 +82,11 @@ static void each_tail_of_a_rising_series_is_planned_as_a_new_file(void **state) 
     struct tuning tuning = tuning_default(context.isa);
     tuning.block_terms_min = 64;
     tuning.checkpoint_parts = 0;
-    struct digits_request request = {.constant = &constant_gamma,
-                                     .digits = 40000,
-                                     .base = 10,
-                                     .limits = {.tuning = &tuning, .scratch = "scratch"}};
+    struct digits_request request = {
+        .constant = &constant_gamma,
+        .digits = 40000,
+        .base = 10,
+        .limits = {.tuning = &tuning, .scratch = folders_one("scratch")}};
     struct digits_result result;
     mishap_disarm();
     assert_int_equal(digits_compute(&context, &result, &request, NULL), MILU_OK);
@@ -107,7 +108,7 @@ static void a_bad_disk_never_gives_wrong_digits(void **state) {
                                      .digits = 300000,
                                      .base = 10,
                                      .limits.tuning = &tuning,
-                                     .limits.scratch = "scratch"};
+                                     .limits.scratch = folders_one("scratch")};
     char *expected = oracle_digits(&constant_pi, request.digits, 10);
     struct spill spill = {.capacity = 384 << 10};
     int errors = 0, resumes = 0;

@@ -42,7 +42,7 @@ static void assert_product(const struct product_shape *shape, enum fill fill, st
     assert_int_equal(
         store_open(&store,
                    &(struct store_setup){.context = &context,
-                                         .path = ".",
+                                         .folders = folders_one("."),
                                          .pool_bytes = spill.pool_bytes,
                                          .transfer_bytes = 4096 * random_between(&seed, 1, 9)}),
         MILU_OK);
@@ -148,7 +148,7 @@ static void whole_runs(void **state) {
             .digits = by_four_step ? random_between(&seed, 500000, 600000)
                                    : random_between(&seed, 50000, 90000),
             .base = round % 5 == 3 ? 16 : 10,
-            .limits = {.tuning = &driver, .scratch = "scratch"}};
+            .limits = {.tuning = &driver, .scratch = folders_one("scratch")}};
         struct spill spill = {by_four_step ? 700 << 10 : 4096 * random_size(&seed, 32, 48),
                               by_four_step ? FOUR_STEP : BLOCKED,
                               tiered ? 32768 * random_size(&seed, 2, 12) : POOL_FOR_ALL, open_card,

@@ -6,7 +6,7 @@
 #include "base/os/path.h"
 
 static const char *spool_folder(const struct option_values *options) {
-    const char *scratch = options->compute.scratch;
+    const char *scratch = options->compute.scratch.paths[0];
     bool usable = scratch && path_writable(path_format("%s/.", scratch).text) == 0;
     return usable ? scratch : path_of_temporary_folder();
 }

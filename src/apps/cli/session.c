@@ -123,8 +123,8 @@ static int flush_result(const struct session *session) {
         return errno ? errno : EIO;
     if (!file_is_writable(FILE_STDOUT)) /* closed, and nothing was printed */
         return 0;
-    return session->arguments.options.compute.scratch ? file_sync(FILE_STDOUT)
-                                                      : file_flush(FILE_STDOUT);
+    return session->arguments.options.compute.scratch.count ? file_sync(FILE_STDOUT)
+                                                            : file_flush(FILE_STDOUT);
 }
 
 static milu_status fail_output(struct context *context, int error) {

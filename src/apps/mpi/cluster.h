@@ -37,8 +37,9 @@ struct cluster {
     struct member *members; /* on rank 0, after cluster_join */
 
     /* On the others: where ranks have saved parts of a job, to be removed if it succeeds. */
-    struct path scratch;
+    struct folders scratch;
     struct checkpoint_job job;
+    struct path *scratch_of_lead; /* rank 0's folders, which `scratch` may refer to */
 };
 
 /* A command of milu, with its `run` replaced. */

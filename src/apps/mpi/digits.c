@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
@@ -13,13 +14,14 @@
 #include "apps/mpi/link.h"
 #include "base/card.h"
 #include "base/os/clock.h"
+#include "base/os/memory_limit.h"
 #include "run/checkpoint_state.h"
 
 /* What the other ranks take from rank 0. */
 struct order {
     bool shows_plan, unchecked;
     enum fault fault;
-    struct path scratch; /* for a rank that names none; if it is empty, no rank has one */
+    unsigned folders; /* of scratch, whose paths follow. If rank 0 has none, no rank has. */
 };
 
 /* The transforms of a card and of a CPU do not mix, so the ranks use cards only if all have one. */
@@ -110,15 +112,34 @@ static milu_status lead(struct cluster *cluster) {
     struct session *session = &cluster->session;
     struct digits_request request;
     TRY(prepare(cluster, &request));
-    const char *scratch = request.limits.scratch;
+    const struct folders *scratch = &request.limits.scratch;
     struct order order = {session->arguments.options.plan, request.unchecked, request.fault,
-                          path_format("%s", scratch ? scratch : "")};
+                          scratch->count};
     world_broadcast(&cluster->world, TAG_ORDER, &order, sizeof order);
+    for (unsigned i = 0; i < scratch->count; i++) {
+        struct path path = folders_path(scratch, i);
+        world_broadcast(&cluster->world, TAG_ORDER, &path, sizeof path);
+    }
     struct plan_needs needs;
     milu_status planned;
     TRY(plan_part(cluster, &needs, &planned, &request, order.shows_plan));
     return order.shows_plan ? digits_record_plan(session, &request, &needs, planned)
                             : digits_produce(session, &request, compute_with_others);
+}
+
+/* A rank that names no scratch folders takes those of rank 0. */
+static milu_status receive_scratch(struct cluster *cluster, struct folders *own, unsigned count) {
+    struct folders of_lead = {.count = count};
+    struct path *paths = cluster->scratch_of_lead = calloc(FOLDERS_MAX, sizeof *paths);
+    if (!paths)
+        return memory_limit_refused(cluster->world.context, FOLDERS_MAX * sizeof *paths);
+    for (unsigned i = 0; i < count; i++) {
+        TRY(world_receive(&cluster->world, 0, TAG_ORDER, &paths[i], sizeof *paths));
+        of_lead.paths[i] = paths[i].text;
+    }
+    if (!count || !own->count)
+        *own = of_lead;
+    return MILU_OK;
 }
 
 static milu_status help(struct cluster *cluster, struct digits_request *request) {
@@ -127,14 +148,12 @@ static milu_status help(struct cluster *cluster, struct digits_request *request)
     TRY(world_receive(world, 0, TAG_ORDER, &order, sizeof order));
     request->unchecked = order.unchecked;
     request->fault = order.fault;
-    if (*order.scratch.text && request->limits.scratch)
-        order.scratch = path_format("%s", request->limits.scratch);
-    request->limits.scratch = *order.scratch.text ? order.scratch.text : NULL;
+    TRY(receive_scratch(cluster, &request->limits.scratch, order.folders));
     TRY(plan_part(cluster, &(struct plan_needs){0}, &(milu_status){0}, request, order.shows_plan));
     if (order.shows_plan)
         return MILU_OK;
     TRY(world_receive(world, 0, TAG_ORDER, NULL, 0));
-    cluster->scratch = order.scratch;
+    cluster->scratch = request->limits.scratch;
     cluster->job = checkpoint_job_of(request);
     return compute_part(cluster, &(struct digits_result){0}, request, NULL);
 }

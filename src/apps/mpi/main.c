@@ -91,8 +91,9 @@ static int run_rank(int argc, char **argv) {
     session_clear(session);
     free(cluster.members);
     int exit_code = world_end(world, status, session_exit_code(status));
-    if (exit_code == 0 && *cluster.scratch.text) /* on a disk that rank 0 may not see */
-        rank_folders_clear_scratch(cluster.scratch.text, cluster.job.name, 0);
+    if (exit_code == 0 && cluster.scratch.count) /* on a disk that rank 0 may not see */
+        rank_folders_clear_scratch(&cluster.scratch, cluster.job.name, 0);
+    free(cluster.scratch_of_lead);
     return exit_code;
 }
 

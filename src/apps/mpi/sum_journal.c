@@ -25,7 +25,7 @@ static milu_status fill_gaps(struct bbp_prefix *prefix, const struct task_ledger
 
 milu_status sum_journal_import(struct context *context, const struct sum_job *planned,
                                struct bbp_extraction *extraction) {
-    struct path path = path_format("%s/milu.sums", extraction->scratch);
+    struct path path = path_format("%s/milu.sums", extraction->scratch.paths[0]);
     if (file_info_at(&(struct file_info){0}, path.text) != 0)
         return MILU_OK;
     struct bbp_prefix prefix = {.job = *planned};

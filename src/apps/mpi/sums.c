@@ -43,7 +43,7 @@ static milu_status lead_at(struct cluster *cluster) {
     extraction.add = add_on_all_ranks;
     extraction.adder = cluster;
     double started = clock_seconds();
-    if (extraction.scratch)
+    if (extraction.scratch.count)
         TRY(sum_journal_import(session->context, &job, &extraction));
     TRY(at_extract(session, &job, &extraction));
     record_run(cluster, &job, started);

@@ -65,7 +65,7 @@ static uint64_t planes_bytes(const struct four_step_layout *layout, unsigned arr
 /* What each byte costs on the disk, for data of this size. Nothing, if the pool can hold the data.
  */
 static double disk_seconds(const struct out_of_core *ooc, uint64_t bytes) {
-    return ooc->store->setup.path && bytes > ooc->store->setup.pool_bytes
+    return ooc->store->setup.folders.count && bytes > ooc->store->setup.pool_bytes
                ? ooc->config.costs.disk_seconds
                : 0;
 }

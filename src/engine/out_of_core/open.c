@@ -45,7 +45,7 @@ static milu_status equip(struct out_of_core *ooc) {
                                     ooc->inner));
     const struct store *store = ooc->store;
     engine_pin(ooc->inner, store->memory, store->setup.pool_bytes);
-    if (store->setup.path)
+    if (store->setup.folders.count)
         engine_pin(ooc->inner, store->chunks, store_chunks_bytes(&store->setup));
     ooc->limbs_max = ooc->inner->limbs_max ? ooc->inner->limbs_max : UINT64_MAX;
     engine->bulk_terms = word_min(ooc->inner->bulk_terms, ooc->inner_setup.capacity / 64);

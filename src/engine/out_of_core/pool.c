@@ -7,7 +7,7 @@
 
 static bool may_leave(const struct out_of_core *ooc, const struct residency *where) {
     return where->blob && where->blob->pooled && where->used < ooc->calls &&
-           (ooc->store->setup.path || where->inner);
+           (ooc->store->setup.folders.count || where->inner);
 }
 
 milu_status pool_write_back(struct out_of_core *ooc, struct residency *where) {
@@ -36,7 +36,7 @@ milu_status pool_make_room(struct out_of_core *ooc, uint64_t bytes) {
             }
         if (!oldest || reachable < bytes)
             break;
-        if (store->setup.path)
+        if (store->setup.folders.count)
             TRY(pool_write_back(ooc, oldest));
         pool_leave(ooc, oldest);
     }

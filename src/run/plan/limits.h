@@ -2,6 +2,7 @@
 #ifndef MILU_RUN_PLAN_LIMITS_H
 #define MILU_RUN_PLAN_LIMITS_H
 
+#include "base/folders.h"
 #include "base/link.h"
 #include "base/output.h"
 #include "base/tuning.h"
@@ -20,14 +21,13 @@ struct plan_limits {
      * cannot be run. */
     bool as_if;
 
-    const char *scratch; /* a folder for checkpoints and for numbers that do not fit */
-    const char *output;  /* a file still to be written, perhaps on that disk or in memory */
+    struct folders scratch; /* for checkpoints and for numbers that do not fit */
+    const char *output;     /* a file still to be written, perhaps on their disks or in memory */
     uint64_t output_bytes;
 
     /* For one of several ranks, which all plan at the same time. Their devices must be of one kind,
-     * and all or none must have a scratch folder. */
+     * and all or none must have scratch folders. A rank works in a subfolder of each. */
     struct link *link;
-    const char *rank_folder; /* its own, inside the scratch folder */
 
     /* plan_make_shared fills these in: the ranks on this one's card, the sharing_setup, a cap
      * on the blocks of a series, and rank 0's output. */
@@ -46,7 +46,8 @@ static inline struct tuning plan_limits_tuning(const struct plan_limits *limits,
 struct plan_needs {
     enum device_kind device; /* never DEVICE_AUTO */
     uint64_t memory_bytes, gpu_memory_bytes, disk_bytes;
-    struct traffic moved; /* to and from the scratch folder */
+    uint64_t folder_bytes[FOLDERS_MAX]; /* the part of disk_bytes in each of limits.scratch */
+    struct traffic moved;               /* to and from the scratch folders */
     bool spills;
 
     /* For a rank */

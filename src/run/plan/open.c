@@ -14,10 +14,10 @@ static milu_status open_parts(const struct plan *plan, struct workplace *place, 
     struct engine_setup setup = plan->setup;
     struct store_setup files = plan->store, pool = plan->store;
     setup.dry = files.dry = pool.dry = dry;
-    pool.path = NULL;
+    pool.folders.count = 0;
     if (!plan->spills_to_files)
         files.pool_bytes = 0;
-    if (files.path) {
+    if (files.folders.count) {
         TRY(store_open(&place->store, &files));
         TRY(checkpoint_open(&place->checkpoint, damaged, place->store, job));
     }
@@ -27,7 +27,7 @@ static milu_status open_parts(const struct plan *plan, struct workplace *place, 
                                              place->pool ? place->pool : place->store)
                      : plan->backend->open(&place->engine, &setup));
     const struct plan_limits *limits = &plan->limits;
-    if (files.path)
+    if (files.folders.count)
         TRY(checkpoint_writer_open(&place->writer, place->checkpoint, place->engine, limits->link,
                                    checkpoint_parts(plan), plan->snapshot_limbs));
     struct sharing_setup sharing = {limits->link,
@@ -118,6 +118,7 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
         plan->needs.disk_bytes = files_bytes(plan, &place) + SCRATCH_MANIFEST_BYTES;
         plan->needs.moved = place.store->moved;
         plan->file_bytes = place.store->largest;
+        plan->files = place.store->files_peak;
         plan->checkpoint_limbs = place.writer->largest_limbs[0];
     }
     if (place.pool)

@@ -5,6 +5,7 @@
 #include "base/count.h"
 #include "base/os/machine.h"
 #include "base/os/thread.h"
+#include "store/rank_folders.h"
 
 /* Code and buffers that the process has not touched yet when it plans. */
 enum { UNTOUCHED_BYTES = 3 << 20 };
@@ -31,7 +32,7 @@ static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files
         return (struct plan_memory){.limit = given, .own = STEADY_BYTES + more, .physical = given};
     }
     uint64_t resident = limits->resident ? limits->resident : machine_resident_bytes();
-    int threads = plan->setup.context->threads + (limits->scratch ? IO_CHANNELS - 1 : 0);
+    int threads = plan->setup.context->threads + (limits->scratch.count ? IO_CHANNELS - 1 : 0);
     struct memory_limit physical = memory_limit_physical(own_files);
     struct memory_limit mappable =
         memory_limit_less(memory_limit_mappable(), thread_address_space(threads - 1));
@@ -68,7 +69,7 @@ static milu_status refuse_together(const struct plan *plan, const char *how, con
 milu_status plan_refuse(const struct plan *plan, const char *how) {
     const struct link *link = plan->limits.link;
     const char *remedy =
-        plan->limits.scratch ? "ask for fewer digits" : "add --scratch DIR to use the disk";
+        plan->limits.scratch.count ? "ask for fewer digits" : "add --scratch DIR to use the disk";
     if (link && link->machine_ranks > 1 &&
         (link->in_process || plan->memory.limit.source == plan->memory.physical.source))
         return refuse_together(plan, how, remedy);
@@ -88,7 +89,7 @@ uint64_t plan_useful_bytes(const struct plan *plan) {
 
 static milu_status plan_host(struct plan *plan) {
     uint64_t limit = plan->memory.limit.bytes;
-    if (plan->limits.scratch && plan_is_surely_past(plan, limit))
+    if (plan->limits.scratch.count && plan_is_surely_past(plan, limit))
         return plan_spill_host(plan);
 
     uint64_t outside;
@@ -99,7 +100,7 @@ static milu_status plan_host(struct plan *plan) {
     plan->needs.memory_bytes = plan->setup.capacity + outside + plan->memory.own;
     if (plan->needs.memory_bytes <= limit)
         return MILU_OK;
-    return plan->limits.scratch ? plan_spill_host(plan) : plan_refuse(plan, "");
+    return plan->limits.scratch.count ? plan_spill_host(plan) : plan_refuse(plan, "");
 }
 
 static milu_status plan_on(struct plan *plan, const struct backend *backend) {
@@ -147,8 +148,10 @@ static void take_share(struct context *context, struct scratch_space *space,
                        struct output_claim *output, const struct plan_limits *limits) {
     const struct link *link = limits->link;
     struct scratch_space own = {0};
-    if (limits->rank_folder) /* which may be missing, with its parent */
-        scratch_probe(context, &own, limits->rank_folder);
+    struct folders folders =
+        rank_folders(&limits->scratch, (struct rank_folder){link->rank, link->ranks});
+    if (folders.count) /* which may be missing, with its parent */
+        scratch_probe(context, &own, folders_path(&folders, 0).text);
     space->held_bytes = own.held_bytes;
     space->disk.free_bytes /= ranks_on(link, &space->disk);
     *output = limits->shared_output;
@@ -175,8 +178,8 @@ milu_status plan_make(struct context *context, struct plan *plan,
         plan->setup.tuning.blocks = word_min(plan->setup.tuning.blocks, limits->blocks_max);
     struct scratch_space space = {0};
     struct output_claim output = {0};
-    if (limits->scratch && !limits->as_if)
-        TRY(scratch_probe(context, &space, limits->scratch));
+    if (limits->scratch.count && !limits->as_if)
+        TRY(scratch_probe(context, &space, limits->scratch.paths[0]));
     if (limits->as_if)
         space.disk.free_bytes = FILE_SYSTEM_UNLIMITED;
     else if (limits->link)
@@ -189,7 +192,8 @@ milu_status plan_make(struct context *context, struct plan *plan,
     plan->store.transfer_bytes = store_transfer_bytes(
         word_min(plan->memory.limit.bytes, BYTES_PER_PRODUCT_LIMB * program->product_limbs));
     milu_status status =
-        limits->scratch ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
+        limits->scratch.count ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
+    plan->needs.folder_bytes[0] = plan->needs.disk_bytes;
     plan->needs.spills = plan->spills;
     return status;
 }

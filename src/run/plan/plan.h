@@ -48,7 +48,8 @@ struct plan {
     bool spills, spills_to_files;
     uint64_t checkpoint_limbs, snapshot_limbs; /* the largest checkpoint; that or 0 */
     struct spill_setup spill;
-    uint64_t disk_available, file_bytes; /* what the scratch folder offers, and the largest file */
+    uint64_t disk_available;    /* what the scratch folders offer */
+    uint64_t file_bytes, files; /* the largest blob in files, and the most of them at once */
 };
 
 /* Plans within what the machine and the disks offer at this moment, for the context's device. Fills

@@ -5,6 +5,7 @@
 
 #include "base/count.h"
 #include "run/plan/plan.h"
+#include "store/rank_folders.h"
 
 /* A plan with less memory may need more files, and so leave still less memory. */
 enum { TMPFS_ROUNDS = 4 };
@@ -39,10 +40,13 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
                               const struct output_claim *output) {
     const struct plan_limits *limits = &plan->limits;
     const char *direct = getenv("MILU_DIRECT_IO");
-    plan->store.path = limits->rank_folder ? limits->rank_folder : limits->scratch;
+    const struct link *link = limits->link;
+    plan->store.folders =
+        link ? rank_folders(&limits->scratch, (struct rank_folder){link->rank, link->ranks})
+             : limits->scratch;
     plan->store.direct = direct && strcmp(direct, "1") == 0;
     if (limits->output)
-        TRY(scratch_admit_output(plan->setup.context, limits->scratch, limits->output));
+        TRY(scratch_admit_output(plan->setup.context, limits->scratch.paths[0], limits->output));
     uint64_t rival = output->disk.device == space->disk.device ? output->bytes : 0;
     uint64_t free_bytes = space->disk.free_bytes + space->held_bytes;
     plan->disk_available = sub_saturating(free_bytes, rival);
@@ -64,12 +68,12 @@ milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *spa
                             "%s need %s in %s%s and its disk has %s free%s; make room or "
                             "choose another folder",
                             plan->program.subject, count_bytes(plan->needs.disk_bytes + rival).text,
-                            limits->scratch, rival ? ", with the output," : "",
+                            limits->scratch.paths[0], rival ? ", with the output," : "",
                             count_bytes(free_bytes).text, limits->link ? " for each" : "");
     if (!limits->as_if && plan->file_bytes > file_system_size_limit())
         return context_fail(plan->setup.context, MILU_NO_MEMORY,
                             "%s needs a file of %s and files are limited to %s; raise 'ulimit -f'",
-                            limits->scratch, count_bytes(plan->file_bytes).text,
+                            limits->scratch.paths[0], count_bytes(plan->file_bytes).text,
                             count_bytes(file_system_size_limit()).text);
     return MILU_OK;
 }

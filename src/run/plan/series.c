@@ -31,8 +31,9 @@ milu_status plan_cut_series(struct plan *plan) {
     if (!plan->program.terms.series || plan_is_surely_past(plan, plan->setup.capacity))
         return MILU_OK;
     /* Blocks that are saved end at the same terms on any device. */
-    uint64_t blocks_min = plan->limits.scratch ? plan->setup.tuning.blocks : BLOCKS_MIN;
-    uint64_t blocks_max = plan->limits.scratch ? plan->setup.tuning.blocks : SERIES_BLOCKS_MAX;
+    uint64_t blocks_min = plan->limits.scratch.count ? plan->setup.tuning.blocks : BLOCKS_MIN;
+    uint64_t blocks_max =
+        plan->limits.scratch.count ? plan->setup.tuning.blocks : SERIES_BLOCKS_MAX;
     double least = INFINITY;
     for (uint64_t blocks = blocks_min; blocks <= blocks_max; blocks++) {
         uint64_t count = series_block_count(&plan->setup.tuning, plan->program.terms,

@@ -16,7 +16,7 @@ enum { SAVED_BLOCKS_MIN = 4 };
 
 static void take_way(struct plan_limits *limits, struct way way, uint64_t tightest) {
     limits->shared_bytes = word_max(1, tightest / 4 * way.quarters);
-    limits->blocks_max = word_max(way.blocks, limits->scratch ? SAVED_BLOCKS_MIN : 1);
+    limits->blocks_max = word_max(way.blocks, limits->scratch.count ? SAVED_BLOCKS_MIN : 1);
 }
 
 /* The ranks that have this rank's card. Each has started it, and none has taken any memory yet. */

@@ -111,7 +111,7 @@ milu_status plan_spill_card(struct plan *plan, uint64_t driver_bytes) {
         return MILU_OK;
     bool uses_four_step = plan->spill.four_step_bytes > 0;
     for (enum card_spill way = uses_four_step ? ONE_PRIME_AT_A_TIME : THREE_TIERS;
-         way <= (plan->limits.scratch ? THREE_TIERS : BLOCKED_PRODUCTS_ONLY); way++) {
+         way <= (plan->limits.scratch.count ? THREE_TIERS : BLOCKED_PRODUCTS_ONLY); way++) {
         struct plan trial = blank;
         if (spill_card(&trial, way, driver_bytes) == MILU_OK &&
             (status != MILU_OK || is_better(&trial, plan))) {
@@ -121,6 +121,6 @@ milu_status plan_spill_card(struct plan *plan, uint64_t driver_bytes) {
     }
     if (status != MILU_OK || fits_host(plan))
         return status;
-    return plan_refuse(plan, plan->limits.scratch ? " beside the card, even with --scratch"
-                                                  : " beside the card");
+    return plan_refuse(plan, plan->limits.scratch.count ? " beside the card, even with --scratch"
+                                                        : " beside the card");
 }

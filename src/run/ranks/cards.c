@@ -75,6 +75,8 @@ static void add_rank(struct digits_result *total, const struct digits_result *ra
     plan->memory_bytes += sub_saturating(rank->plan.memory_bytes, resident);
     plan->gpu_memory_bytes = word_max(plan->gpu_memory_bytes, rank->plan.gpu_memory_bytes);
     plan->disk_bytes += rank->plan.disk_bytes;
+    for (unsigned i = 0; i < FOLDERS_MAX; i++)
+        plan->folder_bytes[i] += rank->plan.folder_bytes[i];
     traffic_add(&plan->moved, rank->plan.moved);
     plan->bus_bytes += rank->plan.bus_bytes;
     plan->model_seconds = fmax(plan->model_seconds, rank->plan.model_seconds);

@@ -141,7 +141,7 @@ static uint64_t digest_of(const struct manifest *whole) {
 /* The best checkpoint below a ceiling of which this rank sees a part. */
 struct survey {
     struct context *context;
-    const char *scratch;
+    const struct folders *scratch;
     const struct checkpoint_job *job;
     struct key ceiling, best;
     struct manifest whole;
@@ -155,7 +155,8 @@ static bool consider(const void *self, const struct manifest *saved) {
     const struct checkpoint_job *job = survey->job;
     struct manifest whole = whole_of(saved);
     if (strcmp(saved->job, job->name) != 0) {
-        survey->status = scratch_refuse_job(survey->context, survey->scratch, saved->job);
+        survey->status =
+            scratch_refuse_job(survey->context, folders_text(survey->scratch).text, saved->job);
     } else if (manifest_get(saved, "parts") == survey->parts &&
                (survey->parts ? is_usable_part(job, saved) : job->usable(job->self, saved))) {
         struct key key = {job->progress(job->self, &whole), digest_of(&whole)};
@@ -167,20 +168,20 @@ static bool consider(const void *self, const struct manifest *saved) {
     return false;
 }
 
-static void survey_path(struct survey *survey, struct path path) {
+static void survey_folders(struct survey *survey, struct folders folders) {
     struct manifest ignored;
-    milu_status status =
-        saved_peek(survey->context, &ignored, &(struct saved_query){path, consider, survey}, false);
+    milu_status status = saved_peek(survey->context, &ignored,
+                                    &(struct saved_query){folders, consider, survey}, false);
     survey->status = survey->status == MILU_OK ? status : survey->status;
 }
 
 /* Any part describes the whole, so of a row of folders with the same count one is enough. */
-static void survey_folder(void *self, struct rank_folder folder) {
+static void survey_part(void *self, struct rank_folder folder) {
     struct survey *survey = self;
     if (!folder.parts || (folder.parts == survey->parts && folder.index > 0))
         return;
     survey->parts = folder.parts;
-    survey_path(survey, rank_folder_path(survey->scratch, folder));
+    survey_folders(survey, rank_folders(survey->scratch, folder));
 }
 
 /* Leaves the best that any rank sees in every rank's survey. */
@@ -188,8 +189,8 @@ static milu_status propose(struct survey *survey, struct link *link) {
     survey->best = (struct key){0};
     survey->parts = 0;
     if (link)
-        survey_path(survey, path_format("%s", survey->scratch));
-    rank_folders_list(survey->scratch, survey_folder, survey);
+        survey_folders(survey, *survey->scratch);
+    rank_folders_list(survey->scratch, survey_part, survey);
     TRY(link_agree(link, survey->status));
     struct key *keys;
     unsigned proposer = 0;
@@ -220,8 +221,8 @@ static struct saved_query query_part(void *self, unsigned part) {
     const struct parted *parted = wanted->parted;
     wanted->part = part;
     return (struct saved_query){
-        parted->parts ? rank_folder_path(parted->scratch, (struct rank_folder){part, parted->parts})
-                      : path_format("%s", parted->scratch),
+        parted->parts ? rank_folders(parted->scratch, (struct rank_folder){part, parted->parts})
+                      : *parted->scratch,
         is_wanted, wanted};
 }
 
@@ -243,8 +244,8 @@ static bool is_complete(const struct parted *parted, unsigned ranks, char *loss,
             loss, size,
             "the %s checkpoint in %.300s has %u parts, and no rank can read %u of them, such as "
             "%.40s, which is unfinished, damaged or on another node's disk",
-            parted->whole.step, parted->scratch, folders_of(parted), missing,
-            path_name(query_part(&(struct wanted){parted, 0}, first).path.text));
+            parted->whole.step, folders_text(parted->scratch).text, folders_of(parted), missing,
+            query_part(&(struct wanted){parted, 0}, first).folders.subfolder);
     return !missing;
 }
 
@@ -278,7 +279,8 @@ static milu_status search(struct survey *survey, struct link *link, struct parte
 }
 
 milu_status parted_find(struct context *context, struct link *link, struct parted **found,
-                        const char *scratch, const struct checkpoint_job *job, uint64_t progress) {
+                        const struct folders *scratch, const struct checkpoint_job *job,
+                        uint64_t progress) {
     struct parted *parted = *found = calloc(1, sizeof *parted);
     if (!parted)
         return memory_limit_refused(context, sizeof *parted);

@@ -9,7 +9,7 @@
 /* A checkpoint that all the ranks have agreed to resume from. */
 struct parted {
     struct manifest whole; /* as one process would have saved it, but for the files */
-    const char *scratch;
+    const struct folders *scratch;
     unsigned parts;    /* 0 if it was saved whole, in the scratch folder itself */
     unsigned *readers; /* of each part */
 };
@@ -18,7 +18,8 @@ struct parted {
  * Tells the job's listener of a further one that lacks a part. Refuses the parts of another job. A
  * job with a link also finds whole checkpoints. */
 milu_status parted_find(struct context *context, struct link *link, struct parted **found,
-                        const char *scratch, const struct checkpoint_job *job, uint64_t progress);
+                        const struct folders *scratch, const struct checkpoint_job *job,
+                        uint64_t progress);
 
 /* Takes NULL. */
 void parted_free(struct parted *parted);

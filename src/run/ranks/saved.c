@@ -18,7 +18,7 @@ static milu_status open_query(struct context *context, struct opened *opened,
     *opened = (struct opened){0};
     TRY(store_open(&opened->store,
                    &(struct store_setup){.context = context,
-                                         .path = query->path.text,
+                                         .folders = query->folders,
                                          .transfer_bytes = store_transfer_bytes(0)}));
     return checkpoint_peek(&opened->checkpoint, opened->store,
                            &(struct checkpoint_job){.usable = query->suits, .self = query->self},
@@ -136,7 +136,7 @@ void saved_load(struct engine *engine, struct slice to, const struct saved_query
     if (reads && !blob && engine_live(engine))
         engine->status = context_fail(engine->setup.context, MILU_IO,
                                       "the checkpoint in %s has gone; run the same command again",
-                                      query->path.text);
+                                      folders_text(&query->folders).text);
     copy_pieces(engine, to, &opened, blob, 0, &reader);
     close_query(&opened);
 }

@@ -3,13 +3,12 @@
 #ifndef MILU_RUN_RANKS_SAVED_H
 #define MILU_RUN_RANKS_SAVED_H
 
-#include "base/os/path.h"
 #include "engine/team.h"
 #include "store/checkpoint.h"
 
 /* The latest checkpoint in a folder that `suits` accepts, be it of any job. */
 struct saved_query {
-    struct path path;
+    struct folders folders;
     bool (*suits)(const void *self, const struct manifest *manifest);
     const void *self;
 };

@@ -87,8 +87,7 @@ static bool suits(const void *self, const struct manifest *manifest) {
 static struct saved_query query_share(void *self, unsigned folder) {
     const struct run *run = self;
     return (struct saved_query){
-        rank_folder_path(run->request->limits.scratch, (struct rank_folder){folder, 0}), suits,
-        run};
+        rank_folders(&run->request->limits.scratch, (struct rank_folder){folder, 0}), suits, run};
 }
 
 /* One share, among the checkpoints of its folder. */
@@ -149,9 +148,9 @@ static milu_status describe_all(struct run *run, const unsigned *readers, unsign
 milu_status shares_find(struct run *run) {
     const struct plan_limits *limits = &run->request->limits;
     uint64_t folders = 0;
-    if (!limits->scratch || !all_terms(run).series)
+    if (!limits->scratch.count || !all_terms(run).series)
         return MILU_OK;
-    rank_folders_list(limits->scratch, count_folder, &folders);
+    rank_folders_list(&limits->scratch, count_folder, &folders);
     TRY(link_reduce(limits->link, &folders, LINK_MAX));
     if (!folders)
         return MILU_OK;

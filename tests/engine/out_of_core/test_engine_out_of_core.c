@@ -18,7 +18,7 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
     store_close(store);
     TRY(store_open(&store, &(struct store_setup){
                                .context = setup->context,
-                               .path = ".",
+                               .folders = folders_one("."),
                                .pool_bytes = pooled ? 4096 * random_size(&seed, 100, 16000) : 0,
                                .transfer_bytes = 4096 * random_between(&seed, 1, 9)}));
     store->folder = folder;

@@ -117,7 +117,8 @@ static void each_fault_is_caught_and_counted_once(void **state) {
             struct digits_request request = request_for(20000);
             struct tuning tuning = tuning_shared(&seed);
             request.fault = fault;
-            request.limits = (struct plan_limits){.scratch = saves ? "." : NULL, .tuning = &tuning};
+            request.limits =
+                (struct plan_limits){.scratch = folders_one(saves ? "." : NULL), .tuning = &tuning};
             struct digits_result result = assert_digits(&context, &request, pi);
             assert_int_equal(result.faults, 1);
             assert_string_equal(result.failed_check, checks[fault - FAULT_BLOCK]);
@@ -217,7 +218,7 @@ static void a_run_stopped_anywhere_resumes_on_any_ranks(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     int resumed = 0, stops = 0;
     for (; stop_after(stops, 1 + (stops + 1) % 4, &request) == MILU_CANCELLED; stops++) {
         if (stops % 3 == 0) /* which leaves the parts of two runs */
@@ -237,7 +238,7 @@ static void take_notice(void *listener, const char *text) {
 }
 
 static struct path part_folder(unsigned part, unsigned parts) {
-    return rank_folder_path("work", (struct rank_folder){part, parts});
+    return path_format("work/part-%u-of-%u", part, parts);
 }
 
 static struct path in_part(unsigned part, const char *name) {
@@ -248,7 +249,7 @@ static void a_lost_part_costs_what_the_notice_says(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     request.notice = take_notice;
     for (int ranks = 1; ranks <= 4; ranks++)
         for (int both = 0; both < 2; both++) {
@@ -270,7 +271,7 @@ static void a_disk_that_is_away_costs_nothing_until_the_next_save(void **state) 
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
     assert_int_equal(rename(part_folder(1, 3).text, "away"), 0);
     assert_int_equal(symlink("part-1-of-3", part_folder(1, 3).text), 0);
@@ -286,7 +287,7 @@ static void a_new_checkpoint_replaces_those_of_other_ranks(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(3, 3, &request), MILU_CANCELLED);
     assert_int_equal(stop_after(0, 2, &request), MILU_CANCELLED);
     assert_int_equal(access(in_part(2, "milu.checkpoint").text, F_OK), 0);
@@ -300,7 +301,7 @@ static void the_parts_of_another_job_are_refused(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
     request.digits++;
     for (int ranks = 1; ranks <= 3; ranks++)
@@ -316,7 +317,7 @@ static void a_failed_write_on_any_rank_loses_no_checkpoint(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
     struct digits_request request = request_for(30000);
-    request.limits = (struct plan_limits){.scratch = "work", .tuning = &tuning};
+    request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     int failures = 0;
     for (uint64_t calls = 0;; calls += SANITIZED ? 17 : 5, failures++) {
         mishap_arm(MISHAP_FAILED, calls);
