@@ -39,12 +39,6 @@ elseif(MILU_TESTS)
                      mpi_network)
 endif()
 
-# This benchmark plans for machines that are not there.
-if(TARGET bench_rank_plan)
-  target_link_options(bench_rank_plan PRIVATE
-                      LINKER:--wrap=memory_limit_physical,--wrap=file_system_of_path)
-endif()
-
 if(MILU_TESTS)
   milu_cluster_test(mocked)
 endif()

@@ -62,20 +62,46 @@ static bool usable(const void *planned, const struct manifest *manifest) {
     return load(&(struct bbp_prefix){.job = *(const struct sum_job *)planned}, manifest);
 }
 
-/* Claims the folder and loads its checkpoint, if any. A success needs checkpoint_finish. */
-static milu_status resume(struct state *state, const struct sum_job *planned) {
-    struct bbp_extraction *extraction = state->extraction;
+static struct checkpoint_job job_of(const struct sum_job *planned,
+                                    const struct bbp_extraction *extraction) {
     struct checkpoint_job job = {.usable = usable,
                                  .self = planned,
                                  .notice = extraction->notice,
                                  .listener = extraction->listener};
     snprintf(job.name, sizeof job.name, "at %" PRIu64 " count %u", planned->bit / 4 + 1,
              planned->digits);
+    return job;
+}
+
+static milu_status open_store(struct context *context, struct store **store,
+                              const struct bbp_extraction *extraction) {
+    return store_open(store,
+                      &(struct store_setup){.context = context,
+                                            .folders = folders_one(extraction->scratch.paths[0]),
+                                            .transfer_bytes = store_transfer_bytes(0)});
+}
+
+double bbp_saved_share(struct context *context, const struct sum_job *planned,
+                       const struct bbp_extraction *extraction) {
+    struct checkpoint_job job = job_of(planned, extraction);
+    struct bbp_prefix prefix = {.job = *planned};
+    struct store *store = NULL;
+    struct checkpoint *checkpoint = NULL;
+    if (extraction->scratch.count && open_store(context, &store, extraction) == MILU_OK)
+        checkpoint_peek(&checkpoint, store, &job, false);
+    const struct manifest *manifest = checkpoint_latest(checkpoint);
+    bool is_own = manifest && strcmp(manifest->job, job.name) == 0 && load(&prefix, manifest);
+    checkpoint_close(checkpoint);
+    store_close(store);
+    return is_own ? (double)prefix.done / (double)prefix.job.units : 0;
+}
+
+/* Claims the folder and loads its checkpoint, if any. A success needs checkpoint_finish. */
+static milu_status resume(struct state *state, const struct sum_job *planned) {
+    struct bbp_extraction *extraction = state->extraction;
+    struct checkpoint_job job = job_of(planned, extraction);
     struct store *store;
-    TRY(store_open(&store,
-                   &(struct store_setup){.context = state->context,
-                                         .folders = folders_one(extraction->scratch.paths[0]),
-                                         .transfer_bytes = store_transfer_bytes(0)}));
+    TRY(open_store(state->context, &store, extraction));
     milu_status status =
         checkpoint_open(&state->checkpoint, &extraction->damaged_checkpoints, store, &job);
     if (status != MILU_OK)

@@ -40,6 +40,10 @@ struct bbp_prefix {
 milu_status bbp_extract(struct context *context, char *hex, struct sum_job *job,
                         struct bbp_extraction *extraction);
 
+/* The share of the job that the scratch folder's checkpoint holds, or 0. Changes nothing. */
+double bbp_saved_share(struct context *context, const struct sum_job *planned,
+                       const struct bbp_extraction *extraction);
+
 /* Saves work that was done elsewhere as the checkpoint of `planned`, unless the scratch folder has
  * one that is further on. The prefix's job may have been widened. */
 milu_status bbp_import(struct context *context, const struct bbp_prefix *prefix,

@@ -52,6 +52,21 @@ static struct tail_size tail_size_of(const struct manifest *manifest, const stru
         (union real){.bits = manifest_get(manifest, "v_bits")}.value};
 }
 
+double checkpoint_share_done(const struct digits_request *request,
+                             const struct manifest *manifest) {
+    const struct constant *constant = request->constant;
+    uint64_t limbs = run_limbs(request, 0);
+    struct term_range summed = tail_size_of(manifest, NULL).terms;
+    unsigned steps = steps_of(constant, manifest);
+    double cost = checkpoint_has_expected_hash(manifest) ? RUN_CHECK_COST : 0;
+    for (unsigned i = 0; i < steps; i++) {
+        bool is_partial = i + 1 == steps && summed.first < summed.last;
+        cost += constant_step_cost(constant, i, limbs) *
+                (is_partial ? (double)terms_count(summed) / (double)summed.last : 1);
+    }
+    return cost / run_cost(constant, limbs);
+}
+
 static bool tail_usable(const struct manifest *manifest, const struct series *series) {
     struct tail_size size = tail_size_of(manifest, series);
     if (size.terms.first % TERM_UNIT != 1 || size.terms.first >= size.terms.last ||

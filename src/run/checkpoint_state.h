@@ -24,6 +24,9 @@ const struct manifest *checkpoint_to_resume(const struct run *run);
 uint64_t checkpoint_guard_bits(const struct manifest *manifest);
 bool checkpoint_has_expected_hash(const struct manifest *manifest);
 
+/* Roughly the share of the run's time that lies before it. Takes any manifest. */
+double checkpoint_share_done(const struct digits_request *request, const struct manifest *manifest);
+
 /* Whether every step behind a checkpoint was checked. One that does not say counts as unchecked. */
 bool checkpoint_was_checked(const struct manifest *manifest);
 

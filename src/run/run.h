@@ -57,6 +57,9 @@ void run_size(struct run *run);
 /* The terms with the longest sums; zeros if the constant has no series. */
 struct term_range run_longest_series(const struct run *run);
 
+/* Of a whole run, as constant_step_cost counts it. */
+double run_cost(const struct constant *constant, uint64_t limbs);
+
 /* Roughly what one core would take. */
 double run_core_seconds(const struct digits_request *request);
 

@@ -21,7 +21,7 @@ uint64_t run_limbs(const struct digits_request *request, uint64_t guard_bits) {
     return word_max(4, ceil_div(bits + guard_bits + RUN_SPARE_BITS, 64));
 }
 
-static double cost_of(const struct constant *constant, uint64_t limbs) {
+double run_cost(const struct constant *constant, uint64_t limbs) {
     double cost = RUN_CHECK_COST + RUN_CONVERT_COST;
     for (unsigned i = 0; i < constant_steps(constant); i++)
         cost += constant_step_cost(constant, i, limbs);
@@ -30,13 +30,13 @@ static double cost_of(const struct constant *constant, uint64_t limbs) {
 
 double run_core_seconds(const struct digits_request *request) {
     uint64_t limbs = run_limbs(request, 0);
-    return CORE_LIMB_SECONDS * cost_of(request->constant, limbs) * (double)limbs;
+    return CORE_LIMB_SECONDS * run_cost(request->constant, limbs) * (double)limbs;
 }
 
 void run_size(struct run *run) {
     const struct constant *constant = run->request->constant;
     run->limbs = run_limbs(run->request, run->guard_bits);
-    run->cost = cost_of(constant, run->limbs);
+    run->cost = run_cost(constant, run->limbs);
     for (unsigned i = 0; i < constant_steps(constant); i++) {
         const struct series *series = constant_series(&run->made[i], constant, i, run->limbs);
         run->terms[i] = series ? series_terms(series, run->limbs) : (struct term_range){0};

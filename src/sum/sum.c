@@ -102,3 +102,10 @@ milu_status sum_range(struct context *context, struct accumulator *sum, const st
     struct sum_seconds seconds;
     return sum_range_timed(context, sum, &seconds, job, first, last);
 }
+
+milu_status sum_start(struct context *context, const struct sum_job *job) {
+    struct sum_job silent = *job;
+    silent.silent = true;
+    context->device.kind = sum_device(context, job);
+    return sum_range(context, &(struct accumulator){0}, &silent, 0, 0);
+}

@@ -53,6 +53,9 @@ struct chunk_job sum_chunk_job(const struct sum_job *job);
  * its context, to report it and to keep all the parts of a job on one device. */
 enum device_kind sum_device(const struct context *context, const struct sum_job *job);
 
+/* Stores sum_device in the context and starts that device, so that no timing includes this. */
+milu_status sum_start(struct context *context, const struct sum_job *job);
+
 /* Adds units first to last - 1 to `sum`, on the context's device. DEVICE_AUTO means the CPU: see
  * sum_device. Progress is the share of this range. After a failure `sum` is as it was. */
 milu_status sum_range(struct context *context, struct accumulator *sum, const struct sum_job *job,

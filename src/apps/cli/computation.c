@@ -1,6 +1,7 @@
 #include "apps/cli/computation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "api/request.h"
 #include "base/os/machine.h"
@@ -20,6 +21,21 @@ struct digits_request computation_request(struct session *session) {
     request.notice = notice;
     request.listener = session;
     return request;
+}
+
+milu_status computation_parse_count(struct session *session, uint64_t *count, const char *what,
+                                    uint64_t most) {
+    const char *text = session->arguments.operands[0];
+    TRY(option_parse_count(session->context, count, text, what, 1, most));
+    if (strchr(text, '.') && !text[strspn(text, "0123456789.")]) {
+        char warning[256];
+        snprintf(warning, sizeof warning,
+                 "%s: '%.40s' was read as %s, since the point is a decimal point; write "
+                 "thousands like 1000, 1,000 or 1k",
+                 what, text, count_grouped(*count).text);
+        session_warn(session, warning);
+    }
+    return MILU_OK;
 }
 
 void computation_record_constant(struct record *record, const struct constant *constant) {
@@ -84,7 +100,8 @@ void computation_summarize(const struct record *record) {
     fprintf(stderr, "  peak memory %s", record_bytes(record, "peak_memory_bytes").text);
     print_bytes_if_any(record, "card memory", "peak_gpu_memory_bytes");
     print_bytes_if_any(record, "disk", "peak_disk_bytes");
-    print_bytes_if_any(record, "read and written", "moved_bytes");
+    print_bytes_if_any(record, "read", "read_bytes");
+    print_bytes_if_any(record, "written", "written_bytes");
     if (record_get(record, "hash61"))
         fprintf(stderr, ", hash61 %s", record_text(record, "hash61"));
     fputc('\n', stderr);

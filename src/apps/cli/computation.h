@@ -9,6 +9,10 @@
  * go to stderr. */
 struct digits_request computation_request(struct session *session);
 
+/* Parses the first operand as a count from 1 to `most`. Warns of one such as "1.000". */
+milu_status computation_parse_count(struct session *session, uint64_t *count, const char *what,
+                                    uint64_t most);
+
 /* Records the names of the constant and of its formula. */
 void computation_record_constant(struct record *record, const struct constant *constant);
 

@@ -42,7 +42,7 @@ void record_set_flag(struct record *record, const char *key, bool flag) {
     record_set(record, key, json_boolean(flag));
 }
 
-void record_set_text(struct record *record, const char *key, const char *text) {
+json_t *record_string(const char *text) {
     json_t *value = text ? json_string(text) : json_null();
     char *mended = value || !text ? NULL : strdup(text);
     if (mended) {
@@ -50,7 +50,11 @@ void record_set_text(struct record *record, const char *key, const char *text) {
         value = json_string(mended);
         free(mended);
     }
-    record_set(record, key, value);
+    return value;
+}
+
+void record_set_text(struct record *record, const char *key, const char *text) {
+    record_set(record, key, record_string(text));
 }
 
 void record_append(struct record *record, const char *key, json_t *value) {
@@ -116,4 +120,16 @@ struct count_text record_bytes(const struct record *record, const char *key) {
 
 struct count_text record_duration(const struct record *record, const char *key) {
     return count_duration(record_real(record, key));
+}
+
+milu_status record_save(struct context *context, struct output *output,
+                        const struct record *record) {
+    char *text = record->incomplete ? NULL : json_dumps(record->object, JSON_INDENT(2));
+    if (!text)
+        return context_fail(context, MILU_NO_MEMORY, "no memory to hold the result");
+    size_t length = strlen(text);
+    text[length] = '\n';
+    milu_status status = output_write(context, output, text, length + 1);
+    free(text);
+    return status == MILU_OK ? output_commit(context, output) : status;
 }

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "base/count.h"
+#include "base/output.h"
 
 struct record {
     json_t *object;
@@ -31,6 +32,7 @@ void record_set_real(struct record *record, const char *key, double real);
 void record_set_flag(struct record *record, const char *key, bool flag);
 
 /* Null for NULL. Text that is not UTF-8, as a file name can be, goes through utf8_mend. */
+json_t *record_string(const char *text);
 void record_set_text(struct record *record, const char *key, const char *text);
 
 /* Add to the array at `key`, which must have been set. Both take over the caller's reference. */
@@ -55,5 +57,9 @@ struct record record_entry(const struct record *record, const char *key, size_t 
 struct count_text record_grouped(const struct record *record, const char *key);
 struct count_text record_bytes(const struct record *record, const char *key);
 struct count_text record_duration(const struct record *record, const char *key);
+
+/* Writes the record as JSON, and commits the output. */
+milu_status record_save(struct context *context, struct output *output,
+                        const struct record *record);
 
 #endif

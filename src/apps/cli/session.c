@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "apps/cli/help.h"
+#include "apps/cli/machine_record.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/os/launcher.h"
@@ -53,19 +54,42 @@ static void warn_of_launcher(struct session *session) {
             session_warn(session, text);
 }
 
+milu_status session_open_record(struct session *session) {
+    const char *path = session->arguments.options.record;
+    if (!path)
+        return MILU_OK;
+    TRY(output_init(session->context, &session->record_file, path, 0));
+    session->has_record_file = true;
+    return MILU_OK;
+}
+
+static milu_status save_record(struct session *session) {
+    struct record *record = &session->record;
+    machine_record(session);
+    record_set(record, "arguments", json_array());
+    for (int i = 0; i < session->word_count; i++)
+        record_append(record, "arguments", record_string(session->words[i]));
+    return record_save(session->context, &session->record_file, record);
+}
+
 milu_status session_run(struct session *session) {
     const struct option_values *options = &session->arguments.options;
     if (options->help || options->version)
         return MILU_OK;
-    double started = clock_seconds();
+    session->started = clock_seconds();
     start_record(session);
     TRY(options_configure(session->context, &options->compute));
     warn_of_launcher(session);
     milu_status status = session->arguments.command->run(session);
     if (record_get(&session->record, "seconds"))
-        record_set_real(&session->record, "seconds.total", clock_seconds() - started);
+        record_set_real(&session->record, "seconds.total", clock_seconds() - session->started);
     if (status == MILU_OK && session->record.incomplete)
-        return context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
+        status = context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
+    if (status == MILU_OK && session->has_record_file)
+        status = save_record(session);
+    if (session->has_record_file)
+        output_clear(&session->record_file);
+    session->has_record_file = false;
     return status;
 }
 

@@ -18,6 +18,9 @@ struct session {
     int word_count;
     struct arguments arguments;
     struct record record;
+    struct output record_file; /* of --record */
+    bool has_record_file;
+    double started; /* when session_run was called */
     struct progress progress;
     bool is_whole_job;     /* and neither a rank of milu-mpi nor a command inside another */
     bool print_on_failure; /* set by a command whose record is worth printing before its error */
@@ -44,6 +47,10 @@ void session_show_progress(struct session *session);
 milu_status session_print(struct session *session, milu_status status);
 
 void session_clear(struct session *session);
+
+/* Opens the file of --record, if there is one. After a success session_run saves the record there,
+ * with the machine, the date and the arguments. */
+milu_status session_open_record(struct session *session);
 
 /* Records what every computing command reports. session_run adds seconds.total. */
 void session_record_run(struct session *session, enum device_kind device, double compute_seconds);

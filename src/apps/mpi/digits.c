@@ -19,7 +19,7 @@
 
 /* What the other ranks take from rank 0. */
 struct order {
-    bool shows_plan, unchecked;
+    bool shows_plan, unchecked, also_hex;
     enum fault fault;
     unsigned folders; /* of scratch, whose paths follow. If rank 0 has none, no rank has. */
 };
@@ -113,8 +113,8 @@ static milu_status lead(struct cluster *cluster) {
     struct digits_request request;
     TRY(prepare(cluster, &request));
     const struct folders *scratch = &request.limits.scratch;
-    struct order order = {session->arguments.options.plan, request.unchecked, request.fault,
-                          scratch->count};
+    struct order order = {session->arguments.options.plan, request.unchecked, request.also_hex,
+                          request.fault, scratch->count};
     world_broadcast(&cluster->world, TAG_ORDER, &order, sizeof order);
     for (unsigned i = 0; i < scratch->count; i++) {
         struct path path = folders_path(scratch, i);
@@ -147,6 +147,7 @@ static milu_status help(struct cluster *cluster, struct digits_request *request)
     struct order order;
     TRY(world_receive(world, 0, TAG_ORDER, &order, sizeof order));
     request->unchecked = order.unchecked;
+    request->also_hex = order.also_hex;
     request->fault = order.fault;
     TRY(receive_scratch(cluster, &request->limits.scratch, order.folders));
     TRY(plan_part(cluster, &(struct plan_needs){0}, &(milu_status){0}, request, order.shows_plan));

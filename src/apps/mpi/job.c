@@ -6,14 +6,20 @@
 #include "store/digest.h"
 
 static const int output_options[JOB_OUTPUT_OPTIONS] = {
-    OPTION_OUTPUT, OPTION_FORMAT, OPTION_BLOCK_SIZE, OPTION_PLAN, OPTION_NO_CHECK, OPTION_PRINT};
+    OPTION_OUTPUT,     OPTION_HEX_OUTPUT, OPTION_RECORD,   OPTION_FORMAT,
+    OPTION_BLOCK_SIZE, OPTION_PLAN,       OPTION_NO_CHECK, OPTION_PRINT};
+
+static uint64_t path_digest(const char *path) {
+    return path ? digest(path, strlen(path)) : 0;
+}
 
 milu_status job_init(struct session *session, struct job *job, job_describer *describe) {
     const struct option_values *options = &session->arguments.options;
-    uint64_t path = options->output ? digest(options->output, strlen(options->output)) : 0;
-    *job = (struct job){.version = MILU_VERSION,
-                        .output_options = {path, (uint64_t)options->format, options->block_size,
-                                           options->plan, options->no_check, options->print}};
+    *job = (struct job){
+        .version = MILU_VERSION,
+        .output_options = {path_digest(options->output), path_digest(options->hex_output),
+                           path_digest(options->record), (uint64_t)options->format,
+                           options->block_size, options->plan, options->no_check, options->print}};
     snprintf(job->command, sizeof job->command, "%s", session->arguments.command->name);
     return describe ? describe(session, &job->arguments) : MILU_OK;
 }

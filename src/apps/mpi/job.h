@@ -4,7 +4,7 @@
 
 #include "apps/cli/session.h"
 
-enum { JOB_OUTPUT_OPTIONS = 6 };
+enum { JOB_OUTPUT_OPTIONS = 8 };
 
 /* The operands and options that decide the result, written out with their defaults. So "1k" and
  * "1000" give the same text, and the choice of device, threads or scratch folder is left out. */

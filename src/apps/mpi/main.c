@@ -21,6 +21,13 @@ static const struct mpi_command *mpi_command_of(const struct session *session) {
 static milu_status run(struct session *session) {
     struct cluster *cluster = (struct cluster *)session;
     const struct mpi_command *mpi = mpi_command_of(session);
+    const struct option_values *options = &session->arguments.options;
+    if (options->time || options->as_if || options->ranks || (options->plan && mpi != &digits_mpi))
+        return context_fail(
+            session->context, MILU_INVALID,
+            "that plan needs no launcher; ask 'milu %s' for it, with --plan --as-if "
+            "--ranks %d",
+            mpi->base->name, cluster->world.size);
     TRY(cluster_join(cluster, mpi));
     return cluster->world.rank == 0 ? mpi->lead(cluster) : mpi->serve(cluster);
 }

@@ -7,6 +7,8 @@
 
 /* What the started driver has added to the process since the plan began, and will add. */
 static uint64_t driver_bytes(const struct plan *plan) {
+    if (plan->limits.as_if && plan->limits.backend) /* a card that need not exist */
+        return plan->backend->driver_bytes + plan->backend->untouched_bytes;
     return sub_saturating(machine_resident_bytes(), plan->memory.own) +
            plan->backend->untouched_bytes;
 }

@@ -48,7 +48,7 @@ struct plan_needs {
     uint64_t memory_bytes, gpu_memory_bytes, disk_bytes;
     uint64_t folder_bytes[FOLDERS_MAX]; /* the part of disk_bytes in each of limits.scratch */
     struct traffic moved;               /* to and from the scratch folders */
-    bool spills;
+    bool spills, spills_to_files, bypasses_cache;
 
     /* For a rank */
     uint64_t sent_bytes, exchanges;

@@ -194,6 +194,8 @@ milu_status plan_make(struct context *context, struct plan *plan,
     milu_status status =
         limits->scratch.count ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
     plan->needs.folder_bytes[0] = plan->needs.disk_bytes;
+    plan->needs.bypasses_cache = plan->store.direct;
     plan->needs.spills = plan->spills;
+    plan->needs.spills_to_files = plan->spills_to_files;
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
+#include "apps/cli/plan_report.h"
 #include "base/os/clock.h"
 
 enum { DEFAULT_COUNT = 16 };
@@ -11,8 +12,8 @@ enum { DEFAULT_COUNT = 16 };
 milu_status at_request(struct session *session, struct at_request *request) {
     uint64_t count = session->arguments.options.count;
     request->count = count ? (unsigned)count : DEFAULT_COUNT;
-    TRY(option_parse_count(session->context, &request->position, session->arguments.operands[0],
-                           "position", 1, BBP_POSITION_MAX));
+    TRY(computation_parse_count(session, &request->position, "position", BBP_POSITION_MAX));
+    TRY(plan_check_options(session));
     if (count > BBP_COUNT_MAX)
         return context_fail(session->context, MILU_INVALID,
                             "--count: '%s' is too large; the most is %d", count_short(count).text,
@@ -40,21 +41,16 @@ milu_status at_extract(struct session *session, struct sum_job *job,
     return status;
 }
 
-/* Sums an empty range, so that starting the GPU is not counted in seconds.compute. */
-static milu_status start_device(struct context *context, struct sum_job job) {
-    job.silent = true;
-    return sum_range(context, &(struct accumulator){0}, &job, 0, 0);
-}
-
 static milu_status run(struct session *session) {
     struct context *context = session->context;
     struct at_request request;
     TRY(at_request(session, &request));
     struct sum_job job;
     TRY(bbp_plan(context, &job, request.position, request.count));
-    context->device.kind = sum_device(context, &job);
-    TRY(start_device(context, job));
     struct bbp_extraction extraction = at_extraction(session);
+    TRY(sum_start(context, &job));
+    if (session->arguments.options.plan)
+        return plan_extraction(session, &job, 1, bbp_saved_share(context, &job, &extraction));
     double started = clock_seconds();
     milu_status status = at_extract(session, &job, &extraction);
     session_record_run(session, context->device.kind, clock_seconds() - started);
@@ -62,11 +58,18 @@ static milu_status run(struct session *session) {
 }
 
 static void print(const struct session *session) {
-    puts(record_text(&session->record, "hex"));
+    if (!session->arguments.options.plan) {
+        puts(record_text(&session->record, "hex"));
+        return;
+    }
+    plan_print_row("position", "%s", record_grouped(&session->record, "position").text);
+    plan_print(session);
 }
 
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
+    if (session->arguments.options.plan)
+        return;
     fprintf(stderr, "hex digits from position %s in %s on %s\n",
             record_grouped(record, "position").text, record_duration(record, "seconds.total").text,
             session_device_text(session).text);
@@ -84,10 +87,11 @@ const struct command at_command = {
                    "point: 16 of them, or up to 256 with --count. It needs almost no memory, and\n"
                    "prints only digits that its error bound proves.",
     .options = {OPTION_COUNT, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID, OPTION_BLOCK,
-                OPTION_SCRATCH},
+                OPTION_SCRATCH, OPTION_PLAN, OPTION_TIME, OPTION_AS_IF, OPTION_RANKS},
     .examples = {{"milu at 1e6", "16 hex digits from the millionth"},
                  {"milu at 1 --count 64", "the first 64"},
-                 {"milu at 1e12 --scratch work", "a long run that can be resumed"}},
+                 {"milu at 1e12 --scratch work", "a long run that can be resumed"},
+                 {"milu at 1e12 --plan --time", "how long that would take"}},
     .run = run,
     .print = print,
     .summarize = summarize,

@@ -4,87 +4,60 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
-#include "apps/cli/destination.h"
+#include "apps/cli/digit_outputs.h"
+#include "apps/cli/plan_report.h"
 #include "base/os/machine.h"
 
 milu_status digits_command_request(struct session *session, struct digits_request *request) {
-    const struct option_values *options = &session->arguments.options;
     *request = computation_request(session);
-    request->unchecked = options->no_check;
-    TRY(option_parse_count(session->context, &request->digits, session->arguments.operands[0],
-                           "digits", 1, DIGITS_MAX));
+    request->unchecked = session->arguments.options.no_check;
+    TRY(computation_parse_count(session, &request->digits, "digits", DIGITS_MAX));
     if (request->unchecked && request->fault != FAULT_NONE)
         return context_fail(session->context, MILU_INVALID,
                             "--inject-fault with --no-check would give wrong digits; drop one");
-    TRY(session_check_output(session));
-    TRY(destination_check(session->context, options, request));
-    /* Without -o the digits go to standard output, unless that is taken by JSON or by the plan. */
-    if (options->output || !(options->json || options->plan)) {
-        struct sink_target target = destination_named(options);
-        request->limits.output = target.path;
-        request->limits.output_bytes = sink_bytes(&target, request);
-    }
+    TRY(plan_check_options(session));
+    TRY(digit_outputs_check(session, request));
     computation_record_constant(&session->record, request->constant);
     record_set_count(&session->record, "digits", request->digits);
     record_set_count(&session->record, "base", request->base);
     return MILU_OK;
 }
 
-/* Warnings are printed even under --quiet. */
-static void warn(struct session *session, const struct digits_request *request) {
-    const char *warning = destination_warning(&session->arguments.options, request);
-    if (warning)
-        session_warn(session, warning);
+static milu_status produce(struct session *session, struct digit_outputs *outputs,
+                           struct digits_request request, digits_computer *compute) {
+    struct digits_result result = {.plan.device = session->context->device.kind};
+    request.hex_sink = outputs->hex.calls;
+    milu_status status = compute(session->context, &result, &request, outputs->main.calls);
+    progress_erase(&session->progress);
+    record_set_flag(&session->record, "checked", status == MILU_OK && result.checked);
+    if (status == MILU_OK)
+        status = digit_outputs_record(session, outputs, &result);
+    result.seconds.write += outputs->main.sink.commit_seconds + outputs->hex.sink.commit_seconds;
+    computation_record(session, &result);
+    return status;
 }
 
 milu_status digits_produce(struct session *session, const struct digits_request *request,
                            digits_computer *compute) {
-    struct context *context = session->context;
-    struct record *record = &session->record;
-    struct preview preview;
-    struct sink_target target =
-        destination_choose(&session->arguments.options, request->digits, &preview);
-    struct sink sink;
-    TRY(sink_init(context, &sink, &target, request));
-    warn(session, request);
-    struct digits_result result = {.plan.device = context->device.kind};
-    milu_status status = compute(context, &result, request, sink_calls(&sink));
-    progress_erase(&session->progress);
+    struct digit_outputs outputs;
+    milu_status status = digit_outputs_open(session, &outputs, request);
     if (status == MILU_OK)
-        destination_show(&sink, &result);
-    result.seconds.write += sink.commit_seconds;
-    sink_clear(&sink);
-    if (status == MILU_OK) {
-        record_set_text(record, "last_digits", result.last_digits);
-        record_set_wide(record, "hash61", result.hash61);
-    }
-    record_set_flag(record, "checked", status == MILU_OK && result.checked);
-    computation_record(session, &result);
+        status = session_open_record(session);
+    if (status == MILU_OK)
+        status = produce(session, &outputs, *request, compute);
+    digit_outputs_clear(&outputs);
     return status;
 }
 
 milu_status digits_record_plan(struct session *session, const struct digits_request *request,
                                const struct plan_needs *plan, milu_status status) {
-    const struct option_values *options = &session->arguments.options;
-    struct record *record = &session->record;
     if (status != MILU_OK && status != MILU_NO_MEMORY)
         return status;
-    struct sink_target target = destination_named(options);
-    if (status == MILU_OK && options->output)
-        status = sink_probe(session->context, &target, request);
-    warn(session, request);
-    session_record_run(session, plan->device, 0);
-    record_set_count(record, "memory_bytes", plan->memory_bytes);
-    record_set_count(record, "gpu_memory_bytes", plan->gpu_memory_bytes);
-    record_set_count(record, "disk_bytes", plan->disk_bytes + request->limits.output_bytes);
-    computation_record_traffic(record, plan->moved);
-    if (plan->device == DEVICE_GPU) {
-        record_set_count(record, "bus_bytes", plan->bus_bytes);
-        record_set_real(record, "model_seconds", plan->model_seconds);
-    }
-    record_set_flag(record, "fits", status == MILU_OK);
-    session->print_on_failure = true;
-    return status;
+    struct plan_needs with_output = *plan;
+    with_output.disk_bytes += digit_outputs_bytes(session, request);
+    if (status == MILU_OK)
+        status = digit_outputs_probe(session, request);
+    return plan_record(session, request, &with_output, status);
 }
 
 static milu_status run(struct session *session) {
@@ -94,31 +67,22 @@ static milu_status run(struct session *session) {
     /* Plan before opening the output, so that a run too large for both memory and disk is refused
      * for its memory, which is the tighter limit. */
     struct plan_needs plan;
-    milu_status status = digits_plan(session->context, &plan, &request);
-    if (session->arguments.options.plan)
-        return digits_record_plan(session, &request, &plan, status);
+    milu_status status = plan_digits(session, &plan, &request);
+    if (session->arguments.options.plan) {
+        TRY(digits_record_plan(session, &request, &plan, status));
+        return plan_time(session, &request, &plan);
+    }
     TRY(status);
+    plan_warn_of_limits(session, &plan);
     return digits_produce(session, &request, digits_compute);
 }
 
 static void print_plan(const struct session *session) {
-    const struct record *record = &session->record;
     if (!session->arguments.options.plan)
         return;
-    printf("digits      %s%s\n", record_grouped(record, "digits").text,
-           computation_constant_text(session).text);
-    printf("device      %s\n", session_device_text(session).text);
-    printf("memory      %s\n", record_bytes(record, "memory_bytes").text);
-    printf("gpu memory  %s\n", record_bytes(record, "gpu_memory_bytes").text);
-    printf("disk        %s\n", record_bytes(record, "disk_bytes").text);
-    if (record_count(record, "moved_bytes"))
-        printf("disk moves  %s\n", record_bytes(record, "moved_bytes").text);
-    if (record_count(record, "bus_bytes")) {
-        printf("bus moves   %s\n", record_bytes(record, "bus_bytes").text);
-        printf("time        %s by a model of an H100 with a disk of 2 GB/s\n",
-               record_duration(record, "model_seconds").text);
-    }
-    printf("fits        %s\n", record_flag(record, "fits") ? "yes" : "no");
+    plan_print_row("digits", "%s%s", record_grouped(&session->record, "digits").text,
+                   computation_constant_text(session).text);
+    plan_print(session);
 }
 
 static void summarize(const struct session *session) {
@@ -132,6 +96,10 @@ static void summarize(const struct session *session) {
             session_device_text(session).text,
             record_flag(record, "checked") ? "checked" : "NOT checked");
     computation_summarize(record);
+    if (record_get(record, "hex_output"))
+        fprintf(stderr, "  also %s hex digits, hash61 %s\n",
+                record_grouped(record, "hex_output.digits").text,
+                record_text(record, "hex_output.hash61"));
 }
 
 const struct command digits_command = {
@@ -147,17 +115,18 @@ const struct command digits_command = {
                    "the digits go only to -o; without -o that is a benchmark.\n"
                    "--format grouped puts 50 digits on a line, in tens, with their position.\n"
                    "--format ycd -o X writes y-cruncher's packed blocks, 'X - 0.ycd' and on.",
-    .options = {OPTION_OUTPUT, OPTION_CONSTANT, OPTION_FORMULA, OPTION_BASE, OPTION_FORMAT,
-                OPTION_BLOCK_SIZE, OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY,
-                OPTION_GPU_MEMORY, OPTION_SCRATCH, OPTION_PLAN, OPTION_NO_CHECK,
-                OPTION_INJECT_FAULT},
+    .options = {OPTION_OUTPUT,     OPTION_CONSTANT,   OPTION_FORMULA,    OPTION_BASE,
+                OPTION_FORMAT,     OPTION_BLOCK_SIZE, OPTION_HEX_OUTPUT, OPTION_RECORD,
+                OPTION_DEVICE,     OPTION_THREADS,    OPTION_ISA,        OPTION_MEMORY,
+                OPTION_GPU_MEMORY, OPTION_SCRATCH,    OPTION_PLAN,       OPTION_TIME,
+                OPTION_AS_IF,      OPTION_RANKS,      OPTION_NO_CHECK,   OPTION_INJECT_FAULT},
     .examples = {{"milu digits 100m -o pi.txt", "100 million digits into a file"},
                  {"milu 1000", "the first thousand"},
                  {"milu digits 2^20 --base 16", "hex digits"},
                  {"milu sqrt2 500 --format grouped", "the root of 2, in lines that can be read"},
                  {"milu digits 1b --format ycd --block-size 100m -o pi", "ten .ycd files"},
                  {"milu digits 50b -o pi.txt --scratch /mnt/big", "spill to disk, and resume"},
-                 {"milu digits 1b --plan", "what a billion would need"},
+                 {"milu digits 1b --plan --time", "what a billion needs, and how long"},
                  {"milu digits 10m --threads 1 --json", "time the serial program"}},
     .run = run,
     .print = print_plan,

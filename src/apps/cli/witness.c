@@ -1,0 +1,100 @@
+#include "apps/cli/witness.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/word.h"
+
+static void start(struct witness *witness) {
+    const struct integer_text *integer = &witness->sink->integer;
+    SHA256Init(&witness->text);
+    SHA256Update(&witness->text, (const uint8_t *)integer->text, integer->length);
+    memset(witness->counts, 0, sizeof witness->counts);
+}
+
+static milu_status put(void *self, const char *digits, uint64_t count, uint64_t hash) {
+    struct witness *witness = self;
+    const struct digit_sink *inner = sink_calls(witness->sink);
+    const uint8_t *bytes = (const uint8_t *)digits;
+    uint64_t of_byte[256] = {0};
+    for (uint64_t i = 0; i < count; i++)
+        of_byte[bytes[i]]++;
+    for (unsigned digit = 0; digit < 16; digit++)
+        witness->counts[digit] += of_byte[(uint8_t) "0123456789abcdef"[digit]];
+    SHA256Update(&witness->text, bytes, count);
+    return inner ? inner->put(inner->self, digits, count, hash) : MILU_OK;
+}
+
+static milu_status start_again(void *self) {
+    struct witness *witness = self;
+    const struct digit_sink *inner = sink_calls(witness->sink);
+    start(witness);
+    return inner ? inner->rewind(inner->self) : MILU_OK;
+}
+
+static milu_status finish(void *self, const struct digits_result *result) {
+    const struct witness *witness = self;
+    const struct digit_sink *inner = sink_calls(witness->sink);
+    return inner ? inner->finish(inner->self, result) : MILU_OK;
+}
+
+void witness_init(struct witness *witness, const struct sink *sink,
+                  const struct digits_request *request) {
+    const struct digit_sink *inner = sink_calls(sink);
+    *witness = (struct witness){.sink = sink,
+                                .request = request,
+                                .calls = {.put = put,
+                                          .rewind = !inner || inner->rewind ? start_again : NULL,
+                                          .finish = finish,
+                                          .self = witness}};
+    start(witness);
+}
+
+/* Reads the file for its hash unless that is `known`. */
+static milu_status record_file(struct record *record, struct context *context, const char *path,
+                               const char *known) {
+    char hash[SHA256_DIGEST_STRING_LENGTH];
+    TRY(context_poll(context));
+    if (!known && !SHA256File(path, hash))
+        return context_fail(context, MILU_IO, "cannot read %s back for the record: %s; run again",
+                            path, strerror(errno));
+    struct record file = record_new();
+    record_set_text(&file, "name", path);
+    record_set_text(&file, "sha256", known ? known : hash);
+    record_append_entry(record, "files", file);
+    return MILU_OK;
+}
+
+static milu_status record_files(struct record *record, const struct witness *witness,
+                                const char *text_hash) {
+    const struct sink *sink = witness->sink;
+    const struct sink_target *target = &sink->target;
+    record_set(record, "files", json_array());
+    if (!target->path || (sink->has_output && sink->output.in_place))
+        return MILU_OK;
+    if (target->format != SINK_YCD)
+        return record_file(record, sink->context, target->path,
+                           target->format == SINK_TEXT ? text_hash : NULL);
+    struct ycd_shape shape = sink_ycd_shape(target, witness->request);
+    for (uint64_t id = 0; id < ceil_div(shape.digits, shape.block_size); id++)
+        TRY(record_file(record, sink->context, ycd_path(&shape, id).text, NULL));
+    return MILU_OK;
+}
+
+milu_status witness_record(struct record *record, struct witness *witness) {
+    const struct sink_target *target = &witness->sink->target;
+    char hash[SHA256_DIGEST_STRING_LENGTH];
+    SHA2_CTX written = witness->text;
+    record_set(record, "digit_counts",
+               record_counts_array(witness->counts, witness->request->base));
+    record_set_text(record, "text_sha256", SHA256End(&witness->text, hash));
+    TRY(record_files(record, witness, hash));
+
+    SHA256Update(&written, (const uint8_t *)"\n", target->final_newline);
+    struct record first = record_entry(record, "files", 0);
+    record_set_text(record, "sha256",
+                    target->format == SINK_TEXT           ? SHA256End(&written, hash)
+                    : record_length(record, "files") == 1 ? record_text(&first, "sha256")
+                                                          : NULL);
+    return MILU_OK;
+}

@@ -1,0 +1,27 @@
+/* Watches digits on their way to a sink, for --record: it counts them, and takes the SHA-256 of
+ * the output. */
+#ifndef MILU_APPS_CLI_WITNESS_H
+#define MILU_APPS_CLI_WITNESS_H
+
+#include <sha2.h>
+
+#include "api/sink.h"
+#include "apps/cli/record.h"
+
+struct witness {
+    const struct sink *sink;
+    const struct digits_request *request;
+    struct digit_sink calls; /* to compute into, in place of the sink's own */
+    SHA2_CTX text;           /* of the digits as plain text */
+    uint64_t counts[16];
+};
+
+/* For a sink that was opened for that request. The witness must not move. */
+void witness_init(struct witness *witness, const struct sink *sink,
+                  const struct digits_request *request);
+
+/* Once the sink has finished, sets `digit_counts`, `text_sha256`, `sha256` and `files`. A file that
+ * is not plain text is read back for that. */
+milu_status witness_record(struct record *record, struct witness *witness);
+
+#endif
