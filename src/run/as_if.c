@@ -39,9 +39,8 @@ milu_status digits_plan_as_if(struct context *context, struct plan_needs *plan,
     imagined.limits.link = ranks > 1 ? &link : NULL;
 
     struct device_choice *device = &context->device;
-    if (request->limits.gpu_memory && (device->kind == DEVICE_AUTO || device->kind == DEVICE_GPU)) {
+    if (request->limits.gpu_memory && device->kind == DEVICE_GPU) {
         imagined.limits.backend = &card;
-        device->kind = DEVICE_GPU;
         device->workers = device->workers ? device->workers : 1;
     } else if (ranks > 1 && device->kind == DEVICE_GPU) {
         *plan = (struct plan_needs){.device = DEVICE_GPU};

@@ -105,6 +105,7 @@ static milu_status save_by_snapshot(struct checkpoint_writer *writer, struct eng
         return engine->status == MILU_OK ? MILU_WRONG : engine->status;
     }
     context_init(&writer->thread_context);
+    writer->thread_context.log = writer->run_context->log;
     checkpoint_store(writer->checkpoint)->setup.context = &writer->thread_context;
     writer->writing =
         thread_try_start(&writer->thread, THREAD_STACK_SMALL, write_snapshot, writer) == 0;

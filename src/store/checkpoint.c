@@ -184,6 +184,9 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
     }
     if (!store->setup.dry)
         status = store_check(store, file_sync(store->folder), "write", SCRATCH_CURRENT);
+    if (!store->setup.dry && status == MILU_OK)
+        context_log(store->setup.context, "saved the %s checkpoint in %.800s", draft->step,
+                    folders_text(&store->setup.folders).text);
     release_files(checkpoint, &checkpoint->previous);
     checkpoint->previous = checkpoint->current;
     checkpoint->current = next;

@@ -44,7 +44,8 @@ void trial_folders_remove(struct trial_folders *trial) {
         char *path = trial->paths[index].text;
         folder_list(path, remove_entry, path);
         folder_remove(path);
+        *strrchr(path, '/') = '\0';
         if (trial->made_parent[index])
-            folder_remove(path_folder(path).text);
+            folder_remove(path);
     }
 }

@@ -82,8 +82,6 @@ milu_status plan_record(struct session *session, const struct digits_request *re
                         const struct plan_needs *needs, milu_status status) {
     const struct option_values *options = &session->arguments.options;
     struct record *record = &session->record;
-    if (status != MILU_OK && status != MILU_NO_MEMORY)
-        return status;
     plan_warn_of_limits(session, needs);
     session_record_run(session, needs->device, 0);
     record_set_count(record, "memory_bytes", needs->memory_bytes);
@@ -133,9 +131,13 @@ static unsigned ranks_of(const struct session *session) {
 
 milu_status plan_digits(struct session *session, struct plan_needs *needs,
                         const struct digits_request *request) {
-    return session->arguments.options.as_if
-               ? digits_plan_as_if(session->context, needs, request, ranks_of(session))
-               : digits_plan(session->context, needs, request);
+    const struct option_values *options = &session->arguments.options;
+    if (!options->as_if)
+        return digits_plan(session->context, needs, request);
+    if (options->compute.gpu_memory &&
+        !options->compute.device.given) /* whatever --threads implies */
+        session->context->device.kind = DEVICE_GPU;
+    return digits_plan_as_if(session->context, needs, request, ranks_of(session));
 }
 
 milu_status plan_time(struct session *session, const struct digits_request *request,
@@ -212,11 +214,10 @@ static void print_estimate(const struct record *record) {
                        record_duration(record, "estimate.arithmetic_seconds").text,
                        count_grouped(trial).text);
     if (record_get(record, "estimate.transfer_bytes"))
-        plan_print_row(
-            "", "disk %s past the page cache, reading %s/s and writing %s/s",
-            record_duration(record, "estimate.disk_seconds").text,
-            count_bytes((uint64_t)record_real(record, "estimate.read_bytes_per_second")).text,
-            count_bytes((uint64_t)record_real(record, "estimate.write_bytes_per_second")).text);
+        plan_print_row("", "disk %s past the page cache, reading %s/s and writing %s/s",
+                       record_duration(record, "estimate.disk_seconds").text,
+                       record_rate(record, "estimate.read_bytes_per_second").text,
+                       record_rate(record, "estimate.write_bytes_per_second").text);
     if (record_real(record, "estimate.output_seconds") > 0)
         plan_print_row("", "output %s", record_duration(record, "estimate.output_seconds").text);
     if (threads && record_flag(record, "as_if"))

@@ -19,6 +19,11 @@ milu_status plan_record(struct session *session, const struct digits_request *re
 milu_status plan_time(struct session *session, const struct digits_request *request,
                       const struct plan_needs *needs);
 
+/* Whether the first step has filled in the needs, be they too much. */
+static inline bool plan_is_answer(milu_status status) {
+    return status == MILU_OK || status == MILU_NO_MEMORY;
+}
+
 /* For a job of digit extraction that takes as long as `times` of this one, of which a share is
  * `done` already. It follows sum_start. */
 milu_status plan_extraction(struct session *session, const struct sum_job *job, double times,

@@ -118,6 +118,10 @@ struct count_text record_bytes(const struct record *record, const char *key) {
     return count_bytes(record_count(record, key));
 }
 
+struct count_text record_rate(const struct record *record, const char *key) {
+    return count_bytes((uint64_t)record_real(record, key));
+}
+
 struct count_text record_duration(const struct record *record, const char *key) {
     return count_duration(record_real(record, key));
 }

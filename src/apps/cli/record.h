@@ -56,6 +56,7 @@ struct record record_entry(const struct record *record, const char *key, size_t 
 /* A value as count_grouped, count_bytes or count_duration writes it. */
 struct count_text record_grouped(const struct record *record, const char *key);
 struct count_text record_bytes(const struct record *record, const char *key);
+struct count_text record_rate(const struct record *record, const char *key); /* a real, as bytes */
 struct count_text record_duration(const struct record *record, const char *key);
 
 /* Writes the record as JSON, and commits the output. */

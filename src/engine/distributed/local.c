@@ -105,7 +105,14 @@ void local_add_carries(struct distributed *dist, struct slice runs, uint64_t cou
                             carries[run]);
 }
 
-void local_count_passes(struct distributed *dist, struct slice slice, unsigned passes) {
-    for (unsigned i = 0; i < passes && slice.count && dist->local->setup.dry; i++)
-        number_store(dist->local, slice, dist->bounce);
+/* A dry engine is shown no loads, so a pass that reads is a store whose bytes change sides. */
+void local_count_pass(struct distributed *dist, struct slice slice, bool writing) {
+    struct traffic *moved = dist->local->moved, before = engine_tally(dist->local).moved;
+    if (!slice.count || !dist->local->setup.dry)
+        return;
+    number_store(dist->local, slice, dist->bounce);
+    if (moved && !writing) {
+        moved->read += moved->written - before.written;
+        moved->written = before.written;
+    }
 }

@@ -193,9 +193,11 @@ static void count_pass(struct product *product, struct pass pass) {
         exchange_count(dist, panels, (uint64_t)limbs, ceil_div(part.count, panels));
         exchange_count(dist, panels, matrix_element_limbs(matrix, elements * primes),
                        matrix_element_limbs(matrix, received));
-        local_count_passes(dist, part, 1);
-        for (unsigned prime = product->first_prime; prime < product->last_prime && rows; prime++)
-            local_count_passes(dist, slice_all(product->plane[prime][array]), 2);
+        local_count_pass(dist, part, !pass.is_forward);
+        for (unsigned prime = product->first_prime; prime < product->last_prime && rows; prime++) {
+            local_count_pass(dist, slice_all(product->plane[prime][array]), true);
+            local_count_pass(dist, slice_all(product->plane[prime][array]), false);
+        }
     }
 }
 

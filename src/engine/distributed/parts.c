@@ -102,7 +102,7 @@ struct slice part_fetch(struct distributed *dist, struct slice from, struct part
     struct slice fetched = {0};
     if (span_limbs(kept) < span_limbs(wanted)) {
         fetched = slice_all(local_create(dist, span_limbs(wanted)));
-        local_count_passes(dist, fetched, 1);
+        local_count_pass(dist, fetched, true);
     }
     struct slice keeps = {source.number, source.first + kept.first - had.first, span_limbs(kept)};
     if (fetched.number)

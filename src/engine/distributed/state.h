@@ -110,8 +110,8 @@ struct carry local_add_carry(struct distributed *dist, struct slice to, struct c
 void local_add_carries(struct distributed *dist, struct slice runs, uint64_t count,
                        struct carry *carries);
 
-/* For a dry engine: so many passes over the slice, which may be in a file. */
-void local_count_passes(struct distributed *dist, struct slice slice, unsigned passes);
+/* For a dry engine: a pass over the slice, which may be in a file. */
+void local_count_pass(struct distributed *dist, struct slice slice, bool writing);
 
 /* exchange.c: all-to-alls between the local engines of the team. */
 

@@ -51,7 +51,7 @@ milu_status digits_produce(struct session *session, const struct digits_request 
 
 milu_status digits_record_plan(struct session *session, const struct digits_request *request,
                                const struct plan_needs *plan, milu_status status) {
-    if (status != MILU_OK && status != MILU_NO_MEMORY)
+    if (!plan_is_answer(status))
         return status;
     struct plan_needs with_output = *plan;
     with_output.disk_bytes += digit_outputs_bytes(session, request);
