@@ -7,12 +7,17 @@
 #include "base/os/machine.h"
 #include "base/os/memory_limit.h"
 #include "base/word.h"
+#include "engine/registry.h"
 #include "store/trial_folders.h"
 
 /* On a CPU, n digits take time in proportion to n (log n)^LOG_POWER, and twice that if so many
  * bytes for each digit go to files and back. docs/long-runs.md has the runs behind both. */
 #define LOG_POWER 2.7
 #define DOUBLING_BYTES 300.0
+
+/* What a card's host takes to copy and hash a byte of a file in the page cache. It stands in for
+ * the disk that the card's model assumes. */
+#define CACHED_BYTE_SECONDS (1 / 4.2e9)
 
 /* The share of a spilled run's arithmetic that is on numbers in memory, while the disks rest. */
 #define UNOVERLAPPED_SHARE 0.5
@@ -28,8 +33,11 @@ enum { FIRST_TRIAL_DIGITS = 200000, TRIAL_GROWTH_MAX = 25, OUTPUT_TRANSFER_BYTES
 
 /* In a unit that differs from one kind of device to the other. */
 static double work_of(uint64_t digits, const struct plan_needs *plan, unsigned ranks) {
-    if (plan->device == DEVICE_GPU)
-        return plan->model_seconds;
+    if (plan->device == DEVICE_GPU) {
+        double bytes = plan->spills_to_files ? (double)traffic_bytes(plan->moved) : 0;
+        return plan->model_seconds +
+               bytes * (CACHED_BYTE_SECONDS - backend_of(DEVICE_GPU)->spill_costs.disk_seconds);
+    }
     double n = (double)digits + 1000; /* so that the logarithm of one digit is not 0 */
     double moved = plan->spills ? (double)traffic_bytes(plan->moved) * ranks : 0;
     double sharing = ranks > 1 ? (1.2 + 0.1 * log2(ranks)) / ranks : 1; /* see docs/ranks.md */
