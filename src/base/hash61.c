@@ -27,22 +27,74 @@ uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count) {
     return hash;
 }
 
-static inline bool append(uint64_t *hash, const char *digits, uint64_t count, uint64_t base) {
-    uint64_t eight = hash61_power(base, 8);
-    uint64_t sixteen = hash61_multiply(eight, eight);
-    uint64_t stray = 0;
-    uint64_t sum = *hash;
-    for (; count >= 16; count -= 16, digits += 16) {
-        uint64_t value = eight_digits_value(eight_bytes(digits), base, &stray) * eight;
-        value += eight_digits_value(eight_bytes(digits + 8), base, &stray);
-        sum = hash61_add(hash61_multiply(sum, sixteen), hash61_reduce(value));
+/* Horner's rule, STRIDE words at a time: their products wait for no other, and are reduced
+ * together. Each is below 2^125, so the sum fits. */
+enum { STRIDE = 8 };
+
+uint64_t hash61_append_words(uint64_t hash, const uint64_t *words, uint64_t count, uint64_t radix) {
+    uint64_t weights[STRIDE + 1] = {1};
+    for (int i = 1; i <= STRIDE && count >= STRIDE; i++)
+        weights[i] = hash61_multiply(weights[i - 1], radix);
+    for (; count >= STRIDE; count -= STRIDE, words += STRIDE) {
+        uint128 sum = words[STRIDE - 1];
+        for (int i = 1; i < STRIDE; i++)
+            sum += (uint128)words[STRIDE - 1 - i] * weights[i];
+        sum += (uint128)hash * weights[STRIDE];
+        hash = hash61_reduce(((uint64_t)sum & HASH61_PRIME) +
+                             ((uint64_t)(sum >> 61) & HASH61_PRIME) + (uint64_t)(sum >> 122));
     }
+    for (; count; count--)
+        hash = hash61_add(hash61_multiply(hash, radix), hash61_reduce(*words++));
+    return hash;
+}
+
+/* The vectors that every 64-bit CPU has, cut in several ways. */
+typedef uint8_t bytes_16 __attribute__((vector_size(16)));
+typedef int8_t signed_16 __attribute__((vector_size(16)));
+typedef uint16_t shorts_8 __attribute__((vector_size(16)));
+typedef uint32_t ints_4 __attribute__((vector_size(16)));
+
+/* The number that 16 digits spell. Flags a lane of *stray for each byte that is not one. */
+static inline uint64_t sixteen_digits_value(const char *digits, uint16_t base, signed_16 *stray) {
+    bytes_16 bytes;
+    memcpy(&bytes, digits, sizeof bytes);
+    bytes_16 values = bytes & 0x0f;
+    signed_16 other = (signed_16)(bytes + (0x80 - '0')) > INT8_MIN + 9;
+    if (base == 16) {
+        values += (bytes_16)other & 9;
+        other &= (signed_16)(bytes + (0x80 - 'a')) > INT8_MIN + 5;
+    }
+    *stray |= other;
+    uint16_t square = (uint16_t)(base * base);
+    shorts_8 twos = (shorts_8)values * (uint16_t)(256 * base + 1) >> 8;
+    ints_4 weighted = (ints_4)(twos * (shorts_8){square, 1, square, 1, square, 1, square, 1});
+    ints_4 fours = (weighted & 0xffff) + (weighted >> 16);
+    uint64_t halves[2], fourth = (uint64_t)square * square;
+    memcpy(halves, &fours, sizeof halves);
+    uint64_t fold = fourth << 32 | 1; /* puts low * fourth + high in the upper half */
+    return (halves[0] * fold >> 32) * (fourth * fourth) + (halves[1] * fold >> 32);
+}
+
+enum { BATCH_WORDS = 512 };
+
+__attribute__((always_inline)) static inline bool append(uint64_t *hash, const char *digits,
+                                                         uint64_t count, uint16_t base) {
+    uint64_t sixteen = hash61_power(base, 16);
+    signed_16 stray_lanes = {0};
+    while (count >= 16) {
+        uint64_t words[BATCH_WORDS], length = word_min(count / 16, BATCH_WORDS);
+        for (uint64_t i = 0; i < length; i++, digits += 16)
+            words[i] = sixteen_digits_value(digits, base, &stray_lanes);
+        *hash = hash61_append_words(*hash, words, length, sixteen);
+        count -= 16 * length;
+    }
+    uint64_t stray[2];
+    memcpy(stray, &stray_lanes, sizeof stray);
     for (; count; count--, digits++) {
-        uint64_t value = eight_digits_value(few_bytes(digits, 1), base, &stray);
-        sum = hash61_add(hash61_multiply(sum, base), value);
+        uint64_t value = eight_digits_value(few_bytes(digits, 1), base, &stray[0]);
+        *hash = hash61_add(hash61_multiply(*hash, base), value);
     }
-    *hash = sum;
-    return stray == 0;
+    return (stray[0] | stray[1]) == 0;
 }
 
 bool hash61_append(uint64_t *hash, const char *digits, uint64_t count, unsigned base) {

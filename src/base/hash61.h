@@ -49,6 +49,10 @@ uint64_t hash61_power(uint64_t base, uint64_t exponent);
 /* The residue of a number, least significant limb first. */
 uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count);
 
+/* Appends any words, the most significant first, to the number whose residue is `hash`. Each moves
+ * those before it up by the factor `radix`. */
+uint64_t hash61_append_words(uint64_t hash, const uint64_t *words, uint64_t count, uint64_t radix);
+
 /* Appends ASCII digits of base 10 or 16 (lower case) to the number whose residue is *hash.
  * False if some byte is no such digit. */
 bool hash61_append(uint64_t *hash, const char *digits, uint64_t count, unsigned base);

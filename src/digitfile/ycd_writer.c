@@ -30,7 +30,7 @@ static milu_status begin_block(struct ycd_writer *writer) {
     return output_write(files->context, files->current, text, length);
 }
 
-/* Packs and writes words of `used` digits each, padded with zeros. The hash is taken from the
+/* Packs and writes whole words, or one of `used` digits and then zeros. The hash is taken from the
  * packed words, so that the output check covers the packing. */
 static milu_status write_words(struct ycd_writer *writer, const char *digits, size_t words,
                                unsigned used) {
@@ -41,12 +41,9 @@ static milu_status write_words(struct ycd_writer *writer, const char *digits, si
     ycd_pack(writer->words, digits, words, base);
     uint64_t weight = hash61_power(base, used);
     uint64_t spare = hash61_power(base, ycd_word_digits(base) - used); /* below 2^61, so exact */
-    uint64_t hash = writer->hash;
-    for (size_t i = 0; i < words; i++) {
-        uint64_t value = spare > 1 ? writer->words[i] / spare : writer->words[i];
-        hash = hash61_add(hash61_multiply(hash, weight), hash61_reduce(value));
-    }
-    writer->hash = hash;
+    uint64_t unpadded = writer->words[0] / spare;
+    writer->hash =
+        hash61_append_words(writer->hash, spare > 1 ? &unpadded : writer->words, words, weight);
     writer->count += words * used;
     return output_write(files->context, files->current, writer->words, words * YCD_WORD_BYTES);
 }
