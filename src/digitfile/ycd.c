@@ -126,6 +126,21 @@ milu_status ycd_header_read(struct ycd_header *header, struct source *source,
     return MILU_OK;
 }
 
+milu_status ycd_check_padding(const struct ycd_header *header, struct source *source) {
+    TRY(source_need(source, HEADER_BYTES_MAX));
+    const char *next = memmem(source->at, source_available(source), title, strlen(title));
+    char value[VALUE_BYTES];
+    uint64_t id;
+    /* Padding is junk, and may hold what is left of an earlier header. */
+    if (!next || !find_value(value, next, "BlockID") ||
+        count_parse(source->context, &id, value) != MILU_OK || id <= header->id)
+        return MILU_OK;
+    return context_fail(source->context, MILU_INVALID,
+                        "%s goes on with block %s after block %s; give each .ycd block as a file "
+                        "of its own",
+                        source->name, count_grouped(id).text, count_grouped(header->id).text);
+}
+
 size_t ycd_header_format(char text[YCD_HEADER_MAX], const struct ycd_header *header,
                          const char *integer_text, const char *first) {
     return 1 + (size_t)snprintf(text, YCD_HEADER_MAX,
@@ -140,18 +155,27 @@ size_t ycd_header_format(char text[YCD_HEADER_MAX], const struct ycd_header *hea
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are used as they lie in the file");
 
 #define TEN_8 UINT64_C(100000000)
+#define TEN_9 UINT64_C(1000000000)
 #define TEN_19 UINT64_C(10000000000000000000)
 
-/* Eight ASCII digits of a value below 10^8, the first in the low byte. Each step halves every field
- * of the word at once (SWAR): into two fields of four digits, four of two, and eight of one. */
-static inline uint64_t unpack_decimal(uint64_t value) {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t high = fours * 5243 >> 19 & 0x0000007f0000007f; /* exact below 10^4 */
-    uint64_t twos = high | (fours - 100 * high) << 16;
-    high = twos * 103 >> 10 & 0x000f000f000f000f; /* exact below 100 */
-    return (high | (twos - 10 * high) << 8) + EACH_BYTE('0');
+/* "000" to "999", each with its NUL, so that one load and one store move it. */
+#define TEN(s) s "0", s "1", s "2", s "3", s "4", s "5", s "6", s "7", s "8", s "9"
+#define HUNDRED(s)                                                                                 \
+    TEN(s "0"), TEN(s "1"), TEN(s "2"), TEN(s "3"), TEN(s "4"), TEN(s "5"), TEN(s "6"),            \
+        TEN(s "7"), TEN(s "8"), TEN(s "9")
+static const char triples[1000][4] = {HUNDRED("0"), HUNDRED("1"), HUNDRED("2"), HUNDRED("3"),
+                                      HUNDRED("4"), HUNDRED("5"), HUNDRED("6"), HUNDRED("7"),
+                                      HUNDRED("8"), HUNDRED("9")};
+
+/* The nine digits of a value below 10^9, and a NUL. */
+static inline void unpack_nine(char *digits, uint32_t value) {
+    uint32_t millions = value / 1000000, thousands = value / 1000;
+    memcpy(digits, triples[millions], sizeof *triples);
+    memcpy(digits + 3, triples[thousands - 1000 * millions], sizeof *triples);
+    memcpy(digits + 6, triples[value - 1000 * thousands], sizeof *triples);
 }
 
+/* Eight ASCII digits of a value below 2^32, the first in the low byte. */
 static inline uint64_t unpack_hex(uint64_t value) {
     value = (value >> 16 | value << 32) & 0x0000ffff0000ffff;
     value = (value >> 8 | value << 16) & 0x00ff00ff00ff00ff;
@@ -175,9 +199,10 @@ size_t ycd_unpack(char *digits, const char *bytes, size_t words, unsigned base) 
         }
         if (word >= TEN_19)
             return i;
-        store(digits, unpack_decimal(word / (TEN_8 * TEN_8)) >> 40);
-        store(digits + 3, unpack_decimal(word / TEN_8 % TEN_8));
-        store(digits + 11, unpack_decimal(word % TEN_8));
+        uint64_t first = word / (TEN_9 * TEN_9), upper = word / TEN_9;
+        digits[0] = (char)('0' + first);
+        unpack_nine(digits + 1, (uint32_t)(upper - first * TEN_9));
+        unpack_nine(digits + 10, (uint32_t)(word - upper * TEN_9));
     }
     return words;
 }

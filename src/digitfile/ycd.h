@@ -36,12 +36,17 @@ bool ycd_has_header(const struct source *source);
 milu_status ycd_header_read(struct ycd_header *header, struct source *source,
                             const struct constant_start *expected);
 
+/* For a source that stands at the end of a block's words. MILU_INVALID if a later block follows,
+ * as when blocks were joined with cat: its digits would pass for padding. */
+milu_status ycd_check_padding(const struct ycd_header *header, struct source *source);
+
 /* Returns the length, with the NUL. FirstDigits is `integer_text`, such as "3.", and then `first`.
  */
 size_t ycd_header_format(char text[YCD_HEADER_MAX], const struct ycd_header *header,
                          const char *integer_text, const char *first);
 
-/* Returns the words unpacked, which are fewer only if the next is too large for its digits. */
+/* Returns the words unpacked, which are fewer only if the next is too large for its digits. One
+ * byte after the digits may be overwritten. */
 size_t ycd_unpack(char *digits, const char *bytes, size_t words, unsigned base);
 
 void ycd_pack(uint64_t *words, const char *digits, size_t count, unsigned base);

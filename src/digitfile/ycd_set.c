@@ -139,5 +139,6 @@ milu_status ycd_set_read(struct ycd_set *set, struct source *source, char *digit
     if (skipped)
         memmove(digits, digits + skipped, *count);
     source->at += (skipped + *count) / per_word * YCD_WORD_BYTES;
-    return MILU_OK;
+    bool block_ended = done + *count == ycd_digits(&block->header);
+    return block_ended ? ycd_check_padding(&block->header, source) : MILU_OK;
 }

@@ -5,7 +5,7 @@
 #define MILU_BASE_OS_LIBC_H
 
 #include <stdio.h>  /* open_memstream, vasprintf, getc_unlocked, fwrite_unlocked, ferror_unlocked */
-#include <string.h> /* strdup, strnlen, stpcpy, strtok_r, strchrnul, rawmemchr */
+#include <string.h> /* strdup, strnlen, stpcpy, strtok_r, strchrnul, rawmemchr, memmem */
 #include <strings.h> /* strcasecmp, strncasecmp */
 #include <time.h>    /* gmtime_r */
 
