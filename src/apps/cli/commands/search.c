@@ -17,8 +17,23 @@ struct pattern {
     size_t length;
 };
 
-static milu_status parse_pattern(struct context *context, struct pattern *pattern,
-                                 const char *text) {
+/* The order of the operands is blamed only if the last one names no file, and either it is a
+ * number or the pattern names one. */
+static milu_status fail_pattern(const struct session *session) {
+    const struct arguments *arguments = &session->arguments;
+    const char *text = arguments->operands[0];
+    const char *last = arguments->operands[arguments->operand_count - 1];
+    struct file_info file;
+    bool swapped = file_info_at(&file, last) != 0 && strcmp(last, "-") != 0 &&
+                   (file_info_at(&file, text) == 0 || !last[strspn(last, "0123456789")]);
+    return context_fail(
+        session->context, MILU_INVALID, "'%.200s' is not a pattern of digits; %s", text,
+        swapped ? "put the pattern before the file" : "use only 0 to 9, and a to f for a hex file");
+}
+
+static milu_status parse_pattern(const struct session *session, struct pattern *pattern) {
+    struct context *context = session->context;
+    const char *text = session->arguments.operands[0];
     *pattern = (struct pattern){0};
     for (const char *at = text; *at; at++) {
         size_t skipped = strncmp(at, u8"\u2013", 3) == 0 ? 3 : strchr("-/.,:_ ()+", *at) != NULL;
@@ -27,9 +42,7 @@ static milu_status parse_pattern(struct context *context, struct pattern *patter
             continue;
         }
         if (!is_digit(*at, 16))
-            return context_fail(
-                context, MILU_INVALID,
-                "'%.200s' is not a pattern of digits; put the pattern before the file", text);
+            return fail_pattern(session);
         if (pattern->length == SEARCH_PATTERN_MAX)
             return context_fail(context, MILU_INVALID,
                                 "the pattern is too long; the most is %d digits",
@@ -108,7 +121,7 @@ static milu_status find(struct session *session, struct reader *reader, void *se
 
 static milu_status run(struct session *session) {
     struct pattern pattern;
-    TRY(parse_pattern(session->context, &pattern, session->arguments.operands[0]));
+    TRY(parse_pattern(session, &pattern));
     record_set_text(&session->record, "pattern", pattern.digits);
     record_set(&session->record, "positions", json_array());
     return input_run(session, 1, INPUT_ONCE, find, &pattern);
