@@ -11,6 +11,7 @@ static const struct {
     const char *name, *reason;
 } kinds[] = {
     [MISMATCH_CHANGED] = {"changed", "one digit was changed"},
+    [MISMATCH_SEVERAL] = {"several", "it is not the only one"},
     [MISMATCH_DROPPED] = {"dropped", "a digit was dropped"},
     [MISMATCH_ADDED] = {"added", "a digit was added"},
     [MISMATCH_ROUNDED] = {"rounded",
@@ -27,26 +28,40 @@ const char *mismatch_kind_reason(enum mismatch_kind kind) {
     return kinds[kind].reason;
 }
 
+void mismatch_extend(struct mismatch *mismatch, const char *digits, uint64_t count) {
+    size_t known = strlen(mismatch->expected);
+    if (mismatch->position)
+        memcpy(mismatch->expected + known, digits, word_min(count, MISMATCH_AFTER - known));
+}
+
+static size_t count_differences(const char *a, const char *b, size_t length) {
+    size_t differences = 0;
+    if (memcmp(a, b, length) != 0)
+        for (size_t i = 0; i < length; i++)
+            differences += a[i] != b[i];
+    return differences;
+}
+
 milu_status mismatch_compare(struct mismatch *mismatch, struct reader *reader, const char *digits,
                              uint64_t position, uint64_t count) {
-    uint64_t done = 0;
-    while (done < count && !mismatch->position) {
+    mismatch_extend(mismatch, digits, count);
+    for (uint64_t done = 0; done < count;) {
         TRY(reader_seek(reader, position + done));
         if (position + done > reader_reach(reader))
-            return MILU_OK;
-        size_t at = position + done - 1 - reader->before;
-        size_t length = word_min(count - done, reader->length - at);
-        if (memcmp(digits + done, reader->digits + at, length) == 0) {
-            done += length;
-            continue;
+            break;
+        const char *found = reader->digits + (position + done - 1 - reader->before);
+        size_t length = word_min(count - done, reader_reach(reader) - (position + done) + 1);
+        mismatch->compared += length;
+        mismatch->wrong += count_differences(digits + done, found, length);
+        if (mismatch->wrong && !mismatch->position) {
+            uint64_t first = done;
+            while (digits[first] == found[first - done])
+                first++;
+            mismatch->position = position + first;
+            mismatch_extend(mismatch, digits + first, count - first);
         }
-        for (; digits[done] == reader->digits[at]; at++)
-            done++;
-        mismatch->position = position + done;
+        done += length;
     }
-    size_t known = strlen(mismatch->expected);
-    memcpy(mismatch->expected + known, digits + done,
-           word_min(count - done, MISMATCH_AFTER - known));
     return MILU_OK;
 }
 
@@ -66,11 +81,12 @@ static bool is_rounded(const char *found, const char *expected, unsigned base) {
     return digit_value(expected[length]) >= base / 2;
 }
 
-static enum mismatch_kind classify(const char *found, const char *expected, unsigned base) {
+static enum mismatch_kind classify(const struct mismatch *mismatch, unsigned base) {
+    const char *found = mismatch->found, *expected = mismatch->expected;
     if (is_rounded(found, expected, base))
         return MISMATCH_ROUNDED;
     if (goes_on_alike(found + 1, expected + 1))
-        return MISMATCH_CHANGED;
+        return mismatch->wrong > 1 ? MISMATCH_SEVERAL : MISMATCH_CHANGED;
     if (goes_on_alike(found, expected + 1))
         return MISMATCH_DROPPED;
     if (goes_on_alike(found + 1, expected))
@@ -85,6 +101,6 @@ milu_status mismatch_explain(struct mismatch *mismatch, struct reader *reader) {
     TRY(reader_copy(reader, mismatch->before, &copied, position - before, before));
     TRY(reader_copy(reader, mismatch->found, &copied, position, MISMATCH_AFTER));
     TRY(reader_locate(reader, &mismatch->location, position));
-    mismatch->kind = classify(mismatch->found, mismatch->expected, reader->base);
+    mismatch->kind = classify(mismatch, reader->base);
     return MILU_OK;
 }

@@ -3,8 +3,9 @@
 #include "base/word.h"
 #include "bbp/bbp.h"
 
-/* A file that goes wrong early is found out by a short run, at 1% of the cost of the whole. */
-enum { PREVIEW_SHARE = 100, PREVIEW_MIN = 1000, PREVIEW_MAX = 1000000 };
+/* A file that goes wrong early is found out by a short run, at 1% of the cost of the whole. Up to
+ * COUNTED_MAX digits the whole takes seconds at most, and is still compared to count the errors. */
+enum { PREVIEW_SHARE = 100, PREVIEW_MIN = 1000, PREVIEW_MAX = 1000000, COUNTED_MAX = 10000000 };
 
 struct comparer {
     struct mismatch *mismatch;
@@ -21,9 +22,7 @@ static milu_status put(void *self, const char *digits, uint64_t count, uint64_t 
     uint64_t position = comparer->count + 1;
     comparer->count += count;
     TRY(mismatch_compare(comparer->mismatch, comparer->reader, digits, position, compared));
-    if (comparer->mismatch->position)
-        return mismatch_compare(comparer->mismatch, comparer->reader, digits + compared,
-                                position + compared, count - compared);
+    mismatch_extend(comparer->mismatch, digits + compared, count - compared);
     if (reader_reach(comparer->reader) < word_min(comparer->count, comparer->limit))
         return context_fail(comparer->reader->context, MILU_IO,
                             "%s became shorter while it was read; try again",
@@ -50,25 +49,39 @@ static milu_status compare_first(struct mismatch *mismatch, struct digits_result
     return mismatch->position ? mismatch_explain(mismatch, reader) : MILU_OK;
 }
 
+/* On the CPU and without progress, checkpoints or scratch files. If memory is short, it succeeds
+ * and changes nothing: the whole run then says how much is needed. */
+static milu_status preview(struct mismatch *mismatch, struct digits_result *result,
+                           struct reader *reader, uint64_t digits,
+                           const struct digits_request *model) {
+    struct context *context = reader->context;
+    struct context usual = *context;
+    context->progress = NULL;
+    context->device = (struct device_choice){.kind = DEVICE_CPU};
+    struct mismatch found;
+    struct digits_result run;
+    milu_status status =
+        compare_first(&found, &run, reader, digits,
+                      (struct digits_request){.constant = model->constant,
+                                              .limits.memory = model->limits.memory});
+    context->progress = usual.progress;
+    context->device = usual.device;
+    if (status == MILU_NO_MEMORY)
+        return MILU_OK;
+    *mismatch = found;
+    *result = run;
+    return status;
+}
+
 milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
                        struct reader *reader, uint64_t digits, const struct digits_request *model) {
-    struct context *context = reader->context;
-    uint64_t preview = word_min(digits / PREVIEW_SHARE, PREVIEW_MAX);
-    if (preview >= PREVIEW_MIN) {
-        struct context usual = *context;
-        context->progress = NULL;
-        context->device = (struct device_choice){.kind = DEVICE_CPU};
-        milu_status status =
-            compare_first(mismatch, result, reader, preview,
-                          (struct digits_request){.constant = model->constant,
-                                                  .limits.memory = model->limits.memory});
-        context->progress = usual.progress;
-        context->device = usual.device;
-        /* If memory is short, the whole run says how much is needed. */
-        if (status == MILU_OK ? mismatch->position != 0 : status != MILU_NO_MEMORY)
-            return status;
-    }
-    return compare_first(mismatch, result, reader, digits, *model);
+    uint64_t early = word_min(digits / PREVIEW_SHARE, PREVIEW_MAX);
+    *mismatch = (struct mismatch){0};
+    if (early >= PREVIEW_MIN)
+        TRY(preview(mismatch, result, reader, early, model));
+    if (!mismatch->position)
+        return compare_first(mismatch, result, reader, digits, *model);
+    return digits <= COUNTED_MAX ? preview(mismatch, result, reader, digits, model) : MILU_OK;
 }
 
 /* Positions that double up to the end. An extraction costs in proportion to its position, so all

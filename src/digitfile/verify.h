@@ -8,7 +8,8 @@
 /* Both take a reader that can go back, and the number of its digits. MILU_OK means that the test
  * was made: the mismatch tells how it came out. */
 
-/* `model` gives everything but the digits and the base. */
+/* `model` gives everything but the digits and the base. A long file that goes wrong early is not
+ * compared to its end; mismatch->compared says how far. */
 milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
                        struct reader *reader, uint64_t digits, const struct digits_request *model);
 

@@ -4,10 +4,27 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
 #include "apps/cli/digit_input.h"
+#include "apps/cli/verify_hash.h"
 #include "base/os/clock.h"
 #include "bbp/bbp.h"
 #include "digitfile/digit.h"
 #include "digitfile/verify.h"
+
+struct tally_text {
+    char text[128];
+};
+
+/* "14 of 1,000 digits are wrong", from the record. */
+static struct tally_text tally_text(const struct record *record) {
+    struct tally_text result;
+    uint64_t wrong = record_count(record, "wrong_digits");
+    uint64_t checked = record_count(record, "digits_checked");
+    bool all = checked == record_count(record, "digits");
+    snprintf(result.text, sizeof result.text, "%s of %s%s digit%s%s %s wrong",
+             count_grouped(wrong).text, all ? "" : "the ", count_grouped(checked).text,
+             count_plural(checked), all ? "" : " compared", wrong == 1 ? "is" : "are");
+    return result;
+}
 
 static milu_status fail_mismatch(struct session *session, const struct reader *reader,
                                  const struct mismatch *mismatch) {
@@ -40,8 +57,12 @@ static milu_status fail_mismatch(struct session *session, const struct reader *r
         reason = named;
     else if (mismatch->kind == MISMATCH_OTHER && !reader->is_ycd && !reader->text.like_expected)
         reason = "it may be another constant, or a part from the middle";
-    return context_fail(session->context, MILU_WRONG, "%s is wrong at position %s, %s; %s%s",
+    bool alone = mismatch->wrong == 1 &&
+                 record_count(record, "digits_checked") == record_count(record, "digits");
+    bool tallied = !alone && !*other;
+    return context_fail(session->context, MILU_WRONG, "%s is wrong at position %s, %s; %s%s%s%s",
                         location->file, count_grouped(mismatch->position).text, where, reason,
+                        tallied ? "; " : "", tallied ? tally_text(record).text : "",
                         session->arguments.options.quick && mismatch->position > VERIFY_SPOT_DIGITS
                             ? "; drop --quick to find the first wrong digit"
                             : "");
@@ -54,6 +75,8 @@ static milu_status check_all(struct session *session, struct reader *reader,
     struct digits_result result = {.plan.device = session->context->device.kind};
     milu_status status = verify_all(mismatch, &result, reader, digits, &limits);
     computation_record(session, &result);
+    if (status == MILU_OK)
+        record_set_count(&session->record, "digits_checked", mismatch->compared);
     return status;
 }
 
@@ -96,14 +119,20 @@ static milu_status check(struct session *session, struct reader *reader, void *s
     struct mismatch mismatch;
     TRY((quick ? check_spots : check_all)(session, reader, &mismatch, digits));
     record_set_flag(&session->record, "ok", !mismatch.position);
+    record_set_count(&session->record, "wrong_digits", mismatch.wrong);
     return mismatch.position ? fail_mismatch(session, reader, &mismatch) : MILU_OK;
+}
+
+static bool is_by_hash(const struct session *session) {
+    return session->arguments.options.given[OPTION_HASH61];
 }
 
 static milu_status run(struct session *session) {
     record_set_flag(&session->record, "ok", false);
     record_set_flag(&session->record, "quick", session->arguments.options.quick);
     record_set(&session->record, "first_wrong", json_null());
-    return input_run(session, 0, INPUT_TWICE, check, NULL);
+    return is_by_hash(session) ? verify_hash_run(session)
+                               : input_run(session, 0, INPUT_TWICE, check, NULL);
 }
 
 static void print_mismatch(const struct record *record) {
@@ -116,14 +145,16 @@ static void print_mismatch(const struct record *record) {
     printf("\nexpected  %s%s\n", before, record_text(record, "expected"));
     printf("found     %s%s\n", before, record_text(record, "found"));
     printf("          %*s^\n", (int)strlen(before), "");
+    puts(tally_text(record).text);
 }
 
 static void print(const struct session *session) {
     const struct record *record = &session->record;
     uint64_t digits = record_count(record, "digits");
-    uint64_t checked =
-        record_flag(record, "quick") ? record_count(record, "digits_checked") : digits;
-    if (!record_flag(record, "ok"))
+    uint64_t checked = record_count(record, "digits_checked");
+    if (is_by_hash(session))
+        verify_hash_print(session);
+    else if (!record_flag(record, "ok"))
         print_mismatch(record);
     else if (checked == digits)
         printf("ok: %s %s digit%s%s %s right\n", count_grouped(digits).text,
@@ -138,9 +169,13 @@ static void print(const struct session *session) {
 
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
-    fprintf(stderr, "%s in %s on %s\n", record_flag(record, "quick") ? "spot-checked" : "verified",
-            record_duration(record, "seconds.total").text, session_device_text(session).text);
-    if (!record_flag(record, "quick"))
+    bool quick = record_flag(record, "quick");
+    if (is_by_hash(session))
+        fprintf(stderr, "hashed in %s\n", record_duration(record, "seconds.total").text);
+    else
+        fprintf(stderr, "%s in %s on %s\n", quick ? "spot-checked" : "verified",
+                record_duration(record, "seconds.total").text, session_device_text(session).text);
+    if (!quick && !is_by_hash(session))
         computation_summarize(record);
     input_summarize(session);
 }
@@ -155,13 +190,17 @@ const struct command verify_command = {
         "Computes as many digits as the file has and compares them, so it needs no other\n"
         "file. Exits 1 with the first wrong position. FILE is text in any usual layout, or\n"
         "the blocks of a .ycd set; - is standard input. --quick checks a hex file of pi\n"
-        "only at a few places, by digit extraction, which needs almost no memory.",
-    .options = {OPTION_CONSTANT, OPTION_FORMULA, OPTION_QUICK, OPTION_FILE_BASE, OPTION_DEVICE,
-                OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY, OPTION_SCRATCH},
+        "only at a few places, by digit extraction, which needs almost no memory.\n"
+        "--hash61 computes nothing: it reads the file once and compares its hash,\n"
+        "floor(x * base^N) mod 2^61-1, with one that milu or y-cruncher printed.",
+    .options = {OPTION_CONSTANT, OPTION_FORMULA, OPTION_QUICK, OPTION_HASH61, OPTION_FILE_BASE,
+                OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY,
+                OPTION_SCRATCH},
     .examples = {{"milu verify pi.txt", "check every digit"},
                  {"milu verify *.ycd --scratch /mnt/big", "a set too large for memory"},
                  {"milu verify e.txt --constant e --formula second", "confirm e independently"},
-                 {"milu verify hex.txt --quick", "spot-check hex digits"}},
+                 {"milu verify hex.txt --quick", "spot-check hex digits"},
+                 {"milu verify pi.txt --hash61 807692683230452073", "check a copy of 1b digits"}},
     .run = run,
     .print = print,
     .summarize = summarize,
