@@ -59,6 +59,12 @@ static int locate(struct output *output, const char *path) {
     return error ? error : path_writable(path_folder(output->target.text).text);
 }
 
+struct path output_partial_path(const char *path) {
+    struct output output;
+    return locate(&output, path) == 0 && !output.in_place ? partial_path(&output)
+                                                          : (struct path){""};
+}
+
 /* Leaves *disk alone unless the output is a regular file. */
 static bool find_disk(struct file_system *disk, const struct output *output) {
     struct file_info info = {0};
@@ -184,6 +190,10 @@ milu_status output_write(struct context *context, struct output *output, const v
     return MILU_OK;
 }
 
+milu_status output_release_cache(struct context *context, struct output *output) {
+    return output->in_place ? MILU_OK : check(context, output, file_release_written(output->file));
+}
+
 milu_status output_rewind(struct context *context, struct output *output) {
     TRY(check(context, output, file_resize(output->file, 0)));
     return check(context, output, file_seek(output->file, 0));
@@ -236,9 +246,9 @@ milu_status output_commit_parked(struct context *context, const char *path) {
 }
 
 void output_discard_parked(const char *path) {
-    struct output output;
-    if (locate(&output, path) == 0 && !output.in_place)
-        path_remove(FOLDER_WORKING, partial_path(&output).text);
+    struct path partial = output_partial_path(path);
+    if (*partial.text)
+        path_remove(FOLDER_WORKING, partial.text);
 }
 
 void output_clear(struct output *output) {

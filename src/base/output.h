@@ -31,6 +31,10 @@ struct output_claim {
 /* For `bytes` in all at `path`, which may also be the stem of a set's names. Touches nothing. */
 struct output_claim output_claim(const char *path, uint64_t bytes);
 
+/* The name that output to `path` has until it is committed; empty if it is written in place, or
+ * cannot be written. Touches nothing. */
+struct path output_partial_path(const char *path);
+
 /* Whether `bytes` could be written to `path`, as far as can be told without touching anything. */
 milu_status output_probe(struct context *context, const char *path, uint64_t bytes);
 
@@ -45,6 +49,9 @@ milu_status output_init_nameless(struct context *context, struct output *output,
 
 milu_status output_write(struct context *context, struct output *output, const void *data,
                          uint64_t bytes);
+
+/* As file_release_written, unless the output is in place. */
+milu_status output_release_cache(struct context *context, struct output *output);
 
 /* Forgets what was written. Not for output in place. */
 milu_status output_rewind(struct context *context, struct output *output);

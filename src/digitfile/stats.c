@@ -194,10 +194,12 @@ milu_status stats_gather(struct stats **stats, struct reader *reader) {
     if (!tally)
         return context_fail(reader->context, MILU_NO_MEMORY, "no memory for the statistics");
     tally->stats.base = reader->base;
+    tally->stats.digest = digest_start(reader);
     tally->stats.even_count = tally->step = tally->next_growing = 1;
     while (!reader->ended) {
         TRY(reader_advance(reader, NUMERAL_DIGITS_MAX));
         size_t count = sub_saturating(reader->length, reader->ended ? 0 : NUMERAL_DIGITS_MAX);
+        TRY(digest_add(&tally->stats.digest, reader, reader->digits, count));
         count_and_sample(tally, reader->digits, count);
         find_runs(*stats, &tally->run, reader->digits, count, reader->before);
         find_self_locating(*stats, reader->digits, count, reader->length, reader->before);

@@ -3,7 +3,7 @@
 #ifndef MILU_DIGITFILE_STATS_H
 #define MILU_DIGITFILE_STATS_H
 
-#include "digitfile/reader.h"
+#include "digitfile/digest.h"
 
 enum { STATS_SELF_LOCATING_MAX = 100, STATS_SAMPLES_MAX = 4096, STATS_GROWTH_MAX = 512 };
 
@@ -19,6 +19,7 @@ struct sample {
 
 struct stats {
     unsigned base;
+    struct digest digest;
     struct sample total;
     /* Positions 1-2, 3-4 and so on. Overlapping pairs are not independent, so their chi-square
      * would not have the usual distribution. */

@@ -189,6 +189,19 @@ void file_write_behind(int file) {
     sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+/* Linux reports a failed write once, so one that the wait finds would not come again at fsync. */
+int file_release_written(int file) {
+    if (sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE) != 0 &&
+        errno != ENOSYS && errno != EINVAL && errno != ENOTSUP)
+        return errno;
+    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    return 0;
+}
+
+void file_release_read(int file, uint64_t bytes) {
+    posix_fadvise(file, 0, (off_t)bytes, POSIX_FADV_DONTNEED);
+}
+
 /* Linux flushes a file at every close, not only at the last. A lock outlives the copy. */
 int file_flush(int file) {
     int copy;

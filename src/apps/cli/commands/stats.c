@@ -6,8 +6,8 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/digit_input.h"
+#include "apps/cli/input_guard.h"
 #include "apps/lab/stats_page.h"
-#include "base/os/file.h"
 #include "digitfile/digit.h"
 
 static void record_stats(struct session *session, const struct stats *stats) {
@@ -15,6 +15,7 @@ static void record_stats(struct session *session, const struct stats *stats) {
     struct chi_square singles = stats_digit_test(stats);
     struct chi_square pairs = stats_pair_test(stats);
     record_set_count(record, "digits", stats->total.digits);
+    record_set_wide(record, "hash61", stats->digest.hash);
     record_set(record, "counts", record_counts_array(stats->total.counts, stats->base));
     record_set_real(record, "chi_square", singles.value);
     record_set_count(record, "degrees_of_freedom", singles.freedom);
@@ -61,22 +62,15 @@ static milu_status analyze(struct session *session, struct reader *reader, void 
 }
 
 static milu_status check_report(const struct session *session) {
-    const struct arguments *arguments = &session->arguments;
-    const char *path = arguments->options.report;
-    struct file_info report, input;
+    const char *path = session->arguments.options.report;
     if (option_names_stdout(path))
         return context_fail(session->context, MILU_INVALID,
                             "the statistics need standard output; give --report a file");
-    for (int i = 0; i < arguments->operand_count && file_info_at(&report, path) == 0; i++) {
-        const char *name = arguments->operands[i];
-        int error =
-            strcmp(name, "-") == 0 ? file_info(&input, FILE_STDIN) : file_info_at(&input, name);
-        if (!error && file_same(&input, &report))
-            return context_fail(session->context, MILU_INVALID,
-                                "the report would replace the digits in %s; choose another name",
-                                path);
-    }
-    return MILU_OK;
+    struct input_guard guard;
+    TRY(input_guard_init(&guard, session));
+    milu_status status = input_guard_check(&guard, path);
+    input_guard_clear(&guard);
+    return status;
 }
 
 static milu_status run(struct session *session) {
@@ -152,7 +146,7 @@ static void print(const struct session *session) {
         if (record_count(record, "base") == 16)
             printf(" (hex %" PRIx64 ")", entry(positions, i));
     }
-    putchar('\n');
+    printf("\nhash61         %s\n", record_text(record, "hash61"));
 }
 
 static void summarize(const struct session *session) {
@@ -170,8 +164,9 @@ const struct command stats_command = {
     .summary = "Count the digits in a file, and test how even they are",
     .description =
         "Gives the count and the longest run of each digit, chi-square tests of single\n"
-        "digits and of pairs, and the strings that spell their own position. --report\n"
-        "adds charts of frequency against length, and a random walk. - is standard input.",
+        "digits and of pairs, the strings that spell their own position, and the hash\n"
+        "that 'verify --hash61' takes. --report adds charts of frequency against length,\n"
+        "and a random walk. - is standard input.",
     .options = {OPTION_REPORT, OPTION_LANG, OPTION_CONSTANT, OPTION_FILE_BASE},
     .examples = {{"milu stats pi.txt", "counts, tests and runs"},
                  {"milu stats *.ycd --report pi.html", "with charts"}},
