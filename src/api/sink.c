@@ -8,8 +8,23 @@
 struct ycd_shape sink_ycd_shape(const struct sink_target *target,
                                 const struct digits_request *request) {
     uint64_t block_size = target->block_size ? target->block_size : request->digits;
-    return (struct ycd_shape){target->path, request->digits, block_size, request->base,
-                              request->constant->integer_part};
+    return (struct ycd_shape){target->path,
+                              request->digits,
+                              block_size,
+                              request->base,
+                              request->constant->integer_part,
+                              target->names_block};
+}
+
+uint64_t sink_file_count(const struct sink_target *target, const struct digits_request *request) {
+    struct ycd_shape shape = sink_ycd_shape(target, request);
+    return target->format == SINK_YCD ? ycd_block_count(&shape) : 1;
+}
+
+struct path sink_file_path(const struct sink_target *target, const struct digits_request *request,
+                           uint64_t index) {
+    struct ycd_shape shape = sink_ycd_shape(target, request);
+    return target->format == SINK_YCD ? ycd_path(&shape, index) : path_format("%s", target->path);
 }
 
 uint64_t sink_bytes(const struct sink_target *target, const struct digits_request *request) {
@@ -113,6 +128,11 @@ milu_status sink_init(struct context *context, struct sink *sink, const struct s
 const struct digit_sink *sink_calls(const struct sink *sink) {
     const struct sink_target *target = &sink->target;
     return target->path || target->buffer || target->write ? &sink->calls : NULL;
+}
+
+milu_status sink_release_cache(struct sink *sink) {
+    return output_release_cache(sink->context,
+                                sink->has_output ? &sink->output : sink->ycd.files.current);
 }
 
 void sink_clear(struct sink *sink) {

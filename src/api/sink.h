@@ -15,6 +15,7 @@ struct sink_target {
     const char *path; /* a file, "-" for standard output, or the stem of a .ycd set's names */
     enum sink_format format;
     uint64_t block_size; /* digits in each .ycd file; 0 for all in one */
+    bool names_block;    /* `path` is that one file itself, and not a stem */
     bool final_newline;  /* after SINK_TEXT */
 
     char *buffer; /* gets the first `buffer_bytes` of the text, with no NUL */
@@ -45,6 +46,11 @@ uint64_t sink_bytes(const struct sink_target *target, const struct digits_reques
 struct ycd_shape sink_ycd_shape(const struct sink_target *target,
                                 const struct digits_request *request);
 
+/* The files that a target with a path makes: one, or the blocks of a set. */
+uint64_t sink_file_count(const struct sink_target *target, const struct digits_request *request);
+struct path sink_file_path(const struct sink_target *target, const struct digits_request *request,
+                           uint64_t index);
+
 /* Whether the target's path could be written, as far as can be told without touching anything. */
 milu_status sink_probe(struct context *context, const struct sink_target *target,
                        const struct digits_request *request);
@@ -56,6 +62,9 @@ milu_status sink_init(struct context *context, struct sink *sink, const struct s
 
 /* What digits_compute takes. NULL if the digits are dropped. */
 const struct digit_sink *sink_calls(const struct sink *sink);
+
+/* As output_release_cache, for the file that a sink with a path is writing. */
+milu_status sink_release_cache(struct sink *sink);
 
 /* Removes the files unless the computation has finished them. */
 void sink_clear(struct sink *sink);

@@ -11,12 +11,13 @@
 /* The size of a directory entry without its name: 8 bytes on ext4, doubled for a margin. */
 enum { ENTRY_BYTES = 16 };
 
-static uint64_t block_count(const struct ycd_shape *shape) {
+uint64_t ycd_block_count(const struct ycd_shape *shape) {
     return (shape->digits - 1) / shape->block_size + 1;
 }
 
 struct path ycd_path(const struct ycd_shape *shape, uint64_t id) {
-    return path_format("%s - %" PRIu64 ".ycd", shape->name, id);
+    return shape->names_block ? path_format("%s", shape->name)
+                              : path_format("%s - %" PRIu64 YCD_ENDING, shape->name, id);
 }
 
 static uint64_t block_digits(const struct ycd_shape *shape, uint64_t id) {
@@ -33,11 +34,12 @@ size_t ycd_shape_header(char text[YCD_HEADER_MAX], const struct ycd_shape *shape
 }
 
 milu_status ycd_shape_check(struct context *context, const struct ycd_shape *shape) {
-    if (block_count(shape) <= YCD_BLOCKS_MAX)
+    if (ycd_block_count(shape) <= YCD_BLOCKS_MAX)
         return MILU_OK;
     return context_fail(context, MILU_INVALID,
                         "that would make %s files and the most is %s; raise --block-size to %s",
-                        count_grouped(block_count(shape)).text, count_grouped(YCD_BLOCKS_MAX).text,
+                        count_grouped(ycd_block_count(shape)).text,
+                        count_grouped(YCD_BLOCKS_MAX).text,
                         count_grouped(ceil_div(shape->digits, YCD_BLOCKS_MAX)).text);
 }
 
@@ -48,21 +50,21 @@ static uint64_t block_bytes(const struct ycd_shape *shape, uint64_t id) {
 }
 
 uint64_t ycd_shape_disk_bytes(const struct ycd_shape *shape) {
-    struct path last = ycd_path(shape, block_count(shape) - 1);
+    struct path last = ycd_path(shape, ycd_block_count(shape) - 1);
     struct file_system disk = output_claim(last.text, 0).disk;
     uint64_t bytes = 0;
-    for (uint64_t id = 0; id < block_count(shape); id++)
+    for (uint64_t id = 0; id < ycd_block_count(shape); id++)
         bytes += word_round_up(block_bytes(shape, id), disk.block_bytes);
     /* The directory grows too: four times an entry's size, since its blocks may be half empty, and
      * each file has a partial name and then its final one. */
     uint64_t entry_bytes = disk.in_memory ? 0 : 4 * (strlen(path_name(last.text)) + ENTRY_BYTES);
-    return bytes + block_count(shape) * entry_bytes / disk.block_bytes * disk.block_bytes;
+    return bytes + ycd_block_count(shape) * entry_bytes / disk.block_bytes * disk.block_bytes;
 }
 
 /* The first `begun` blocks exist already, and need no new inode. */
 static milu_status probe(struct context *context, const struct ycd_shape *shape, uint64_t begun) {
-    struct output_set set = {ycd_shape_disk_bytes(shape), block_count(shape) - begun};
-    for (uint64_t id = 0; id < block_count(shape); id++)
+    struct output_set set = {ycd_shape_disk_bytes(shape), ycd_block_count(shape) - begun};
+    for (uint64_t id = 0; id < ycd_block_count(shape); id++)
         TRY(output_probe_part(context, ycd_path(shape, id).text, block_bytes(shape, id),
                               id ? (struct output_set){0} : set));
     return MILU_OK;
@@ -80,7 +82,7 @@ milu_status ycd_files_init(struct context *context, struct ycd_files *files,
     TRY(output_init(context, &files->first, files->first_path.text, 0));
     files->current = &files->first;
     files->begun = 1;
-    for (uint64_t id = 1; id < block_count(shape); id++) /* free what a killed run left */
+    for (uint64_t id = 1; id < ycd_block_count(shape); id++) /* free what a killed run left */
         output_discard_parked(ycd_path(shape, id).text);
     return probe(context, shape, files->begun);
 }

@@ -6,6 +6,8 @@
 #include "base/output.h"
 #include "digitfile/ycd.h"
 
+#define YCD_ENDING ".ycd"
+
 enum { YCD_BLOCKS_MAX = 100000 };
 
 /* y-cruncher refuses a file with a smaller Blocksize. milu does not. */
@@ -17,6 +19,7 @@ struct ycd_shape {
     uint64_t digits, block_size;
     unsigned base;
     uint64_t integer_part;
+    bool names_block; /* `name` is the file of the only block, and not the stem of a set's names */
 };
 
 struct ycd_files {
@@ -28,6 +31,7 @@ struct ycd_files {
     struct output *current;     /* NULL until block 0 is open */
 };
 
+uint64_t ycd_block_count(const struct ycd_shape *shape);
 struct path ycd_path(const struct ycd_shape *shape, uint64_t id);
 
 /* Writes the header of a block, and returns its length with the NUL. `first` is the first digits

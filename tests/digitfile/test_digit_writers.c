@@ -124,7 +124,7 @@ static void blocks_read_back_in_any_order(void **state) {
         size_t count = random_count(&seed, round);
         struct ycd_shape shape = {"pi", count,
                                   random_size(&seed, ceil_div(count, BLOCKS_MAX), 2 * count),
-                                  round % 4 ? 10 : 16, 3};
+                                  round % 4 ? 10 : 16, .integer_part = 3};
         char *digits = layouts_digits(&seed, count, shape.base);
         struct context context;
         struct ycd_writer writer;

@@ -1,4 +1,4 @@
-/* Where `milu digits` sends its digits: the options about output, as a target for api/sink.h. */
+/* Where a command sends its digits: the options about output, as a target for api/sink.h. */
 #ifndef MILU_APPS_CLI_DESTINATION_H
 #define MILU_APPS_CLI_DESTINATION_H
 
@@ -16,9 +16,19 @@ struct preview {
 milu_status destination_check(struct context *context, const struct option_values *options,
                               const struct digits_request *request);
 
-/* A warning if y-cruncher could not read the output, or else NULL. */
+/* A warning if y-cruncher could not read the output, or if its name promises another format; or
+ * else NULL. */
 const char *destination_warning(const struct option_values *options,
                                 const struct digits_request *request);
+
+/* The same two for any target with a path. */
+milu_status destination_check_target(struct context *context, const struct sink_target *target,
+                                     const struct digits_request *request);
+const char *destination_target_warning(const struct sink_target *target,
+                                       const struct digits_request *request);
+
+/* Whether a name has an ending such as ".ycd", in either case. */
+bool destination_ends_in(const char *path, const char *ending);
 
 /* The file of -o, or else standard output, in the format of --format. */
 struct sink_target destination_named(const struct option_values *options);

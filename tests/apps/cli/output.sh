@@ -26,6 +26,25 @@ test_a_read_only_file_is_kept() {
     assert_equal "$(<pi.txt)" old
 }
 
+test_a_name_that_promises_another_format_gets_a_warning() {
+    local ending
+    for ending in ycd gz zip xz bz2 zst 7z pdf; do
+        expect 0 milu 5 -q -o "pi.${ending^}"
+        assert_has "$err" "warning: the name ends in .$ending, but the file is plain text"
+        assert_equal "$(<"pi.${ending^}")" 3.14159
+    done
+    for ending in txt ycd; do
+        expect 0 milu 100 -q --format ycd -o "pi.$ending"
+        assert_has "$err" "warning: --format ycd adds ' - 0.ycd' to the name"
+        expect 0 milu verify "pi.$ending - 0.ycd"
+    done
+    mkdir old.gz
+    expect 0 milu 5 -q -o old.gz/pi
+    assert_empty "$err"
+    expect 0 milu 100 -q --format ycd -o pi-1.5
+    assert_empty "$err"
+}
+
 test_room_is_counted_first() {
     echo old >pi.txt
     ulimit -f 100
