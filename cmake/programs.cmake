@@ -20,7 +20,7 @@ add_library(milu_cli STATIC ${cli_sources})
 target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson milu::md)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
-set(order digits constants at verify show search stats estimate kernel lab sweep report stress accelerate devices)
+set(order digits constants at verify show search stats convert estimate kernel lab sweep report stress accelerate devices)
 file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/apps/cli/commands src/apps/cli/commands/*.c)
 list(TRANSFORM commands REPLACE "\\.c$" "")
 list(JOIN commands "|" any_command)

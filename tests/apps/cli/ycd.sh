@@ -25,6 +25,8 @@ test_y_crunchers_blocks() {
     local theirs=("$samples"/*.ycd) block
     expect 0 milu verify "${theirs[1]}" "${theirs[0]}"
     assert_prints "ok: 2,000,000 decimal digits are right"
+    milu convert "${theirs[@]}" -q -o pi.txt
+    milu 2m -q | cmp - <(cat pi.txt && echo)
     milu 2m -q --format ycd --block-size 1m -o pi
     for block in 0 1; do # all but the last word, whose spare digits are junk
         cmp -n $(($(stat -c %s "pi - $block.ycd") - 8)) "pi - $block.ycd" "${theirs[block]}"
