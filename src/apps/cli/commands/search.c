@@ -92,6 +92,8 @@ static milu_status find(struct session *session, struct reader *reader, void *se
                             pattern->digits);
     if (pattern->length < strlen(session->arguments.operands[0]))
         input_note(session, "separators were dropped from the pattern");
+    if (options->all && !options->json)
+        progress_spare_stdout(&session->progress);
     bool on_terminal = file_is_terminal(FILE_STDOUT);
     struct search search = search_start(reader, pattern->digits, pattern->length);
     struct match match;

@@ -70,6 +70,7 @@ static milu_status run(struct session *session) {
     if (options->count > RECORDED_DIGITS_MAX) {
         struct output output;
         TRY(output_init(context, &output, "-", 0));
+        progress_spare_stdout(&session->progress);
         status = input_run(session, 0, INPUT_PARTIAL | INPUT_TWICE, stream_range, &output);
         if (status == MILU_OK)
             status = output_commit(context, &output);
