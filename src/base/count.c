@@ -207,10 +207,30 @@ milu_status count_parse_list(struct context *context, struct count_list *list, c
     }
 }
 
+/* The number and unit at the start of `in`, such as the 1h of 1h30m; or all of it if it has none.
+ */
+static struct scanner duration_part(struct scanner in) {
+    const char *start = in.at;
+    if (scan_number(&(struct number){0}, &in) && in.at < in.end && isalpha((unsigned char)*in.at))
+        for (in.end = in.at; isalpha((unsigned char)*in.end);)
+            in.end++;
+    return (struct scanner){start, in.end};
+}
+
 milu_status count_parse_duration(struct context *context, double *seconds, const char *text) {
-    uint64_t milliseconds = 0;
-    enum verdict verdict = evaluate(&milliseconds, scanner_of(text), millisecond_units);
-    *seconds = (double)milliseconds / 1000;
-    return explain(context, verdict == FRACTION ? MALFORMED : verdict, text, "not a duration",
-                   "90s, 10m or 2h");
+    struct scanner rest = scanner_of(text);
+    double total = 0;
+    do {
+        struct scanner part = duration_part(rest);
+        bool lacks_unit = part.at > text && !isalpha((unsigned char)part.end[-1]); /* as in 1h30 */
+        uint64_t milliseconds = 0;
+        enum verdict verdict =
+            lacks_unit ? MALFORMED : evaluate(&milliseconds, part, millisecond_units);
+        TRY(explain(context, verdict == FRACTION ? MALFORMED : verdict, text, "not a duration",
+                    "90s, 10m or 1h30m"));
+        total += (double)milliseconds;
+        rest.at = part.end;
+    } while (rest.at < rest.end);
+    *seconds = total / 1000;
+    return MILU_OK;
 }

@@ -24,7 +24,7 @@ milu_status count_parse_bytes(struct context *context, uint64_t *bytes, const ch
 /* Commas always separate, so "1,000" is refused rather than read as 1 and 0. */
 milu_status count_parse_list(struct context *context, struct count_list *list, const char *text);
 
-/* 90, 90s, 0.5s, 10m, 2h or 1d, to the millisecond. */
+/* 90, 90s, 0.5s, 10m, 2h or 1d, or a sum such as 1h30m, to the millisecond. */
 milu_status count_parse_duration(struct context *context, double *seconds, const char *text);
 
 struct count_text count_grouped(uint64_t count);  /* "100,000,000" */

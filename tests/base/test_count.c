@@ -107,6 +107,14 @@ static void durations(void **state) {
     assert_int_equal(parsed(parse_milliseconds, "0.25s"), 250);
     assert_int_equal(parsed(parse_milliseconds, "10m"), 600000);
     assert_int_equal(parsed(parse_milliseconds, "1.5h"), 5400000);
+    assert_int_equal(parsed(parse_milliseconds, "1h30m"), 5400000);
+    assert_int_equal(parsed(parse_milliseconds, "1d02h05min1.5s500ms"), 93902000);
+    assert_int_equal(parsed(parse_milliseconds, "1e2s1m"), 160000);
+    assert_refused(parse_milliseconds, "1h30", "not a duration");
+    assert_refused(parse_milliseconds, "1h30k", "not a duration");
+    assert_refused(parse_milliseconds, "1h,30m", "not a duration");
+    assert_refused(parse_milliseconds, "1h-30m", "negative");
+    assert_refused(parse_milliseconds, "", "not a duration");
     assert_refused(parse_milliseconds, "10k", "not a duration");
     assert_refused(parse_milliseconds, "-1s", "negative");
 }

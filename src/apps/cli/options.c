@@ -76,11 +76,11 @@ static const struct option own_options[OPTION_IDS] = {
     [OPTION_STEPS] = {"--steps", "S", VALUE_COUNT, 0, FIELD(steps), 1, ANY,
         "Time steps to simulate"},
     [OPTION_FOR] = {"--for", "DURATION", VALUE_DURATION, 0, FIELD(for_seconds), 0, 0,
-        "How long to run, such as 90s, 10m or 2h"},
+        "How long to run, such as 90s, 10m or 1h30m"},
     [OPTION_STOP_ON_ERROR] = {"--stop-on-error", NULL, VALUE_NONE, 0, FIELD(stop_on_error), 0, 0,
         "Stop at the first fault"},
     [OPTION_MIN_RATE] = {"--min-rate", "RATE", VALUE_COUNT, 0, FIELD(min_rate), 1, ANY,
-        "Fail a machine that is slower than this"},
+        "Fail a machine below RATE product digits a second"},
 
     [OPTION_DEVICE_LIST] = {"--device", "D", VALUE_DEVICE_LIST, 0, FIELD(device_list), 0, 0,
         "A device to try; repeat for several"},
