@@ -6,20 +6,23 @@
 
 enum { NAMED_MAX = 8 };
 
-struct count_text stress_rate_text(double rate) {
+/* "312.5m" or "1.25b", as --min-rate takes it. */
+static struct count_text rate_text(double rate) {
     struct count_text result = {"-"};
     if (rate > 0)
-        snprintf(result.text, sizeof result.text, "%.*f %cdigit/s", rate < 1e9 ? 1 : 2,
-                 rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? 'M' : 'G');
+        snprintf(result.text, sizeof result.text, "%.*f%c", rate < 1e9 ? 1 : 2,
+                 rate / (rate < 1e9 ? 1e6 : 1e9), rate < 1e9 ? 'm' : 'b');
     return result;
 }
 
 struct stress_totals stress_totals_none(void) {
-    return (struct stress_totals){.cpu.celsius = NAN, .gpu.celsius = NAN};
+    return (struct stress_totals){
+        .first_fault_seconds = NAN, .cpu.celsius = NAN, .gpu.celsius = NAN};
 }
 
 struct stress_totals stress_totals_of(const struct stress_result *so_far) {
     struct stress_totals totals = {.seconds = so_far->seconds,
+                                   .first_fault_seconds = NAN,
                                    .cpu.celsius = so_far->cpu_celsius,
                                    .gpu.celsius = so_far->gpu_celsius};
     for (int i = 0; i < so_far->workers; i++) {
@@ -28,6 +31,7 @@ struct stress_totals stress_totals_of(const struct stress_result *so_far) {
             tally->device == DEVICE_GPU ? &totals.gpu : &totals.cpu;
         totals.rounds += tally->rounds;
         totals.faults += tally->faults;
+        totals.first_fault_seconds = fmin(totals.first_fault_seconds, tally->first_fault_seconds);
         totals.failed |= tally->problem[0] != '\0';
         device->present = true;
         device->rate += tally->status == MILU_OK ? tally->rate : 0;
@@ -45,6 +49,7 @@ void stress_totals_add(struct stress_totals *sum, const struct stress_totals *mo
     sum->seconds = fmax(sum->seconds, more->seconds);
     sum->rounds += more->rounds;
     sum->faults += more->faults;
+    sum->first_fault_seconds = fmin(sum->first_fault_seconds, more->first_fault_seconds);
     sum->failed |= more->failed;
     add_device(&sum->cpu, &more->cpu);
     add_device(&sum->gpu, &more->gpu);
@@ -53,7 +58,7 @@ void stress_totals_add(struct stress_totals *sum, const struct stress_totals *mo
 static void log_device(const char *name, const struct stress_device_totals *device) {
     if (!device->present)
         return;
-    fprintf(stderr, "  %s %s", name, stress_rate_text(device->rate).text);
+    fprintf(stderr, "  %s %s " STRESS_RATE_UNIT "/s", name, rate_text(device->rate).text);
     if (!isnan(device->celsius))
         fprintf(stderr, " %.0f C", device->celsius);
 }
@@ -83,22 +88,43 @@ void stress_log(void *listener, const struct stress_result *so_far) {
     fputc('\n', stderr);
 }
 
+static void print_worker(const struct record *worker) {
+    uint64_t rounds = record_count(worker, "rounds"), faults = record_count(worker, "faults");
+    printf("%-9s %8" PRIu64 " %7" PRIu64 " %17s %11s  ", record_text(worker, "name"), rounds,
+           faults, rate_text(record_real(worker, "rate")).text,
+           record_bytes(worker, "memory_bytes").text);
+    if (faults)
+        printf("after %s, ", record_duration(worker, "first_fault_seconds").text);
+    puts(!record_flag(worker, "ok") ? record_text(worker, "problem")
+         : rounds                   ? "ok"
+                                    : "stopped in its first round");
+}
+
+void stress_print_first_fault(const struct record *record) {
+    if (record_count(record, "faults"))
+        printf(", first fault after %s", record_duration(record, "first_fault_seconds").text);
+    if (record_flag(record, "stopped_on_error"))
+        printf(", stopped on error");
+}
+
 void stress_print(const struct session *session) {
     const struct record *record = &session->record;
-    printf("%-9s %8s %7s %16s %11s  %s\n", "part", "rounds", "faults", "rate", "memory", "verdict");
+    printf("%-9s %8s %7s %17s %11s  %s\n", "part", "rounds", "faults", STRESS_RATE_UNIT "/s",
+           "memory", "verdict");
     for (size_t i = 0; i < record_length(record, "workers"); i++) {
         struct record worker = record_entry(record, "workers", i);
-        printf("%-9s %8" PRIu64 " %7" PRIu64 " %16s %11s  %s\n", record_text(&worker, "name"),
-               record_count(&worker, "rounds"), record_count(&worker, "faults"),
-               stress_rate_text(record_real(&worker, "rate")).text,
-               record_bytes(&worker, "memory_bytes").text,
-               record_flag(&worker, "ok") ? "ok" : record_text(&worker, "problem"));
+        print_worker(&worker);
     }
     uint64_t rounds = record_count(record, "rounds"), faults = record_count(record, "faults");
     printf("%s%s: %s round%s and %s fault%s in %s", record_flag(record, "ok") ? "PASSED" : "FAILED",
            record_flag(record, "interrupted") ? " so far" : "", count_grouped(rounds).text,
            count_plural(rounds), count_grouped(faults).text, count_plural(faults),
            record_duration(record, "seconds.compute").text);
+    stress_print_first_fault(record);
+    if (record_real(record, "rate") > 0)
+        printf(", %s " STRESS_RATE_UNIT "/s", rate_text(record_real(record, "rate")).text);
+    if (record_flag(record, "too_slow"))
+        printf(", below --min-rate");
     if (record_real(record, "cpu_celsius") > 0)
         printf(", cpu up to %.0f C", record_real(record, "cpu_celsius"));
     if (record_real(record, "gpu_celsius") > 0)

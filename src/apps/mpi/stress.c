@@ -2,20 +2,24 @@
 #include "apps/cli/commands/stress.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "apps/cli/commands.h"
 #include "apps/mpi/cards.h"
 #include "apps/mpi/stress_monitor.h"
 #include "apps/mpi/table.h"
-
-/* Orders statuses by severity: a wrong result, any other failure, an interruption, success. */
-static int severity(milu_status status) {
-    return status == MILU_WRONG ? 3 : status == MILU_CANCELLED ? 1 : status == MILU_OK ? 0 : 2;
-}
+#include "base/word.h"
 
 static bool is_failure(milu_status status) {
-    return severity(status) > severity(MILU_CANCELLED);
+    return status != MILU_OK && status != MILU_CANCELLED;
+}
+
+/* From the top: a wrong result, any other failure, a slow node, an interruption, success. */
+static int severity(const struct stress_report *verdict) {
+    if (!is_failure(verdict->status))
+        return verdict->status == MILU_CANCELLED;
+    return verdict->too_slow ? 2 : verdict->status == MILU_WRONG ? 4 : 3;
 }
 
 /* Gives this rank its share of the machine's cores, memory and cards. */
@@ -45,6 +49,8 @@ static void fill_verdict(struct stress_report *verdict, const struct session *se
     verdict->tally.work = record_real(record, "rate") * verdict->tally.seconds;
     verdict->totals.rounds = record_count(record, "rounds");
     verdict->totals.faults = record_count(record, "faults");
+    if (verdict->totals.faults)
+        verdict->totals.first_fault_seconds = record_real(record, "first_fault_seconds");
     verdict->totals.failed = is_failure(status);
     verdict->celsius = fmax(record_real(record, "cpu_celsius"), record_real(record, "gpu_celsius"));
     memcpy(verdict->problem, session->context->message, sizeof verdict->problem);
@@ -69,53 +75,104 @@ static milu_status serve(struct cluster *cluster) {
     return world_receive(&cluster->world, 0, TAG_ORDER, NULL, 0);
 }
 
-static milu_status record_verdicts(struct cluster *cluster, const struct stress_report *verdicts) {
+/* Holds the sum of each node's rates to the highest --min-rate among its ranks, and fails all the
+ * ranks of a slow node. A node on which a rank failed or was cut short has no rate to judge. */
+static milu_status judge_nodes(struct cluster *cluster, struct stress_report *verdicts) {
+    struct node_speed {
+        double rate;
+        uint64_t min_rate;
+        bool incomplete;
+    } *nodes = calloc((size_t)cluster->world.size, sizeof *nodes); /* by their leaders */
+    if (!nodes)
+        return context_fail(cluster->world.context, MILU_NO_MEMORY, "no memory for the nodes");
+    for (int rank = 0; rank < cluster->world.size; rank++) {
+        struct node_speed *node = &nodes[cluster->members[rank].node.leader];
+        const struct tally *tally = &verdicts[rank].tally;
+        node->rate += tally->seconds > 0 ? tally->work / tally->seconds : 0;
+        node->min_rate = word_max(node->min_rate, verdicts[rank].min_rate);
+        node->incomplete |= verdicts[rank].status != MILU_OK;
+    }
+    for (int rank = 0; rank < cluster->world.size; rank++) {
+        const struct node_speed *node = &nodes[cluster->members[rank].node.leader];
+        if (node->incomplete || node->rate >= (double)node->min_rate)
+            continue;
+        struct context scratch = {0};
+        verdicts[rank].too_slow = true;
+        verdicts[rank].status = stress_fail_slow(&scratch, node->rate, node->min_rate);
+        memcpy(verdicts[rank].problem, scratch.message, sizeof verdicts[rank].problem);
+    }
+    free(nodes);
+    return MILU_OK;
+}
+
+static void record_rank(struct record *row, const struct stress_report *verdict) {
+    record_set_flag(row, "ok", !is_failure(verdict->status));
+    record_set_count(row, "rounds", verdict->totals.rounds);
+    record_set_count(row, "faults", verdict->totals.faults);
+    record_set_real(row, "first_fault_seconds", verdict->totals.first_fault_seconds);
+    record_set_flag(row, "too_slow", verdict->too_slow);
+    record_set_real(row, "celsius", verdict->celsius > 0 ? verdict->celsius : NAN);
+    if (is_failure(verdict->status))
+        record_set_text(row, "problem", verdict->problem);
+}
+
+static void record_verdicts(struct cluster *cluster, const struct stress_monitor *monitor) {
     struct session *session = &cluster->session;
     struct record *record = &session->record;
-    uint64_t rounds = 0, faults = 0, failed = 0, slow = 0;
+    struct stress_totals all = stress_totals_none();
+    uint64_t failed = 0, slow = 0;
+    bool too_slow = false;
     double rate = 0;
-    int worst = 0;
     for (int rank = 0; rank < cluster->world.size; rank++)
-        cluster->members[rank].tally = verdicts[rank].tally;
-    table_record(cluster, "digits");
+        cluster->members[rank].tally = monitor->reports[rank].tally;
+    table_record(cluster, STRESS_RATE_UNIT);
     for (int rank = 0; rank < cluster->world.size; rank++) {
-        const struct stress_report *verdict = &verdicts[rank];
+        const struct stress_report *verdict = &monitor->reports[rank];
         struct record row = table_row(session, (size_t)rank);
-        bool ok = !is_failure(verdict->status);
-        record_set_flag(&row, "ok", ok);
-        record_set_count(&row, "rounds", verdict->totals.rounds);
-        record_set_count(&row, "faults", verdict->totals.faults);
-        record_set_real(&row, "celsius", verdict->celsius > 0 ? verdict->celsius : NAN);
-        if (!ok)
-            record_set_text(&row, "problem", verdict->problem);
-        rounds += verdict->totals.rounds;
-        faults += verdict->totals.faults;
-        failed += !ok;
+        record_rank(&row, verdict);
+        stress_totals_add(&all, &verdict->totals);
+        failed += is_failure(verdict->status);
         slow += record_flag(&row, "slow");
+        too_slow |= verdict->too_slow;
         rate += record_real(&row, "rate");
-        worst = severity(verdict->status) > severity(verdicts[worst].status) ? rank : worst;
     }
     static const char *const own_keys[] = {"workers", "memory_bytes", "cpu_celsius", "gpu_celsius"};
     for (size_t i = 0; i < sizeof own_keys / sizeof *own_keys; i++)
         json_object_del(record->object, own_keys[i]);
     record_set_flag(record, "ok", failed == 0);
-    record_set_count(record, "rounds", rounds);
-    record_set_count(record, "faults", faults);
+    record_set_count(record, "rounds", all.rounds);
+    record_set_count(record, "faults", all.faults);
+    record_set_real(record, "first_fault_seconds", all.first_fault_seconds);
+    record_set_flag(record, "stopped_on_error", monitor->stopped_on_error);
+    if (monitor->stopped_on_error)
+        record_set_flag(record, "interrupted", false);
     record_set_real(record, "rate", rate);
+    record_set_flag(record, "too_slow", too_slow);
     record_set_count(record, "failed_ranks", failed);
     record_set_count(record, "slow_ranks", slow);
     session->print_on_failure = true;
+}
+
+static milu_status fail_for_worst(struct cluster *cluster, const struct stress_report *verdicts) {
+    int worst = 0;
+    for (int rank = 1; rank < cluster->world.size; rank++)
+        if (severity(&verdicts[rank]) > severity(&verdicts[worst]))
+            worst = rank;
     if (verdicts[worst].status == MILU_OK)
         return MILU_OK;
-    return context_fail(session->context, verdicts[worst].status, "rank %d on %s: %s", worst,
-                        cluster->members[worst].host, verdicts[worst].problem);
+    return context_fail(cluster->session.context, verdicts[worst].status, "rank %d on %s: %s",
+                        worst, cluster->members[worst].host, verdicts[worst].problem);
 }
 
 static milu_status lead(struct cluster *cluster) {
     struct stress_monitor monitor = {0};
     milu_status status = take_part(cluster, &monitor);
     if (status == MILU_OK)
-        status = record_verdicts(cluster, monitor.reports);
+        status = judge_nodes(cluster, monitor.reports);
+    if (status == MILU_OK) {
+        record_verdicts(cluster, &monitor);
+        status = fail_for_worst(cluster, monitor.reports);
+    }
     stress_monitor_clear(&monitor);
     return status;
 }
@@ -125,7 +182,7 @@ static void print(const struct session *session) {
     if (!record_get(record, "failed_ranks"))
         return;
     table_print(stdout, session);
-    printf("%s%s: %d of %d ranks failed, %d slow; rounds %s, faults %s, in %s\n",
+    printf("%s%s: %d of %d ranks failed, %d slow; rounds %s, faults %s, in %s",
            record_flag(record, "ok") ? "PASSED" : "FAILED",
            record_flag(record, "interrupted") ? " so far" : "",
            (int)record_count(record, "failed_ranks"), (int)record_count(record, "ranks"),
@@ -133,6 +190,8 @@ static void print(const struct session *session) {
            count_grouped(record_count(record, "rounds")).text,
            count_grouped(record_count(record, "faults")).text,
            count_duration(record_real(record, "seconds.compute")).text);
+    stress_print_first_fault(record);
+    putchar('\n');
 }
 
 const struct mpi_command stress_mpi = {
@@ -140,7 +199,8 @@ const struct mpi_command stress_mpi = {
     .description =
         "Runs the test of 'milu stress' on every rank, and prints one table. A rank that\n"
         "is wrong, or hangs, fails the test. One that is much slower than the others is\n"
-        "marked. --inject-fault acts on the last rank.",
+        "marked. --min-rate holds each node to that rate, over all its ranks, and\n"
+        "--stop-on-error stops every rank. --inject-fault acts on the last rank.",
     .examples = {{"srun --ntasks-per-node 1 milu-mpi stress --for 10m", "every node"},
                  {"mpirun -n 2 milu-mpi stress --for 5s --inject-fault series", "a failure"}},
     .lead = lead,

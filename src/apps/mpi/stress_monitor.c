@@ -14,7 +14,15 @@
 
 #define POLL_SECONDS 0.02
 
+/* A failure stops all ranks if that rank or rank 0 has --stop-on-error. It cancels rank 0, and
+ * await_verdicts passes that on. */
 static void keep(struct stress_monitor *monitor, int rank, const struct stress_report *report) {
+    struct context *context = monitor->cluster->world.context;
+    if (report->totals.failed && (report->stop_on_error || monitor->own.stop_on_error) &&
+        !context_cancelled(context)) {
+        monitor->stopped_on_error = true;
+        context_cancel(context);
+    }
     monitor->reports[rank] = *report;
     monitor->verdicts += report->final;
     monitor->latest = fmax(monitor->latest, report->totals.seconds);
@@ -77,7 +85,10 @@ milu_status stress_monitor_init(struct stress_monitor *monitor, struct cluster *
     *monitor = (struct stress_monitor){.cluster = cluster,
                                        .duration = request->seconds,
                                        .own.totals = stress_totals_none(),
+                                       .own.stop_on_error = request->stop_on_error,
+                                       .own.min_rate = request->min_rate,
                                        .started = run_clock_seconds()};
+    request->min_rate = 0;
     request->log = NULL;
     request->tick = tick;
     request->listener = monitor;

@@ -1,4 +1,5 @@
 /* Assigns cores, cards and memory to workers. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "apps/stress/worker.h"
@@ -23,7 +24,8 @@ static void worker_init(struct worker *worker, const struct context *context,
     worker->context.device =
         (struct device_choice){.kind = device, .workers = device == DEVICE_GPU, .index = {index}};
     worker->state.seed = (uint64_t)index << 48;
-    worker->tally = (struct stress_tally){.device = device, .index = index};
+    worker->tally =
+        (struct stress_tally){.device = device, .index = index, .first_fault_seconds = NAN};
 }
 
 static milu_status plan_load(struct context *context, struct worker *worker,

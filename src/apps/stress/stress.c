@@ -35,6 +35,13 @@ static int collect(struct stress_result *result, struct worker *workers) {
     return working;
 }
 
+static bool has_problem(const struct stress_result *result) {
+    for (int i = 0; i < result->workers; i++)
+        if (result->tallies[i].problem[0])
+            return true;
+    return false;
+}
+
 static void take_temperatures(struct stress_result *result) {
     result->cpu_celsius = machine_cpu_celsius("");
     result->gpu_celsius = NAN;
@@ -48,12 +55,13 @@ static void take_temperatures(struct stress_result *result) {
 
 static void watch(struct context *context, struct stress_result *result, struct worker *workers,
                   const struct stress_request *request) {
-    double started = run_clock_seconds(), logged = 0;
-    for (int working = result->workers;
-         working > 0 && result->seconds < request->seconds && !context_cancelled(context);) {
+    double logged = 0;
+    for (int working = result->workers; working > 0 && result->seconds < request->seconds &&
+                                        !result->stopped_on_error && !context_cancelled(context);) {
         clock_sleep(fmin(tick_seconds, request->seconds - result->seconds));
-        result->seconds = run_clock_seconds() - started;
+        result->seconds = run_clock_seconds() - workers->started;
         working = collect(result, workers);
+        result->stopped_on_error = request->stop_on_error && has_problem(result);
         if (stress_log_due(&logged, result->seconds, request->seconds)) {
             take_temperatures(result);
             if (request->log)
@@ -89,31 +97,44 @@ static milu_status blame(struct context *context, milu_status status,
                         tally->problem, advice);
 }
 
-static milu_status give_verdict(struct context *context, struct stress_result *result) {
+milu_status stress_fail_slow(struct context *context, double rate, uint64_t min_rate) {
+    return context_fail(context, MILU_WRONG,
+                        "the machine's rate of %s product digits/s is below --min-rate %s; check "
+                        "clocks, cooling and other load",
+                        count_grouped((uint64_t)rate).text, count_grouped(min_rate).text);
+}
+
+static milu_status give_verdict(struct context *context, struct stress_result *result,
+                                uint64_t min_rate) {
     const struct stress_tally *faulty = NULL, *broken = NULL, *idle = NULL;
     for (int i = result->workers - 1; i >= 0; i--) {
         struct stress_tally *tally = &result->tallies[i];
+        result->rate += tally->mean_rate;
         if (tally->faults) {
             faulty = tally;
         } else if (tally->status != MILU_OK) {
             broken = tally;
-        } else if (tally->rounds == 0) {
+        } else if (tally->rounds == 0 && !result->stopped_on_error) {
             idle = tally;
             snprintf(tally->problem, sizeof tally->problem, "no round was completed in %s",
                      count_duration(result->seconds).text);
         }
     }
+    result->too_slow = !result->stopped_on_error && result->rate < (double)min_rate;
     if (faulty)
         return blame(context, MILU_WRONG, faulty, "; check clocks, cooling and memory");
     if (broken)
         return blame(context, broken->status, broken, "");
     TRY(context_poll(context));
-    return idle ? blame(context, MILU_WRONG, idle, "; raise --for") : MILU_OK;
+    if (idle)
+        return blame(context, MILU_WRONG, idle, "; raise --for");
+    return result->too_slow ? stress_fail_slow(context, result->rate, min_rate) : MILU_OK;
 }
 
 static milu_status start(struct context *context, struct worker *workers, int count, int *started) {
-    for (; *started < count; ++*started) {
+    for (double now = run_clock_seconds(); *started < count; ++*started) {
         struct worker *worker = &workers[*started];
+        worker->started = now;
         TRY(thread_start(context, &worker->thread, THREAD_STACK_LARGE, worker_main, worker));
     }
     return MILU_OK;
@@ -131,7 +152,7 @@ static milu_status run_workers(struct context *context, struct stress_result *re
     collect(result, workers);
     if (all_stopped)
         free(workers);
-    return status == MILU_OK ? give_verdict(context, result) : status;
+    return status == MILU_OK ? give_verdict(context, result, request->min_rate) : status;
 }
 
 static milu_status plan_and_run(struct context *context, struct stress_result *result,

@@ -14,8 +14,10 @@ struct stress_tally {
     int index;               /* of the logical CPU or the card */
     uint64_t digits;         /* of each run of pi */
     uint64_t rounds, faults;
-    uint64_t memory_bytes; /* written so far by the memory step */
-    /* Decimal digits of product a second, in the last product step and over all of them. */
+    double first_fault_seconds; /* from the start of the test; NaN without a fault */
+    uint64_t memory_bytes;      /* written so far by the memory step */
+    /* Product digits (the decimal length of all products) a second, in the last product step and
+     * over all of them. */
     double rate, mean_rate;
     milu_status status; /* what stopped the worker early */
     char problem[256];  /* the first mismatch, or else that failure; empty if there was none */
@@ -28,10 +30,15 @@ struct stress_result {
     double seconds;                  /* without the time that the process was stopped */
     double cpu_celsius, gpu_celsius; /* the hottest sensor at the last sample */
     double cpu_celsius_max, gpu_celsius_max;
+    double rate;           /* the sum of the mean rates, once the test is over */
+    bool stopped_on_error; /* so a worker without a round, or a low rate, is no failure */
+    bool too_slow;         /* for the request's min_rate */
 };
 
 struct stress_request {
     double seconds;
+    bool stop_on_error;  /* at the first mismatch or failure of any worker */
+    uint64_t min_rate;   /* of all workers together; 0 for no bound */
     uint64_t memory;     /* cap on the resident size; 0 for half of what is available */
     uint64_t gpu_memory; /* cap on each card; 0 for most of what is free */
 
@@ -55,12 +62,15 @@ struct stress_request {
 };
 
 /* Loads the context's threads, its cards, or with DEVICE_AUTO both. MILU_WRONG after any mismatch,
- * even if cancelled, or if a worker finished no round. Needs stress_clear even after a failure;
- * result->workers is 0 if the test never started. */
+ * even if cancelled, if a worker finished no round, or if the rate is too low. Needs stress_clear
+ * even after a failure; result->workers is 0 if the test never started. */
 milu_status stress_run(struct context *context, struct stress_result *result,
                        const struct stress_request *request);
 
 void stress_clear(struct stress_result *result);
+
+/* Returns MILU_WRONG, with a message that names the rate and its bound. */
+milu_status stress_fail_slow(struct context *context, double rate, uint64_t min_rate);
 
 /* Whether a log line is due after `seconds` of a test of `duration`. `logged` starts at 0, and
  * keeps the time of the last line. */

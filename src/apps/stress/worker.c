@@ -22,8 +22,10 @@ void worker_fault(struct worker *worker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     mutex_lock(&worker->lock);
-    if (worker->tally.faults++ == 0)
+    if (worker->tally.faults++ == 0) {
+        worker->tally.first_fault_seconds = run_clock_seconds() - worker->started;
         vsnprintf(worker->tally.problem, sizeof worker->tally.problem, format, arguments);
+    }
     mutex_unlock(&worker->lock);
     va_end(arguments);
 }

@@ -54,6 +54,7 @@ struct worker {
     const struct worker *tour;
     int tour_length, tour_offset, visiting;
 
+    double started; /* the test, by run_clock_seconds */
     struct thread thread;
     struct mutex lock; /* over the tally */
     struct stress_tally tally;

@@ -359,11 +359,28 @@ test_omp_proc_bind_does_not_pin_unbound_ranks() {
 }
 
 test_stress() {
-    expect 0 ranks 2 stress --for 2s --memory 200MB --device cpu --json
+    expect 0 ranks 2 stress --for 2s --memory 200MB --device cpu --min-rate 1k --json
     assert_json '.ok and .faults == 0 and all(.rank_table[]; .ok and .rounds > 0 and .rate > 0)'
     expect 1 ranks 2 stress --for 1s --memory 200MB --device cpu --inject-fault series -q
     assert_one_error "rank 1 on $(hostname): core"
     grep -q '^ *1 .*FAILED: core' "$out" || fail "rank 1 is not marked"
+}
+
+test_stress_stops_every_rank_on_an_error() {
+    expect 1 ranks 3 stress --for 1h --memory 60MB --threads 1 --inject-fault series \
+        --stop-on-error --json
+    assert_json '.stopped_on_error and (.interrupted | not) and [.rank_table[].ok] == [true, true, false]
+        and .first_fault_seconds > 0 and .first_fault_seconds == .rank_table[2].first_fault_seconds
+        and (.error | startswith("rank 2 on"))'
+}
+
+# One rank's bound holds for the node, whose rate is that of both.
+test_a_slow_node_fails_stress() {
+    local stress=(stress --for 1s --memory 200MB --threads 1 --json -q)
+    expect 1 launch -n 1 "$MILU_MPI" "${stress[@]}" : -n 1 "$MILU_MPI" "${stress[@]}" --min-rate 1t
+    assert_one_error "on $(hostname): the machine's rate"
+    assert_json '.too_slow and .failed_ranks == 2 and .faults == 0 and
+        ((.error | capture("rate of (?<n>[0-9,]+)").n | gsub(","; "") | tonumber) - .rate | fabs) < 2'
 }
 
 # The test runs until its log has shown that rank 1 could not start, and that rank 2 made a mistake.

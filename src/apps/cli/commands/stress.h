@@ -11,15 +11,9 @@
  * to be injected on another rank. */
 milu_status stress_request(struct session *session, struct stress_request *request);
 
-/* Runs the test, and returns its verdict as stress_run does. Always records `ok`, `rounds` and
- * `faults`. If the test started, it also records:
- *
- *     interrupted, memory_bytes
- *     rate         digits of product a second, over all workers; like machines have like rates
- *     cpu_celsius, gpu_celsius     the highest, or null
- *     workers      for each: name ("core 3"), device, index, ok, rounds, faults, rate, digits,
- *                  memory_bytes, problem (or null)
- */
+/* Runs the test, and returns its verdict as stress_run does. Always records the machine, the date,
+ * `min_rate`, `ok`, `rounds`, `faults` and `first_fault_seconds`. If the test started, it also
+ * records the other keys of docs/stress.md. */
 milu_status stress_perform(struct session *session, const struct stress_request *request);
 
 #endif
