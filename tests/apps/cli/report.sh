@@ -139,4 +139,17 @@ test_bad_files_are_refused_and_lose_nothing() {
     assert_files "bad.json page.html"
 }
 
+test_an_ending_of_another_format_gets_a_warning() {
+    local sweep=(sweep digits 100 --threads 1 --repeat 1 -q)
+    expect 0 milu "${sweep[@]}" -o s.json --csv s.csv
+    assert_empty "$err"
+    expect 0 milu "${sweep[@]}" -o s.html --csv s.xlsx --json
+    assert_json '.warnings | length == 2 and (.[0] | contains("--report")) and (.[1] | contains(".xlsx"))'
+    expect 0 milu report s.json -o r.PDF -q
+    assert_has "$err" "warning: --output writes HTML, although the name ends in .pdf"
+    assert_has r.PDF "<html"
+    expect 0 milu report s.json -o r.htm -q
+    assert_empty "$err"
+}
+
 run_tests

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "apps/cli/commands.h"
+#include "apps/cli/file_ending.h"
 #include "apps/cli/kernel_record.h"
 #include "apps/cli/kernel_request.h"
 #include "apps/lab/openmp.h"
@@ -110,6 +111,7 @@ static milu_status run_arrays(struct session *session, enum kernel_id kernel,
 static milu_status run_with_report(struct session *session, struct kernel_request *request) {
     struct page page;
     const struct option_values *options = &session->arguments.options;
+    file_ending_warn(session, OPTION_REPORT, options->report, "HTML");
     TRY(page_init(session->context, &page,
                   (struct page_request){.path = options->report, .language = options->lang}));
     request->orbits = calloc(1, sizeof *request->orbits);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "apps/cli/commands.h"
+#include "apps/cli/file_ending.h"
 #include "apps/cli/session.h"
 #include "apps/cli/sweep/outputs.h"
 #include "apps/cli/sweep/results.h"
@@ -57,6 +58,7 @@ static milu_status write_page(struct session *session, struct results *results) 
     const struct option_values *options = &arguments->options;
     for (int i = 0; i < arguments->operand_count; i++)
         TRY(load(session, results, arguments->operands[i]));
+    file_ending_warn(session, OPTION_OUTPUT, options->output, "HTML");
     struct page page;
     TRY(page_init(session->context, &page,
                   (struct page_request){options->output, options->export, options->lang}));

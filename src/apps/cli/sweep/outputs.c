@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "apps/cli/file_ending.h"
 #include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/results.h"
 #include "base/os/libc.h"
@@ -18,6 +19,9 @@ milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *ou
     if (sweep_outputs_on_stdout(options) + options->json > 1)
         return context_fail(context, MILU_INVALID,
                             "only one result can go to standard output; give the others files");
+    file_ending_warn(session, OPTION_OUTPUT, options->output, "JSON");
+    file_ending_warn(session, OPTION_CSV, options->csv, "CSV");
+    file_ending_warn(session, OPTION_REPORT, options->report, "HTML");
     /* The page comes first, since it makes the folder in which the other files may lie. */
     bool wants_page = options->report || options->export;
     if (wants_page)
