@@ -85,6 +85,10 @@ static milu_status find_command(const struct parser *parser, int *named_at) {
         at = first_operand(parser, at + 1);
     }
     *named_at = -1;
+    if (at < parser->count && strcmp(parser->words[at], "version") == 0) {
+        arguments->options.version = true;
+        return MILU_OK;
+    }
     if (at >= parser->count)
         return MILU_OK;
     const char *word = parser->words[at];
@@ -141,7 +145,9 @@ static milu_status read_words(const struct parser *parser, int named_at) {
         if (!options_ended && is_option(word)) {
             id = find_in_list(word, command->options);
             id = id ? id : find_in_list(word, options_common);
-            if (!id && !command->wraps_workload)
+            bool for_workload =
+                command->wraps_workload && (arguments->operand_count || find_in_table(word));
+            if (!id && !for_workload)
                 return suggest_option(parser->context, parser->program, command, word);
         }
         if (id)
@@ -159,9 +165,8 @@ static milu_status check_operands(const struct parser *parser) {
         return context_fail(parser->context, MILU_INVALID, "%s needs %s; try '%s'", command->name,
                             command->operands, command->examples[0].line);
     if (arguments->operand_count > command->most_operands)
-        return context_fail(
-            parser->context, MILU_INVALID, "'%.200s' is one argument too many; see '%s %s --help'",
-            arguments->operands[command->most_operands], parser->program->name, command->name);
+        return suggest_operand(parser->context, parser->program, command, &arguments->options,
+                               arguments->operands[command->most_operands]);
     return MILU_OK;
 }
 

@@ -23,6 +23,7 @@ struct command {
     bool wraps_workload;
     const char *summary;     /* one line, without a full stop */
     const char *description; /* lines of up to 80 columns */
+    /* The main option comes first: an operand too many is taken for its value, if it can be. */
     int options[COMMAND_OPTIONS_MAX + 1];
     struct example examples[COMMAND_EXAMPLES_MAX + 1];
 

@@ -1,9 +1,11 @@
 #include "apps/cli/options.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "apps/accelerator/protocol.h"
 #include "base/os/machine.h"
+#include "base/word.h"
 #include "task/task.h"
 
 #define FIELD(name) offsetof(struct option_values, name)
@@ -20,7 +22,7 @@ static const struct option own_options[OPTION_IDS] = {
         "Show no progress and no summary"},
     [OPTION_HELP] = {"--help", NULL, VALUE_NONE, 'h', FIELD(help), 0, 0,
         "Show this help"},
-    [OPTION_VERSION] = {"--version", NULL, VALUE_NONE, 0, FIELD(version), 0, 0,
+    [OPTION_VERSION] = {"--version", NULL, VALUE_NONE, 'V', FIELD(version), 0, 0,
         "Show the version"},
     [OPTION_PROGRESS] = {"--progress", "auto|lines|none", VALUE_CHOICE, 0, FIELD(progress), 0, 0,
         "auto is a bar on a terminal, and lines elsewhere"},
@@ -85,7 +87,7 @@ static const struct option own_options[OPTION_IDS] = {
     [OPTION_DEVICE_LIST] = {"--device", "D", VALUE_DEVICE_LIST, 0, FIELD(device_list), 0, 0,
         "A device to try; repeat for several"},
     [OPTION_THREADS_LIST] = {"--threads", "LIST", VALUE_LIST, 0,
-        FIELD(threads_list), 1, MACHINE_THREADS_MAX, "Thread counts for the CPU points"},
+        FIELD(threads_list), 1, MACHINE_THREADS_MAX, "Thread counts for the CPU, such as 1,2,all"},
     [OPTION_RANKS_LIST] = {"--ranks", "LIST", VALUE_LIST, 0, FIELD(ranks_list), 1, INT32_MAX,
         "MPI rank counts"},
     [OPTION_GRID_LIST] = {"--grid", "LIST", VALUE_LIST, 0, FIELD(grid_list), 1, INT32_MAX,
@@ -100,7 +102,7 @@ static const struct option own_options[OPTION_IDS] = {
         "Timed runs of each point"},
     [OPTION_TIME_LIMIT] = {"--time-limit", "DURATION", VALUE_DURATION, 0, FIELD(time_limit), 0, 0,
         "Give up on a point after this long"},
-    [OPTION_CSV] = {"--csv", "FILE", VALUE_PATH, 0, FIELD(csv), 0, 0,
+    [OPTION_CSV] = {"--csv", "FILE.csv", VALUE_PATH, 0, FIELD(csv), 0, 0,
         "Also write the table as CSV"},
     [OPTION_REPORT] = {"--report", "FILE.html", VALUE_PATH, 0, FIELD(report), 0, 0,
         "Also write a report with charts"},
@@ -139,8 +141,21 @@ bool option_names_stdout(const char *path) {
     return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }
 
+/* Puts the number of allowed CPUs in place of a last entry "all", as in "all" or "1,2,all". */
+static const char *spell_all_threads(char *buffer, size_t bytes, const char *text) {
+    const char *comma = strrchr(text, ','), *last = comma ? comma + 1 : text;
+    if (strcmp(last, "all") != 0)
+        return text;
+    int threads = (int)word_min((uint64_t)machine_cpus(), MACHINE_THREADS_MAX);
+    int length = snprintf(buffer, bytes, "%.*s%d", (int)(last - text), text, threads);
+    return (size_t)length < bytes ? buffer : text;
+}
+
 milu_status option_set(struct context *context, struct option_values *values, int id,
                        const char *text) {
+    char threads[512];
+    if (id == OPTION_THREADS_LIST || (id == OPTION_THREADS && !strchr(text, ',')))
+        text = spell_all_threads(threads, sizeof threads, text);
     values->given[id] = true;
     return id < COMPUTE_OPTION_IDS ? option_parse(context, &values->compute, option_row(id), text)
                                    : option_parse(context, values, option_row(id), text);

@@ -1,4 +1,4 @@
-/* Usage errors for an unknown word, naming the nearest known one. Both return MILU_INVALID. */
+/* Usage errors for an unknown word, naming what was probably meant. All return MILU_INVALID. */
 #ifndef MILU_APPS_CLI_SUGGEST_H
 #define MILU_APPS_CLI_SUGGEST_H
 
@@ -9,5 +9,10 @@ milu_status suggest_command(struct context *context, const struct program *progr
 
 milu_status suggest_option(struct context *context, const struct program *program,
                            const struct command *command, const char *word);
+
+/* For an operand too many, which may be the value of an option that is missing from `options`. */
+milu_status suggest_operand(struct context *context, const struct program *program,
+                            const struct command *command, const struct option_values *options,
+                            const char *word);
 
 #endif

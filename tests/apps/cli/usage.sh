@@ -16,7 +16,42 @@ test_bad_counts_are_quoted_and_touch_nothing() {
 test_operands_are_counted() {
     expect_error 2 "no command" milu
     expect_error 2 "needs N" milu digits
-    expect_error 2 "'20' is one argument too many" milu digits 10 20
+    expect_error 2 "'20' is one argument too many; see" milu digits 10 20
+}
+
+test_a_value_without_its_option_names_the_option() {
+    expect_error 2 "did you mean '--for 10m'" milu stress 10m
+    expect_error 2 "did you mean '--for 1h30m'" milu stress 1h30m
+    expect_error 2 "did you mean '--memory 8GB'" milu stress 8GB
+    expect_error 2 "did you mean '-o pi.txt'" milu 100 pi.txt
+    expect_error 2 "did you mean '--scratch disk/'" milu 100 disk/
+    expect_error 2 "did you mean '--base 16'" milu 100 16
+    expect_error 2 "did you mean '--device gpu'" milu 100 gpu
+    expect_error 2 "did you mean '--constant e'" milu digits 100 e
+    expect_error 2 "did you mean '--count 20'" milu at 1000 20
+    expect_error 2 "did you mean '--terms 1m'" milu estimate leibniz 1m
+    expect_error 2 "too many; see" milu at 1000 20 --count 5
+    assert_files ""
+}
+
+test_a_value_written_as_an_option_names_the_option() {
+    expect_error 2 "write '--device gpu'" milu 100 --gpu
+    expect_error 2 "write '--device gpu:1'" milu --cuda=1 100
+    expect_error 2 "write '--device cpu'" milu stress --cpu
+    expect_error 2 "write '--device gpu'" milu sweep --gpu
+    expect_error 2 "write '--device gpu'" milu sweep digits 1k --cuda
+    expect_error 2 "write '--isa avx2'" milu 100 --avx2
+    expect_error 2 "did you mean '--gpu-memory'" milu 100 --gpu-mem 1GB
+}
+
+test_all_threads() {
+    expect 0 milu devices --json
+    local all
+    all=$(jq .cpu.threads "$out")
+    OMP_NUM_THREADS=$((all + 1)) expect 0 milu 100 --threads all --json
+    assert_json ".threads == $all"
+    expect 0 milu sweep digits 100 --threads 1,all --repeat 1 --json
+    assert_json "[.runs[].threads] == [1, $all]"
 }
 
 test_mistypings_get_suggestions() {
@@ -70,8 +105,10 @@ test_a_failure_still_prints_json() {
 }
 
 test_version() {
-    expect 0 milu --version
-    grep -qxE 'milu [0-9]+\.[0-9]+\.[0-9]+' "$out" || fail "no version"
+    for word in --version -V version; do
+        expect 0 milu "$word"
+        grep -qxE 'milu [0-9]+\.[0-9]+\.[0-9]+' "$out" || fail "no version"
+    done
 }
 
 test_every_command_has_help_that_fits_the_screen() {
