@@ -20,7 +20,7 @@ add_library(milu_cli STATIC ${cli_sources})
 target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson milu::md)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
-set(order digits constants at verify show search stats convert estimate kernel lab sweep report stress accelerate devices)
+set(order digits constants at verify show search stats convert estimate kernel lab bench sweep report stress accelerate devices)
 file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/apps/cli/commands src/apps/cli/commands/*.c)
 list(TRANSFORM commands REPLACE "\\.c$" "")
 list(JOIN commands "|" any_command)
@@ -30,6 +30,7 @@ list(REMOVE_DUPLICATES commands)
 list(TRANSFORM commands REPLACE "(.+)" "COMMAND(\\1_command)\n")
 string(JOIN "" commands ${commands})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/apps/cli/commands.def CONTENT "${commands}")
+include(${CMAKE_CURRENT_LIST_DIR}/references.cmake)
 target_include_directories(milu_cli PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
 add_executable(milu src/apps/cli/main.c)

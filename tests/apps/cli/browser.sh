@@ -72,11 +72,13 @@ test_nothing_overflows_or_overlaps() {
     milu digits 20k --base 16 -q -o hex.txt
     jq --arg long "$long" '.machine.host = $long | .command_line += " --launcher " + $long' \
         "$data/sweep-v1.json" >long.json
+    milu bench --size 1m --threads 1,2 --repeat 1 -q -o bench.json >/dev/null
     for lang in en zh; do
+        milu report bench.json -q --lang $lang -o bench-$lang.html
         milu report "$data/lab-v1.json" --title "$long" -q --lang $lang -o lab-$lang.html
         milu report "$data/sweep-v1.json" long.json "$data/lab-v1.json" -q --lang $lang -o all-$lang.html
         milu kernel nbody --size 8 --steps 300 -q --lang $lang --report orbits-$lang.html >/dev/null
-        pages+=({lab,all,orbits}-"$lang".html)
+        pages+=({lab,all,orbits,bench}-"$lang".html)
     done
     milu stats pi.txt -q --report stats-en.html >/dev/null
     milu stats hex.txt -q --lang zh --report stats-zh.html >/dev/null
@@ -87,7 +89,7 @@ test_nothing_overflows_or_overlaps() {
     expect 0 inspect "${pages[@]}" broken.html
     assert_has "$out" "broken.html at 390: FAULT scrolls sideways"
     assert_equal "$(grep -v '^broken' "$out" | grep FAULT)" ""
-    assert_equal "$(grep -c 'seen [1-9][0-9]* charts' "$out")" 18
+    assert_equal "$(grep -c 'seen [1-9][0-9]* charts' "$out")" 22
 }
 
 run_tests

@@ -91,9 +91,9 @@ const struct command report_command = {
     .operands = "FILE.json...",
     .least_operands = 1,
     .most_operands = SWEEPS_MAX,
-    .summary = "Turn sweep or lab files into one HTML page with charts",
+    .summary = "Turn sweep, bench or lab files into one HTML page with charts",
     .description =
-        "Takes what milu sweep and milu lab save with -o or print with --json, from any\n"
+        "Takes what milu sweep, bench and lab save with -o or print with --json, from any\n"
         "machines. Sweeps of one workload share their charts. The page needs no other\n"
         "file. Its charts are drawn by gnuplot; without that it still has its tables and\n"
         "findings.",

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "apps/cli/commands.h"
-#include "apps/cli/computation.h"
 #include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/outputs.h"
 #include "apps/cli/sweep/study.h"
@@ -31,7 +30,6 @@ static milu_status plan(struct study *study) {
 /* Measures the points in turn. After an interruption, those already done are still recorded. */
 static milu_status measure(struct study *study) {
     struct sweep *sweep = &study->sweep;
-    struct session *session = study->session;
     double started = clock_seconds();
     milu_status status = MILU_OK;
     size_t done = 0;
@@ -43,14 +41,7 @@ static milu_status measure(struct study *study) {
         done += status == MILU_OK;
     }
     sweep->count = done;
-    sweep_compare(sweep);
-    study_finish(study, clock_seconds() - started);
-    if (done)
-        record_set_text(&session->record, "device", sweep->points->device);
-    if (*study->constant.name)
-        computation_record_constant(&session->record, &study->constant);
-    sweep_record(&session->record, sweep);
-    session->print_on_failure = done > 0;
+    study_record(study, clock_seconds() - started);
     return status;
 }
 
@@ -59,12 +50,7 @@ static milu_status run_study(struct study *study, struct sweep_outputs *outputs)
     TRY(plan(study));
     TRY(measure(study));
     TRY(sweep_outputs_write(study->session, outputs));
-    milu_status status;
-    const struct point *worst = study_worst_point(&study->sweep, &status);
-    return worst ? context_fail(study->context, status, "point %td %s: %s",
-                                worst - study->sweep.points + 1,
-                                status == MILU_WRONG ? "is wrong" : "failed", worst->note)
-                 : MILU_OK;
+    return study_verdict(study);
 }
 
 static milu_status run(struct session *session) {

@@ -64,6 +64,14 @@ static const struct field point_fields[] = {
     {0},
 };
 
+static const struct field skipped_fields[] = {
+    {"device", FIELD_TEXT, POINT(device)},
+    {"size", FIELD_COUNT, POINT(size)},
+    {"threads", FIELD_COUNT, POINT(threads)},
+    {"note", FIELD_TEXT, POINT(note)},
+    {0},
+};
+
 void sweep_record_about(struct record *record, const struct sweep *sweep) {
     record_set_count(record, "format", SWEEP_FORMAT);
     fields_record(record, sweep_fields, sweep);
@@ -81,6 +89,15 @@ void sweep_record(struct record *record, const struct sweep *sweep) {
         struct record run = record_new();
         sweep_record_point(&run, point);
         record_append_entry(record, "runs", run);
+    }
+    if (!sweep->is_bench)
+        return;
+    record_set_text(record, "preset", "bench");
+    record_set(record, "skipped", json_array());
+    EACH_SKIPPED_POINT(point, sweep) {
+        struct record entry = record_new();
+        fields_record(&entry, skipped_fields, point);
+        record_append_entry(record, "skipped", entry);
     }
 }
 
@@ -120,16 +137,34 @@ milu_status sweep_read_about(struct context *context, struct sweep *sweep, json_
     return MILU_OK;
 }
 
+static milu_status read_skipped(struct context *context, struct sweep *sweep,
+                                const struct record *record, const char *name) {
+    for (size_t i = 0; i < sweep->skipped; i++) {
+        struct point *point = &sweep->points[sweep->count + i];
+        *point = point_blank();
+        const char *key =
+            fields_read(point, skipped_fields, record_entry(record, "skipped", i).object);
+        if (key)
+            return context_fail(context, MILU_INVALID,
+                                "skipped point %zu of %.200s has a bad '%s'; run the bench again",
+                                i + 1, name, key);
+    }
+    return MILU_OK;
+}
+
 milu_status sweep_read(struct context *context, struct sweep *sweep, json_t *object,
                        const char *name) {
     const struct record record = {.object = object};
     json_t *runs = record_get(&record, "runs");
-    *sweep = (struct sweep){.count = json_array_size(runs)};
-    if (strcmp(record_text(&record, "command"), "sweep") != 0)
+    const char *command = record_text(&record, "command");
+    *sweep = (struct sweep){.count = json_array_size(runs),
+                            .is_bench = strcmp(record_text(&record, "preset"), "bench") == 0,
+                            .skipped = record_length(&record, "skipped")};
+    if (strcmp(command, "sweep") != 0 && strcmp(command, "bench") != 0)
         return context_fail(context, MILU_INVALID,
                             "%.200s is not a sweep file; make one with milu sweep --json", name);
     TRY(sweep_read_about(context, sweep, object, "runs", name));
-    sweep->points = calloc(sweep->count, sizeof *sweep->points);
+    sweep->points = calloc(sweep->count + sweep->skipped, sizeof *sweep->points);
     if (!sweep->points)
         return context_fail(context, MILU_NO_MEMORY, "no memory for %.200s", name);
     for (size_t i = 0; i < sweep->count; i++) {
@@ -140,7 +175,7 @@ milu_status sweep_read(struct context *context, struct sweep *sweep, json_t *obj
                                 name, key);
     }
     sweep_compare(sweep);
-    return MILU_OK;
+    return read_skipped(context, sweep, &record, name);
 }
 
 /* Every row repeats these, so that the files of several machines can be joined. */

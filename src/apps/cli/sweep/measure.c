@@ -19,9 +19,10 @@ static double real_or_nan(const struct record *record, const char *key) {
 }
 
 static const char *earlier_result(const struct study *study, const struct point *point) {
-    for (const struct point *other = study->sweep.points; other < point; other++)
+    EACH_POINT(other, &study->sweep) {
         if (other->size == point->size && point_is_timed(other))
             return other->result;
+    }
     return point->result;
 }
 
@@ -102,15 +103,19 @@ static milu_status apply_outcome(struct study *study, struct point *point,
     return MILU_OK;
 }
 
+static double repeat_limit(const struct study *study) {
+    return fmin(study->sweep.time_limit, study->repeat_seconds);
+}
+
 /* Sets *finished to the number of runs that were timed, the warm-up included. A run is not started
  * if the last one took longer than the time that is left. Clock c of run r goes to times[c * rows +
  * r]. */
 static milu_status take_runs(struct study *study, struct point *point, const struct runner *runner,
                              double *times, size_t rows, size_t *finished) {
     int words = study_point_words(study, point);
-    double left = study->sweep.time_limit, last = 0;
-    for (*finished = 0; *finished < rows && last < left; ++*finished) {
-        double started = clock_seconds();
+    double spent = 0, last = 0;
+    for (*finished = 0; *finished < rows && spent + last < repeat_limit(study); ++*finished) {
+        double started = clock_seconds(), left = study->sweep.time_limit - spent;
         struct outcome outcome;
         if (runner)
             runner->run(runner->self, &outcome, left);
@@ -126,17 +131,17 @@ static milu_status take_runs(struct study *study, struct point *point, const str
         if (status != MILU_OK || outcome.status != MILU_OK || point->status > POINT_OVERSUBSCRIBED)
             return status;
         last = clock_seconds() - started;
-        left -= last;
+        spent += last;
     }
     return MILU_OK;
 }
 
 static void summarize(struct study *study, struct point *point, double *times, size_t rows,
                       size_t finished) {
-    struct count_text limit = count_duration(study->sweep.time_limit);
     if (finished == 0) {
         point->status = POINT_TIMEOUT;
-        point->note = study_text(study, "cut short after %s", limit.text);
+        point->note =
+            study_text(study, "cut short after %s", count_duration(study->sweep.time_limit).text);
         return;
     }
     size_t first = finished > 1; /* skip the warm-up, unless it is the only run */
@@ -147,6 +152,7 @@ static void summarize(struct study *study, struct point *point, double *times, s
     point->median = sweep_median(sorted, point->repeats);
     point->fastest = sorted[0];
     point->slowest = sorted[point->repeats - 1];
+    struct count_text limit = count_duration(repeat_limit(study));
     if (finished == 1 && rows > 1)
         point->note = study_text(study, "only the warm-up fitted in %s", limit.text);
     else if (finished < rows)

@@ -107,8 +107,8 @@ static milu_status add_device(struct study *study, struct point point, enum devi
     if (kind == DEVICE_AUTO)
         return add_point(study, point, limits);
     if (kind == DEVICE_CPU) {
-        struct count_list usual = point.mpi ? one : study_doubling_threads();
-        const struct count_list *threads = given_or(&options->threads_list, &usual);
+        const struct count_list *threads =
+            given_or(&options->threads_list, point.mpi ? &one : &study->usual_threads);
         for (int i = 0; i < threads->length; i++) {
             point.threads = threads->entries[i];
             TRY(add_point(study, point, limits));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/cli/bench/references.h"
 #include "apps/cli/lab/file.h"
 #include "apps/cli/sweep/file.h"
 #include "apps/lab/report/report.h"
@@ -44,15 +45,24 @@ milu_status results_add(struct context *context, struct results *results, json_t
     return sweep_read(context, &results->sweeps[results->count++], object, name);
 }
 
+static milu_status write_report(struct page *page, const struct option_values *options,
+                                const struct results *results) {
+    struct results *references;
+    milu_status status = references_load(page->context, &references);
+    if (status == MILU_OK)
+        status = report_write(page, options->title, options->author, results->sweeps,
+                              results->count, results_sweeps(references));
+    results_free(references);
+    return status;
+}
+
 milu_status results_write(struct session *session, struct page *page, struct results *results) {
     const struct option_values *options = &session->arguments.options;
     struct coursework *lab = &results->lab;
     lab->title = options->title ? options->title : lab->title;
     lab->author = options->author ? options->author : lab->author;
-    milu_status status =
-        lab->count == results->count
-            ? coursework_write(page, lab)
-            : report_write(page, options->title, options->author, results->sweeps, results->count);
+    milu_status status = lab->count == results->count ? coursework_write(page, lab)
+                                                      : write_report(page, options, results);
     record_set_flag(&session->record, "charts", !page->lacks_gnuplot);
     return status;
 }

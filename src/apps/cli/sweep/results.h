@@ -15,9 +15,14 @@ struct results {
 
 milu_status results_new(struct context *context, struct results **results);
 
-/* Takes what either command saved, and keeps a reference to it. `name` is for messages. */
+/* Takes what a sweep, a bench or a lab saved, and keeps a reference to it. `name` is for messages.
+ */
 milu_status results_add(struct context *context, struct results *results, json_t *object,
                         const char *name);
+
+static inline struct sweep_list results_sweeps(const struct results *results) {
+    return (struct sweep_list){results->sweeps, results->count};
+}
 
 /* Writes and commits the page, under any --title and --author, and records `charts`. */
 milu_status results_write(struct session *session, struct page *page, struct results *results);

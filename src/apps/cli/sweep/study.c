@@ -3,12 +3,17 @@
 
 #include <stdlib.h>
 
+#include "apps/cli/computation.h"
+#include "apps/cli/sweep/file.h"
+
 enum { REPEAT_MAX = 10000 };
 
 struct study study_new(struct session *session) {
     return (struct study){.session = session,
                           .context = session->context,
                           .options = &session->arguments.options,
+                          .usual_threads = study_doubling_threads(),
+                          .repeat_seconds = INFINITY,
                           .texts = json_array()};
 }
 
@@ -44,6 +49,19 @@ void study_finish(struct study *study, double seconds) {
     session->record.incomplete |= study->short_of_memory;
 }
 
+void study_record(struct study *study, double seconds) {
+    struct sweep *sweep = &study->sweep;
+    struct session *session = study->session;
+    sweep_compare(sweep);
+    study_finish(study, seconds);
+    if (sweep->count)
+        record_set_text(&session->record, "device", sweep->points->device);
+    if (*study->constant.name)
+        computation_record_constant(&session->record, &study->constant);
+    sweep_record(&session->record, sweep);
+    session->print_on_failure = sweep->count > 0;
+}
+
 const struct point *study_worst_point(const struct sweep *sweep, milu_status *status) {
     for (enum point_status bad = POINT_WRONG; bad <= POINT_FAILED; bad++) {
         *status = bad == POINT_WRONG ? MILU_WRONG : MILU_DEVICE;
@@ -54,4 +72,13 @@ const struct point *study_worst_point(const struct sweep *sweep, milu_status *st
     }
     *status = MILU_OK;
     return NULL;
+}
+
+milu_status study_verdict(const struct study *study) {
+    milu_status status;
+    const struct point *worst = study_worst_point(&study->sweep, &status);
+    return worst ? context_fail(study->context, status, "point %td %s: %s",
+                                worst - study->sweep.points + 1,
+                                status == MILU_WRONG ? "is wrong" : "failed", worst->note)
+                 : MILU_OK;
 }

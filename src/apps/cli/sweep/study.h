@@ -1,6 +1,7 @@
-/* A study is the state of a running `milu sweep`, or of each sweep of `milu lab` in turn. Its
- * workload is the command line that it repeats. A point is one choice of size, device, threads,
- * ranks, grid and block, and is timed over several runs. The results gather in a struct sweep. */
+/* A study is the state of a running `milu sweep` or `milu bench`, or of each sweep of `milu lab` in
+ * turn. Its workload is the command line that it repeats. A point is one choice of size, device,
+ * threads, ranks, grid and block, and is timed over several runs. The results gather in a struct
+ * sweep. */
 #ifndef MILU_APPS_CLI_SWEEP_STUDY_H
 #define MILU_APPS_CLI_SWEEP_STUDY_H
 
@@ -40,8 +41,10 @@ struct study {
     const char **words; /* the workload without its size, with room for POINT_WORDS and a NULL */
     int word_count;
     struct count_list sizes;
-    struct constant constant; /* of a workload of digits; else zero */
-    bool classic;             /* no workload was given */
+    struct constant constant;        /* of a workload of digits; else zero */
+    bool classic;                    /* no workload was given */
+    struct count_list usual_threads; /* of the CPU points, without --threads or --ranks */
+    double repeat_seconds; /* a point's runs are repeated within this, and within the time limit */
 
     json_t *texts; /* owns the sweep's strings */
     bool short_of_memory;
@@ -57,9 +60,15 @@ milu_status study_begin(struct study *study, uint64_t repeat, double time_limit)
 /* Records the device and the seconds, and whether memory ran out on the way. */
 void study_finish(struct study *study, double seconds);
 
+/* The same, and then the whole sweep with its speed-ups. */
+void study_record(struct study *study, double seconds);
+
 /* A wrong or failed point fails the command. One that timed out or is illegal does not. Returns the
  * first wrong point, or else the first that failed, and sets *status to go with it. */
 const struct point *study_worst_point(const struct sweep *sweep, milu_status *status);
+
+/* Fails with that point's status and note, if there is one. */
+milu_status study_verdict(const struct study *study);
 
 /* Formats a string that lasts as long as the study. It is well-formed UTF-8, with spaces in place
  * of control characters. */

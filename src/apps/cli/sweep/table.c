@@ -24,4 +24,7 @@ void sweep_write_table(FILE *stream, const struct sweep *sweep) {
                 point_status_name(point->status));
         fprintf(stream, "%s%s\n", point->note[0] ? ": " : "", point->note);
     }
+    EACH_SKIPPED_POINT(point, sweep) {
+        fprintf(stream, "skipped %s: %s\n", point_name(point).text, point->note);
+    }
 }

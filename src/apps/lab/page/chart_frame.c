@@ -29,6 +29,20 @@ static size_t tick_columns_of(const struct chart_axis *axis, struct chart_range 
     return (size_t)fmin(9, (range.least < 0) + 1 + floor(log10(fmax(1.1 * size, 1))) + decimals);
 }
 
+/* The pixels that the names on the y axis need beyond their columns. Capitals are wider than
+ * CHARACTER, which shows in a name such as that of a GPU. */
+static size_t room_for_capitals(const struct chart_axis *axis) {
+    enum { CAPITAL_EXTRA = 2 };
+    size_t most = 0;
+    for (size_t i = 0; axis->names && i < axis->ticks; i++) {
+        size_t capitals = 0;
+        for (const char *byte = axis->names[i]; *byte; byte++)
+            capitals += *byte >= 'A' && *byte <= 'Z';
+        most = word_max(most, capitals);
+    }
+    return word_min(most, TICK_COLUMNS_MAX) * CAPITAL_EXTRA;
+}
+
 static struct frame frame_of(const struct chart *chart, struct chart_range y) {
     size_t named = 0, name_columns = 1, tick_columns = tick_columns_of(&chart->y, y);
     for (size_t i = 0; i < chart->series_count; i++) {
@@ -38,7 +52,7 @@ static struct frame frame_of(const struct chart *chart, struct chart_range y) {
     size_t key_columns =
         word_max(1, (WIDTH - RIGHT) / (KEY_SAMPLE + name_columns * (CHARACTER + 1)));
     struct frame frame = {.left = word_min(tick_columns, TICK_COLUMNS_MAX) * CHARACTER + 20 +
-                                  (chart->y.label ? KEY_ROW : 0),
+                                  room_for_capitals(&chart->y) + (chart->y.label ? KEY_ROW : 0),
                           .key_rows = ceil_div(named, key_columns)};
     size_t tick_row = tick_columns > TICK_COLUMNS_MAX ? TICK_ROW + KEY_ROW : TICK_ROW;
     frame.plot_height = chart->same_scale ? WIDTH - frame.left - RIGHT

@@ -78,7 +78,9 @@ void report_launches(struct page *page, const struct sweep *sweep, bool titled);
 void report_stages(struct page *page, const struct sweep *sweep);
 void report_sizes(struct page *page, const struct sweep *sweep);
 
-/* Has a heading of its own. */
+/* These have headings of their own. `name` is what to call the machine of the bench. */
+milu_status report_references(struct page *page, const struct sweep *bench, const char *name,
+                              struct sweep_list references);
 void report_accuracy(struct page *page, const struct sweep *sweeps, size_t count);
 
 #endif

@@ -120,11 +120,20 @@ static struct label sweep_title(const struct page *page, const struct sweep *swe
 }
 
 static void write_points(struct page *page, const struct sweep *sweep) {
-    page_paragraph(page,
-                   SAY("Measured on %.*s. Timed runs a point: %s, within %s. To reproduce it:",
-                       "测量于 %.*s。每个测量点计时 %s 次，限时 %s。复现命令："),
-                   sweep_day_length(sweep), sweep->date, sweep_count_text(sweep->repeat).text,
-                   count_duration(sweep->time_limit).text);
+    struct count_text repeat = sweep_count_text(sweep->repeat);
+    if (sweep->is_bench)
+        page_paragraph(page,
+                       SAY("Measured on %.*s. Timed runs a point: up to %s. A point with one long "
+                           "run has no warm-up. To reproduce it:",
+                           "测量于 %.*s。每个测量点至多计时 %s "
+                           "次；只运行一次的长耗时测量点不预热。复现命令："),
+                       sweep_day_length(sweep), sweep->date, repeat.text);
+    else
+        page_paragraph(page,
+                       SAY("Measured on %.*s. Timed runs a point: %s, within %s. To reproduce it:",
+                           "测量于 %.*s。每个测量点计时 %s 次，限时 %s。复现命令："),
+                       sweep_day_length(sweep), sweep->date, repeat.text,
+                       count_duration(sweep->time_limit).text);
     page_command(page, sweep->command_line);
     report_table(page, sweep);
 }
@@ -157,14 +166,23 @@ static void write_workload(struct page *page, const struct sweep *sweeps,
 }
 
 milu_status report_write(struct page *page, const char *title, const char *author,
-                         const struct sweep *sweeps, size_t count) {
+                         const struct sweep *sweeps, size_t count, struct sweep_list references) {
     bool several_machines = false, taken[SWEEPS_MAX] = {0};
     for (size_t i = 1; i < count; i++)
         several_machines |= !sweep_same_machine(sweeps, &sweeps[i]);
-    page_title(page, title ? title : SAY("milu scaling report", "milu 并行性能报告"));
+    const char *usual_title = count == 1 && sweeps->is_bench
+                                  ? SAY("milu benchmark", "milu 基准测试")
+                                  : SAY("milu scaling report", "milu 并行性能报告");
+    page_title(page, title ? title : usual_title);
     if (author)
         page_paragraph(page, "%s", author);
     write_summary(page, sweeps, count, several_machines);
+    for (const struct sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
+        const char *name =
+            several_machines ? sweep_machine_name(sweep) : SAY("This machine", "本机");
+        if (sweep->is_bench)
+            TRY(report_references(page, sweep, name, references));
+    }
     write_environment(page, sweeps, count, several_machines);
     write_method(page, sweeps, count);
     for (size_t i = 0; i < count; i++) {

@@ -39,13 +39,16 @@ static void write_row(struct page *page, const struct point *point, struct colum
 void report_remark(struct page *page, const struct sweep *sweep, const struct point *point,
                    const char *where) {
     struct count_text limit = count_duration(sweep->time_limit);
-    if (point->status == POINT_TIMEOUT)
+    if (point->status == POINT_TIMEOUT && sweep->is_bench)
+        page_item(page, SAY("%s: cut short when the time was up.", "%s：时间用尽，已中止。"),
+                  where);
+    else if (point->status == POINT_TIMEOUT)
         page_item(page, SAY("%s: cut short after %s.", "%s：运行 %s 后仍未完成，已中止。"), where,
                   limit.text);
     else if (!point_is_timed(point))
         page_item(page, SAY("%s: %s (%s).", "%s：%s（%s）。"), where,
                   label_status(page, point->status), point->note);
-    else if (point->repeats && point->repeats < sweep->repeat)
+    else if (point->repeats && point->repeats < sweep->repeat && !sweep->is_bench)
         page_item(page,
                   SAY("%s: the limit of %s left time for only %s of the runs.",
                       "%s：限时 %s 内只完成了 %s 次运行。"),
@@ -55,6 +58,12 @@ void report_remark(struct page *page, const struct sweep *sweep, const struct po
             page,
             SAY("%s: the runs were uneven, from %s to %s.", "%s：各次耗时不稳定，从 %s 到 %s。"),
             where, sweep_time_text(point->fastest).text, sweep_time_text(point->slowest).text);
+}
+
+static struct label label_point(const struct page *page, const struct sweep *sweep,
+                                const struct point *point) {
+    return label_of(SAY("%s, %s", "%s，%s"), label_setup(page, point).text,
+                    label_size(page, sweep, point->size).text);
 }
 
 void report_table(struct page *page, const struct sweep *sweep) {
@@ -81,8 +90,10 @@ void report_table(struct page *page, const struct sweep *sweep) {
         write_row(page, point, columns);
     }
     EACH_POINT(point, sweep) {
-        struct label where = label_of(SAY("%s, %s", "%s，%s"), label_setup(page, point).text,
-                                      label_size(page, sweep, point->size).text);
-        report_remark(page, sweep, point, where.text);
+        report_remark(page, sweep, point, label_point(page, sweep, point).text);
+    }
+    EACH_SKIPPED_POINT(point, sweep) {
+        page_item(page, SAY("%s: skipped (%s).", "%s：已跳过（%s）。"),
+                  label_point(page, sweep, point).text, point->note);
     }
 }

@@ -210,3 +210,14 @@ struct count_text point_spread_text(const struct point *point) {
 struct count_text sweep_count_text(uint64_t count) {
     return count ? count_grouped(count) : (struct count_text){"-"};
 }
+
+struct label point_setup_text(const struct point *point) {
+    if (!point->threads)
+        return label_of("%s", point->device);
+    return label_of("%s, %s thread%s", point->device, count_grouped(point->threads).text,
+                    count_plural(point->threads));
+}
+
+struct label point_name(const struct point *point) {
+    return label_of("%s on %s", count_short(point->size).text, point_setup_text(point).text);
+}

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "apps/lab/page/label.h"
 #include "apps/lab/sweep/diagnosis.h"
 #include "base/count.h"
 
@@ -83,10 +84,24 @@ struct sweep {
     double time_limit;
     size_t count;
     struct point *points;
+
+    /* Of `milu bench`, whose time_limit is for all the points together. Those that it did not start
+     * follow the `count` others in `points`, each with the reason as its note. */
+    bool is_bench;
+    size_t skipped;
+};
+
+struct sweep_list {
+    const struct sweep *sweeps;
+    size_t count;
 };
 
 #define EACH_POINT(each, of)                                                                       \
     for (const struct point *(each) = (of)->points; (each) < (of)->points + (of)->count; (each)++)
+
+#define EACH_SKIPPED_POINT(each, of)                                                               \
+    for (const struct point *(each) = (of)->points + (of)->count;                                  \
+         (each) < (of)->points + (of)->count + (of)->skipped; (each)++)
 
 /* A point with POINT_OK and nothing measured yet. */
 struct point point_blank(void);
@@ -159,5 +174,9 @@ struct count_text sweep_error_text(double error);
 struct count_text point_value_text(const struct point *point); /* a program's, as it printed it */
 struct count_text point_spread_text(const struct point *point);
 struct count_text sweep_count_text(uint64_t count);
+
+/* For a terminal: "cpu, 4 threads" or "gpu", and "10m on cpu, 4 threads". */
+struct label point_setup_text(const struct point *point);
+struct label point_name(const struct point *point);
 
 #endif
