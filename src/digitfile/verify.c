@@ -57,6 +57,7 @@ static milu_status preview(struct mismatch *mismatch, struct digits_result *resu
     struct context *context = reader->context;
     struct context usual = *context;
     context->progress = NULL;
+    context->log.write = NULL;
     context->device = (struct device_choice){.kind = DEVICE_CPU};
     struct mismatch found;
     struct digits_result run;
@@ -65,6 +66,7 @@ static milu_status preview(struct mismatch *mismatch, struct digits_result *resu
                       (struct digits_request){.constant = model->constant,
                                               .limits.memory = model->limits.memory});
     context->progress = usual.progress;
+    context->log = usual.log;
     context->device = usual.device;
     if (status == MILU_NO_MEMORY)
         return MILU_OK;

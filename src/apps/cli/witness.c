@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/word.h"
-
 static void start(struct witness *witness) {
     const struct integer_text *integer = &witness->sink->integer;
     SHA256Init(&witness->text);
@@ -72,12 +70,9 @@ static milu_status record_files(struct record *record, const struct witness *wit
     record_set(record, "files", json_array());
     if (!target->path || (sink->has_output && sink->output.in_place))
         return MILU_OK;
-    if (target->format != SINK_YCD)
-        return record_file(record, sink->context, target->path,
-                           target->format == SINK_TEXT ? text_hash : NULL);
-    struct ycd_shape shape = sink_ycd_shape(target, witness->request);
-    for (uint64_t id = 0; id < ceil_div(shape.digits, shape.block_size); id++)
-        TRY(record_file(record, sink->context, ycd_path(&shape, id).text, NULL));
+    for (uint64_t i = 0; i < sink_file_count(target, witness->request); i++)
+        TRY(record_file(record, sink->context, sink_file_path(target, witness->request, i).text,
+                        target->format == SINK_TEXT ? text_hash : NULL));
     return MILU_OK;
 }
 

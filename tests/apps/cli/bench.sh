@@ -86,4 +86,27 @@ test_refusals() {
     expect 3 milu bench --device gpu:99
 }
 
+test_the_disks_are_measured_alone_and_together() {
+    skip_if_sanitized "ASan has memory of its own"
+    ulimit -f 40000 # so that the measurement is short
+    mkdir a
+    expect 0 milu bench disk --scratch a --scratch b --size 2m --memory 13Mi --threads 1 --json
+    assert_json '[.scratch[].folder] == ["a", "b"] and .digits == 2e6 and .threads == 1
+        and all(., .scratch[]; .read_bytes_per_second > 0 and .write_bytes_per_second > 0)
+        and (.bound_by == "disk") == (.estimate.disk_seconds > .estimate.arithmetic_seconds)
+        and (.estimate.disk_seconds * ([.read_bytes_per_second, .write_bytes_per_second] | max) >= .moved_bytes)'
+    expect 0 milu bench disk --scratch a --size 2m --memory 13Mi --threads 1
+    grep -qE '^So the (disk|arithmetic) binds' "$out" || fail "no verdict"
+    assert_files a
+}
+
+test_bench_disk_says_what_it_lacks() {
+    expect_error 2 "add --scratch DIR" milu bench disk
+    expect_error 2 "milu bench disk" milu bench --scratch a
+    expect_error 2 "no use for --report" milu bench disk --scratch a --report r.html
+    expect_error 2 "need no disk" milu bench disk --scratch a --size 1m --device cpu
+    expect_error 3 "cannot measure in missing/a" milu bench disk --scratch missing/a --size 1b --memory 1Gi --device cpu
+    assert_files ""
+}
+
 run_tests

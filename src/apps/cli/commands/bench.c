@@ -1,9 +1,12 @@
 /* A preset of the sweep: digits of pi at standard sizes, on one thread, all threads and the GPU. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "apps/cli/bench/disk.h"
 #include "apps/cli/bench/schedule.h"
 #include "apps/cli/bench/table.h"
 #include "apps/cli/commands.h"
+#include "apps/cli/suggest.h"
 #include "apps/cli/sweep/file.h"
 #include "apps/cli/sweep/outputs.h"
 #include "base/os/clock.h"
@@ -71,7 +74,31 @@ static milu_status measure(struct study *study, struct sweep_outputs *outputs) {
     return study_verdict(study);
 }
 
+static bool is_of_disk(const struct session *session) {
+    return session->arguments.operand_count > 0;
+}
+
+static milu_status run_disk(struct session *session) {
+    const char *word = session->arguments.operands[0];
+    if (strcmp(word, "disk") != 0)
+        return suggest_operand(session->context, session->program, &bench_command,
+                               &session->arguments.options, word);
+    for (const int *id = bench_command.options; *id; id++)
+        if (session->arguments.options.given[*id] && !bench_disk_takes(*id))
+            return context_fail(session->context, MILU_INVALID,
+                                "bench disk has no use for %s; leave it out",
+                                option_row(*id)->name);
+    return bench_disk_run(session);
+}
+
 static milu_status run(struct session *session) {
+    const bool *given = session->arguments.options.given;
+    if (is_of_disk(session))
+        return run_disk(session);
+    if (given[OPTION_SCRATCH] || given[OPTION_MEMORY])
+        return context_fail(session->context, MILU_INVALID,
+                            "%s is for 'milu bench disk'; add that word, or leave the option out",
+                            given[OPTION_SCRATCH] ? "--scratch" : "--memory");
     struct option_values options = session->arguments.options;
     struct study study = study_new(session);
     struct sweep_outputs outputs;
@@ -87,6 +114,10 @@ static milu_status run(struct session *session) {
 }
 
 static void print(const struct session *session) {
+    if (is_of_disk(session)) {
+        bench_disk_print(session);
+        return;
+    }
     sweep_command.print(session);
     if (!sweep_outputs_on_stdout(&session->arguments.options))
         bench_print_comparison(&session->record);
@@ -95,6 +126,8 @@ static void print(const struct session *session) {
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     const struct option_values *options = &session->arguments.options;
+    if (is_of_disk(session))
+        return;
     size_t points = record_length(record, "runs");
     fprintf(stderr, "%zu point%s of pi in %s, every run checked%s\n", points, count_plural(points),
             record_duration(record, "seconds.total").text,
@@ -104,21 +137,26 @@ static void summarize(const struct session *session) {
 
 const struct command bench_command = {
     .name = "bench",
-    .operands = "",
+    .operands = "[disk]",
+    .most_operands = 1,
     .summary = "Time this machine on digits of pi, beside reference machines",
     .description =
         "Computes 1m, 10m, 100m, 1b and 10b digits of pi, checked, on one thread, on all\n"
         "threads and on any GPU. It takes a minute, or as long as --for says, and skips\n"
         "the sizes that would not fit in that time or in memory. Sizes given with --size\n"
         "take as long as they need. The times are set beside those of machines that the\n"
-        "project has measured. -o saves a sweep file for milu report.",
+        "project has measured. -o saves a sweep file for milu report.\n"
+        "'bench disk' measures the folders of --scratch as a run would use them, and says\n"
+        "whether they or the arithmetic would bind in a run of --size digits in --memory.",
     .options = {OPTION_SIZE_LIST, OPTION_FOR, OPTION_DEVICE_LIST, OPTION_THREADS_LIST,
                 OPTION_REPEAT, OPTION_OUTPUT, OPTION_CSV, OPTION_REPORT, OPTION_EXPORT,
-                OPTION_TITLE, OPTION_AUTHOR, OPTION_LANG},
+                OPTION_TITLE, OPTION_AUTHOR, OPTION_LANG, OPTION_SCRATCH, OPTION_MEMORY},
     .examples = {{"milu bench", "how fast is this machine?"},
                  {"milu bench -o mine.json --report mine.html", "saved, and on a page"},
                  {"milu bench --size 1b --threads all", "one size, however long it takes"},
-                 {"milu bench --for 10m --device gpu", "more time, on the card alone"}},
+                 {"milu bench --for 10m --device gpu", "more time, on the card alone"},
+                 {"milu bench disk --scratch /mnt/a --scratch /mnt/b",
+                  "are these drives fast enough?"}},
     .run = run,
     .print = print,
     .summarize = summarize,

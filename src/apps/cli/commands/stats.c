@@ -6,6 +6,7 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/digit_input.h"
+#include "apps/cli/file_ending.h"
 #include "apps/cli/input_guard.h"
 #include "apps/lab/stats_page.h"
 #include "digitfile/digit.h"
@@ -79,6 +80,7 @@ static milu_status run(struct session *session) {
         return input_run(session, 0, INPUT_ONCE, analyze, NULL);
     struct page page;
     TRY(check_report(session));
+    file_ending_warn(session, OPTION_REPORT, report, "HTML");
     TRY(page_init(
         session->context, &page,
         (struct page_request){.path = report, .language = session->arguments.options.lang}));

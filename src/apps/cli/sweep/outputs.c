@@ -37,19 +37,13 @@ milu_status sweep_outputs_init(struct session *session, struct sweep_outputs *ou
     return MILU_OK;
 }
 
-static void write_json(FILE *stream, const struct record *record) {
-    json_dumpf(record->object, stream, JSON_INDENT(2));
-    fputc('\n', stream);
-}
-
-static milu_status save(struct session *session, struct output *output,
-                        void (*write)(FILE *, const struct record *)) {
+static milu_status save_csv(struct session *session, struct output *output) {
     struct context *context = session->context;
     char *text = NULL;
     size_t bytes = 0;
     FILE *stream = open_memstream(&text, &bytes);
     if (stream)
-        write(stream, &session->record);
+        sweep_write_csv(stream, &session->record);
     milu_status status = stream && fclose(stream) == 0
                              ? output_write(context, output, text, bytes)
                              : context_fail(context, MILU_NO_MEMORY, "no memory for the results");
@@ -61,9 +55,9 @@ milu_status sweep_outputs_write(struct session *session, struct sweep_outputs *o
     if (session->record.incomplete)
         return context_fail(session->context, MILU_NO_MEMORY, "no memory to hold the result");
     if (outputs->has_json)
-        TRY(save(session, &outputs->json, write_json));
+        TRY(record_save(session->context, &outputs->json, &session->record));
     if (outputs->has_csv)
-        TRY(save(session, &outputs->csv, sweep_write_csv));
+        TRY(save_csv(session, &outputs->csv));
     if (!outputs->has_page)
         return MILU_OK;
     struct results *results;

@@ -1,4 +1,4 @@
-#include "apps/cli/bench_disk.h"
+#include "apps/cli/bench/disk.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,6 +10,26 @@
 #include "run/as_if.h"
 
 static const double folder_seconds = 3, estimate_seconds = 12;
+
+bool bench_disk_takes(int option) {
+    return option == OPTION_SCRATCH || option == OPTION_MEMORY || option == OPTION_SIZE_LIST ||
+           option == OPTION_DEVICE_LIST || option == OPTION_THREADS_LIST;
+}
+
+/* The options that are lists for `milu bench` have one entry here. */
+static milu_status choose_device(struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    struct compute_options compute = options->compute;
+    if (options->size_list.length > 1 || options->device_list.length > 1 ||
+        options->threads_list.length > 1)
+        return context_fail(session->context, MILU_INVALID,
+                            "bench disk judges one run; give one size, device and thread count");
+    if (options->device_list.length)
+        compute.device = (struct device_option){true, options->device_list.entries[0]};
+    if (options->threads_list.length)
+        compute.threads = options->threads_list.entries[0];
+    return options_configure(session->context, &compute);
+}
 
 /* Two digits for each byte of memory, which is three times what it holds, to one figure. */
 static uint64_t typical_digits(uint64_t memory) {
@@ -25,9 +45,6 @@ static milu_status plan_run(struct session *session, struct digits_request *requ
     if (!request->limits.scratch.count)
         return context_fail(session->context, MILU_INVALID,
                             "bench disk needs a folder to measure; add --scratch DIR");
-    if (sizes->length > 1)
-        return context_fail(session->context, MILU_INVALID,
-                            "bench disk judges one run; give --size one number of digits");
     request->limits.as_if = true;
     if (!request->limits.memory)
         request->limits.memory = memory_limit_physical(0).bytes / 8 * 7;
@@ -73,6 +90,7 @@ milu_status bench_disk_run(struct session *session) {
     struct digits_request request;
     struct plan_needs plan;
     struct duration duration;
+    TRY(choose_device(session));
     TRY(plan_run(session, &request, &plan));
     TRY(duration_estimate(session->context, &duration, &request, &plan, 1, estimate_seconds));
     TRY(record_folders(session, &request.limits.scratch, duration.disk_speed));

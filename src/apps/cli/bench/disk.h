@@ -5,6 +5,9 @@
 
 #include "apps/cli/session.h"
 
+/* Whether an option of `milu bench` applies. */
+bool bench_disk_takes(int option);
+
 milu_status bench_disk_run(struct session *session);
 void bench_disk_print(const struct session *session);
 
