@@ -88,7 +88,7 @@ milu_status verify_all(struct mismatch *mismatch, struct digits_result *result,
 
 /* Positions that double up to the end. An extraction costs in proportion to its position, so all
  * of them together cost about twice the last. */
-static void choose_spots(struct verify_spots *spots, uint64_t digits) {
+void verify_choose_spots(struct verify_spots *spots, uint64_t digits) {
     uint64_t last = sub_saturating(digits, VERIFY_SPOT_DIGITS) + 1;
     *spots = (struct verify_spots){.count = 1, .positions = {1}};
     for (int halvings = VERIFY_SPOTS_MAX - 2; halvings > 0; halvings--)
@@ -101,7 +101,7 @@ static void choose_spots(struct verify_spots *spots, uint64_t digits) {
 milu_status verify_spots(struct mismatch *mismatch, struct verify_spots *spots,
                          struct reader *reader, uint64_t digits) {
     *mismatch = (struct mismatch){0};
-    choose_spots(spots, digits);
+    verify_choose_spots(spots, digits);
     uint64_t reached = 0;
     for (int spot = 0; spot < spots->count; spot++) {
         char hex[VERIFY_SPOT_DIGITS + 1];

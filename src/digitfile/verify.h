@@ -21,6 +21,8 @@ struct verify_spots {
     uint64_t digits; /* compared, in all */
 };
 
+void verify_choose_spots(struct verify_spots *spots, uint64_t digits);
+
 /* Extracts hex digits at the start, the end and some places between. The mismatch is the first in
  * those places, which need not be the first in the file. */
 milu_status verify_spots(struct mismatch *mismatch, struct verify_spots *spots,

@@ -220,6 +220,9 @@ static void print_estimate(const struct record *record) {
                        record_rate(record, "estimate.write_bytes_per_second").text);
     if (record_real(record, "estimate.output_seconds") > 0)
         plan_print_row("", "output %s", record_duration(record, "estimate.output_seconds").text);
+    if (record_get(record, "estimate.input_seconds"))
+        plan_print_row("", "reading the file %s",
+                       record_duration(record, "estimate.input_seconds").text);
     if (threads && record_flag(record, "as_if"))
         plan_print_row("",
                        "a model: for hardware like this machine's, with every core in full use%s",

@@ -10,8 +10,8 @@
 #include "digitfile/digit.h"
 
 static milu_status check_options(const struct session *session) {
-    static const int computing[] = {OPTION_QUICK, OPTION_FORMULA, OPTION_GPU_MEMORY,
-                                    OPTION_SCRATCH};
+    static const int computing[] = {OPTION_QUICK, OPTION_FORMULA, OPTION_GPU_MEMORY, OPTION_SCRATCH,
+                                    OPTION_PLAN};
     const struct option_values *options = &session->arguments.options;
     enum device_kind device = session->context->device.kind;
     int unused = device == DEVICE_AUTO || device == DEVICE_CPU ? OPTION_END : OPTION_DEVICE;

@@ -118,6 +118,19 @@ test_an_interrupted_estimate_leaves_nothing() {
     assert_files work
 }
 
+test_verify_has_a_plan_and_no_verdict() {
+    milu 50k -q --base 16 -o hex.txt
+    milu e 50k -q --format ycd --block-size 20k -o e
+    expect 0 milu verify hex.txt --plan --time --json
+    assert_json '.fits and .digits == 50000 and .base == 16 and .estimated_seconds > 0 and (has("ok") | not)'
+    expect 0 milu verify hex.txt --quick --plan --json
+    assert_json '.terms > 1.9 * 0.4 * 50000 and .terms < 2.1 * 0.4 * 50000'
+    expect 3 milu verify e*.ycd --constant e --plan --memory 1Mi
+    assert_has "$out" "50,000 decimal of e"
+    grep -qE '^fits +no$' "$out" || fail "the plan was not printed"
+    expect_error 2 "no use for --plan" milu verify hex.txt --plan --hash61 1
+}
+
 test_a_plan_says_how_far_the_checkpoints_are() {
     local samples step job before=0
     samples=$(dirname -- "$script")/../../checkpoints/1

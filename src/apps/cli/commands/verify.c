@@ -4,7 +4,9 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/computation.h"
 #include "apps/cli/digit_input.h"
+#include "apps/cli/plan_report.h"
 #include "apps/cli/verify_hash.h"
+#include "apps/cli/verify_plan.h"
 #include "base/os/clock.h"
 #include "bbp/bbp.h"
 #include "digitfile/digit.h"
@@ -85,7 +87,7 @@ static milu_status check_spots(struct session *session, struct reader *reader,
     struct context *context = session->context;
     struct sum_job longest;
     TRY(bbp_plan(context, &longest, digits, VERIFY_SPOT_DIGITS));
-    context->device.kind = sum_device(context, &longest);
+    TRY(sum_start(context, &longest));
     struct verify_spots spots;
     double started = clock_seconds();
     milu_status status = verify_spots(mismatch, &spots, reader, digits);
@@ -108,6 +110,8 @@ static milu_status check(struct session *session, struct reader *reader, void *s
     if (quick && reader->base != 16)
         return context_fail(session->context, MILU_INVALID,
                             "--quick extracts hex digits and the file is decimal; drop --quick");
+    if (session->arguments.options.plan)
+        return verify_plan(session, reader);
     while (!reader->ended)
         TRY(reader_advance(reader, 0));
     uint64_t digits = reader_reach(reader);
@@ -128,11 +132,16 @@ static bool is_by_hash(const struct session *session) {
 }
 
 static milu_status run(struct session *session) {
-    record_set_flag(&session->record, "ok", false);
-    record_set_flag(&session->record, "quick", session->arguments.options.quick);
-    record_set(&session->record, "first_wrong", json_null());
-    return is_by_hash(session) ? verify_hash_run(session)
-                               : input_run(session, 0, INPUT_TWICE, check, NULL);
+    const struct option_values *options = &session->arguments.options;
+    TRY(plan_check_options(session));
+    record_set_flag(&session->record, "quick", options->quick);
+    if (!options->plan) { /* which gives no verdict */
+        record_set_flag(&session->record, "ok", false);
+        record_set(&session->record, "first_wrong", json_null());
+    }
+    if (is_by_hash(session))
+        return verify_hash_run(session);
+    return input_run(session, 0, options->plan ? INPUT_ONCE : INPUT_TWICE, check, NULL);
 }
 
 static void print_mismatch(const struct record *record) {
@@ -152,7 +161,9 @@ static void print(const struct session *session) {
     const struct record *record = &session->record;
     uint64_t digits = record_count(record, "digits");
     uint64_t checked = record_count(record, "digits_checked");
-    if (is_by_hash(session))
+    if (session->arguments.options.plan)
+        verify_plan_print(session);
+    else if (is_by_hash(session))
         verify_hash_print(session);
     else if (!record_flag(record, "ok"))
         print_mismatch(record);
@@ -170,6 +181,8 @@ static void print(const struct session *session) {
 static void summarize(const struct session *session) {
     const struct record *record = &session->record;
     bool quick = record_flag(record, "quick");
+    if (session->arguments.options.plan)
+        return;
     if (is_by_hash(session))
         fprintf(stderr, "hashed in %s\n", record_duration(record, "seconds.total").text);
     else
@@ -195,7 +208,7 @@ const struct command verify_command = {
         "floor(x * base^N) mod 2^61-1, with one that milu or y-cruncher printed.",
     .options = {OPTION_CONSTANT, OPTION_FORMULA, OPTION_QUICK, OPTION_HASH61, OPTION_FILE_BASE,
                 OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_MEMORY, OPTION_GPU_MEMORY,
-                OPTION_SCRATCH},
+                OPTION_SCRATCH, OPTION_PLAN, OPTION_TIME, OPTION_AS_IF},
     .examples = {{"milu verify pi.txt", "check every digit"},
                  {"milu verify *.ycd --scratch /mnt/big", "a set too large for memory"},
                  {"milu verify e.txt --constant e --formula second", "confirm e independently"},
