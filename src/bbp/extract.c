@@ -6,6 +6,7 @@
 
 #include "base/os/clock.h"
 #include "store/checkpoint.h"
+#include "store/scratch.h"
 
 /* A batch is the work between two checkpoints. It doubles until it takes BATCH_SECONDS, but a job
  * always has at least BATCHES_MIN. */
@@ -74,11 +75,12 @@ static struct checkpoint_job job_of(const struct sum_job *planned,
 }
 
 static milu_status open_store(struct context *context, struct store **store,
-                              const struct bbp_extraction *extraction) {
-    return store_open(store,
-                      &(struct store_setup){.context = context,
-                                            .folders = folders_one(extraction->scratch.paths[0]),
-                                            .transfer_bytes = store_transfer_bytes(0)});
+                              const struct bbp_extraction *extraction,
+                              const struct checkpoint_job *job) {
+    return store_open(
+        store, &(struct store_setup){.context = context,
+                                     .folders = scratch_choose_one(&extraction->scratch, job->name),
+                                     .transfer_bytes = store_transfer_bytes(0)});
 }
 
 double bbp_saved_share(struct context *context, const struct sum_job *planned,
@@ -87,7 +89,7 @@ double bbp_saved_share(struct context *context, const struct sum_job *planned,
     struct bbp_prefix prefix = {.job = *planned};
     struct store *store = NULL;
     struct checkpoint *checkpoint = NULL;
-    if (extraction->scratch.count && open_store(context, &store, extraction) == MILU_OK)
+    if (extraction->scratch.count && open_store(context, &store, extraction, &job) == MILU_OK)
         checkpoint_peek(&checkpoint, store, &job, false);
     const struct manifest *manifest = checkpoint_latest(checkpoint);
     bool is_own = manifest && strcmp(manifest->job, job.name) == 0 && load(&prefix, manifest);
@@ -101,7 +103,7 @@ static milu_status resume(struct state *state, const struct sum_job *planned) {
     struct bbp_extraction *extraction = state->extraction;
     struct checkpoint_job job = job_of(planned, extraction);
     struct store *store;
-    TRY(open_store(state->context, &store, extraction));
+    TRY(open_store(state->context, &store, extraction, &job));
     milu_status status =
         checkpoint_open(&state->checkpoint, &extraction->damaged_checkpoints, store, &job);
     if (status != MILU_OK)

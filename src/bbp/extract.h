@@ -15,7 +15,7 @@ struct bbp_extraction {
                        uint64_t first, uint64_t last);
     void *adder;
 
-    struct folders scratch; /* checkpoints go to the first, if there is one */
+    struct folders scratch; /* one of them gets the checkpoints: see scratch_choose_one */
     /* If set, receives the checkpoints after a success, for checkpoint_finish once the digits have
      * been delivered. Otherwise they are removed at once. */
     struct checkpoint **finished;

@@ -1,7 +1,10 @@
 #include "run/workplace.h"
 
+#include <stdio.h>
+
 #include "run/checkpoint_state.h"
 #include "run/ranks/parts.h"
+#include "run/ranks/saved.h"
 #include "store/rank_folders.h"
 
 static void close_all(struct run *run) {
@@ -68,8 +71,9 @@ static milu_status open_shared(struct run *run, const struct plan *plan) {
     if (scratch->count) {
         TRY(link_agree(link, link->rank == 0 ? open_root(run) : MILU_OK));
         TRY(parted_find(run->context, link, &run->parted, scratch, &run->job, 0));
-        folder_create(
-            scratch->paths[0]); /* on a disk of its own, this may be the first rank to come */
+        /* On a disk of its own, this may be the first rank to come. */
+        for (unsigned i = 0; i < scratch->count; i++)
+            folder_create(scratch->paths[i]);
     }
     unsigned own = 0;
     struct checkpoint_job job = part_job(&run->job);
@@ -83,12 +87,37 @@ static milu_status open_shared(struct run *run, const struct plan *plan) {
     return MILU_OK;
 }
 
+/* Where a striped run works in other folders than it was given, or in another order. */
+static void tell_of_folders(const struct digits_request *request, const struct scratch_set *set) {
+    char text[CONTEXT_MESSAGE_BYTES];
+    bool is_reordered = false;
+    for (unsigned i = 1; i < set->striping.count; i++)
+        is_reordered |= set->given[i] < set->given[i - 1];
+    if (is_reordered) {
+        snprintf(text, sizeof text,
+                 "the scratch folders are swapped; taking them in the run's own order, %.600s",
+                 folders_text(&set->folders).text);
+        request->notice(request->listener, text);
+    }
+    if (set->unused.count) {
+        snprintf(text, sizeof text,
+                 "not using %.400s, since the run was started on %.400s and keeps to those",
+                 folders_text(&set->unused).text, folders_text(&set->folders).text);
+        request->notice(request->listener, text);
+    }
+}
+
 milu_status run_open(struct run *run, const struct plan *plan) {
     run->job = checkpoint_job_of(run->request);
     run->discards_checkpoints = false;
-    milu_status status = (run->request->limits.link ? open_shared : open_alone)(run, plan);
+    const struct plan_limits *limits = &run->request->limits;
+    if (limits->scratch.count)
+        TRY(saved_check_parts(run->context, limits->link, &limits->scratch));
+    milu_status status = (limits->link ? open_shared : open_alone)(run, plan);
     if (status != MILU_OK)
         close_all(run);
+    else if (limits->scratch.count && run->request->notice)
+        tell_of_folders(run->request, &run->workplace.store->set);
     return status;
 }
 

@@ -15,16 +15,38 @@ static struct blob *unused_blob(struct store *store) {
     return NULL;
 }
 
-static int open_file(const struct store *store, int *file, uint64_t id, unsigned mode) {
-    mode |= FILE_READ | FILE_WRITE | FILE_NO_LINK | (store->setup.direct ? FILE_DIRECT : 0);
-    return file_open(file, store->folder, store_name(id).text, mode);
+static unsigned files_of(const struct blob *blob) {
+    return blob->striping ? blob->striping->count : 0;
 }
 
-static void remove_file(const struct store *store, const struct blob *blob) {
-    if (blob->file == FILE_NONE)
-        return;
-    path_remove(store->folder, store_name(blob->id).text);
-    file_close(blob->file);
+static uint64_t bytes_in(const struct blob *blob, unsigned folder) {
+    return striping_file_bytes(blob->striping, blob->id, blob->file_bytes, folder);
+}
+
+/* A blob whose files are yet to be opened. */
+static struct blob blob_in_files(uint64_t id, uint64_t limbs, const struct striping *striping) {
+    struct blob blob = {
+        .limbs = limbs, .id = id, .striping = striping, .file_bytes = file_bytes(limbs)};
+    for (unsigned folder = 0; folder < FOLDERS_MAX; folder++)
+        blob.files[folder] = FILE_NONE;
+    return blob;
+}
+
+static int open_file(const struct store *store, struct blob *blob, unsigned folder, unsigned mode) {
+    mode |= FILE_READ | FILE_WRITE | FILE_NO_LINK | (store->setup.direct ? FILE_DIRECT : 0);
+    return file_open(&blob->files[folder], store->folders[folder], store_name(blob->id).text, mode);
+}
+
+void blob_close(struct blob *blob) {
+    for (unsigned folder = 0; folder < files_of(blob); folder++)
+        file_close(blob->files[folder]);
+}
+
+static void remove_files(const struct store *store, struct blob *blob) {
+    for (unsigned folder = 0; folder < files_of(blob); folder++)
+        if (blob->files[folder] != FILE_NONE)
+            path_remove(store->folders[folder], store_name(blob->id).text);
+    blob_close(blob);
 }
 
 static void count_file(struct store *store, uint64_t limbs) {
@@ -34,14 +56,27 @@ static void count_file(struct store *store, uint64_t limbs) {
     store_trim(store, store->peak - store->held);
 }
 
-static milu_status create_file(struct store *store, struct blob *blob) {
-    blob->id = store->next_id++;
-    int error = open_file(store, &blob->file, blob->id, FILE_NEW);
-    if (!error)
-        error = file_reserve(blob->file, file_bytes(blob->limbs));
-    if (error)
-        remove_file(store, blob);
-    return store_check(store, error, "create", store_name(blob->id).text);
+static void count_new_file(struct store *store, uint64_t limbs) {
+    count_file(store, limbs);
+    store->files_peak = word_max(store->files_peak, ++store->files);
+}
+
+static int set_length(int file, uint64_t bytes, uint64_t before) {
+    return bytes > before ? file_reserve(file, bytes) : file_resize(file, bytes);
+}
+
+static milu_status create_files(struct store *store, struct blob *blob) {
+    *blob = blob_in_files(store->next_id++, blob->limbs, &store->striping);
+    for (unsigned folder = 0; folder < files_of(blob); folder++) {
+        int error = open_file(store, blob, folder, FILE_NEW);
+        if (!error)
+            error = set_length(blob->files[folder], bytes_in(blob, folder), 0);
+        if (error) {
+            remove_files(store, blob);
+            return store_check_in(store, folder, error, "create", store_name(blob->id).text);
+        }
+    }
+    return MILU_OK;
 }
 
 static milu_status slide(void *owner, uint64_t to, uint64_t from, uint64_t bytes) {
@@ -73,13 +108,13 @@ milu_status blob_create(struct store *store, struct blob **created, uint64_t lim
     if (!blob)
         return context_fail(store->setup.context, MILU_NO_MEMORY,
                             "more than %d stored numbers are in use", STORE_BLOBS_MAX);
-    *blob = (struct blob){.limbs = limbs, .file = FILE_NONE, .pooled = pooled};
+    *blob = (struct blob){.limbs = limbs, .pooled = pooled};
     if (pooled) {
         TRY(place_in_pool(store, blob));
     } else {
-        count_file(store, limbs);
+        count_new_file(store, limbs);
         if (!store->setup.dry)
-            TRY(create_file(store, blob));
+            TRY(create_files(store, blob));
     }
     blob->holders = 1;
     *created = blob;
@@ -93,31 +128,58 @@ struct blob *blob_held(struct store *store, uint64_t id) {
     return NULL;
 }
 
-milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uint64_t limbs) {
-    struct blob *blob = blob_held(store, id);
-    *found = blob && blob->limbs == limbs ? blob : NULL;
-    if (blob) {
-        blob->holders += blob == *found;
-        return MILU_OK;
+/* Sets *is_whole if every file is there, and has its length. */
+static milu_status open_files(struct store *store, struct blob *blob, bool *is_whole,
+                              unsigned *lacking) {
+    unsigned present = 0, sized = 0, absent = 0;
+    for (unsigned folder = 0; folder < files_of(blob); folder++) {
+        int error = open_file(store, blob, folder, 0);
+        if (error == ENOENT) {
+            absent = folder;
+            continue;
+        }
+        TRY(store_check_in(store, folder, error, "open", store_name(blob->id).text));
+        struct file_info info;
+        present++;
+        sized += file_info(&info, blob->files[folder]) == 0 && info.bytes == bytes_in(blob, folder);
     }
-    int file, error = open_file(store, &file, id, 0);
-    if (error)
-        return error == ENOENT ? MILU_OK : store_check(store, error, "open", store_name(id).text);
-    struct file_info info = {0};
-    if (file_info(&info, file) == 0 && info.bytes == file_bytes(limbs))
-        *found = unused_blob(store);
-    if (!*found) {
-        file_close(file);
-        return MILU_OK;
-    }
-    **found = (struct blob){.limbs = limbs, .id = id, .file = file, .holders = 1};
-    count_file(store, limbs);
+    if (present && present < files_of(blob))
+        *lacking = absent;
+    *is_whole = sized == files_of(blob);
     return MILU_OK;
 }
 
+milu_status blob_find(struct store *store, struct blob **found, unsigned *lacking,
+                      const struct manifest_number *number) {
+    struct blob *held = blob_held(store, number->file);
+    *found = held && held->limbs == number->limbs ? held : NULL;
+    if (held) {
+        held->holders += held == *found;
+        return MILU_OK;
+    }
+    struct blob blob = blob_in_files(number->file, number->limbs,
+                                     number->striped ? &store->striping : &striping_none);
+    bool is_whole = false;
+    milu_status status = open_files(store, &blob, &is_whole, lacking);
+    *found = is_whole ? unused_blob(store) : NULL;
+    if (!*found) {
+        blob_close(&blob);
+        return status;
+    }
+    blob.holders = 1;
+    **found = blob;
+    count_new_file(store, blob.limbs);
+    return MILU_OK;
+}
+
+/* All the drives start to write before the first is waited for. */
 milu_status blob_sync(struct store *store, const struct blob *blob) {
-    int error = store->setup.dry ? 0 : file_sync(blob->file);
-    return store_check(store, error, "write", store_name(blob->id).text);
+    for (unsigned folder = 1; folder < files_of(blob); folder++)
+        file_write_behind(blob->files[folder]);
+    for (unsigned folder = 0; folder < files_of(blob); folder++)
+        TRY(store_check_in(store, folder, file_sync(blob->files[folder]), "write",
+                           store_name(blob->id).text));
+    return MILU_OK;
 }
 
 void blob_release(struct store *store, struct blob *blob) {
@@ -128,7 +190,8 @@ void blob_release(struct store *store, struct blob *blob) {
         return;
     }
     store->held -= file_bytes(blob->limbs);
-    remove_file(store, blob);
+    store->files--;
+    remove_files(store, blob);
 }
 
 static struct blob *take_spare(struct store *store) {
@@ -154,18 +217,37 @@ milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs
     *reused = blob;
     store->held -= file_bytes(blob->limbs);
     count_file(store, limbs);
-    int error = limbs <= blob->limbs ? file_resize(blob->file, file_bytes(limbs))
-                                     : file_reserve(blob->file, file_bytes(limbs));
+    struct blob before = *blob;
     blob->limbs = limbs;
-    return store_check(store, error, "create", store_name(blob->id).text);
+    blob->file_bytes = file_bytes(limbs);
+    for (unsigned folder = 0; folder < files_of(blob); folder++) {
+        int error =
+            set_length(blob->files[folder], bytes_in(blob, folder), bytes_in(&before, folder));
+        TRY(store_check_in(store, folder, error, "create", store_name(blob->id).text));
+    }
+    return MILU_OK;
 }
 
 void blob_spare(struct store *store, struct blob *blob) {
-    if (!blob || blob->file == FILE_NONE) {
+    if (!blob || !blob->striping) {
         blob_release(store, blob);
         return;
     }
     blob->spare = true;
     store->spare += file_bytes(blob->limbs);
     store->held -= file_bytes(blob->limbs);
+}
+
+void blob_count(struct store *store, const struct blob *blob, uint64_t limbs, uint64_t run_limbs,
+                bool writing) {
+    if (!store->setup.dry || !blob || blob->pooled || !limbs)
+        return;
+    run_limbs = word_min(run_limbs, store->setup.transfer_bytes / sizeof(uint64_t));
+    const struct striping *striping = &store->striping;
+    /* The end of each stripe cuts a run in two. */
+    uint64_t cuts = striping->count == 1
+                        ? 0
+                        : limbs / PAGE_LIMBS * striping->count / striping_round_pages(striping);
+    traffic_add(&store->moved,
+                traffic_of(limbs * sizeof(uint64_t), ceil_div(limbs, run_limbs) + cuts, writing));
 }

@@ -3,7 +3,6 @@
  * some files that no manifest names, and the next run sweeps those away. */
 #include "store/checkpoint.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,13 +31,27 @@ static void release_files(struct checkpoint *checkpoint, struct saved *saved) {
     *saved = (struct saved){0};
 }
 
+/* A number that other folders still have was not lost by chance: this folder is an older copy. */
+static milu_status refuse_lacking(const struct store *store, unsigned folder, uint64_t id,
+                                  const char *name) {
+    return context_fail(store->setup.context, MILU_IO,
+                        "%s lacks its part of %s; put the file or the right folder back, or delete "
+                        "%s/%s to do without that checkpoint",
+                        folders_path(&store->set.folders, folder).text, store_name(id).text,
+                        folders_path(&store->set.folders, 0).text, name);
+}
+
 static milu_status find(struct checkpoint *checkpoint, struct saved *saved, const char *name) {
-    TRY(scratch_read(checkpoint->store, &saved->manifest, &saved->present, &saved->sound, name));
+    struct store *store = checkpoint->store;
+    TRY(scratch_read(store, &saved->manifest, &saved->present, &saved->sound, name));
     const struct manifest *manifest = &saved->manifest;
     saved->sound = saved->sound && checkpoint->job.usable(checkpoint->job.self, manifest);
+    bool is_spare = saved == &checkpoint->previous && checkpoint->current.sound;
     for (unsigned i = 0; saved->sound && i < manifest->numbers; i++) {
-        TRY(blob_find(checkpoint->store, &saved->files[i], manifest->number[i].file,
-                      manifest->number[i].limbs));
+        unsigned lacking = FOLDERS_MAX;
+        TRY(blob_find(store, &saved->files[i], &lacking, &manifest->number[i]));
+        if (lacking < FOLDERS_MAX && !is_spare)
+            return refuse_lacking(store, lacking, manifest->number[i].file, name);
         saved->sound = saved->files[i] != NULL;
     }
     return MILU_OK;
@@ -60,7 +73,7 @@ static milu_status verify_files(struct checkpoint *checkpoint, struct saved *sav
 static void report_damage(const struct checkpoint *checkpoint) {
     char text[CONTEXT_MESSAGE_BYTES];
     snprintf(text, sizeof text, "the checkpoint in %.300s is damaged; %s",
-             folders_text(&checkpoint->store->setup.folders).text,
+             folders_text(&checkpoint->store->set.folders).text,
              checkpoint->current.present ? "going back to the one before it" : "starting again");
     if (checkpoint->job.notice)
         checkpoint->job.notice(checkpoint->job.listener, text);
@@ -84,17 +97,12 @@ static milu_status recover(struct checkpoint *checkpoint, unsigned *damaged) {
     return MILU_OK;
 }
 
-/* A folder that is missing has no checkpoint. */
 static milu_status peek(struct checkpoint *checkpoint, bool verified) {
     static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS};
-    struct store *store = checkpoint->store;
     struct saved *saved = &checkpoint->current;
-    int error = file_open(&store->folder, FOLDER_WORKING,
-                          folders_path(&store->setup.folders, 0).text, FILE_FOLDER);
-    if (error)
-        return error == ENOENT || error == ENOTDIR ? MILU_OK
-                                                   : store_check(store, error, "read", names[0]);
-    for (size_t i = 0; i < 2 && !saved->sound; i++) {
+    bool is_seen;
+    TRY(scratch_peek(checkpoint->store, &is_seen));
+    for (size_t i = 0; is_seen && i < 2 && !saved->sound; i++) {
         TRY(find(checkpoint, saved, names[i]));
         if (verified)
             TRY(verify_files(checkpoint, saved));
@@ -157,11 +165,11 @@ static milu_status publish(struct checkpoint *checkpoint, const struct manifest 
     struct store *store = checkpoint->store;
     TRY(scratch_draft(store, manifest));
     int error = checkpoint->current.present
-                    ? path_rename(store->folder, SCRATCH_CURRENT, SCRATCH_PREVIOUS)
+                    ? path_rename(store->folders[0], SCRATCH_CURRENT, SCRATCH_PREVIOUS)
                     : 0;
     if (!error)
-        error = path_rename(store->folder, SCRATCH_DRAFT, SCRATCH_CURRENT);
-    return store_check(store, error, "replace", SCRATCH_CURRENT);
+        error = path_rename(store->folders[0], SCRATCH_DRAFT, SCRATCH_CURRENT);
+    return store_check_in(store, 0, error, "replace", SCRATCH_CURRENT);
 }
 
 milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manifest *draft,
@@ -173,6 +181,7 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
     for (unsigned i = 0; i < draft->numbers; i++) {
         next.files[i] = files[i];
         next.manifest.number[i].file = files[i]->id;
+        next.manifest.number[i].striped = files[i]->striping && files[i]->striping->count > 1;
         if (status == MILU_OK)
             status = blob_sync(store, files[i]);
     }
@@ -183,10 +192,10 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
         return status;
     }
     if (!store->setup.dry)
-        status = store_check(store, file_sync(store->folder), "write", SCRATCH_CURRENT);
+        status = store_check_in(store, 0, file_sync(store->folders[0]), "write", SCRATCH_CURRENT);
     if (!store->setup.dry && status == MILU_OK)
         context_log(store->setup.context, "saved the %s checkpoint in %.800s", draft->step,
-                    folders_text(&store->setup.folders).text);
+                    folders_text(&store->set.folders).text);
     release_files(checkpoint, &checkpoint->previous);
     checkpoint->previous = checkpoint->current;
     checkpoint->current = next;
@@ -196,7 +205,7 @@ milu_status checkpoint_commit(struct checkpoint *checkpoint, const struct manife
 void checkpoint_retreat(struct checkpoint *checkpoint) {
     if (!checkpoint)
         return;
-    int folder = checkpoint->store->folder;
+    int folder = checkpoint->store->folders[0];
     if (path_rename(folder, SCRATCH_PREVIOUS, SCRATCH_CURRENT) != 0)
         path_remove(folder, SCRATCH_CURRENT);
     release_files(checkpoint, &checkpoint->current);

@@ -1,4 +1,4 @@
-/* The two latest checkpoints of a job, in a scratch folder that it has to itself.
+/* The two latest checkpoints of a job, in scratch folders that it has to itself.
  *
  * Any job can use this: it names itself, saves named values and numbers whenever it likes, and at
  * the start asks what the last save held. engine/checkpoint_numbers.h saves an engine's numbers. */
@@ -22,12 +22,12 @@ struct checkpoint_job {
     void *listener;
 };
 
-/* Claims the store's folder and finds the latest checkpoint whose every byte is sound. Adds those
+/* Claims the store's folders and finds the latest checkpoint whose every byte is sound. Adds those
  * that are not to *damaged. With a dry store it touches nothing, and saves only count bytes. */
 milu_status checkpoint_open(struct checkpoint **opened, unsigned *damaged, struct store *store,
                             const struct checkpoint_job *job);
 
-/* Only to read: finds the latest checkpoint in the store's folder that the job can use, whatever
+/* Only to read: finds the latest checkpoint in the store's folders that the job can use, whatever
  * its name, and changes nothing. If `verified`, its every byte must be sound. */
 milu_status checkpoint_peek(struct checkpoint **opened, struct store *store,
                             const struct checkpoint_job *job, bool verified);

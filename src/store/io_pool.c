@@ -3,15 +3,17 @@
 #include "base/os/mapping.h"
 #include "base/word.h"
 
-enum { STACK_TOUCHED_BYTES = 32 << 10 };
+enum { STACK_TOUCHED_BYTES = 32 << 10, HASHING_THREADS_MAX = 4 };
 
-/* Even a serial run has two I/O threads, so that a read and a write can be under way at once. */
-static int channels_for(const struct context *context) {
-    return (int)word_min(IO_CHANNELS, 1 + word_max(2, (uint64_t)context->threads));
+/* Each drive has two I/O threads, so that a read and a write can be under way at once. They also
+ * copy and hash, so a run with more threads has a few more. */
+int io_channels_for(const struct context *context, unsigned folders) {
+    uint64_t for_drives = 2 * word_max(1, folders);
+    return 1 + (int)word_max(for_drives, word_min(HASHING_THREADS_MAX, (uint64_t)context->threads));
 }
 
-uint64_t io_pool_bytes(const struct context *context, uint64_t transfer_bytes) {
-    return (uint64_t)channels_for(context) * (transfer_bytes + STACK_TOUCHED_BYTES);
+uint64_t io_pool_bytes(int channels, uint64_t transfer_bytes) {
+    return (uint64_t)channels * (transfer_bytes + STACK_TOUCHED_BYTES);
 }
 
 /* Takes items until none is left. The lock is held on entry and on return. */
@@ -41,16 +43,16 @@ static void *work(void *self) {
     return NULL;
 }
 
-milu_status io_pool_start(struct io_pool *io_pool, struct context *context,
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context, int channels,
                           uint64_t transfer_bytes) {
-    *io_pool = (struct io_pool){.context = context};
-    for (struct io_channel *channel = io_pool->channels;
-         channel < io_pool->channels + channels_for(context); channel++) {
+    *io_pool = (struct io_pool){.context = context, .count = channels};
+    for (struct io_channel *channel = io_pool->channels; channel < io_pool->channels + channels;
+         channel++) {
         TRY(host_map(context, (void **)&channel->buffer, transfer_bytes));
         channel->bytes = transfer_bytes;
     }
     /* The caller serves too, so the transfers get done however few of these start. */
-    for (; io_pool->started < channels_for(context) - 1; io_pool->started++) {
+    for (; io_pool->started < channels - 1; io_pool->started++) {
         struct io_thread *io_thread = &io_pool->threads[io_pool->started];
         *io_thread = (struct io_thread){.io_pool = io_pool,
                                         .channel = &io_pool->channels[1 + io_pool->started]};
@@ -69,12 +71,12 @@ void io_pool_stop(struct io_pool *io_pool) {
     mutex_unlock(&io_pool->lock);
     for (int i = 0; i < io_pool->started; i++)
         thread_join(&io_pool->threads[i].thread);
-    for (int i = 0; i < IO_CHANNELS; i++)
+    for (int i = 0; i < io_pool->count; i++)
         host_unmap(io_pool->channels[i].buffer, io_pool->channels[i].bytes);
 }
 
 static bool healthy(const struct io_pool *io_pool) {
-    for (int i = 0; i < IO_CHANNELS; i++)
+    for (int i = 0; i < io_pool->count; i++)
         if (io_pool->channels[i].error)
             return false;
     return !context_cancelled(io_pool->context);

@@ -2,12 +2,12 @@
 #ifndef MILU_STORE_IO_POOL_H
 #define MILU_STORE_IO_POOL_H
 
-#include "base/context.h"
+#include "base/folders.h"
 #include "base/os/thread.h"
 #include "store/traffic.h"
 
 /* One channel for each thread that transfers. Channel 0 is the caller's. */
-enum { IO_CHANNELS = 5 };
+enum { IO_CHANNELS = 1 + 2 * FOLDERS_MAX };
 
 /* A thread's aligned buffer, its count of bytes moved, and its latest failure. */
 struct io_channel {
@@ -18,6 +18,7 @@ struct io_channel {
     int error; /* an errno; EBADMSG for damage */
     const char *doing;
     uint64_t file;
+    unsigned folder;
 };
 
 /* Steps that each read, compute and write, in two buffers: while step s is computed in buffer
@@ -40,6 +41,7 @@ struct io_thread {
 struct io_pool {
     struct context *context;
     struct io_channel channels[IO_CHANNELS];
+    int count; /* of those that are in use */
     struct io_thread threads[IO_CHANNELS - 1];
     int started; /* of those */
     struct mutex lock;
@@ -51,10 +53,13 @@ struct io_pool {
     bool stopping;
 };
 
-uint64_t io_pool_bytes(const struct context *context, uint64_t transfer_bytes);
+/* How many channels keep the drives of so many folders busy. */
+int io_channels_for(const struct context *context, unsigned folders);
+
+uint64_t io_pool_bytes(int channels, uint64_t transfer_bytes);
 
 /* Needs io_pool_stop even after a failure. That also takes a zeroed pool that never started. */
-milu_status io_pool_start(struct io_pool *io_pool, struct context *context,
+milu_status io_pool_start(struct io_pool *io_pool, struct context *context, int channels,
                           uint64_t transfer_bytes);
 void io_pool_stop(struct io_pool *io_pool);
 

@@ -14,21 +14,32 @@ static uint64_t checksum(const struct store *store, const uint64_t *page, struct
     return digest(parts, sizeof parts);
 }
 
-static bool failed(struct io_channel *channel, const struct blob *blob, int error,
+static struct stripe stripe_at(const struct blob *blob, uint64_t offset) {
+    return striping_locate(blob->striping, blob->id, blob->file_bytes, offset);
+}
+
+static bool failed(struct io_channel *channel, const struct blob *blob, uint64_t offset, int error,
                    const char *doing) {
     channel->error = error;
     channel->doing = doing;
     channel->file = blob->id;
+    channel->folder = stripe_at(blob, offset).folder;
     return false;
 }
 
 bool pages_transfer(struct io_channel *channel, const struct blob *blob, void *memory,
                     uint64_t offset, uint64_t bytes, bool writing) {
-    int error = writing ? file_write_at(blob->file, memory, bytes, offset)
-                        : file_read_at(blob->file, memory, bytes, offset);
-    if (error)
-        return failed(channel, blob, error, writing ? "write" : "read");
-    traffic_add(&channel->moved, traffic_of(bytes, 1, writing));
+    for (uint64_t done = 0, length; done < bytes; done += length) {
+        struct stripe stripe = stripe_at(blob, offset + done);
+        int file = blob->files[stripe.folder];
+        char *piece = (char *)memory + done;
+        length = word_min(stripe.bytes, bytes - done);
+        int error = writing ? file_write_at(file, piece, length, stripe.offset)
+                            : file_read_at(file, piece, length, stripe.offset);
+        if (error)
+            return failed(channel, blob, offset + done, error, writing ? "write" : "read");
+        traffic_add(&channel->moved, traffic_of(length, 1, writing));
+    }
     return true;
 }
 
@@ -47,7 +58,7 @@ static void read_file(struct store *store, struct io_channel *channel, uint64_t 
         for (uint64_t i = 0; i < pages && !channel->error; i++) {
             const uint64_t *page = channel->buffer + i * PAGE_WORDS;
             if (page[PAGE_LIMBS] != checksum(store, page, view, index + i))
-                failed(channel, view.blob, EBADMSG, "read");
+                failed(channel, view.blob, (index + i) * PAGE_BYTES, EBADMSG, "read");
             uint64_t count = word_min(end - at, PAGE_LIMBS - at % PAGE_LIMBS);
             memcpy(to, page + at % PAGE_LIMBS, count * sizeof *to);
             to += count;
@@ -71,7 +82,7 @@ static void patch_page(struct store *store, struct io_channel *channel, struct v
             page[PAGE_LIMBS] = checksum(store, page, view, index);
             transfer(channel, view.blob, index, 1, true);
         } else {
-            failed(channel, view.blob, EBADMSG, "read");
+            failed(channel, view.blob, index * PAGE_BYTES, EBADMSG, "read");
         }
     }
     mutex_unlock(&store->io_pool.patch_lock);

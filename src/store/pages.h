@@ -1,14 +1,14 @@
 /* Reading and writing any run of a blob's limbs.
  *
- * A file is a row of pages, each PAGE_LIMBS little-endian limbs and a checksum of them, of the
- * page's place and of the file's id. Only whole pages move, through a channel's aligned buffer, so
- * the same code serves direct I/O. A failure stays in the channel until store_poll. */
+ * A blob in files is a row of pages, each PAGE_LIMBS little-endian limbs and a checksum of them, of
+ * the page's place and of the blob's id. Only whole pages move, through a channel's aligned buffer,
+ * so the same code serves direct I/O. A failure stays in the channel until store_poll. */
 #ifndef MILU_STORE_PAGES_H
 #define MILU_STORE_PAGES_H
 
 #include "store/store.h"
 
-enum { PAGE_BYTES = 4096, PAGE_LIMBS = PAGE_BYTES / 8 - 1 };
+enum { PAGE_LIMBS = PAGE_BYTES / 8 - 1 };
 
 /* Limbs [first, first + count) of a blob, standing at positions from `shift` on. Other positions
  * read as zero and ignore writes. */
@@ -26,7 +26,7 @@ void view_read(struct store *store, struct io_channel *channel, uint64_t *to, st
 void view_write(struct store *store, struct io_channel *channel, struct view view, uint64_t at,
                 const uint64_t *from, uint64_t count);
 
-/* Moves bytes of a file as they are. False after a failure. */
+/* Moves bytes of a blob in files as they are. False after a failure. */
 bool pages_transfer(struct io_channel *channel, const struct blob *blob, void *memory,
                     uint64_t offset, uint64_t bytes, bool writing);
 

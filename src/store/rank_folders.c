@@ -38,29 +38,14 @@ static void visit_name(void *self, const char *name) {
 
 void rank_folders_list(const struct folders *scratch,
                        void (*visit)(void *self, struct rank_folder folder), void *self) {
-    folder_list(scratch->paths[0], visit_name, &(struct listing){visit, self});
-}
-
-static void empty_folder(const struct folders *folders, const char *job) {
-    struct context context;
-    struct store *store;
-    context_init(&context);
-    if (path_writable(folders_path(folders, 0).text) != 0 ||
-        store_open(&store, &(struct store_setup){
-                               .context = &context, .folders = *folders, .dry = true}) != MILU_OK)
-        return;
-    if (scratch_claim(store, job) == MILU_OK) {
-        path_remove(store->folder, SCRATCH_PREVIOUS);
-        path_remove(store->folder, SCRATCH_CURRENT);
-        scratch_sweep(store);
-    }
-    scratch_leave(store);
-    store_close(store);
+    for (unsigned i = 0; i < scratch->count; i++)
+        folder_list(scratch->paths[i], visit_name, &(struct listing){visit, self});
 }
 
 static void remove_folder(const struct folders *folders, const char *job) {
-    empty_folder(folders, job);
-    folder_remove(folders_path(folders, 0).text);
+    scratch_empty(folders, job);
+    for (unsigned i = 0; i < folders->count; i++)
+        folder_remove(folders_path(folders, i).text);
 }
 
 struct removal {
@@ -90,5 +75,5 @@ void rank_folders_remove(const struct folders *scratch, const char *job, unsigne
 
 void rank_folders_clear_scratch(const struct folders *scratch, const char *job, unsigned kept) {
     rank_folders_remove(scratch, job, kept);
-    empty_folder(scratch, job);
+    scratch_empty(scratch, job);
 }

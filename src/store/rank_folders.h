@@ -16,7 +16,7 @@ struct rank_folder {
 /* A rank has one in each scratch folder. */
 struct folders rank_folders(const struct folders *scratch, struct rank_folder folder);
 
-/* Calls `visit` with each, in any order. */
+/* Calls `visit` with each, in any order, once for each scratch folder that has it. */
 void rank_folders_list(const struct folders *scratch,
                        void (*visit)(void *self, struct rank_folder folder), void *self);
 

@@ -18,12 +18,13 @@ uint64_t store_transfer_bytes(uint64_t memory) {
 }
 
 uint64_t store_chunks_bytes(const struct store_setup *setup) {
-    return setup->transfer_bytes * STREAM_BUFFERS * STREAM_PARTS;
+    return setup->transfer_bytes * STREAM_BUFFERS * STREAM_TRANSFERS;
 }
 
 uint64_t store_host_bytes(const struct store_setup *setup) {
     return sizeof(struct store) + store_chunks_bytes(setup) +
-           io_pool_bytes(setup->context, setup->transfer_bytes);
+           io_pool_bytes(io_channels_for(setup->context, setup->folders.count),
+                         setup->transfer_bytes);
 }
 
 static milu_status allocate_buffers(struct store *store) {
@@ -36,7 +37,9 @@ static milu_status allocate_buffers(struct store *store) {
     if (setup->pool_bytes)
         TRY(host_map(setup->context, (void **)&store->memory, setup->pool_bytes));
     TRY(host_map(setup->context, (void **)&store->chunks, store_chunks_bytes(setup)));
-    return io_pool_start(&store->io_pool, setup->context, setup->transfer_bytes);
+    return io_pool_start(&store->io_pool, setup->context,
+                         io_channels_for(setup->context, setup->folders.count),
+                         setup->transfer_bytes);
 }
 
 milu_status store_open(struct store **opened, const struct store_setup *setup) {
@@ -44,7 +47,10 @@ milu_status store_open(struct store **opened, const struct store_setup *setup) {
     if (!store)
         return memory_limit_refused(setup->context, sizeof *store);
     store->setup = *setup;
-    store->folder = store->lock = FILE_NONE;
+    store->set = scratch_set_as_given(&setup->folders);
+    store->striping = setup->striping.count ? setup->striping : striping_none;
+    for (unsigned i = 0; i < FOLDERS_MAX; i++)
+        store->folders[i] = store->locks[i] = FILE_NONE;
     store->hash = digest_for(setup->context->isa);
     milu_status status = setup->dry ? MILU_OK : allocate_buffers(store);
     if (status != MILU_OK) {
@@ -60,25 +66,37 @@ void store_close(struct store *store) {
     io_pool_stop(&store->io_pool);
     for (struct blob *blob = store->blobs; blob < store->blobs + STORE_BLOBS_MAX; blob++)
         if (blob->holders)
-            file_close(blob->file);
+            blob_close(blob);
     host_unmap(store->memory, store->setup.pool_bytes);
     host_unmap(store->chunks, store_chunks_bytes(&store->setup));
     free(store);
 }
 
-milu_status store_check(const struct store *store, int error, const char *doing, const char *name) {
-    struct context *context = store->setup.context;
-    if (!error)
-        return MILU_OK;
+static milu_status fail_file(struct context *context, int error, const char *doing,
+                             const char *file) {
     if (error == EBADMSG)
         return context_fail(context, MILU_IO,
-                            "%s/%s is damaged; test the disk, then run the same command to resume",
-                            folders_path(&store->setup.folders, 0).text, name);
+                            "%s is damaged; test the disk, then run the same command to resume",
+                            file);
     bool full = file_error_is_full(error);
     return context_fail(context, full ? MILU_NO_MEMORY : MILU_IO,
-                        "cannot %s %s/%s: %s; %s, then run the same command to resume", doing,
-                        folders_path(&store->setup.folders, 0).text, name, strerror(error),
-                        full ? "make room" : "check the disk");
+                        "cannot %s %s: %s; %s, then run the same command to resume", doing, file,
+                        strerror(error), full ? "make room" : "check the disk");
+}
+
+milu_status store_check_in(const struct store *store, unsigned folder, int error, const char *doing,
+                           const char *name) {
+    if (!error)
+        return MILU_OK;
+    struct path file = path_format("%s/%s", folders_path(&store->set.folders, folder).text, name);
+    return fail_file(store->setup.context, error, doing, file.text);
+}
+
+milu_status store_check(const struct store *store, int error, const char *doing, const char *name) {
+    if (!error || store->set.folders.count == 1)
+        return store_check_in(store, 0, error, doing, name);
+    struct path file = path_format("%s in %s", name, folders_text(&store->set.folders).text);
+    return fail_file(store->setup.context, error, doing, file.text);
 }
 
 milu_status store_poll_channel(struct store *store, struct io_channel *channel) {
@@ -87,13 +105,14 @@ milu_status store_poll_channel(struct store *store, struct io_channel *channel) 
     store->unreadable |= error && error != EBADMSG;
     channel->error = 0;
     channel->moved = (struct traffic){0};
-    return error ? store_check(store, error, channel->doing, store_name(channel->file).text)
+    return error ? store_check_in(store, channel->folder, error, channel->doing,
+                                  store_name(channel->file).text)
                  : MILU_OK;
 }
 
 milu_status store_poll(struct store *store) {
     milu_status status = context_poll(store->setup.context);
-    for (int i = 0; i < IO_CHANNELS; i++) {
+    for (int i = 0; i < store->io_pool.count; i++) {
         milu_status found = store_poll_channel(store, &store->io_pool.channels[i]);
         status = found == MILU_OK ? status : found;
     }

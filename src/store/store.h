@@ -1,28 +1,34 @@
 /* A store holds blobs: arrays of limbs outside an engine, in a pool of host memory, in checksummed
- * files of one folder, or in both. In a dry run it touches neither, and only counts their bytes. */
+ * files that are striped over its folders, or in both. In a dry run it touches neither, and only
+ * counts their bytes. */
 #ifndef MILU_STORE_STORE_H
 #define MILU_STORE_STORE_H
 
-#include "base/folders.h"
 #include "store/arena.h"
 #include "store/digest.h"
 #include "store/io_pool.h"
+#include "store/manifest.h"
+#include "store/scratch_set.h"
 
 enum { STORE_BLOBS_MAX = ARENA_ALLOCATIONS_MAX };
 
 struct blob {
     uint64_t limbs;
-    uint64_t id; /* names the file, and goes into each of its checksums */
-    int file;
-    bool pooled;      /* in the pool, and not in a file */
-    uint64_t offset;  /* in the pool */
-    unsigned holders; /* a reference count */
-    bool spare;       /* held only by the store, for blob_reuse */
+    uint64_t id;                     /* names its files, and goes into each of its checksums */
+    const struct striping *striping; /* NULL unless it has files, as it never does in a dry run */
+    int files[FOLDERS_MAX];
+    uint64_t file_bytes; /* of all of them */
+    bool pooled;         /* in the pool, and not in a file */
+    uint64_t offset;     /* in the pool */
+    unsigned holders;    /* a reference count */
+    bool spare;          /* held only by the store, for blob_reuse */
 };
 
 struct store_setup {
     struct context *context;
-    struct folders folders;  /* none if there are to be no files */
+    struct folders folders; /* none if there are to be no files */
+    /* For a new run, in the order of its scratch_set. Zeroed, it asks for equal stripes. */
+    struct striping striping;
     uint64_t pool_bytes;     /* 0 if there is to be no pool */
     uint64_t transfer_bytes; /* the size of one read or write, from store_transfer_bytes */
     bool direct;             /* bypass the page cache */
@@ -31,10 +37,16 @@ struct store_setup {
 
 struct store {
     struct store_setup setup;
+
+    /* From scratch_claim or scratch_peek, and all in the order of the set. */
+    struct scratch_set set;
+    struct striping striping; /* of new blobs */
+    int folders[FOLDERS_MAX], locks[FOLDERS_MAX];
+    bool is_marked; /* the marks in the folders are this store's to remove */
+
     char *memory; /* of the pool */
     struct arena pool;
     uint64_t pool_peak; /* the most bytes that it has held */
-    int folder, lock;   /* from scratch_claim */
     uint64_t next_id;
     digest_function *hash;
     struct io_pool io_pool;
@@ -70,8 +82,12 @@ milu_status store_poll(struct store *store);
 /* The same for one channel, whatever the others are doing. */
 milu_status store_poll_channel(struct store *store, struct io_channel *channel);
 
-/* The status and message for an errno, which may be 0, from a file of the folder. `doing` completes
- * "cannot ...". */
+/* The status and message for an errno, which may be 0, from a file in one of the folders. `doing`
+ * completes "cannot ...". */
+milu_status store_check_in(const struct store *store, unsigned folder, int error, const char *doing,
+                           const char *name);
+
+/* The same for a blob whose folder at fault is not known. */
 milu_status store_check(const struct store *store, int error, const char *doing, const char *name);
 
 struct store_name store_name(uint64_t id);
@@ -90,27 +106,32 @@ static inline uint64_t store_pool_room(const struct store *store) {
 
 enum blob_place {
     BLOB_IN_FILE,
-    BLOB_ANYWHERE /* in the pool, unless that lacks the room and there is a folder */
+    BLOB_ANYWHERE /* in the pool, unless that lacks the room and there are folders */
 };
 
-/* A new blob with one holder. A file takes its disk space at once. This may move pooled blobs. */
+/* A new blob with one holder. Files take their disk space at once. This may move pooled blobs. */
 milu_status blob_create(struct store *store, struct blob **created, uint64_t limbs,
                         enum blob_place place);
 
-/* Holds a file of an earlier run. Gives NULL if it is missing or has the wrong size. */
-milu_status blob_find(struct store *store, struct blob **found, uint64_t id, uint64_t limbs);
+/* Holds a number of an earlier run. Gives NULL if its files are gone or have the wrong size. If
+ * only some are gone, it gives NULL and sets *lacking to a folder that has none. */
+milu_status blob_find(struct store *store, struct blob **found, unsigned *lacking,
+                      const struct manifest_number *number);
 
 /* The blob for a file, if it has a holder. */
 struct blob *blob_held(struct store *store, uint64_t id);
 
 milu_status blob_sync(struct store *store, const struct blob *blob);
 
-/* The last holder removes the file. Takes NULL. */
+/* The last holder removes the files. Takes NULL. */
 void blob_release(struct store *store, struct blob *blob);
 
+/* Closes its files and leaves them, for store_close. */
+void blob_close(struct blob *blob);
+
 /* As blob_create, anywhere, and blob_release. But a file is kept for the next blob_reuse, whose
- * blob starts with old contents. Overwriting a file saves the kernel allocating blocks and pages of
- * cache. */
+ * blob starts with old contents, in any order. Overwriting a file saves the kernel allocating
+ * blocks and pages of cache. */
 milu_status blob_reuse(struct store *store, struct blob **reused, uint64_t limbs);
 void blob_spare(struct store *store, struct blob *blob);
 
@@ -123,12 +144,7 @@ static inline uint64_t *blob_memory(const struct store *store, const struct blob
 
 /* A dry store's estimate of the traffic, for limbs that move in runs of `run_limbs`. A live store
  * counts its system calls. */
-static inline void blob_count(struct store *store, const struct blob *blob, uint64_t limbs,
-                              uint64_t run_limbs, bool writing) {
-    run_limbs = word_min(run_limbs, store->setup.transfer_bytes / sizeof(uint64_t));
-    if (store->setup.dry && blob && !blob->pooled && limbs)
-        traffic_add(&store->moved,
-                    traffic_of(limbs * sizeof(uint64_t), ceil_div(limbs, run_limbs), writing));
-}
+void blob_count(struct store *store, const struct blob *blob, uint64_t limbs, uint64_t run_limbs,
+                bool writing);
 
 #endif

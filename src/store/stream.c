@@ -29,18 +29,27 @@ struct stream {
     __int128 carry;
 };
 
-/* A part is whole pages. A buffer has their size with checksums but holds only their limbs, which
+/* A chunk is whole pages. A buffer has their size with checksums but holds only their limbs, which
  * leaves space for a sum's carry. */
+static uint64_t chunk_pages(const struct store *store) {
+    return STREAM_TRANSFERS * store->setup.transfer_bytes / PAGE_BYTES;
+}
+
+/* A chunk moves in parts, all at once, and in enough of them to reach every drive. */
+static uint64_t parts_of(const struct store *store) {
+    return word_min((uint64_t)STREAM_TRANSFERS * store->striping.count, chunk_pages(store));
+}
+
 static uint64_t part_limbs(const struct store *store) {
-    return store->setup.transfer_bytes / PAGE_BYTES * PAGE_LIMBS;
+    return ceil_div(chunk_pages(store), parts_of(store)) * PAGE_LIMBS;
 }
 
 static struct chunk chunk_at(const struct stream *stream, uint64_t step) {
     const struct store *store = stream->store;
-    uint64_t most = STREAM_PARTS * part_limbs(store);
+    uint64_t most = chunk_pages(store) * PAGE_LIMBS;
     struct chunk chunk = {.at = step * most, .count = word_min(most, stream->limbs - step * most)};
     for (uint64_t role = 0; role < ROLES; role++)
-        chunk.limbs[role] = store->chunks + (step % 2 * ROLES + role) * STREAM_PARTS *
+        chunk.limbs[role] = store->chunks + (step % 2 * ROLES + role) * STREAM_TRANSFERS *
                                                 store->setup.transfer_bytes / sizeof(uint64_t);
     return chunk;
 }
@@ -59,13 +68,15 @@ static void move_part(struct stream *stream, struct io_channel *channel, uint64_
 }
 
 static void fetch(void *self, struct io_channel *channel, uint64_t step, uint64_t item) {
-    if (item / STREAM_PARTS != OUTPUT)
-        move_part(self, channel, step, item % STREAM_PARTS, (unsigned)(item / STREAM_PARTS));
+    uint64_t parts = parts_of(((struct stream *)self)->store);
+    if (item / parts != OUTPUT)
+        move_part(self, channel, step, item % parts, (unsigned)(item / parts));
 }
 
 static void flush(void *self, struct io_channel *channel, uint64_t step, uint64_t item) {
-    if (item / STREAM_PARTS == OUTPUT)
-        move_part(self, channel, step, item % STREAM_PARTS, OUTPUT);
+    uint64_t parts = parts_of(((struct stream *)self)->store);
+    if (item / parts == OUTPUT)
+        move_part(self, channel, step, item % parts, OUTPUT);
 }
 
 static milu_status compute(void *self, uint64_t step) {
@@ -77,13 +88,13 @@ static milu_status run(struct stream *stream) {
     struct store *store = stream->store;
     for (unsigned role = 0; role < ROLES; role++)
         blob_count(store, stream->view[role].blob,
-                   word_min(stream->view[role].count, stream->limbs), stream->limbs,
-                   role == OUTPUT);
+                   word_min(stream->view[role].count, stream->limbs),
+                   word_min(stream->limbs, part_limbs(store)), role == OUTPUT);
     if (store->setup.dry)
         return MILU_OK;
-    uint64_t steps = ceil_div(stream->limbs, STREAM_PARTS * part_limbs(store));
-    TRY(io_pool_run(&store->io_pool, &(struct pipeline){steps, ROLES * STREAM_PARTS, fetch, compute,
-                                                        flush, stream}));
+    uint64_t steps = ceil_div(stream->limbs, chunk_pages(store) * PAGE_LIMBS);
+    TRY(io_pool_run(&store->io_pool, &(struct pipeline){steps, ROLES * parts_of(store), fetch,
+                                                        compute, flush, stream}));
     return store_poll(store);
 }
 

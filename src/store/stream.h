@@ -4,8 +4,8 @@
 
 #include "store/pages.h"
 
-/* Two sets of two inputs and an output. A chunk moves in several parts at once. */
-enum { STREAM_BUFFERS = 6, STREAM_PARTS = 2 };
+/* Two sets of two inputs and an output. A buffer has the size of some transfers. */
+enum { STREAM_BUFFERS = 6, STREAM_TRANSFERS = 2 };
 
 /* value * word, where a view of no blob stands for 1 at its shift. */
 struct stream_addend {

@@ -1,4 +1,4 @@
-/* What has gone to the files of a scratch folder, and come from them. */
+/* What has gone to the files of the scratch folders, and come from them. */
 #ifndef MILU_STORE_TRAFFIC_H
 #define MILU_STORE_TRAFFIC_H
 

@@ -1,5 +1,5 @@
-/* Checkpoint manifests. Each input is also tried with its checksum made right, since no mutation
- * would get past that. */
+/* Checkpoint manifests and marks. Each input is also tried with its checksum made right, since no
+ * mutation would get past that. */
 #include "fuzz.h"
 
 #include <inttypes.h>
@@ -8,10 +8,21 @@
 #include "constants/constants.h"
 #include "run/checkpoint_state.h"
 #include "store/digest.h"
+#include "store/mark.h"
 
 enum { TRAILER_BYTES = 26 };
 
+static void try_mark(const void *data, size_t size) {
+    struct mark mark;
+    if (mark_parse(&mark, data, size) != MANIFEST_SOUND)
+        return;
+    uint64_t bytes = UINT64_C(1000) * PAGE_BYTES;
+    struct stripe last = striping_locate(&mark.striping, mark.run, bytes, bytes - 1);
+    REQUIRE(last.offset + 1 == striping_file_bytes(&mark.striping, mark.run, bytes, last.folder));
+}
+
 static void try_bytes(const void *data, size_t size) {
+    try_mark(data, size);
     struct manifest manifest;
     if (manifest_parse(&manifest, data, size) != MANIFEST_SOUND)
         return;

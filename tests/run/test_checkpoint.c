@@ -46,9 +46,16 @@ static int enter(void **state) {
 
 #define test_of_a_job(test) cmocka_unit_test_setup_teardown(test, enter, folder_leave)
 
+static const struct folders striped = {.count = 3, .paths = {"scratch", "second", "third"}};
+
+static void assert_clean(void) {
+    for (unsigned i = 0; i < request.limits.scratch.count; i++)
+        assert_int_equal(spill_count_files(request.limits.scratch.paths[i]), 0);
+}
+
 static struct digits_result assert_finishes(void) {
     struct digits_result result = assert_digits(&context, &request, expected);
-    assert_int_equal(spill_count_files("scratch"), 0);
+    assert_clean();
     return result;
 }
 
@@ -95,6 +102,29 @@ static void interrupt_in(const char *phase) {
     context_init(&context);
 }
 
+/* The first kills fall among the marks, and the last among their removal. */
+static void a_kill_of_a_striped_run_is_resumed(void **state) {
+    (void)state;
+    for (int from_one = 0; from_one < 2; from_one++) {
+        uint64_t call = 0, resumes = 0, restarts = 0;
+        for (;; call++) {
+            request.limits.scratch = folders_one("second");
+            if (from_one)
+                interrupt_in("divide");
+            request.limits.scratch = striped;
+            if (!killed_at(call, compute))
+                break;
+            struct digits_result result = assert_finishes();
+            assert_int_equal(result.damaged_checkpoints, 0);
+            /* Once there is a checkpoint there always is one, until the run has succeeded. */
+            assert_false(result.resumed && restarts);
+            resumes += result.resumed;
+            restarts += !result.resumed && (resumes || from_one);
+        }
+        assert_true(resumes > 50 && restarts < 25);
+    }
+}
+
 static void a_resume_may_use_another_engine(void **state) {
     (void)state;
     static const char *const phases[] = {"series", "divide", "check", "convert"};
@@ -124,7 +154,10 @@ static void kills_of_a_small_card_are_resumed(void **state) {
     char *usual = expected;
     request.digits = 40000;
     expected = oracle_digits(&constant_pi, request.digits, 10);
-    for (int tiered = 0; tiered < 2; tiered++) {
+    for (int round = 0; round < 4; round++) {
+        bool tiered = round % 2;
+        if (round >= 2)
+            request.limits.scratch = striped;
         on_card.pool_bytes = tiered ? 2 * store_transfer_bytes(0) : POOL_FOR_ALL;
         on_card.snapshot = !tiered;
         uint64_t kills = 0, resumes = 0;
@@ -132,7 +165,7 @@ static void kills_of_a_small_card_are_resumed(void **state) {
             resumes += access("scratch/" SCRATCH_CURRENT, F_OK) == 0;
             if (compute_on_card() != MILU_OK)
                 fail_msg("%s", context.message);
-            assert_int_equal(spill_count_files("scratch"), 0);
+            assert_clean();
         }
         assert_true(kills > 4 && resumes > 2);
     }
@@ -280,7 +313,7 @@ static void checkpoints_outlive_a_failure_to_finish_the_output(void **state) {
     assert_true(assert_finishes().resumed);
 }
 
-static struct bbp_extraction scratch = {.scratch = {1, {"scratch"}}};
+static struct bbp_extraction scratch = {.scratch = {.count = 1, .paths = {"scratch"}}};
 
 static milu_status extract(void) {
     struct sum_job job;
@@ -306,7 +339,7 @@ static void a_manifest_reads_back_and_shows_any_change(void **state) {
     struct manifest written = {.job = "digits 5 base 10",
                                .step = "pi",
                                .numbers = 1,
-                               .number = {{"pi", 5, 77, UINT64_MAX}}};
+                               .number = {{"pi", 5, 77, UINT64_MAX, true}}};
     manifest_add(&written, "limbs", UINT64_MAX);
     char text[MANIFEST_BYTES_MAX];
     size_t bytes = manifest_print(text, &written);
@@ -336,6 +369,7 @@ static void an_intact_manifest_of_the_wrong_shape_is_passed_over(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_of_a_job(a_kill_before_any_change_to_the_folder_is_resumed),
+        test_of_a_job(a_kill_of_a_striped_run_is_resumed),
         test_of_a_job(a_resume_may_use_another_engine),
         test_of_a_job(kills_of_a_small_card_are_resumed),
         test_of_a_job(damage_to_any_one_file_costs_at_most_a_step),

@@ -1,11 +1,10 @@
 #include "support/tier_cases.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "engine/gpu/four_step.h"
 #include "engine/out_of_core/out_of_core.h"
+#include "store/scratch.h"
 #include "support/attempt.h"
 #include "support/folder.h"
 #include "support/job_oracle.h"
@@ -46,7 +45,7 @@ static void assert_product(const struct product_shape *shape, enum fill fill, st
                                          .pool_bytes = spill.pool_bytes,
                                          .transfer_bytes = 4096 * random_between(&seed, 1, 9)}),
         MILU_OK);
-    store->folder = open(".", O_RDONLY | O_DIRECTORY);
+    assert_int_equal(scratch_claim(store, "product"), MILU_OK);
     struct out_of_core_setup config = {
         .open = open_card,
         .costs = {.four_step_slowdown = spill.four_step_slowdown, .limb_bytes_min = 8},
@@ -75,7 +74,7 @@ static void assert_product(const struct product_shape *shape, enum fill fill, st
     job_clear(&job);
     assert_int_equal(out_of_core_used_four_step(engine), spill.four_step_slowdown == FOUR_STEP);
     engine_close(engine);
-    close(store->folder);
+    scratch_leave(store);
     store_close(store);
     assert_int_equal(spill_count_files("."), 0);
 }

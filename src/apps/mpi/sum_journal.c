@@ -23,9 +23,9 @@ static milu_status fill_gaps(struct bbp_prefix *prefix, const struct task_ledger
     return MILU_OK;
 }
 
-milu_status sum_journal_import(struct context *context, const struct sum_job *planned,
-                               struct bbp_extraction *extraction) {
-    struct path path = path_format("%s/milu.sums", extraction->scratch.paths[0]);
+static milu_status import_from(struct context *context, const char *folder,
+                               const struct sum_job *planned, struct bbp_extraction *extraction) {
+    struct path path = path_format("%s/milu.sums", folder);
     if (file_info_at(&(struct file_info){0}, path.text) != 0)
         return MILU_OK;
     struct bbp_prefix prefix = {.job = *planned};
@@ -45,5 +45,12 @@ milu_status sum_journal_import(struct context *context, const struct sum_job *pl
     extraction->damaged_checkpoints += (unsigned)reader.damaged;
     TRY(bbp_import(context, &prefix, planned, extraction));
     path_remove(FOLDER_WORKING, path.text);
+    return MILU_OK;
+}
+
+milu_status sum_journal_import(struct context *context, const struct sum_job *planned,
+                               struct bbp_extraction *extraction) {
+    for (unsigned i = 0; i < extraction->scratch.count; i++)
+        TRY(import_from(context, extraction->scratch.paths[i], planned, extraction));
     return MILU_OK;
 }

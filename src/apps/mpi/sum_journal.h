@@ -5,7 +5,7 @@
 
 #include "bbp/extract.h"
 
-/* Turns the milu.sums of the scratch folder, if there is one, into a checkpoint, and removes it.
+/* Turns the milu.sums of a scratch folder, if there is one, into a checkpoint, and removes it.
  * Tasks that are missing before its last are added up again. `planned` is from bbp_plan, and the
  * extraction must have an `add`. */
 milu_status sum_journal_import(struct context *context, const struct sum_job *planned,

@@ -52,3 +52,13 @@ uint64_t file_system_size_limit(void) {
     struct rlimit limit;
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
 }
+
+uint64_t file_system_open_limit(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_max : UINT64_MAX;
+}
+
+void file_system_raise_open_limit(void) {
+    uint64_t most = file_system_open_limit();
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
+}

@@ -23,4 +23,10 @@ int file_system_of_file(struct file_system *system, int file);
 /* The longest file that `ulimit -f` allows the process, or UINT64_MAX. */
 uint64_t file_system_size_limit(void);
 
+/* The most files that the process can have open, after file_system_raise_open_limit. */
+uint64_t file_system_open_limit(void);
+
+/* Raises `ulimit -n` as far as the process is allowed. */
+void file_system_raise_open_limit(void);
+
 #endif

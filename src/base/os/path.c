@@ -54,6 +54,19 @@ int path_follow_links(struct path *target, const char *path) {
     return ELOOP;
 }
 
+bool path_is_same(const char *a, const char *b) {
+    struct file_info info_a, info_b;
+    if (file_info_at(&info_a, a) == 0 && file_info_at(&info_b, b) == 0)
+        return file_same(&info_a, &info_b);
+    struct path target_a, target_b;
+    path_follow_links(&target_a, a);
+    path_follow_links(&target_b, b);
+    return file_info_at(&info_a, path_parent(target_a.text).text) == 0 &&
+           file_info_at(&info_b, path_parent(target_b.text).text) == 0 &&
+           file_same(&info_a, &info_b) &&
+           strcmp(basename(target_a.text), basename(target_b.text)) == 0;
+}
+
 static bool beside_program(struct path *path, const char *name, int mode) {
     struct path own = {""};
     if (readlink("/proc/self/exe", own.text, sizeof own.text - 1) < 0)

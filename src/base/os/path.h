@@ -27,6 +27,9 @@ struct path path_parent(const char *path);
 /* Follows the last name while it is a symbolic link, also to a file that does not exist yet. */
 int path_follow_links(struct path *target, const char *path);
 
+/* Whether two paths lead to the same file or folder, or will once that has been made. */
+bool path_is_same(const char *a, const char *b);
+
 /* The program of that name in the folder of this one; false if there is none. */
 bool path_of_sibling_program(struct path *path, const char *name);
 

@@ -6,6 +6,7 @@
 #include "base/link.h"
 #include "base/output.h"
 #include "base/tuning.h"
+#include "store/rank_folders.h"
 #include "store/traffic.h"
 
 struct backend;
@@ -41,6 +42,13 @@ struct plan_limits {
 
 static inline struct tuning plan_limits_tuning(const struct plan_limits *limits, enum isa isa) {
     return limits->tuning ? *limits->tuning : tuning_default(isa);
+}
+
+/* The scratch folders, or a rank's own in them. */
+static inline struct folders plan_limits_own_folders(const struct plan_limits *limits) {
+    const struct link *link = limits->link;
+    return link ? rank_folders(&limits->scratch, (struct rank_folder){link->rank, link->ranks})
+                : limits->scratch;
 }
 
 struct plan_needs {

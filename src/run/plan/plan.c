@@ -5,7 +5,6 @@
 #include "base/count.h"
 #include "base/os/machine.h"
 #include "base/os/thread.h"
-#include "store/rank_folders.h"
 
 /* Code and buffers that the process has not touched yet when it plans. */
 enum { UNTOUCHED_BYTES = 3 << 20 };
@@ -23,7 +22,7 @@ static struct memory_limit share_of(struct memory_limit limit, uint64_t resident
     return limit;
 }
 
-/* `own_files` is what an earlier run has left in a scratch folder on tmpfs. */
+/* `own_files` is what an earlier run has left in scratch folders on tmpfs. */
 static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files) {
     const struct plan_limits *limits = &plan->limits;
     uint64_t more = UNTOUCHED_BYTES + plan->program.host_bytes;
@@ -32,7 +31,9 @@ static struct plan_memory memory_for(const struct plan *plan, uint64_t own_files
         return (struct plan_memory){.limit = given, .own = STEADY_BYTES + more, .physical = given};
     }
     uint64_t resident = limits->resident ? limits->resident : machine_resident_bytes();
-    int threads = plan->setup.context->threads + (limits->scratch.count ? IO_CHANNELS - 1 : 0);
+    const struct context *context = plan->setup.context;
+    unsigned folders = limits->scratch.count;
+    int threads = context->threads + (folders ? io_channels_for(context, folders) - 1 : 0);
     struct memory_limit physical = memory_limit_physical(own_files);
     struct memory_limit mappable =
         memory_limit_less(memory_limit_mappable(), thread_address_space(threads - 1));
@@ -139,29 +140,6 @@ milu_status plan_engine(struct plan *plan) {
     return plans_on_gpu(plan) ? MILU_OK : plan_on(plan, backend_of(DEVICE_CPU));
 }
 
-static unsigned ranks_on(const struct link *link, const struct file_system *disk) {
-    return disk->is_remote ? link->ranks : link->machine_ranks;
-}
-
-/* The ranks on a disk divide its free space, and the room that the output takes there. */
-static void take_share(struct context *context, struct scratch_space *space,
-                       struct output_claim *output, const struct plan_limits *limits) {
-    const struct link *link = limits->link;
-    struct scratch_space own = {0};
-    struct folders folders =
-        rank_folders(&limits->scratch, (struct rank_folder){link->rank, link->ranks});
-    if (folders.count) /* which may be missing, with its parent */
-        scratch_probe(context, &own, folders_path(&folders, 0).text);
-    space->held_bytes = own.held_bytes;
-    space->disk.free_bytes /= ranks_on(link, &space->disk);
-    *output = limits->shared_output;
-    output->bytes = ceil_div(output->bytes, ranks_on(link, &output->disk));
-    if (!link->is_with_first && output->disk.is_remote && space->disk.is_remote)
-        output->disk.device = space->disk.device; /* each machine numbers its own */
-    else if (!link->is_with_first)
-        *output = (struct output_claim){0};
-}
-
 milu_status plan_make(struct context *context, struct plan *plan,
                       const struct plan_program *program, const struct plan_limits *limits) {
     *plan = (struct plan){.program = *program,
@@ -176,24 +154,15 @@ milu_status plan_make(struct context *context, struct plan *plan,
                             "OpenCL runs at and estimate only; use --device cpu or gpu");
     if (limits->blocks_max && !limits->tuning)
         plan->setup.tuning.blocks = word_min(plan->setup.tuning.blocks, limits->blocks_max);
-    struct scratch_space space = {0};
-    struct output_claim output = {0};
-    if (limits->scratch.count && !limits->as_if)
-        TRY(scratch_probe(context, &space, limits->scratch.paths[0]));
-    if (limits->as_if)
-        space.disk.free_bytes = FILE_SYSTEM_UNLIMITED;
-    else if (limits->link)
-        take_share(context, &space, &output, limits);
-    else if (limits->output)
-        output = output_claim(limits->output, limits->output_bytes);
-    uint64_t own_files = space.disk.in_memory ? space.held_bytes : 0;
-    plan->memory = memory_for(plan, own_files);
-    plan_memory_claim(&plan->memory, output.disk.in_memory ? output.bytes : 0, 0);
-    plan->store.transfer_bytes = store_transfer_bytes(
-        word_min(plan->memory.limit.bytes, BYTES_PER_PRODUCT_LIMB * program->product_limbs));
+    uint64_t product_bytes = BYTES_PER_PRODUCT_LIMB * program->product_limbs;
+    struct drives drives;
+    TRY(drives_probe(context, &drives, limits));
+    plan->memory = memory_for(plan, drives.held_in_memory);
+    plan_memory_claim(&plan->memory, drives.output_in_memory, 0);
+    plan->store.transfer_bytes =
+        store_transfer_bytes(word_min(plan->memory.limit.bytes, product_bytes));
     milu_status status =
-        limits->scratch.count ? plan_with_scratch(plan, &space, &output) : plan_engine(plan);
-    plan->needs.folder_bytes[0] = plan->needs.disk_bytes;
+        limits->scratch.count ? plan_with_scratch(plan, &drives) : plan_engine(plan);
     plan->needs.bypasses_cache = plan->store.direct;
     plan->needs.spills = plan->spills;
     plan->needs.spills_to_files = plan->spills_to_files;

@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "engine/registry.h"
 #include "run/checkpoint_writer.h"
+#include "run/plan/drives.h"
 #include "run/plan/limits.h"
 #include "run/plan/memory.h"
 #include "store/scratch.h"
@@ -85,9 +86,8 @@ uint64_t plan_useful_bytes(const struct plan *plan);
 /* Chooses and sizes the engine, for a plan that has its `memory`. */
 milu_status plan_engine(struct plan *plan);
 
-/* The same, within the room on a scratch folder's disk. */
-milu_status plan_with_scratch(struct plan *plan, const struct scratch_space *space,
-                              const struct output_claim *output);
+/* The same, within the room on the drives of the scratch folders. */
+milu_status plan_with_scratch(struct plan *plan, struct drives *drives);
 
 /* For a back end whose card has so much memory of its own. */
 milu_status plan_card(struct plan *plan, struct device_memory card);

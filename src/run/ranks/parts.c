@@ -36,6 +36,7 @@ static struct manifest whole_of(const struct manifest *saved) {
     memcpy(whole.step, saved->step, sizeof whole.step);
     for (unsigned i = 0; i < saved->numbers && !manifest_get(saved, "parts"); i++) {
         whole.number[whole.numbers] = saved->number[i];
+        whole.number[whole.numbers].striped = 0;
         whole.number[whole.numbers++].file = 0;
     }
     for (const struct manifest_value *each = saved->value; each < saved->value + saved->values;

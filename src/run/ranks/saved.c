@@ -4,6 +4,7 @@
 
 #include "base/os/memory_limit.h"
 #include "store/pages.h"
+#include "store/rank_folders.h"
 
 enum { PIECE_LIMBS = 128 * PAGE_LIMBS };
 
@@ -53,11 +54,13 @@ static milu_status choose_readers(struct context *context, struct link *link, un
     return MILU_OK;
 }
 
+/* Sets *found if this rank has the thing of that index. */
+typedef milu_status finder(struct context *context, bool *found, unsigned index, void *self);
+
 /* At first each rank looks only for its own share of them, which is all it takes on a shared disk
  * or on the same nodes as before. */
-milu_status saved_locate(struct context *context, struct link *link, unsigned **readers,
-                         unsigned count, struct saved_query (*query)(void *self, unsigned index),
-                         void *self) {
+static milu_status locate(struct context *context, struct link *link, unsigned **readers,
+                          unsigned count, finder *find, void *self) {
     unsigned ranks = link_ranks(link);
     bool *found = calloc(count, sizeof *found);
     *readers = calloc(count, sizeof **readers);
@@ -68,12 +71,8 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
     for (unsigned round = 0; round < 2 && status == MILU_OK; round++) {
         for (unsigned i = 0; i < count && status == MILU_OK; i++) {
             bool is_own = (uint64_t)i * ranks / count == link_rank(link);
-            if ((*readers)[i] < ranks || is_own == (round == 1))
-                continue;
-            struct saved_query asked = query(self, i);
-            struct manifest manifest;
-            status = saved_peek(context, &manifest, &asked, true);
-            found[i] = *manifest.step;
+            if ((*readers)[i] == ranks && is_own == (round == 0))
+                status = find(context, &found[i], i, self);
         }
         status = link_agree(link, status);
         if (status == MILU_OK)
@@ -81,6 +80,79 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
     }
     free(found);
     return status;
+}
+
+struct queries {
+    struct saved_query (*query)(void *self, unsigned index);
+    void *self;
+};
+
+static milu_status find_checkpoint(struct context *context, bool *found, unsigned index,
+                                   void *self) {
+    const struct queries *queries = self;
+    struct saved_query asked = queries->query(queries->self, index);
+    struct manifest manifest;
+    milu_status status = saved_peek(context, &manifest, &asked, true);
+    *found = *manifest.step;
+    return status;
+}
+
+milu_status saved_locate(struct context *context, struct link *link, unsigned **readers,
+                         unsigned count, struct saved_query (*query)(void *self, unsigned index),
+                         void *self) {
+    return locate(context, link, readers, count, find_checkpoint, &(struct queries){query, self});
+}
+
+/* The folders of all the parts that some count of ranks has left. */
+struct part_row {
+    const struct folders *scratch;
+    uint64_t parts, ceiling;
+};
+
+static void note_longest_row(void *self, struct rank_folder folder) {
+    struct part_row *row = self;
+    if (folder.parts < row->ceiling)
+        row->parts = word_max(row->parts, folder.parts);
+}
+
+static milu_status find_set(struct context *context, struct scratch_set *set,
+                            const struct part_row *row, unsigned index) {
+    struct folders folders =
+        rank_folders(row->scratch, (struct rank_folder){index, (unsigned)row->parts});
+    return scratch_set_find(context, set, &folders);
+}
+
+static milu_status find_whole_set(struct context *context, bool *found, unsigned index, void *row) {
+    struct context ignored;
+    struct scratch_set set;
+    (void)context;
+    *found = find_set(&ignored, &set, row, index) == MILU_OK && set.exists;
+    return MILU_OK;
+}
+
+static milu_status check_row(struct context *context, struct link *link, struct part_row *row) {
+    unsigned *readers;
+    milu_status status = locate(context, link, &readers, (unsigned)row->parts, find_whole_set, row);
+    milu_status refusal = MILU_OK;
+    for (unsigned i = 0; i < row->parts && status == MILU_OK && refusal == MILU_OK; i++)
+        if (readers[i] == link_ranks(link))
+            refusal = find_set(context, &(struct scratch_set){0}, row, i);
+    free(readers);
+    TRY(status);
+    return link_agree(link, refusal);
+}
+
+milu_status saved_check_parts(struct context *context, struct link *link,
+                              const struct folders *scratch) {
+    struct part_row row = {.scratch = scratch, .parts = UINT64_MAX};
+    while (row.parts) {
+        row = (struct part_row){.scratch = scratch, .ceiling = row.parts};
+        rank_folders_list(scratch, note_longest_row, &row);
+        TRY(link_reduce(link, &row.parts, LINK_MAX));
+        if (row.parts)
+            TRY(check_row(context, link, &row));
+    }
+    return MILU_OK;
 }
 
 /* Gives NULL if this rank sees no such checkpoint. Needs close_query in any case. */

@@ -23,6 +23,11 @@ milu_status saved_locate(struct context *context, struct link *link, unsigned **
                          unsigned count, struct saved_query (*query)(void *self, unsigned index),
                          void *self);
 
+/* For all ranks: refuses the folders of a striped part if some rank sees them, and none sees all.
+ * The searches here pass over such a part, as if its work were lost. */
+milu_status saved_check_parts(struct context *context, struct link *link,
+                              const struct folders *scratch);
+
 /* For all ranks: fills a slice from the lowest limbs of the reader's number of that name. Leaves a
  * failure in the engine's status. */
 void saved_load(struct engine *engine, struct slice to, const struct saved_query *query,

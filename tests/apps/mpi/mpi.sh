@@ -213,6 +213,21 @@ test_parts_on_the_disks_of_their_nodes() {
     assert_files "a b c d lonely rank"
 }
 
+# Folder a is shared, and each rank has a second on its own node. Rank 0's serve for a rank with none.
+test_striped_parts() {
+    local job=(digits 3m --threads 1 --json) known
+    known=$(milu digits 3m --json -q | jq .hash61)
+    interrupt_at a/part-1-of-2/milu.checkpoint.previous step \
+        -n 1 "$MILU_MPI" "${job[@]}" --scratch a --scratch b : \
+        "${traced_rank[@]}" "${job[@]}" --scratch a --scratch c
+    expect 3 launch -n 1 "$MILU_MPI" "${job[@]}" --scratch a --scratch b : -n 2 "$MILU_MPI" "${job[@]}"
+    assert_one_error "striped over a and c, but b/part-1-of-2 does not exist"
+    expect 0 launch -n 1 "$MILU_MPI" "${job[@]}" --scratch a --scratch b : \
+        -n 1 "$MILU_MPI" "${job[@]}" --scratch a --scratch c : -n 1 "$MILU_MPI" "${job[@]}"
+    assert_json ".resumed and .faults == 0 and .hash61 == $known"
+    assert_files "a b c rank"
+}
+
 # The two shares have all the terms, so no rank sums any.
 test_checkpoints_of_version_1() {
     local count step

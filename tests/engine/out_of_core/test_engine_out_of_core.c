@@ -1,27 +1,36 @@
 /* The engine cases, over an inner engine that holds few of their numbers. */
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "engine/cpu/cpu.h"
 #include "engine/out_of_core/out_of_core.h"
 #include "mul/cpu/ntt/four_step.h"
+#include "store/scratch.h"
 #include "support/attempt.h"
 #include "support/engine_cases.h"
 #include "support/folder.h"
 
 static struct store *store; /* of the latest engine */
-static int folder;
 static uint64_t seed = 5;
+
+static void close_store(void) {
+    if (store)
+        scratch_leave(store);
+    store_close(store);
+}
 
 static milu_status open_layered(struct engine **engine, const struct engine_setup *setup,
                                 bool pooled) {
-    store_close(store);
+    close_store();
+    struct folders folders = {.count = (unsigned)random_between(&seed, 1, 3),
+                              .paths = {"a", "b", "c"}};
+    struct striping striping = {.count = folders.count};
+    for (unsigned i = 0; i < folders.count; i++)
+        striping.pages[i] = random_between(&seed, i == 0, 9);
     TRY(store_open(&store, &(struct store_setup){
                                .context = setup->context,
-                               .folders = folders_one("."),
+                               .folders = folders,
+                               .striping = striping,
                                .pool_bytes = pooled ? 4096 * random_size(&seed, 100, 16000) : 0,
                                .transfer_bytes = 4096 * random_between(&seed, 1, 9)}));
-    store->folder = folder;
+    TRY(scratch_claim(store, "cases"));
     struct engine_setup small = *setup;
     small.capacity = 4096 * random_size(&seed, 128, 256) + (random_word(&seed) % 4 ? 0 : 1 << 20);
     if (small.capacity <= 1 << 20) /* each thread needs room for its leaves */
@@ -48,12 +57,13 @@ int main(void) {
     void *path;
     if (folder_enter(&path) != 0)
         return 1;
-    folder = open(".", O_RDONLY | O_DIRECTORY);
     int failures =
         engine_cases_run(&(struct engine_subject){"files", open_on_files, 120000, 6, true}) +
         engine_cases_run(&(struct engine_subject){"pool", open_on_a_pool, 120000, 3, true});
-    store_close(store);
-    close(folder);
+    close_store();
+    folder_remove("a");
+    folder_remove("b");
+    folder_remove("c");
     failures += spill_count_files(".");
     return folder_leave(&path) || failures;
 }

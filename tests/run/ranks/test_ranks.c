@@ -230,6 +230,33 @@ static void a_run_stopped_anywhere_resumes_on_any_ranks(void **state) {
     assert_true(resumed >= 6 && resumed >= stops - 4);
 }
 
+static void striped_parts_resume_on_any_ranks_with_all_their_folders(void **state) {
+    (void)state;
+    const struct folders both = {.count = 2, .paths = {"a", "b"}};
+    struct tuning tuning = tuning_for_saving();
+    struct digits_request request = request_for(30000);
+    request.limits = (struct plan_limits){.tuning = &tuning};
+    for (int ranks = 1; ranks <= 4; ranks++) {
+        request.limits.scratch = folders_one("b");
+        if (ranks % 2) /* so that the striped run starts from a checkpoint of one folder */
+            assert_int_equal(stop_after(3, ranks, &request), MILU_CANCELLED);
+        request.limits.scratch = both;
+        assert_int_equal(stop_after(ranks % 2 ? 4 : 6, 3, &request), MILU_CANCELLED);
+        for (unsigned i = 0; i < both.count; i++) {
+            request.limits.scratch = folders_one(both.paths[i]);
+            assert_int_equal(stop_after(-1, ranks, &request), MILU_IO);
+        }
+        request.limits.scratch = both;
+        assert_int_equal(rename("a", "away"), 0);
+        assert_int_equal(stop_after(-1, ranks, &request), MILU_IO);
+        assert_int_equal(access("a", F_OK), -1);
+        assert_int_equal(rename("away", "a"), 0);
+        struct context context = with_ranks(ranks);
+        assert_true(assert_digits(&context, &request, pi).resumed);
+        assert_true(rmdir("a") == 0 && rmdir("b") == 0);
+    }
+}
+
 static char notices[4 * CONTEXT_MESSAGE_BYTES];
 
 static void take_notice(void *listener, const char *text) {
@@ -373,6 +400,7 @@ int main(void) {
         cmocka_unit_test(a_sink_that_cannot_rewind_ends_every_rank),
         cmocka_unit_test(a_failing_rank_ends_the_run_with_its_message),
         test_in_folder(a_run_stopped_anywhere_resumes_on_any_ranks),
+        test_in_folder(striped_parts_resume_on_any_ranks_with_all_their_folders),
         test_in_folder(a_lost_part_costs_what_the_notice_says),
         test_in_folder(a_disk_that_is_away_costs_nothing_until_the_next_save),
         test_in_folder(a_new_checkpoint_replaces_those_of_other_ranks),
