@@ -57,6 +57,9 @@ MILU_API void milu_destroy(milu_context *context);
  *     constant    pi, e, phi, sqrtK, logK, zeta3, catalan, lemniscate or gamma; K is 2 to 10^9
  *     inject-fault  block, series, divide, convert or write
  *
+ * Setting a name again replaces its value. To stripe over several drives, set "add-scratch" once
+ * for each further folder, up to 16 in all; setting "scratch" forgets those.
+ *
  * The value is copied; NULL restores the default. After a failure the options are as they were. */
 MILU_API milu_status milu_set(milu_context *context, const char *name, const char *value);
 

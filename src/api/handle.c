@@ -50,8 +50,7 @@ void milu_destroy(milu_context *handle) {
     if (call_library(handle, release, NULL) != MILU_OK) /* if no spare stack can be had */
         release(handle, NULL);
     stack_clear(&handle->stack);
-    for (int id = 0; id < COMPUTE_OPTION_IDS; id++)
-        free(handle->texts[id]);
+    handle_clear_options(handle);
     free(handle);
 }
 

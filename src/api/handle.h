@@ -20,7 +20,8 @@ struct milu_context {
     struct context context;
     struct integer_cache integers;
     struct compute_options options;
-    char *texts[COMPUTE_OPTION_IDS]; /* owned; what `options` was parsed from */
+    char *texts[COMPUTE_OPTION_IDS];  /* owned; what `options` was parsed from */
+    char *added_scratch[FOLDERS_MAX]; /* likewise, the folders after that of "scratch" */
     int fact_count;
     struct fact facts[FACTS_MAX];
 
@@ -33,6 +34,9 @@ struct milu_context {
     struct spare_stack stack;
     fenv_t host_fenv;
 };
+
+/* Frees the texts of the options. */
+void handle_clear_options(milu_context *handle);
 
 /* Starts any computation but one on integers: clears the facts, frees the integers' engine, and
  * fails if the handle is cancelled. */

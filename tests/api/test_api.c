@@ -148,6 +148,26 @@ static void test_resume_from_scratch(void **state) {
     milu_destroy(context);
 }
 
+static void test_several_scratch_folders(void **state) {
+    (void)state;
+    static char text[COUNT + 3];
+    struct watcher watcher = {CONTEXT_WITH("scratch", "a", "add-scratch", "b"), 0.9, 0};
+    milu_context *context = watcher.context;
+    milu_on_progress(context, watch, &watcher);
+    assert_int_equal(milu_digits(context, text, sizeof text, COUNT), MILU_CANCELLED);
+    milu_on_progress(context, NULL, NULL);
+    milu_resume(context);
+    assert_succeeds(context, milu_set(context, "scratch", "a"));
+    assert_fails(context, milu_digits(context, text, sizeof text, COUNT), MILU_IO, "b is missing");
+    for (int i = 1; i < 16; i++)
+        assert_succeeds(context, milu_set(context, "add-scratch", "b"));
+    assert_fails(context, milu_set(context, "add-scratch", "c"), MILU_INVALID, "16");
+    assert_succeeds(context, milu_digits(context, text, sizeof text, COUNT));
+    assert_true(is_pi(text, COUNT));
+    assert_string_equal(milu_fact(context, "resumed"), "1");
+    milu_destroy(context);
+}
+
 static void test_at_and_estimate(void **state) {
     (void)state;
     char hex[17];
@@ -243,6 +263,7 @@ int main(void) {
         cmocka_unit_test(test_callback),
         cmocka_unit_test(test_progress_and_cancellation),
         test_in_folder(test_resume_from_scratch),
+        test_in_folder(test_several_scratch_folders),
         cmocka_unit_test(test_at_and_estimate),
         cmocka_unit_test(test_devices),
         cmocka_unit_test(test_contexts_at_once),
