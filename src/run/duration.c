@@ -174,7 +174,7 @@ static milu_status time_scratch(struct context *context, struct duration *durati
                                 const struct plan_limits *limits, const struct plan_needs *plan,
                                 double seconds) {
     struct disk_speed *speed = &duration->disk_speed;
-    TRY(disk_speed_measure(context, speed, &limits->scratch,
+    TRY(disk_speed_measure(context, speed, &limits->scratch, plan->folder_bytes,
                            traffic_bytes(plan->moved) / word_max(1, plan->moved.transfers),
                            seconds));
     double cached = cache_bytes(limits, plan) / (double)plan->disk_bytes;
@@ -192,7 +192,7 @@ static milu_status time_output(struct context *context, struct duration *duratio
     struct path folder = path_folder(limits->output);
     struct folders folders = folders_one(folder.text);
     struct disk_speed speed;
-    TRY(disk_speed_measure(context, &speed, &folders, OUTPUT_TRANSFER_BYTES, seconds));
+    TRY(disk_speed_measure(context, &speed, &folders, NULL, OUTPUT_TRANSFER_BYTES, seconds));
     duration->output = (double)limits->output_bytes / speed.write;
     return MILU_OK;
 }

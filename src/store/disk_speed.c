@@ -100,7 +100,8 @@ static milu_status measure_growing(struct store *store, struct disk_speed *speed
 }
 
 static milu_status measure_in(struct context *context, struct disk_speed *speed,
-                              const struct folders *folders, double deadline) {
+                              const struct folders *folders, const uint64_t *shares,
+                              double deadline) {
     uint64_t bytes_max = word_min(FILE_BYTES_MAX, file_system_size_limit() / 2);
     for (unsigned i = 0; i < folders->count; i++) {
         struct file_system disk = {0};
@@ -108,10 +109,14 @@ static milu_status measure_in(struct context *context, struct disk_speed *speed,
         bytes_max = word_min(bytes_max, disk.free_bytes / 8);
     }
     struct store *store;
-    TRY(store_open(&store, &(struct store_setup){.context = context,
-                                                 .folders = *folders,
-                                                 .transfer_bytes = speed->transfer_bytes,
-                                                 .direct = speed->is_direct}));
+    TRY(store_open(&store,
+                   &(struct store_setup){.context = context,
+                                         .folders = *folders,
+                                         .striping = shares ? striping_for(shares, folders->count,
+                                                                           speed->transfer_bytes)
+                                                            : striping_none,
+                                         .transfer_bytes = speed->transfer_bytes,
+                                         .direct = speed->is_direct}));
     milu_status status = scratch_claim(store, "disk speed");
     if (status == MILU_OK)
         status = measure_growing(store, speed, bytes_max, deadline);
@@ -134,8 +139,8 @@ static bool allows_direct(const struct folders *folders) {
 }
 
 milu_status disk_speed_measure(struct context *context, struct disk_speed *speed,
-                               const struct folders *folders, uint64_t transfer_bytes,
-                               double seconds) {
+                               const struct folders *folders, const uint64_t *shares,
+                               uint64_t transfer_bytes, double seconds) {
     double deadline = clock_seconds() + seconds;
     struct trial_folders trial;
     milu_status status = trial_folders_make(context, &trial, folders);
@@ -144,7 +149,7 @@ milu_status disk_speed_measure(struct context *context, struct disk_speed *speed
             word_round_up(word_min(word_max(transfer_bytes, 1), TRANSFER_BYTES_MAX), PAGE_BYTES),
         .is_direct = status == MILU_OK && allows_direct(&trial.folders)};
     if (status == MILU_OK)
-        status = measure_in(context, speed, &trial.folders, deadline);
+        status = measure_in(context, speed, &trial.folders, shares, deadline);
     trial_folders_remove(&trial);
     return status;
 }

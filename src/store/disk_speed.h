@@ -15,10 +15,11 @@ struct disk_speed {
     bool is_direct; /* past the page cache, which some file systems do not allow */
 };
 
-/* Measures the folders together, with transfers of about that size, in at most about that time. It
- * takes up to 2 GiB of them, and leaves nothing behind. */
+/* Measures the folders together, striped in proportion to their `shares`, which may be NULL for one
+ * folder. The transfers are of about that size. It takes at most about that time, and up to 2 GiB
+ * of them, and leaves nothing behind. */
 milu_status disk_speed_measure(struct context *context, struct disk_speed *speed,
-                               const struct folders *folders, uint64_t transfer_bytes,
-                               double seconds);
+                               const struct folders *folders, const uint64_t *shares,
+                               uint64_t transfer_bytes, double seconds);
 
 #endif

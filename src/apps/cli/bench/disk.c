@@ -75,7 +75,7 @@ static milu_status record_folders(struct session *session, const struct folders 
         struct folders one = folders_one(scratch->paths[i]);
         context_report(session->context, "disk", (double)i / scratch->count);
         if (scratch->count > 1)
-            TRY(disk_speed_measure(session->context, &speed, &one, speed.transfer_bytes,
+            TRY(disk_speed_measure(session->context, &speed, &one, NULL, speed.transfer_bytes,
                                    folder_seconds));
         struct record folder = record_new();
         record_set_text(&folder, "folder", scratch->paths[i]);
