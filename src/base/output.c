@@ -89,6 +89,21 @@ struct output_claim output_claim(const char *path, uint64_t bytes) {
     return claim;
 }
 
+static bool is_name_of(const struct output *output, struct path path) {
+    return strcmp(path_name(output->target.text), path_name(path.text)) == 0 &&
+           path_is_same(path_folder(output->target.text).text, path_folder(path.text).text);
+}
+
+bool output_collides(const char *a, const char *b) {
+    struct output one, other;
+    if (locate(&one, a) != 0 || locate(&other, b) != 0)
+        return false;
+    if (one.in_place || other.in_place) /* a device such as /dev/null takes any number */
+        return is_standard(&one) && is_standard(&other) && strcmp(a, "/dev/null") != 0;
+    return is_name_of(&one, other.target) || is_name_of(&one, partial_path(&other)) ||
+           is_name_of(&other, partial_path(&one));
+}
+
 /* `bytes` in this file, and `set` on its disk. */
 static milu_status check_space(struct context *context, const struct output *output, uint64_t bytes,
                                struct output_set set) {

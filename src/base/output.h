@@ -35,6 +35,10 @@ struct output_claim output_claim(const char *path, uint64_t bytes);
  * cannot be written. Touches nothing. */
 struct path output_partial_path(const char *path);
 
+/* Whether two outputs would spoil each other: they are one file, or one is the other's partial
+ * file. Touches nothing. */
+bool output_collides(const char *a, const char *b);
+
 /* Whether `bytes` could be written to `path`, as far as can be told without touching anything. */
 milu_status output_probe(struct context *context, const char *path, uint64_t bytes);
 

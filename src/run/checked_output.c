@@ -155,6 +155,12 @@ milu_status checked_output(struct run *run, struct number *x, struct expected_ha
 }
 
 milu_status checked_hex_output(struct run *run, struct number *x, struct expected_hash expected) {
+    if (run->has_all_hex) {
+        checker_enter(&run->checker, CHECK_OUTPUT, 16);
+        checker_insist(&run->checker,
+                       engine_all(run->checker.engine, expected.hash == run->hex_hash));
+        return checker_status(&run->checker);
+    }
     struct hashed_output output = {.run = run,
                                    .sink = run->request->hex_sink,
                                    .emitted = &run->emitted_hex,
@@ -167,5 +173,8 @@ milu_status checked_hex_output(struct run *run, struct number *x, struct expecte
                   &(struct digit_order){
                       output.digits, output.base, expected.past_half, {put, &output}, report_start},
                   x);
-    return end(&output, &run->result->hex_hash61);
+    TRY(end(&output, &run->result->hex_hash61));
+    run->has_all_hex = engine_live(run->checker.engine);
+    run->hex_hash = expected.hash;
+    return MILU_OK;
 }

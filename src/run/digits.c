@@ -228,7 +228,8 @@ static milu_status prepare_retry(struct run *run) {
             run->result->failed_check, folders_text(scratch).text);
     if (run->checker.log.hopeless)
         return MILU_WRONG;
-    TRY(rewind_sink(run->request->hex_sink, &run->emitted_hex));
+    if (!run->has_all_hex)
+        TRY(rewind_sink(run->request->hex_sink, &run->emitted_hex));
     TRY(rewind_sink(run->sink, &run->emitted));
     context_log(run->context, "going back to the %s",
                 scratch->count ? "last sound checkpoint" : "start");

@@ -38,6 +38,8 @@ struct run {
     bool guard_ambiguous;      /* the guard bits leave the last digit open */
     bool discards_checkpoints; /* none of them is to outlast the attempt */
     bool emitted, emitted_hex; /* the sink has had digits, and the hex sink has */
+    bool has_all_hex;          /* those passed their check, and stay through a retry */
+    uint64_t hex_hash;
 
     enum phase phase;
     double phase_start;

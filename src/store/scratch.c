@@ -271,6 +271,7 @@ milu_status scratch_draft(struct store *store, const struct manifest *manifest) 
 void scratch_empty(const struct folders *folders, const char *job) {
     struct context context;
     context_init(&context);
+    /* Dry, since nothing is transferred, and so no buffers or threads are wanted. */
     struct store_setup setup = {.context = &context, .folders = *folders, .dry = true};
     setup.folders.count = 0;
     for (unsigned i = 0; i < folders->count; i++)

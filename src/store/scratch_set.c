@@ -142,7 +142,13 @@ static milu_status refuse_absent(const struct survey *survey, const struct mark 
                             "them to start again",
                             run.text, mark->paths[place]);
     const struct contents *contents = &survey->of[stand_in];
-    bool is_foreign = contents->has_mark || contents->has_manifests;
+    if (contents->has_manifests && !contents->has_mark)
+        return context_fail(survey->context, MILU_INVALID,
+                            "%s, but %s has a checkpoint of its own; to resume from that, give "
+                            "only that folder, or else mount or name the folder that was %s",
+                            run.text, folders_path(survey->given, stand_in).text,
+                            mark->paths[place]);
+    bool is_foreign = contents->has_mark;
     const char *state = contents->error == ENOENT ? "does not exist"
                         : contents->error         ? "cannot be opened"
                         : is_foreign              ? "is a folder of another run"

@@ -9,6 +9,7 @@
 struct trial_folders {
     struct folders folders;
     struct path paths[FOLDERS_MAX];
+    int locks[FOLDERS_MAX];
     bool made_parent[FOLDERS_MAX];
 };
 

@@ -81,7 +81,7 @@ static void a_short_guard_is_lengthened_for_either_base(void **state) {
                          MILU_OK);
 }
 
-static void a_fault_in_either_output_is_mended_or_ends_the_run(void **state) {
+static void a_fault_in_either_output_is_mended(void **state) {
     (void)state;
     struct both both;
     struct digits_request request = {.constant = &constant_pi, .digits = 5000};
@@ -90,7 +90,7 @@ static void a_fault_in_either_output_is_mended_or_ends_the_run(void **state) {
         assert_int_equal(both.result.faults, 1);
     }
     request.fault = FAULT_CONVERT; /* after the hex digits have gone down a pipe */
-    assert_int_equal(compute_both(&both, request, false), MILU_WRONG);
+    assert_int_equal(compute_both(&both, request, false), MILU_OK);
 }
 
 int main(void) {
@@ -98,7 +98,7 @@ int main(void) {
         cmocka_unit_test(the_count_is_the_most_that_the_decimals_are_worth),
         cmocka_unit_test(every_constant_gives_both),
         cmocka_unit_test(a_short_guard_is_lengthened_for_either_base),
-        cmocka_unit_test(a_fault_in_either_output_is_mended_or_ends_the_run),
+        cmocka_unit_test(a_fault_in_either_output_is_mended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,8 +14,8 @@ struct sink_target destination_named(const struct option_values *options) {
                                 .final_newline = strcmp(path, "-") == 0};
 }
 
-milu_status destination_check_target(struct context *context, const struct sink_target *target,
-                                     const struct digits_request *request) {
+milu_status destination_check(struct context *context, const struct sink_target *target,
+                              const struct digits_request *request) {
     if (target->format != SINK_YCD && target->block_size)
         return context_fail(context, MILU_INVALID,
                             "--block-size is for .ycd files; add --format ycd");
@@ -26,12 +26,6 @@ milu_status destination_check_target(struct context *context, const struct sink_
                             "--format ycd writes the files 'NAME - 0.ycd' and on; add -o NAME");
     struct ycd_shape shape = sink_ycd_shape(target, request);
     return ycd_shape_check(context, &shape);
-}
-
-milu_status destination_check(struct context *context, const struct option_values *options,
-                              const struct digits_request *request) {
-    struct sink_target target = destination_named(options);
-    return destination_check_target(context, &target, request);
 }
 
 bool destination_ends_in(const char *path, const char *ending) {
@@ -73,18 +67,12 @@ static const char *ending_warning(const struct sink_target *target) {
     return NULL;
 }
 
-const char *destination_target_warning(const struct sink_target *target,
-                                       const struct digits_request *request) {
+const char *destination_warning(const struct sink_target *target,
+                                const struct digits_request *request) {
     bool small = sink_ycd_shape(target, request).block_size < YCD_BLOCK_SIZE_PORTABLE;
     return target->format == SINK_YCD && small
                ? "y-cruncher refuses blocks of fewer than 100 digits; give --block-size 100 or more"
                : ending_warning(target);
-}
-
-const char *destination_warning(const struct option_values *options,
-                                const struct digits_request *request) {
-    struct sink_target target = destination_named(options);
-    return destination_target_warning(&target, request);
 }
 
 struct sink_target destination_choose(const struct option_values *options, uint64_t digits,

@@ -12,20 +12,15 @@ struct preview {
     char text[INTEGER_TEXT_MAX + PREVIEW_DIGITS_MAX];
 };
 
-/* Checks that -o, --format and --block-size agree. The calls below assume that they do. */
-milu_status destination_check(struct context *context, const struct option_values *options,
+/* Checks that -o, --format and --block-size agree. The calls below assume that they do. `request`
+ * may be NULL while the number of digits is unknown. */
+milu_status destination_check(struct context *context, const struct sink_target *target,
                               const struct digits_request *request);
 
 /* A warning if y-cruncher could not read the output, or if its name promises another format; or
  * else NULL. */
-const char *destination_warning(const struct option_values *options,
+const char *destination_warning(const struct sink_target *target,
                                 const struct digits_request *request);
-
-/* The same two for any target with a path. */
-milu_status destination_check_target(struct context *context, const struct sink_target *target,
-                                     const struct digits_request *request);
-const char *destination_target_warning(const struct sink_target *target,
-                                       const struct digits_request *request);
 
 /* Whether a name has an ending such as ".ycd", in either case. */
 bool destination_ends_in(const char *path, const char *ending);

@@ -2,89 +2,107 @@
 
 #include <string.h>
 
-/* The hex digits are written as if --hex-output were -o. */
-static struct option_values options_for_hex(const struct option_values *options) {
-    struct option_values hex = *options;
-    hex.output = options->hex_output;
-    return hex;
-}
+#include "store/scratch.h"
 
-static struct digits_request request_for_hex(const struct digits_request *request) {
-    return (struct digits_request){
+/* The digits themselves, and then any hex digits. */
+struct listed {
+    unsigned count;
+    struct sink_target targets[2];
+    struct digits_request requests[2];
+};
+
+static struct listed list_outputs(const struct option_values *options,
+                                  const struct digits_request *request) {
+    struct listed listed = {1, {destination_named(options)}, {*request}};
+    if (!options->hex_output)
+        return listed;
+    listed.count = 2;
+    listed.targets[1] = listed.targets[0];
+    listed.targets[1].path = options->hex_output;
+    listed.targets[1].final_newline = strcmp(options->hex_output, "-") == 0;
+    listed.requests[1] = (struct digits_request){
         .constant = request->constant, .digits = digits_hex_count(request->digits), .base = 16};
+    return listed;
 }
 
 /* Without -o the digits go to standard output, unless that is taken by JSON or by the plan. */
-static const char *main_path(const struct option_values *options) {
-    return options->output || options->json || options->plan ? options->output : "-";
+static unsigned first_written(const struct option_values *options) {
+    return !options->output && (options->json || options->plan);
 }
 
-static uint64_t bytes_of(const struct option_values *options,
-                         const struct digits_request *request) {
-    struct sink_target target = destination_named(options);
-    return sink_bytes(&target, request);
-}
-
-static milu_status check_names(struct context *context, const struct option_values *options) {
-    const char *digits = main_path(options), *hex = options->hex_output, *record = options->record;
-    if (option_names_stdout(record))
-        return context_fail(context, MILU_INVALID,
-                            "--record needs a file; --json prints on standard output");
-    if (option_names_stdout(hex) && (options->json || option_names_stdout(digits)))
-        return context_fail(context, MILU_INVALID,
-                            "standard output is taken by the %s; give --hex-output a file",
-                            options->json ? "JSON" : "decimals");
-    const char *names[] = {digits, hex, record};
-    for (int i = 0; i < 3; i++)
-        if (names[i] && names[(i + 1) % 3] && strcmp(names[i], names[(i + 1) % 3]) == 0)
-            return context_fail(context, MILU_INVALID,
-                                "%.200s is named for two outputs; give each a file of its own",
-                                names[i]);
+/* Holds a path against every file of the outputs before the one of that index. */
+static milu_status check_apart(const struct session *session, const struct listed *listed,
+                               unsigned index, const char *path, const char *option) {
+    const struct option_values *options = &session->arguments.options;
+    TRY(scratch_admit_output(session->context, &options->compute.scratch, path));
+    if (options->json && output_collides(path, "-"))
+        return context_fail(session->context, MILU_INVALID,
+                            "--json needs standard output to itself; give %s a file", option);
+    for (unsigned i = first_written(options); i < index; i++)
+        for (uint64_t file = 0; file < sink_file_count(&listed->targets[i], &listed->requests[i]);
+             file++)
+            if (output_collides(
+                    path, sink_file_path(&listed->targets[i], &listed->requests[i], file).text))
+                return context_fail(session->context, MILU_INVALID,
+                                    "%s %.200s would land on the %s; give it a file of its own",
+                                    option, path, i ? "hex digits" : "digits");
     return MILU_OK;
 }
 
-/* A plan knows of one output, so the hex file counts as part of the other if they share a disk. */
-static void claim_hex(struct plan_limits *limits, const char *path, uint64_t bytes) {
-    struct output_claim hex = output_claim(path, bytes), other = {0};
+/* Two sets of blocks are apart if their first blocks are. */
+static milu_status check_names(const struct session *session, const struct listed *listed) {
+    const char *record = session->arguments.options.record;
+    if (option_names_stdout(record))
+        return context_fail(session->context, MILU_INVALID,
+                            "--record needs a file; --json prints on standard output");
+    if (listed->count == 2)
+        TRY(check_apart(session, listed, 1,
+                        sink_file_path(&listed->targets[1], &listed->requests[1], 0).text,
+                        "--hex-output"));
+    return record ? check_apart(session, listed, listed->count, record, "--record") : MILU_OK;
+}
+
+/* A plan knows of one output, so a second counts as part of that if they share a disk. */
+static void claim(struct plan_limits *limits, const char *path, uint64_t bytes) {
+    struct output_claim earlier = {0};
     if (limits->output)
-        other = output_claim(limits->output, limits->output_bytes);
-    if (!other.bytes) {
+        earlier = output_claim(limits->output, limits->output_bytes);
+    if (!earlier.bytes) {
         limits->output = path;
         limits->output_bytes = bytes;
-    } else if (other.disk.device == hex.disk.device) {
+    } else if (earlier.disk.device == output_claim(path, bytes).disk.device) {
         limits->output_bytes += bytes;
     }
 }
 
 milu_status digit_outputs_check(struct session *session, struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
+    struct listed listed = list_outputs(options, request);
     TRY(session_check_output(session));
-    TRY(check_names(session->context, options));
-    TRY(destination_check(session->context, options, request));
-    request->limits.output = main_path(options);
-    if (request->limits.output)
-        request->limits.output_bytes = bytes_of(options, request);
-    request->also_hex = options->hex_output != NULL;
-    if (!request->also_hex)
-        return MILU_OK;
-    struct option_values hex_options = options_for_hex(options);
-    struct digits_request hex = request_for_hex(request);
-    TRY(destination_check(session->context, &hex_options, &hex));
-    claim_hex(&request->limits, options->hex_output, bytes_of(&hex_options, &hex));
+    for (unsigned i = 0; i < listed.count; i++)
+        TRY(destination_check(session->context, &listed.targets[i], &listed.requests[i]));
+    TRY(check_names(session, &listed));
+    for (unsigned i = first_written(options); i < listed.count; i++)
+        claim(&request->limits, listed.targets[i].path,
+              sink_bytes(&listed.targets[i], &listed.requests[i]));
+    request->also_hex = listed.count == 2;
     return MILU_OK;
 }
 
 /* Warnings are printed even under --quiet. */
-static void warn(struct session *session, const struct option_values *options,
-                 const struct digits_request *request) {
-    const char *warning = destination_warning(options, request);
-    if (warning)
-        session_warn(session, warning);
+static void warn(struct session *session, const struct listed *listed) {
+    for (unsigned i = 0; i < listed->count; i++) {
+        const char *warning = destination_warning(&listed->targets[i], &listed->requests[i]);
+        if (warning)
+            session_warn(session, warning);
+    }
 }
 
 /* Each file has been held against the free space alone. */
 static milu_status check_both_fit(struct context *context, const struct digits_request *request) {
     const struct plan_limits *limits = &request->limits;
+    if (!request->also_hex)
+        return MILU_OK;
     struct output_claim both = output_claim(limits->output, limits->output_bytes);
     if (both.bytes <= both.disk.free_bytes)
         return MILU_OK;
@@ -95,61 +113,52 @@ static milu_status check_both_fit(struct context *context, const struct digits_r
                         count_bytes(both.disk.free_bytes).text);
 }
 
-static milu_status probe(struct session *session, const struct option_values *options,
-                         const struct digits_request *request) {
-    struct sink_target target = destination_named(options);
-    warn(session, options, request);
-    return options->output && !options->as_if ? sink_probe(session->context, &target, request)
-                                              : MILU_OK;
-}
-
 uint64_t digit_outputs_bytes(const struct session *session, const struct digits_request *request) {
-    const struct option_values *options = &session->arguments.options;
-    struct option_values hex_options = options_for_hex(options);
-    struct digits_request hex = request_for_hex(request);
-    return (options->output ? bytes_of(options, request) : 0) +
-           (options->hex_output ? bytes_of(&hex_options, &hex) : 0);
+    struct listed listed = list_outputs(&session->arguments.options, request);
+    uint64_t bytes = 0;
+    for (unsigned i = first_written(&session->arguments.options); i < listed.count; i++)
+        bytes += sink_bytes(&listed.targets[i], &listed.requests[i]);
+    return bytes;
 }
 
 milu_status digit_outputs_probe(struct session *session, const struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
-    TRY(probe(session, options, request));
-    if (options->record && !options->as_if)
-        TRY(output_probe(session->context, options->record, 0));
-    if (!request->also_hex)
+    struct listed listed = list_outputs(options, request);
+    warn(session, &listed);
+    if (options->as_if)
         return MILU_OK;
-    struct option_values hex_options = options_for_hex(options);
-    struct digits_request hex = request_for_hex(request);
-    TRY(probe(session, &hex_options, &hex));
-    return options->as_if ? MILU_OK : check_both_fit(session->context, request);
+    for (unsigned i = first_written(options); i < listed.count; i++)
+        TRY(sink_probe(session->context, &listed.targets[i], &listed.requests[i]));
+    if (options->record)
+        TRY(output_probe(session->context, options->record, 0));
+    return check_both_fit(session->context, request);
 }
 
 static milu_status open_one(struct session *session, struct digit_output *output,
-                            const struct option_values *options, struct sink_target target) {
-    TRY(sink_init(session->context, &output->sink, &target, &output->request));
+                            struct sink_target target, const struct digits_request *request) {
+    output->request = *request;
+    TRY(sink_init(session->context, &output->sink, &target, request));
     output->is_open = true;
     output->calls = sink_calls(&output->sink);
-    if (options->record) {
+    if (session->arguments.options.record) {
         witness_init(&output->witness, &output->sink, &output->request);
         output->calls = &output->witness.calls;
     }
     if (option_names_stdout(target.path))
         progress_spare_stdout(&session->progress);
-    warn(session, options, &output->request);
     return MILU_OK;
 }
 
 milu_status digit_outputs_open(struct session *session, struct digit_outputs *outputs,
                                const struct digits_request *request) {
     const struct option_values *options = &session->arguments.options;
-    *outputs =
-        (struct digit_outputs){.main.request = *request, .hex.request = request_for_hex(request)};
-    TRY(open_one(session, &outputs->main, options,
-                 destination_choose(options, request->digits, &outputs->preview)));
-    if (!request->also_hex)
-        return MILU_OK;
-    struct option_values hex_options = options_for_hex(options);
-    TRY(open_one(session, &outputs->hex, &hex_options, destination_named(&hex_options)));
+    struct listed listed = list_outputs(options, request);
+    *outputs = (struct digit_outputs){0};
+    TRY(open_one(session, &outputs->main,
+                 destination_choose(options, request->digits, &outputs->preview), request));
+    if (request->also_hex)
+        TRY(open_one(session, &outputs->hex, listed.targets[1], &listed.requests[1]));
+    warn(session, &listed);
     return check_both_fit(session->context, request);
 }
 

@@ -12,6 +12,7 @@
 #include "base/word.h"
 #include "run/as_if.h"
 #include "run/saved_progress.h"
+#include "store/scratch.h"
 #include "sum/duration.h"
 
 /* Both leave a margin within the 15 s that are promised. A sum is so even that less will do. */
@@ -73,7 +74,7 @@ static void record_progress(struct session *session, const struct digits_request
         char text[CONTEXT_MESSAGE_BYTES];
         snprintf(text, sizeof text,
                  "%.700s holds the checkpoint of another job (%s), so this one would be refused",
-                 request->limits.scratch.paths[0], saved.other_job);
+                 folders_text(&request->limits.scratch).text, saved.other_job);
         session_warn(session, text);
     }
 }
@@ -160,6 +161,8 @@ milu_status plan_extraction(struct session *session, const struct sum_job *job, 
     struct context *context = session->context;
     struct record *record = &session->record;
     int threads = context->threads;
+    if (options->compute.scratch.count && !options->as_if && !options->quick)
+        TRY(scratch_probe(context, &(struct scratch_space){0}, options->compute.scratch.paths[0]));
     session_record_run(session, context->device.kind, 0);
     record_set_count(record, "terms", (uint64_t)(times * (double)job->units));
     record_set_count(record, "memory_bytes", machine_resident_bytes());
@@ -210,9 +213,9 @@ static void print_estimate(const struct record *record) {
                    record_duration(record, "estimated_seconds").text,
                    threads ? "" : ", by a model of an H100");
     if (trial)
-        plan_print_row("", "arithmetic %s, from a trial of %s digits",
+        plan_print_row("", "arithmetic %s, from a trial of %s digit%s",
                        record_duration(record, "estimate.arithmetic_seconds").text,
-                       count_grouped(trial).text);
+                       count_grouped(trial).text, count_plural(trial));
     if (record_get(record, "estimate.transfer_bytes"))
         plan_print_row("", "disk %s past the page cache, reading %s/s and writing %s/s",
                        record_duration(record, "estimate.disk_seconds").text,

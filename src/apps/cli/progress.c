@@ -59,9 +59,15 @@ static void erase_bar(struct progress *progress) {
     progress->is_bar_visible = false;
 }
 
+/* A log that nobody reads must not stop the run, so a line that would wait is dropped. */
+static void write_lines(const char *lines) {
+    if (file_has_room(FILE_STDERR))
+        fputs(lines, stderr);
+}
+
 static void release_lines(struct progress *progress) {
     if (progress->holds_lines && progress->has_lines)
-        fputs(progress->held, stderr);
+        write_lines(progress->held);
     progress->holds_lines = false;
 }
 
@@ -77,7 +83,7 @@ static void put_line(struct progress *progress, double now, const char *text) {
     size_t held = strlen(progress->held);
     if (!progress->holds_lines) {
         erase_bar(progress);
-        fputs(line, stderr);
+        write_lines(line);
     } else if (held + strlen(line) < sizeof progress->held) {
         memcpy(progress->held + held, line, strlen(line) + 1);
     }

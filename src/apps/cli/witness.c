@@ -1,7 +1,8 @@
 #include "apps/cli/witness.h"
 
-#include <errno.h>
 #include <string.h>
+
+#include "digitfile/source.h"
 
 static void start(struct witness *witness) {
     const struct integer_text *integer = &witness->sink->integer;
@@ -48,14 +49,36 @@ void witness_init(struct witness *witness, const struct sink *sink,
     start(witness);
 }
 
+static milu_status hash_source(struct source *source, char *hash) {
+    SHA2_CTX state;
+    SHA256Init(&state);
+    while (!source->ended) {
+        TRY(source_need(source, SOURCE_BYTES));
+        SHA256Update(&state, (const uint8_t *)source->at, source_available(source));
+        source->at = source->end;
+        context_report(source->context, "record",
+                       (double)source->end_offset / (double)source->size);
+        TRY(context_poll(source->context));
+    }
+    SHA256End(&state, hash);
+    return MILU_OK;
+}
+
+static milu_status hash_file(struct context *context, char *hash, const char *path) {
+    struct source source;
+    milu_status status = source_open(context, &source, path);
+    if (status == MILU_OK)
+        status = hash_source(&source, hash);
+    source_close(&source);
+    return status;
+}
+
 /* Reads the file for its hash unless that is `known`. */
 static milu_status record_file(struct record *record, struct context *context, const char *path,
                                const char *known) {
     char hash[SHA256_DIGEST_STRING_LENGTH];
-    TRY(context_poll(context));
-    if (!known && !SHA256File(path, hash))
-        return context_fail(context, MILU_IO, "cannot read %s back for the record: %s; run again",
-                            path, strerror(errno));
+    if (!known)
+        TRY(hash_file(context, hash, path));
     struct record file = record_new();
     record_set_text(&file, "name", path);
     record_set_text(&file, "sha256", known ? known : hash);
@@ -76,20 +99,24 @@ static milu_status record_files(struct record *record, const struct witness *wit
     return MILU_OK;
 }
 
-milu_status witness_record(struct record *record, struct witness *witness) {
+/* Of the text so far, and then the ending. */
+static char *hash_text(char *hash, SHA2_CTX text, const char *ending) {
+    SHA256Update(&text, (const uint8_t *)ending, strlen(ending));
+    return SHA256End(&text, hash);
+}
+
+milu_status witness_record(struct record *record, const struct witness *witness) {
     const struct sink_target *target = &witness->sink->target;
     char hash[SHA256_DIGEST_STRING_LENGTH];
-    SHA2_CTX written = witness->text;
     record_set(record, "digit_counts",
                record_counts_array(witness->counts, witness->request->base));
-    record_set_text(record, "text_sha256", SHA256End(&witness->text, hash));
+    record_set_text(record, "text_sha256", hash_text(hash, witness->text, ""));
     TRY(record_files(record, witness, hash));
 
-    SHA256Update(&written, (const uint8_t *)"\n", target->final_newline);
     struct record first = record_entry(record, "files", 0);
-    record_set_text(record, "sha256",
-                    target->format == SINK_TEXT           ? SHA256End(&written, hash)
-                    : record_length(record, "files") == 1 ? record_text(&first, "sha256")
-                                                          : NULL);
+    const char *whole = record_length(record, "files") == 1 ? record_text(&first, "sha256") : NULL;
+    if (!whole && target->format == SINK_TEXT)
+        whole = hash_text(hash, witness->text, target->final_newline ? "\n" : "");
+    record_set_text(record, "sha256", whole);
     return MILU_OK;
 }

@@ -22,6 +22,6 @@ void witness_init(struct witness *witness, const struct sink *sink,
 
 /* Once the sink has finished, sets `digit_counts`, `text_sha256`, `sha256` and `files`. A file that
  * is not plain text is read back for that. */
-milu_status witness_record(struct record *record, struct witness *witness);
+milu_status witness_record(struct record *record, const struct witness *witness);
 
 #endif

@@ -261,6 +261,14 @@ bool file_is_broken_pipe(int file) {
     return poll(&state, 1, 0) > 0 && state.revents & POLLERR;
 }
 
+bool file_has_room(int file) {
+    struct pollfd state = {.fd = file, .events = POLLOUT};
+    int unread, capacity = fcntl(file, F_GETPIPE_SZ);
+    if (capacity > 0 && ioctl(file, FIONREAD, &unread) == 0 && unread > capacity / 2)
+        return false;
+    return poll(&state, 1, 0) > 0 && state.revents & POLLOUT;
+}
+
 bool file_is_terminal(int file) {
     return isatty(file);
 }

@@ -105,6 +105,9 @@ bool file_is_writable(int file);
 /* Whether it is a pipe whose reader has gone. */
 bool file_is_broken_pipe(int file);
 
+/* Whether 4 KiB can be written without waiting, and would leave a pipe half empty. */
+bool file_has_room(int file);
+
 bool file_is_terminal(int file);
 
 /* 80 if the terminal does not say. */

@@ -86,6 +86,7 @@ test_the_options_of_a_plan_need_one() {
     expect_error 2 "--time belongs to a plan" milu 1m --time
     expect_error 2 "--as-if belongs to a plan" milu at 1m --as-if
     expect_error 2 "mpirun -n 4 milu-mpi" milu 1m --ranks 4
+    expect_error 3 "cannot use missing/work" milu at 1m --plan --scratch missing/work
     expect_error 2 "need a size" milu 1b --plan --as-if --ranks 4 --device gpu
 }
 
@@ -102,7 +103,7 @@ test_a_plan_estimates_its_time() {
 
 test_an_estimate_measures_the_disks_and_leaves_them_alone() {
     skip_if_sanitized "ASan has memory of its own"
-    mkdir work
+    mkdir -p work/milu-trial-0123456789abcdef/left-by-a-kill
     echo kept >work/milu-0123456789abcdef.limbs
     ulimit -f 40000 # so that the measurement is short
     expect 0 milu 2m --threads 1 --memory 13Mi --scratch work --scratch new --plan --time --json

@@ -54,6 +54,13 @@ test_sigusr1_prints_a_line_in_any_mode() {
     assert_equal "$(wc -l <"$err")" 2
 }
 
+test_a_log_that_nobody_reads_does_not_stop_the_run() {
+    mkfifo log
+    exec 7<>log
+    head -c 65536 /dev/zero >&7
+    expect 0 timeout 60 bash -c '"$@" 2>&7' - "$MILU" 100k -q --progress lines -o pi.txt
+}
+
 test_no_line_lands_among_the_digits() {
     milu 100k -q --progress lines >both.txt 2>&1
     cmp both.txt <(milu 100k -q)

@@ -29,10 +29,17 @@ test_hex_digits_take_the_format_and_spill() {
 
 test_outputs_that_cannot_be_are_refused_before_any_work() {
     expect_error 2 "hex already" milu 100 --base 16 --hex-output hex.txt
-    expect_error 2 "named for two outputs" milu 100 -o pi.txt --hex-output pi.txt
-    expect_error 2 "named for two outputs" milu 100 -o pi.txt --record pi.txt
-    expect_error 3 "writing ./pi.txt" milu 100 -o pi.txt --hex-output ./pi.txt
-    expect_error 2 "taken by the decimals" milu 100 --hex-output -
+    local name
+    for name in pi.txt ./pi.txt pi.txt.partial; do
+        expect_error 2 "--hex-output $name would land on the digits" milu 100 -o pi.txt --hex-output $name
+        expect_error 2 "--record pi.txt would land on the digits" milu 100 -o $name --record pi.txt --plan
+    done
+    expect_error 2 "land on the hex digits" milu 900 --format ycd --block-size 100 -o pi --hex-output hex --record "hex - 7.ycd"
+    expect_error 2 "land on the digits" milu 100 --hex-output -
+    expect_error 2 "land on the digits" milu 100 --hex-output "$out"
+    expect 2 milu 100 --json --hex-output -
+    expect_error 2 "uses the name milu.lock" milu 100 --scratch . --record milu.lock
+    expect_error 2 "uses the name milu.checkpoint" milu 100 --scratch . --hex-output milu.checkpoint
     expect_error 2 "--record needs a file" milu 100 --record -
     expect_error 3 "missing/hex.txt" milu 100 -o pi.txt --hex-output missing/hex.txt
     expect_error 3 "missing/run.json" milu 100 -o pi.txt --record missing/run.json
@@ -70,9 +77,11 @@ test_the_record_has_the_hash_of_any_output() {
     assert_equal "$(sha256sum --check sums | grep -c OK)" 3
 }
 
-test_a_failed_run_leaves_the_old_record() {
+test_an_interrupted_run_leaves_the_old_record() {
     echo old >run.json
-    expect 1 milu 1000 -o pi.txt --inject-fault convert --hex-output /dev/null --record run.json
+    start_milu 100m --device cpu --threads 1 -o pi.txt --hex-output hex.txt --record run.json
+    wait_until test -e run.json.partial
+    stop_milu TERM 143
     assert_equal "$(<run.json)" old
     assert_files run.json
 }

@@ -57,7 +57,7 @@ test_direct_io_and_verify() {
     skip_if_sanitized "ASan has memory of its own"
     dd if=/dev/zero of=pi.txt bs=4096 count=1 oflag=direct 2>/dev/null || skip "no direct I/O here"
     milu digits 2m -q -o pi.txt
-    MILU_DIRECT_IO=1 expect 0 milu verify pi.txt "${spilling[@]:2}" "${both[@]}"
+    MILU_DIRECT_IO=1 expect 0 milu verify pi.txt --device cpu --threads 1 --memory 16Mi "${both[@]}"
     assert_files "a b pi.txt"
 }
 

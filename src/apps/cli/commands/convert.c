@@ -36,7 +36,7 @@ static void choose_target(struct job *job, const struct option_values *options) 
 static milu_status check_target(const struct session *session, const struct sink_target *target,
                                 uint64_t digits) {
     struct digits_request request = {.constant = &session->arguments.constant, .digits = digits};
-    TRY(destination_check_target(session->context, target, &request));
+    TRY(destination_check(session->context, target, &request));
     struct input_guard guard;
     TRY(input_guard_init(&guard, session));
     milu_status status = MILU_OK;
@@ -98,7 +98,7 @@ static milu_status run(struct session *session) {
     TRY(check_target(session, &job.target, 1)); /* what can be told before the digits are counted */
     record_set_real(&session->record, "seconds.total", 0); /* which session_run then fills in */
     TRY(input_run(session, 0, INPUT_TWICE, convert, &job));
-    const char *warning = destination_target_warning(&job.target, &job.conversion.request);
+    const char *warning = destination_warning(&job.target, &job.conversion.request);
     if (warning)
         session_warn(session, warning);
     warn_of_older_block(session, &job.conversion);
