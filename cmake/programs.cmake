@@ -12,12 +12,12 @@ target_link_libraries(milu_stress PUBLIC milu_core)
 
 # Static where possible, so that the binary can be copied to a compute node.
 milu_find(jansson jansson.h libjansson.a jansson)
-milu_find(md sha2.h libmd.a md)
+milu_find(ssl openssl/sha.h libcrypto.a crypto)
 
 milu_sources(cli_sources apps/cli)
 list(FILTER cli_sources EXCLUDE REGEX "/src/apps/cli/main\\.c$")
 add_library(milu_cli STATIC ${cli_sources})
-target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson milu::md)
+target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson milu::ssl)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
 set(order digits constants at verify show search stats convert estimate kernel lab bench sweep report stress accelerate devices)

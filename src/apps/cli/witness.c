@@ -1,26 +1,65 @@
 #include "apps/cli/witness.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "base/tasks.h"
 #include "digitfile/source.h"
+
+enum { HASH_TEXT_BYTES = 2 * SHA256_DIGEST_LENGTH + 1 };
+
+/* The hash, in hex, of the bytes so far and then the ending. */
+static char *hash_text(char *hash, SHA256_CTX state, const char *ending) {
+    unsigned char bytes[SHA256_DIGEST_LENGTH];
+    SHA256_Update(&state, ending, strlen(ending));
+    SHA256_Final(bytes, &state);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        snprintf(hash + 2 * i, 3, "%02x", bytes[i]);
+    return hash;
+}
 
 static void start(struct witness *witness) {
     const struct integer_text *integer = &witness->sink->integer;
-    SHA256Init(&witness->text);
-    SHA256Update(&witness->text, (const uint8_t *)integer->text, integer->length);
+    SHA256_Init(&witness->text);
+    SHA256_Update(&witness->text, integer->text, integer->length);
     memset(witness->counts, 0, sizeof witness->counts);
+}
+
+/* Neighbouring digits go to different tables, or each count would wait for the one before. */
+static void count_digits(uint64_t *counts, const unsigned char *digits, uint64_t count) {
+    enum { TABLES = 4 };
+    uint64_t of_byte[TABLES][256] = {{0}}, at = 0;
+    for (; at + TABLES <= count; at += TABLES)
+        for (unsigned table = 0; table < TABLES; table++)
+            of_byte[table][digits[at + table]]++;
+    for (; at < count; at++)
+        of_byte[0][digits[at]]++;
+    for (unsigned table = 0; table < TABLES; table++)
+        for (unsigned digit = 0; digit < 16; digit++)
+            counts[digit] += of_byte[table][(unsigned char)"0123456789abcdef"[digit]];
+}
+
+struct piece {
+    struct witness *witness;
+    const char *digits;
+    uint64_t count;
+};
+
+static void hash_or_count(const void *work, uint64_t task, void *scratch) {
+    (void)scratch;
+    const struct piece *piece = work;
+    if (task == 0)
+        SHA256_Update(&piece->witness->text, piece->digits, piece->count);
+    else
+        count_digits(piece->witness->counts, (const unsigned char *)piece->digits, piece->count);
 }
 
 static milu_status put(void *self, const char *digits, uint64_t count, uint64_t hash) {
     struct witness *witness = self;
     const struct digit_sink *inner = sink_calls(witness->sink);
-    const uint8_t *bytes = (const uint8_t *)digits;
-    uint64_t of_byte[256] = {0};
-    for (uint64_t i = 0; i < count; i++)
-        of_byte[bytes[i]]++;
-    for (unsigned digit = 0; digit < 16; digit++)
-        witness->counts[digit] += of_byte[(uint8_t) "0123456789abcdef"[digit]];
-    SHA256Update(&witness->text, bytes, count);
+    const struct context *context = witness->sink->context;
+    tasks_run_all(context, context->threads, 2, hash_or_count,
+                  &(struct piece){witness, digits, count});
     return inner ? inner->put(inner->self, digits, count, hash) : MILU_OK;
 }
 
@@ -50,17 +89,17 @@ void witness_init(struct witness *witness, const struct sink *sink,
 }
 
 static milu_status hash_source(struct source *source, char *hash) {
-    SHA2_CTX state;
-    SHA256Init(&state);
+    SHA256_CTX state;
+    SHA256_Init(&state);
     while (!source->ended) {
         TRY(source_need(source, SOURCE_BYTES));
-        SHA256Update(&state, (const uint8_t *)source->at, source_available(source));
+        SHA256_Update(&state, source->at, source_available(source));
         source->at = source->end;
         context_report(source->context, "record",
                        (double)source->end_offset / (double)source->size);
         TRY(context_poll(source->context));
     }
-    SHA256End(&state, hash);
+    hash_text(hash, state, "");
     return MILU_OK;
 }
 
@@ -76,7 +115,7 @@ static milu_status hash_file(struct context *context, char *hash, const char *pa
 /* Reads the file for its hash unless that is `known`. */
 static milu_status record_file(struct record *record, struct context *context, const char *path,
                                const char *known) {
-    char hash[SHA256_DIGEST_STRING_LENGTH];
+    char hash[HASH_TEXT_BYTES];
     if (!known)
         TRY(hash_file(context, hash, path));
     struct record file = record_new();
@@ -99,15 +138,9 @@ static milu_status record_files(struct record *record, const struct witness *wit
     return MILU_OK;
 }
 
-/* Of the text so far, and then the ending. */
-static char *hash_text(char *hash, SHA2_CTX text, const char *ending) {
-    SHA256Update(&text, (const uint8_t *)ending, strlen(ending));
-    return SHA256End(&text, hash);
-}
-
 milu_status witness_record(struct record *record, const struct witness *witness) {
     const struct sink_target *target = &witness->sink->target;
-    char hash[SHA256_DIGEST_STRING_LENGTH];
+    char hash[HASH_TEXT_BYTES];
     record_set(record, "digit_counts",
                record_counts_array(witness->counts, witness->request->base));
     record_set_text(record, "text_sha256", hash_text(hash, witness->text, ""));

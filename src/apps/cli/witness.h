@@ -3,7 +3,9 @@
 #ifndef MILU_APPS_CLI_WITNESS_H
 #define MILU_APPS_CLI_WITNESS_H
 
-#include <sha2.h>
+/* The functions of OpenSSL 1.1 link a few small objects, where those of 3 bring in all of it. */
+#define OPENSSL_API_COMPAT 0x10100000L
+#include <openssl/sha.h>
 
 #include "api/sink.h"
 #include "apps/cli/record.h"
@@ -12,7 +14,7 @@ struct witness {
     const struct sink *sink;
     const struct digits_request *request;
     struct digit_sink calls; /* to compute into, in place of the sink's own */
-    SHA2_CTX text;           /* of the digits as plain text */
+    SHA256_CTX text;         /* of the digits as plain text */
     uint64_t counts[16];
 };
 
