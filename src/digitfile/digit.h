@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+#define NUMERALS "0123456789"
+#define HEX_LETTERS "abcdefABCDEF"
+
 static inline unsigned digit_value(char digit) {
     return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
 }
@@ -23,6 +26,12 @@ static inline bool is_numeral(char byte) {
 
 static inline bool is_letter(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static inline bool is_one_of(char byte, const char *set) {
+    while (*set && *set != byte)
+        set++;
+    return *set;
 }
 
 static inline bool is_digit(char byte, unsigned base) {

@@ -6,6 +6,7 @@
 
 #include "constants/constants.h"
 #include "digitfile/digit.h"
+#include "digitfile/integer_part.h"
 
 enum { INTEGER_DIGITS_MAX = 5, POINTED_DIGITS_MIN = 3, BARE_DIGITS_MIN = 10 };
 
@@ -109,4 +110,49 @@ milu_status identify_refuse(const struct source *source, const struct constant_s
                         "is the right file",
                         source->name, (int)(point ? point + 1 - text : 0) + OPENING_DIGITS, text,
                         expected->name);
+}
+
+milu_status identify_no_digits(const struct source *source, const struct constant_start *expected) {
+    if (memchr(source->at, '\0', source_available(source)))
+        return context_fail(source->context, MILU_INVALID,
+                            "%s holds NUL bytes and has no .ycd header, so it is UTF-16, an "
+                            "archive or other binary data; give plain text or whole .ycd files",
+                            source->name);
+    if (source->at + strspn(source->at, " \t\r\n") == source->end && source->ended)
+        return context_fail(source->context, MILU_INVALID, "%s is empty; give a file of digits",
+                            source->name);
+    return context_fail(
+        source->context, MILU_INVALID,
+        "%s holds no digits of %s%s; they should start '%s%.5s' or '%s%.5s'", source->name,
+        expected->name, source->ended ? "" : " in its first MiB",
+        integer_text(expected->integer_part, 10).text, opening_of(expected, 10).digits,
+        integer_text(expected->integer_part, 16).text, opening_of(expected, 16).digits);
+}
+
+milu_status identify_check(struct identity *other, const struct source *source,
+                           const struct constant_start *expected, struct spelling number) {
+    if (*number.text == '-')
+        return context_fail(source->context, MILU_INVALID,
+                            "%s holds a negative number, and %s is positive; check its sign",
+                            source->name, expected->name);
+    for (char *at = number.text; *at; at++)
+        *at |= 0x20;
+    const char *point = strrchr(number.text, '.'), *fraction = point ? point + 1 : number.text;
+    bool is_fraction =
+        expected->is_pi && number.likeness && fraction == number.text + 2 && *number.text == '0';
+    bool is_wrong = number.has_wrong_whole && !is_fraction;
+    /* The logarithms of neighbours, too, can differ in one digit of their openings. */
+    bool is_near = number.likeness == LIKE_NEARLY && strlen(fraction) < OPENING_DIGITS;
+    if (is_wrong || (number.likeness != LIKE_SAME && !is_near))
+        *other = identify(number.text, number.base);
+    if (strcmp(other->name, expected->name) == 0)
+        *other = (struct identity){""};
+    unsigned base = number.likeness || *other->name ? 0 : opening_other_base(fraction, expected);
+    if (base)
+        return context_fail(source->context, MILU_INVALID,
+                            "%s holds %s in base %u; only bases 10 and 16 can be read",
+                            source->name, expected->name, base);
+    if (is_wrong || (*other->name && !expected->is_pi))
+        return identify_refuse(source, expected, other, number.text);
+    return MILU_OK;
 }

@@ -48,6 +48,34 @@ static inline lanes lanes_copy_digits(char *digits, const char *bytes, unsigned 
     return stray;
 }
 
+/* Copies blocks while they hold only digits, and returns how many bytes. */
+static inline size_t lanes_copy_blocks(char *digits, const char *bytes, size_t count,
+                                       unsigned base) {
+    size_t done = 0;
+    for (; done + LANES_BLOCK <= count; done += LANES_BLOCK) {
+        lanes stray = {0};
+        for (size_t i = 0; i < LANES_BLOCK; i += LANES)
+            stray |= lanes_copy_digits(digits + done + i, bytes + done + i, base);
+        if (lanes_any(stray))
+            break;
+    }
+    return done;
+}
+
+/* Copies whole vectors of `bytes` in lower case. True if they differ from `model` only in digits.
+ */
+static inline bool lanes_copy_alike(char *copy, const char *bytes, const char *model, size_t count,
+                                    unsigned base) {
+    char unused[LANES];
+    lanes unlike = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        lanes changed = lanes_load(bytes + i) ^ lanes_load(model + i);
+        unlike |= changed & (lanes_copy_digits(unused, model + i, base) |
+                             lanes_copy_digits(copy + i, bytes + i, base));
+    }
+    return !lanes_any(unlike);
+}
+
 /* One bit for each flag of a block, the first lowest. */
 static inline uint64_t lanes_bits(const lanes flags[LANES_BLOCK / LANES]) {
     uint64_t words[LANES_BLOCK / 8];

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/count.h"
-#include "base/os/libc.h"
 #include "digitfile/digit.h"
 
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {
@@ -46,7 +45,7 @@ static void describe_text(struct layout *layout, const struct text *text, const 
         append(layout->text, ", long lines");
     if (text->group)
         append(layout->text, " in groups of %s", count_grouped(text->group).text);
-    if (text_has_labels(text) || text->headings)
+    if (text_has_labels(text))
         append(layout->text, ", with labels");
     if (text->lines_above)
         append(layout->text, ", below %s line%s of other text",
@@ -57,10 +56,12 @@ static void describe_text(struct layout *layout, const struct text *text, const 
     if (*text->other.name)
         append(new_note(layout, true), "the digits start as %s does, and not %s; use --constant %s",
                text->other.name, name, text->other.name);
-    else if (!text->like_expected)
-        append(new_note(layout, true),
-               "the digits start %.*s, which is not how %s starts; position 1 is the first of them",
-               (int)strnlen(text->head, 12), text->head, name);
+    else if (!text->like_expected ||
+             (text->like_expected == LIKE_NEARLY && text->count > OPENING_DIGITS))
+        append(
+            new_note(layout, true),
+            "the digits start %.12s, which is not how %s starts; position 1 is the first of them",
+            text->head, name);
     if (text->odd_label.line)
         append(
             new_note(layout, true),

@@ -48,18 +48,22 @@ struct opening opening_of(const struct constant_start *start, unsigned base) {
     return opening;
 }
 
-static bool agree(const char *a, const char *b) {
-    return memcmp(a, b, word_min(strlen(a), strlen(b))) == 0;
+static bool agree(const char *a, const char *b, size_t count) {
+    return memcmp(a, b, word_min(count, strlen(b))) == 0;
 }
 
-enum likeness opening_likeness(const struct opening *found, const struct opening *expected) {
-    const char *a = found->digits;
-    const char *b = expected->digits;
-    while (*a && *a == *b)
-        a++, b++;
-    if (!*a || a - found->digits >= TELLING_DIGITS)
-        return *found->digits ? LIKE_SAME : LIKE_NOTHING;
-    return agree(a + 1, b + 1) || agree(a, b + 1) || agree(a + 1, b) ? LIKE_NEARLY : LIKE_NOTHING;
+enum likeness opening_likeness(const char *digits, const struct constant_start *start,
+                               unsigned base) {
+    struct opening expected = opening_of(start, base);
+    size_t count = word_min(strlen(digits), OPENING_DIGITS), same = 0;
+    while (same < count && digits[same] == expected.digits[same])
+        same++;
+    if (same == count || same >= TELLING_DIGITS)
+        return count ? LIKE_SAME : LIKE_NOTHING;
+    const char *a = digits + same, *b = expected.digits + same;
+    size_t rest = count - same - 1;
+    bool nearly = agree(a + 1, b + 1, rest) || agree(a, b + 1, rest + 1) || agree(a + 1, b, rest);
+    return nearly ? LIKE_NEARLY : LIKE_NOTHING;
 }
 
 /* The first digits of the integer part and the fraction together. */
@@ -74,12 +78,12 @@ static struct opening opening_with_integer(const struct constant_start *start, u
     return opening;
 }
 
-unsigned opening_other_base(const struct opening *found, const struct constant_start *start) {
+unsigned opening_other_base(const char *digits, const struct constant_start *start) {
     for (unsigned base = 2; base < 16 && start->fraction; base++) {
         struct opening whole = opening_with_integer(start, base);
         struct opening fraction = opening_of(start, base);
-        if (base != 10 && (!strncmp(found->digits, whole.digits, OTHER_BASE_DIGITS) ||
-                           !strncmp(found->digits, fraction.digits, OTHER_BASE_DIGITS)))
+        if (base != 10 && (!strncmp(digits, whole.digits, OTHER_BASE_DIGITS) ||
+                           !strncmp(digits, fraction.digits, OTHER_BASE_DIGITS)))
             return base;
     }
     return 0;

@@ -38,10 +38,11 @@ milu_status constant_start_compute(struct context *context, struct constant_star
 /* In a base from 2 to 16. */
 struct opening opening_of(const struct constant_start *start, unsigned base);
 
-enum likeness opening_likeness(const struct opening *found, const struct opening *expected);
+enum likeness opening_likeness(const char *digits, const struct constant_start *start,
+                               unsigned base);
 
 /* The base other than 10 and 16 in which the constant, or its fraction, starts with these digits;
  * or 0. */
-unsigned opening_other_base(const struct opening *found, const struct constant_start *start);
+unsigned opening_other_base(const char *digits, const struct constant_start *start);
 
 #endif

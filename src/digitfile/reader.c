@@ -38,13 +38,18 @@ static milu_status refuse_other_formats(const struct source *source) {
     return MILU_OK;
 }
 
+static milu_status check_base(const struct reader *reader, const struct reader_request *request) {
+    if (request->base && request->base != reader->base)
+        return context_fail(reader->context, MILU_INVALID, "%s holds %s digits; drop --base %u",
+                            reader->source.name, digit_base_name(reader->base), request->base);
+    return MILU_OK;
+}
+
 static milu_status open_set(struct reader *reader, const struct reader_request *request) {
     TRY(ycd_set_init(&reader->set, &reader->source, request->paths, request->count,
                      &reader->expected));
     reader->base = reader->set.blocks[0].header.base;
-    if (request->base && request->base != reader->base)
-        return context_fail(reader->context, MILU_INVALID, "%s holds %s digits; drop --base %u",
-                            reader->source.name, digit_base_name(reader->base), request->base);
+    TRY(check_base(reader, request));
     return request->partial ? MILU_OK : ycd_set_require_whole(&reader->set, reader->context);
 }
 
@@ -70,8 +75,7 @@ milu_status reader_open(struct context *context, struct reader *reader,
     TRY(text_start(&reader->text, source, &reader->expected, request->base));
     reader->base = reader->text.base;
     reader->first_text = reader->text;
-    reader->first_offset = source_offset(source, source->at);
-    return MILU_OK;
+    return check_base(reader, request);
 }
 
 void reader_close(struct reader *reader) {
@@ -117,7 +121,7 @@ static void empty(struct reader *reader, uint64_t before, bool ended) {
 static milu_status restart_text(struct reader *reader) {
     reader->text = reader->first_text;
     empty(reader, 0, false);
-    return source_seek(&reader->source, reader->first_offset);
+    return source_seek(&reader->source, reader->text.origin);
 }
 
 milu_status reader_seek(struct reader *reader, uint64_t position) {
@@ -162,13 +166,18 @@ milu_status reader_check_integer_part(const struct reader *reader) {
         return context_fail(reader->context, MILU_INVALID,
                             "%s lacks the '%s' of %s, and zeros alone prove nothing; add it",
                             reader->source.name, integer.text, expected->name);
-    /* Published files of pi have years and lone line numbers there. */
-    if (text->follows_number && text->before.seen < 2 && !text->headings && !expected->is_pi)
+    if (text->follows_number && text->before.seen < 2 && !text->headings)
         return context_fail(reader->context, MILU_INVALID,
                             "%s has a number before its digits that is not the integer part of "
                             "%s; they should follow '%s'",
                             reader->source.name, expected->name, integer.text);
     return MILU_OK;
+}
+
+milu_status reader_check_footer(const struct reader *reader, const char *next) {
+    /* The zeros of a whole number would be found in any round count. */
+    bool tells = !reader->is_ycd && reader->expected.fraction;
+    return tells ? text_check_footer(&reader->text, &reader->source, next) : MILU_OK;
 }
 
 milu_status reader_locate(struct reader *reader, struct location *location, uint64_t position) {

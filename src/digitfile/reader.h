@@ -36,7 +36,6 @@ struct reader {
     struct source source;
     struct ycd_set set;
     struct text text, first_text;
-    uint64_t first_offset;
 };
 
 /* Starts with an empty window. Needs reader_close even after a failure. */
@@ -62,6 +61,10 @@ static inline uint64_t reader_reach(const struct reader *reader) {
 /* MILU_INVALID if right digits would leave the integer part in doubt. It needs the whole file to
  * have been read. A wrong integer part before a point is refused already by reader_open. */
 milu_status reader_check_integer_part(const struct reader *reader);
+
+/* MILU_INVALID if what was taken for a footer holds `next`, a dozen or more of the constant's
+ * digits after the last that was read. It needs the whole file to have been read. */
+milu_status reader_check_footer(const struct reader *reader, const char *next);
 
 struct location {
     const char *file;

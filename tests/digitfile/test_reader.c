@@ -4,6 +4,7 @@
 
 #include "base/word.h"
 #include "digitfile/digit.h"
+#include "digitfile/layout.h"
 #include "digitfile/mismatch.h"
 #include "support/folder.h"
 #include "support/layouts.h"
@@ -36,6 +37,8 @@ static void every_layout_gives_the_same_digits(void **state) {
         unsigned base = random_base(&seed);
         size_t count = random_count(&seed, round, 8);
         char *digits = layouts_digits(&seed, count, base);
+        if (count < 100 && strtoul(digits + count - 2, NULL, 10) == count - 2)
+            digits[count - 2] = '0'; /* such a last group cannot be told from a label */
         uint64_t position = random_between(&seed, 1, count);
         struct written written =
             layouts_write(path, &seed, digits, base, (struct edit){.position = position});
@@ -72,7 +75,7 @@ static void one_edit_is_found_at_its_position(void **state) {
         size_t count = random_count(&seed, round, 100);
         char *digits = layouts_digits(&seed, count, base);
         struct edit edit = {(enum edit_kind)random_between(&seed, EDIT_CHANGE, EDIT_ADD),
-                            random_size(&seed, 2, count - 30), 0};
+                            .position = random_size(&seed, 2, count - 30)};
         char right = digits[edit.position - 1];
         edit.byte =
             digit_of((digit_value(right) + (unsigned)random_between(&seed, 1, base - 1)) % base);
@@ -107,7 +110,7 @@ static void a_stray_byte_is_never_passed_over(void **state) {
         size_t count = random_count(&seed, round, 600);
         char *digits = layouts_digits(&seed, count, base);
         struct edit edit = {EDIT_STRAY, random_size(&seed, 14, count - 300),
-                            strays[random_word(&seed) % (sizeof strays - 1)]};
+                            .byte = strays[random_word(&seed) % (sizeof strays - 1)]};
         layouts_write(path, &seed, digits, base, edit);
 
         struct context context;
@@ -121,11 +124,66 @@ static void a_stray_byte_is_never_passed_over(void **state) {
     }
 }
 
+static bool warns(const struct reader *reader) {
+    struct layout layout;
+    layout_describe(&layout, reader);
+    for (int i = 0; i < layout.note_count; i++)
+        if (layout.notes[i].is_warning)
+            return true;
+    return false;
+}
+
+/* The steps of verify, with `digits` for the computed ones. They go on beyond the file's. */
+static milu_status verify(struct mismatch *mismatch, struct reader *reader, const char *digits) {
+    TRY(reader_seek(reader, UINT64_MAX));
+    uint64_t count = reader_reach(reader);
+    TRY(reader_check_integer_part(reader));
+    TRY(mismatch_compare(mismatch, reader, digits, 1, word_min(count, strlen(digits))));
+    return mismatch->position ? MILU_WRONG : reader_check_footer(reader, digits + count);
+}
+
+/* The reader's two promises, in layouts that it knows and in those that it does not. */
+static void a_wrong_digit_never_verifies_nor_moves_in_silence(void **state) {
+    (void)state;
+    int found = 0, refused = 0;
+    for (int round = 1; round < rounds() + 1000; round++) {
+        uint64_t seed = (uint64_t)round << 30;
+        unsigned base = random_base(&seed);
+        size_t count = random_size(&seed, 200, 5000);
+        char *digits = layouts_digits(&seed, count + MISMATCH_AFTER, base);
+        char *shown = strndup(digits, count);
+        size_t distance = random_size(&seed, 1, count);
+        struct edit edit = {EDIT_CHANGE, round % 2 ? distance : count + 1 - distance,
+                            .is_foreign = round % 3 == 0};
+        edit.byte = digit_of((digit_value(digits[edit.position - 1]) + 1) % base);
+        layouts_write(path, &seed, shown, base, edit);
+
+        struct context context;
+        struct reader reader;
+        struct mismatch mismatch = {0};
+        milu_status status = layouts_open(&context, &reader, path);
+        if (status == MILU_OK)
+            status = verify(&mismatch, &reader, digits);
+        bool is_found = status == MILU_WRONG && mismatch.position == edit.position;
+        bool is_told = status == MILU_INVALID || (status == MILU_WRONG && warns(&reader));
+        if (!is_found && !(edit.is_foreign && is_told))
+            fail_msg("round %d has status %d and position %d", round, status,
+                     (int)mismatch.position);
+        found += is_found;
+        refused += status == MILU_INVALID;
+        reader_close(&reader);
+        free(shown);
+        free(digits);
+    }
+    assert_true(found > rounds() / 2 && refused > rounds() / 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(every_layout_gives_the_same_digits),
         test_in_folder(one_edit_is_found_at_its_position),
         test_in_folder(a_stray_byte_is_never_passed_over),
+        test_in_folder(a_wrong_digit_never_verifies_nor_moves_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,9 +18,9 @@ static void faults_are_redone(void **state) {
                                         .fault = round % 2 ? FAULT_WRITE : FAULT_CONVERT,
                                         .limits.tuning = &tuning};
         uint64_t wrong = round > 4 ? DIGITS - round : 0;
-        layouts_write(
-            "pi.txt", &seed, digits, 10,
-            (struct edit){EDIT_CHANGE, wrong, wrong && digits[wrong - 1] == '0' ? '1' : '0'});
+        layouts_write("pi.txt", &seed, digits, 10,
+                      (struct edit){EDIT_CHANGE, wrong,
+                                    .byte = wrong && digits[wrong - 1] == '0' ? '1' : '0'});
         struct context context;
         struct reader reader;
         struct mismatch mismatch;

@@ -26,6 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(digits);
     if (fuzz_open(&context, &reader, request, size) && fuzz_read(&reader, digits, room, 1) &&
         !reader.is_ycd) {
+        milu_status status = reader_check_footer(&reader, "589793238462643383279502");
+        REQUIRE(status == MILU_OK || status == MILU_INVALID);
         struct location location;
         size_t position = size * size % strlen(digits) + 1;
         REQUIRE(reader_locate(&reader, &location, position) == MILU_OK);

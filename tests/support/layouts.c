@@ -26,7 +26,20 @@ enum label_style {
 static const char *const wholes[] = {"3.",    "3.",       "3,",   "3",          "",
                                      "PI=3.", u8"π = 3.", "3.\n", "Pi = 3.\n\n"};
 static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r", " \n"};
-static const char *const blanks[] = {" ", " ", "\t", "  ", u8"\u00a0"};
+/* What opens a line, parts its groups and closes it. The first few go with any labels. */
+static const struct frame {
+    const char *open, *gap, *close;
+} frames[] = {{"", " ", ""},        {"", " ", ""},
+              {"", "\t", ""},       {"", "  ", ""},
+              {"", u8"\u00a0", ""}, {"", u8"\u200e", ""},
+              {"", ", ", ""},       {"\"", "\", \"", "\","},
+              {"| ", " | ", " |"},  {"<tr><td>", "</td><td class=d1>", "</td></tr>"}};
+enum { PLAIN_FRAMES = 6 };
+static const struct frame foreign_frames[] = {
+    {"", " - ", ""},        {"", "_", ""},    {"{\"digits\": ", "}, {\"digits\": ", "},"},
+    {"\\item ", " & ", ""}, {"[", "][", "]"}, {"", "\xa0", ""}};
+static const char *const interruptions[] = {"\nPage break\n", "\nError: ", " (sic) ", "<b>",
+                                            "\n\n* * *\ncontinued\n\n"};
 static const char *const indents[] = {"", "", "  ", "\t"};
 static const unsigned groups[] = {0, 0, 5, 10, 10, 8};
 static const char *const headers[] = {
@@ -120,7 +133,13 @@ struct written layouts_write(const char *path, uint64_t *seed, const char *digit
     bool continued = style == NO_LABEL && random_word(seed) % 4 == 0;
     bool upper = base == 16 && random_word(seed) % 2;
     uint64_t paragraph = random_size(seed, 1, 1000);
-    const char *blank = PICK(seed, blanks);
+    bool framed = style == NO_LABEL && group && count >= 100 && width > group && !continued;
+    struct frame frame = edit.is_foreign && framed ? PICK(seed, foreign_frames)
+                         : framed                  ? PICK(seed, frames)
+                                  : frames[random_between(seed, 0, PLAIN_FRAMES - 1)];
+    const char *interruption = PICK(seed, interruptions);
+    size_t interrupted =
+        edit.is_foreign && !framed ? count - random_size(seed, 12, count - 1) : count;
     const char *indent = PICK(seed, indents);
     const char *header = count >= 100 ? PICK(seed, headers) : "";
     const char *whole = PICK(seed, wholes);
@@ -134,11 +153,13 @@ struct written layouts_write(const char *path, uint64_t *seed, const char *digit
     for (size_t first = 0, lines = 0; first < count; first += width) {
         size_t last = word_min(count, first + width);
         put(&pen, indent);
+        put(&pen, frame.open);
         if (style >= RANGE_BEFORE && style != NO_LABEL)
             put_label(&pen, style, first + 1, last);
         put(&pen, first == 0 && !whole_above ? whole : "");
         for (size_t i = first; i < last; i++) {
-            put(&pen, group && i > first && i % group == 0 ? blank : "");
+            put(&pen, group && i > first && i % group == 0 ? frame.gap : "");
+            put(&pen, i == interrupted ? interruption : "");
             bool edited = i + 1 == edit.position;
             if (edited)
                 written.place = pen.place;
@@ -149,6 +170,7 @@ struct written layouts_write(const char *path, uint64_t *seed, const char *digit
         }
         if (style < RANGE_BEFORE && (style != BARE_AFTER || last - first == width))
             put_label(&pen, style, first + 1, last);
+        put(&pen, frame.close);
         if (last < count)
             put(&pen, continued ? "\\\n" : ++lines % paragraph ? "\n" : "\n\n");
     }

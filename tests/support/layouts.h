@@ -12,6 +12,8 @@ struct edit {
     enum edit_kind kind;
     uint64_t position;
     char byte; /* the new digit, or the stray */
+    bool
+        is_foreign; /* the file also has separators that no rule knows, or words among its digits */
 };
 
 struct written {

@@ -1,194 +1,160 @@
 /* A label such as "1 to 50", ":  1,000" or a bare "50" is known by its value: it keeps step with
- * the count of digits. So a group of digits is not mistaken for one, nor is a digit that has turned
- * into a colon. Once a file has shown its labels, one that is out of step is taken and reported. */
-#include <string.h>
-
-#include "base/word.h"
+ * the count of digits or of lines. So a group of digits is not mistaken for one, nor is a digit
+ * that has turned into a colon. Once a file has shown its labels, one that is out of step is taken
+ * and reported. */
 #include "digitfile/text/line.h"
 
-/* A label may be SLIP off the count, as after a lost digit, once that is SLIPPED_MIN or more. */
-enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2, SLIPPED_MIN = 5 };
+/* A label may be SLIP off the count, as after a lost digit. */
+enum { NUMERALS_MAX = 18, WORD_BYTES_MAX = 24, SLIP = 2 };
 
-static const char *skip_spaces(const char *at, const char *end) {
-    while (at < end && (*at == ' ' || *at == '\t'))
-        at++;
+static const char *skip_words(const char *separators, const char *at, const char *end) {
+    for (int bytes = 0; (at = scan_blanks(separators, at, end)) < end; at++)
+        if (is_numeral(*at) || bytes++ == WORD_BYTES_MAX)
+            break;
     return at;
 }
 
-static const char *skip_words(const char *at, const char *end) {
-    for (int bytes = 0; at < end && !is_numeral(*at) && bytes < WORD_BYTES_MAX; at++)
-        bytes += *at != ' ' && *at != '\t';
-    return at;
-}
-
-static bool starts_thousand(const char *at, const char *end, bool spaced) {
-    return end - at >= 4 && (*at == ',' || *at == '.' || *at == '\'' || (spaced && *at == ' ')) &&
-           is_numeral(at[1]) && is_numeral(at[2]) && is_numeral(at[3]) && !is_numeral(at[4]);
-}
-
-/* Reads 1000 or 1,000 into the label, and 1 000 too if it is marked. */
-static bool parse_number(struct label *label, const char *at, const char *end) {
+/* 1000 or 1,000; and 1 000 too, if it is marked already. */
+static struct label parse_number(const char *at, const char *end, bool marked) {
+    struct label label = {.marked = marked, .last_number = at};
     int numerals = 0;
-    bool spaced = label->marked;
-    for (label->value = 0; at < end && numerals <= NUMERALS_MAX; at++) {
+    for (; at < end && numerals <= NUMERALS_MAX; at++) {
         if (is_numeral(*at)) {
-            label->value = 10 * label->value + digit_value(*at);
+            label.value = 10 * label.value + digit_value(*at);
             numerals++;
-        } else if (numerals && starts_thousand(at, end, spaced)) {
-            label->marked = true;
+        } else if (numerals && is_one_of(*at, marked ? ",.' " : ",.'") &&
+                   scan_group(at + 1, at + 5, 10) == 3) {
+            label.marked = true;
         } else {
             break;
         }
     }
-    label->end = at;
-    return numerals > 0 && numerals <= NUMERALS_MAX;
+    label.end = numerals && numerals <= NUMERALS_MAX ? at : NULL;
+    return label;
 }
 
-/* A number or a range, whose value is its start. */
-static bool parse_range(struct label *label, const char *at, const char *end) {
+static struct label parse_range(const char *at, const char *end, bool marked) {
     static const char *const links[] = {"to", "-", u8"\u2013", ".."};
-    if (!parse_number(label, at, end))
-        return false;
-    at = skip_spaces(label->end, end);
+    struct label first = parse_number(at, end, marked);
+    at = first.end ? scan_blanks("", first.end, end) : end;
     for (size_t i = 0; at < end && !is_numeral(*at) && i < sizeof links / sizeof *links; i++) {
-        struct label last = {0};
-        if (strncmp(at, links[i], strlen(links[i])) == 0 &&
-            parse_number(&last, skip_spaces(at + strlen(links[i]), end), end) &&
-            last.value >= label->value) {
-            *label = (struct label){label->value, last.value - label->value + 1, true, last.end};
-            break;
-        }
+        if (strncmp(at, links[i], strlen(links[i])) != 0)
+            continue;
+        struct label last = parse_number(scan_blanks("", at + strlen(links[i]), end), end, false);
+        if (last.end && last.value >= first.value)
+            return (struct label){first.value, last.value - first.value + 1, true, last.last_number,
+                                  last.end};
     }
-    return true;
+    return first;
 }
 
-bool label_parse(struct label *label, const char *from, const char *end) {
-    *label = (struct label){0};
-    if (!parse_range(label, skip_words(from, end), end))
-        return false;
-    const char *closer = skip_spaces(label->end, end);
-    bool ends_number = *closer == '.' && (closer[1] == ' ' || closer[1] == '\t');
-    if (ends_number || (closer < end && *closer && strchr(":)]|=>", *closer))) {
-        label->marked = true;
-        label->end = closer + 1 + (closer[1] == ':');
+struct label label_parse(const char *separators, const char *at, const char *end) {
+    struct label label = parse_range(skip_words(separators, at, end), end, false);
+    const char *mark = label.end ? scan_blanks("", label.end, end) : end;
+    if (mark < end && (is_one_of(*mark, ":)]|=>") || (*mark == '.' && is_one_of(mark[1], " \t")))) {
+        label.marked = true;
+        label.end = mark + 1 + (mark + 1 < end && mark[1] == ':');
     }
-    return true;
-}
-
-static bool near(uint64_t a, uint64_t b, uint64_t slip) {
-    return word_max(a, b) - word_min(a, b) <= slip;
-}
-
-/* Whether a number can be the next of these labels, `count` digits into the file. */
-static bool fits(const struct text *text, const struct labels *labels, const struct label *label,
-                 uint64_t count) {
-    uint64_t value = label->value;
-    if (!labels->seen)
-        return label->marked && near(value, count, count < SLIPPED_MIN ? 0 : SLIP);
-    /* A bare number that is out of step is a label only where every line has one. */
-    bool usual = label->marked || labels->seen >= text->lines;
-    if (near(value, labels->value + count - labels->count, usual ? SLIP : 0))
-        return true;
-    if (!usual)
-        return false;
-    if (value == labels->value + 1 && (!labels->are_positions || labels->seen == 1))
-        return true;
-    bool full_line = count - labels->count + SLIP >= text->width;
-    return labels->seen > 1 &&
-           (label->marked || (full_line && value > labels->value && value < 4 * count));
-}
-
-bool label_before(const struct text *text, struct label *label, const struct line *line) {
-    const char *first = skip_spaces(line->start, line->end);
-    if (!label_parse(label, first, line->end))
-        return false;
-    bool worded = !is_numeral(*first);
-    if (!label->marked && (worded || (*label->end != ' ' && *label->end != '\t')))
-        return false;
-    bool alone = skip_spaces(label->end, line->end) == line->end;
-    return !alone && fits(text, &text->before, label, text->count);
+    return label;
 }
 
 /* A label that runs to the end of the line. The value of a range is its last position. */
-static bool parse_to_end(struct label *label, const char *at, const char *end, bool marked) {
-    *label = (struct label){.marked = marked};
-    if (!parse_range(label, at, end) || skip_words(label->end, end) != end)
-        return false;
-    label->value += sub_saturating(label->span, 1);
-    return true;
+static struct label parse_to_end(const struct text *text, const char *at, const char *end,
+                                 bool marked) {
+    struct label label = parse_range(at, end, marked);
+    label.value += sub_saturating(label.span, 1);
+    bool ends = label.end && !is_digit(*label.end, text->base) &&
+                skip_words(text->separators, label.end, end) == end;
+    return ends ? label : (struct label){0};
 }
 
-static bool last_group_is_label(const struct text *text, struct label *label, struct body *body,
-                                const struct line *line) {
-    const char *end = body->stop;
-    while (end > body->start && scan_kind(text, end - 1) == BYTE_BLANK)
-        end--;
-    const char *group = end;
-    while (group > body->start && end - group <= NUMERALS_MAX && is_numeral(group[-1]))
-        group--;
-    size_t digits = body->count - (size_t)(end - group);
-    if (group == end || !digits || scan_kind(text, group - 1) != BYTE_BLANK ||
-        !parse_to_end(label, group, line->end, false) ||
-        (label->span && !near(label->span, digits, SLIP)))
-        return false;
-    uint64_t count = text->count + digits;
-    bool round = count >= 10 && (count % 5 == 0 || count % 8 == 0);
-    bool first = !text->after.seen && round && label->value == count;
-    /* In a line that lost or gained a digit, a first label is still known by its own roundness. */
-    first |= !text->lines && digits >= 20 && label->value % 10 == 0 && near(label->value, count, 1);
-    if (!first && !fits(text, &text->after, label, count))
-        return false;
-    *body = (struct body){body->start, group, digits};
-    return true;
+/* Whether a number can be the next of these labels, `count` digits into the file. */
+static bool fits(const struct text *text, const struct labels *labels, struct label label,
+                 uint64_t count) {
+    uint64_t since = count - labels->count, expected = labels->value + since;
+    if (!labels->seen)
+        return label.marked && near(label.value, count, count > 2 * SLIP ? SLIP : !count);
+    /* A bare number that is out of step is a label only where most lines have one. */
+    if (!label.marked && 2 * labels->seen <= text->lines)
+        return label.value == expected;
+    bool is_next_line =
+        label.value == labels->value + 1 && (!labels->are_positions || labels->seen == 1);
+    bool is_plausible = label.marked || label.value == labels->value + text->width ||
+                        (since + SLIP >= text->width && label.value > labels->value);
+    return near(label.value, expected, SLIP) || is_next_line ||
+           (labels->seen > 1 && is_plausible && label.value < 4 * word_max(count, expected));
 }
 
-bool label_after(const struct text *text, struct label *label, struct body *body,
-                 const struct line *line) {
-    if (!line->last || !body->count)
-        return false;
-    if (last_group_is_label(text, label, body, line))
-        return true;
-    const char *stop = body->stop;
-    bool attached = stop < line->end && scan_kind(text, stop - 1) == BYTE_DIGIT;
-    bool introduces =
-        attached ? *stop && strchr(":([|", *stop) : (uint8_t)*stop > ' ' && *stop != '.';
-    if (stop == line->end || !introduces ||
-        !parse_to_end(label, skip_words(stop, line->end), line->end, true))
-        return false;
-    bool numbers_lines = !text->lines && !attached && body->count >= 20 && label->value <= 1;
-    return numbers_lines || fits(text, &text->after, label, text->count + body->count);
+void label_find_before(const struct text *text, struct line *line) {
+    const char *first = scan_blanks(text->separators, line->start, line->end);
+    struct label label = label_parse(text->separators, first, line->end);
+    const char *next = label.end ? scan_blanks(text->separators, label.end, line->end) : line->end;
+    /* A file's first label leaves a full line, which a colon among the digits would not. */
+    size_t least = text->before.seen ? 1 : word_max(text->last_width, 1);
+    if (next + least <= line->end && (label.marked || (is_numeral(*first) && next > label.end)) &&
+        fits(text, &text->before, label, text->count))
+        line->before = label;
+}
+
+/* A last group may equal the count by chance, so a file's first bare label must be round, and
+ * follow a full line. In the first line, a digit may have been lost. */
+static bool is_first_bare(const struct text *text, uint64_t value, size_t digits) {
+    bool may_slip = !text->lines && value >= MANY_DIGITS && value % 10 == 0;
+    return near(value, text->count + digits, may_slip) && value >= FEW_DIGITS &&
+           (value % 5 == 0 || value % 8 == 0) && digits >= text->last_width;
+}
+
+void label_find_after(const struct text *text, struct line *line) {
+    struct body *body = &line->body;
+    size_t numerals = scan_group(body->last_group, body->stop, text->base);
+    size_t digits = body->count - numerals;
+    struct label label = parse_to_end(text, body->last_group, line->end, false);
+    if (digits && label.end && (!label.span || near(label.span, digits, SLIP)) &&
+        (fits(text, &text->after, label, text->count + digits) ||
+         (!text->after.seen && is_first_bare(text, label.value, digits)))) {
+        line->after = label;
+        body->stop = body->last_group;
+        body->count = digits;
+        return;
+    }
+    bool attached = body->stop == body->last_group + numerals;
+    if (attached ? !is_one_of(*body->stop, ":([|")
+                 : (uint8_t)*body->stop <= ' ' || *body->stop == '.')
+        return;
+    label =
+        parse_to_end(text, skip_words(text->separators, body->stop, line->end), line->end, true);
+    bool numbers_lines = !text->lines && !attached && body->count >= MANY_DIGITS && label.value < 2;
+    if (label.end && (numbers_lines || fits(text, &text->after, label, text->count + body->count)))
+        line->after = label;
 }
 
 void label_record(struct text *text, struct labels *labels, const struct label *label) {
-    if (!labels->seen) {
-        labels->are_positions = near(label->value, text->count, SLIP);
-        /* Labels before lines may count from 0 or from 1. */
-        labels->value = labels == &text->before ? label->value : 0;
-        labels->count = labels == &text->before ? text->count : 0;
-    }
+    bool is_before = labels == &text->before;
+    if (!labels->seen) /* Labels before lines may count from 0 or from 1. */
+        *labels = (struct labels){.value = is_before ? label->value : 0,
+                                  .count = is_before ? text->count : 0,
+                                  .are_positions = near(label->value, text->count, SLIP)};
     uint64_t expected = labels->value + text->count - labels->count;
+    if (labels->seen == is_before && label->value == expected + text->unpointed)
+        expected = label->value; /* they count the "3" of "31415" too */
     if (labels->seen == 1 && label->value != expected && label->value == labels->value + 1)
         labels->are_positions = false;
     if (labels->are_positions && label->value != expected && !text->odd_label.line)
         text->odd_label = (struct odd_label){text->place.line, label->value, expected};
-    labels->seen++;
-    labels->value = label->value;
-    labels->count = text->count;
+    *labels = (struct labels){labels->seen + 1, label->value, text->count, labels->are_positions};
 }
 
-bool label_heading(struct label *heading, const struct line *line, uint64_t count) {
-    *heading = (struct label){0};
-    for (const char *at = line->start; at < line->end; at++) {
-        struct label label = {0};
-        if (!is_numeral(*at))
-            continue;
-        bool starts_word = at == line->start || !is_letter(at[-1]);
-        if (parse_number(&label, at, line->end) && starts_word && !is_letter(*label.end) &&
-            count >= 10 && near(label.value, count, SLIP))
-            *heading = label;
-        if (heading->value == count || heading->value == count + 1)
-            break;
-        at = label.end - 1;
+uint64_t label_heading(const struct line *line, uint64_t count) {
+    struct label first = label_parse("", line->start, line->end);
+    if (first.end && first.marked && scan_group(first.end, line->end, 10))
+        return 0; /* digits with a mark among them, as in "86:59533" */
+    uint64_t heading = 0;
+    for (const char *at = line->start; at < line->end && (!heading || heading - count > 1); at++) {
+        struct label label = parse_number(at, line->end, false);
+        if (label.end && (at == line->start || !is_letter(at[-1])) && !is_letter(*label.end) &&
+            near(label.value, count, count >= FEW_DIGITS ? SLIP : !count))
+            heading = label.value;
+        at = label.end ? label.end - 1 : at + scan_group(at + 1, line->end, 10) * is_numeral(*at);
     }
-    return heading->value != 0;
+    return heading;
 }

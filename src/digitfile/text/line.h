@@ -4,69 +4,67 @@
 
 #include <string.h>
 
+#include "base/word.h"
 #include "digitfile/digit.h"
 #include "digitfile/text/text.h"
+
+#define TEXT_SEPARATORS ",;\"'|+<"
+#define TEXT_GAPS TEXT_SEPARATORS "\r\n"
+
+/* The digits that are more than a year or a count, and more than any number in prose. */
+enum { FEW_DIGITS = 10, MANY_DIGITS = 20 };
+
+struct label {
+    uint64_t value, span;          /* the first number, and the length of a range or 0 */
+    bool marked;                   /* has punctuation, so it cannot be a group of digits */
+    const char *last_number, *end; /* `end` is NULL if there is no label */
+};
 
 /* A line without its line end, or a piece of a long one. */
 struct line {
     const char *start, *end;
     bool first, last; /* whether it starts and ends its line */
+    struct label before, after;
+    struct body {
+        const char *start, *last_group, *stop;
+        size_t count;
+    } body; /* the digits and blanks between the labels */
 };
 
-/* A stretch of digits and blanks. */
-struct body {
-    const char *start, *stop;
-    size_t count;
-};
-
-/* How many bytes of each kind a stretch has. */
-struct census {
-    size_t digits;
-    size_t others;  /* bytes that are neither digits, blanks nor the ":" and "," of labels */
-    size_t letters; /* among the others */
-};
-
-/* A number beside the digits that counts them, or counts their lines. */
-struct label {
-    uint64_t value;
-    uint64_t span; /* of a range, or 0 */
-    bool marked;   /* has punctuation, so it cannot be a group of digits */
-    const char *end;
-};
-
-/* line.c */
-/* `separators` count as blanks too. */
-void scan_set_kinds(struct text *text, const char *separators);
-size_t scan_wide_blank(const char *at); /* the length of a blank of several bytes, or 0 */
-/* Copies the digits, in lower case, up to the first byte that is neither digit nor blank. */
-struct body scan_body(const struct text *text, char *digits, const char *from, const char *limit);
-/* Copies blocks of LANES_BLOCK bytes while they hold only digits, and returns how many bytes. */
-size_t scan_clean(char *digits, const char *bytes, size_t count, unsigned base);
-struct census scan_census(const struct text *text, const char *from, const char *end);
-struct place scan_place(const struct text *text, const struct line *line, const char *byte);
-
-static inline enum byte_kind scan_kind(const struct text *text, const char *byte) {
-    return (enum byte_kind)text->kinds[(uint8_t)*byte];
+static inline bool near(uint64_t a, uint64_t b, uint64_t slip) {
+    return word_max(a, b) - word_min(a, b) <= slip;
 }
 
-/* label.c */
-bool label_parse(struct label *label, const char *from, const char *end);
-bool label_before(const struct text *text, struct label *label, const struct line *line);
-/* Shortens the body if the label was its last group. */
-bool label_after(const struct text *text, struct label *label, struct body *body,
-                 const struct line *line);
-void label_record(struct text *text, struct labels *labels, const struct label *label);
-/* Finds, in a line without digits, a numeral at or near `count`: "Places 1001 to 2000". */
-bool label_heading(struct label *heading, const struct line *line, uint64_t count);
+/* scan.c */
+/* The code point at `at`, or 0 for a byte that is not UTF-8. */
+uint32_t scan_character(const char *at, size_t *length);
+const char *scan_blanks(const char *separators, const char *at, const char *end);
+/* Copies the digits, in lower case, up to the first byte that is neither digit nor blank. */
+struct body scan_body(const struct text *text, char *digits, const char *at, const char *end);
+size_t scan_group(const char *at, const char *end, unsigned base);
+/* `number` is where the number starts on its `line`, and `at` its first digit after the point. */
+void scan_learn_separators(struct text *text, const char *line, const char *number, const char *at,
+                           const char *end);
+/* The next run of letters and numerals that starts as a number does, outside any tag; or NULL. */
+const char *scan_word(const char **cursor, const char *end);
+struct place scan_place(struct place place, const char *from, const char *to);
 
-/* footer.c. `stop` is the first byte that is no digit or blank. */
-/* Whether the body is the last of the digits, rather than a number that starts a line of prose. */
-bool footer_follows_digits(const struct text *text, const struct body *body,
-                           const struct line *line);
-milu_status footer_take_rest(struct text *text, const struct source *source,
-                             const struct line *line, const char *stop);
-milu_status footer_take_line(struct text *text, const struct source *source,
-                             const struct line *line, const char *stop);
+/* label.c */
+/* Words, a number or a range, and a closing mark: the label, if the text starts with one. */
+struct label label_parse(const char *separators, const char *at, const char *end);
+void label_find_before(const struct text *text, struct line *line);
+/* Shortens the body if the label was its last group. */
+void label_find_after(const struct text *text, struct line *line);
+void label_record(struct text *text, struct labels *labels, const struct label *label);
+/* The number in a line of prose that is at or near `count`, as in "Places 51 to 100"; or 0. */
+uint64_t label_heading(const struct line *line, uint64_t count);
+
+/* footer.c */
+/* Whether the whole line is other text, though it may start with a number. */
+bool footer_claims(const struct text *text, const struct line *line);
+/* Takes the line as other text, from its start or from where its body stops. */
+milu_status footer_take(struct text *text, const struct source *source, const struct line *line,
+                        const char *from);
 milu_status footer_fail_repeated(const struct text *text, const struct source *source);
 
 #endif

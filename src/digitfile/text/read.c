@@ -1,27 +1,17 @@
-/* Reads the digits from the first on. The general path takes a line at a time, and decides what is
- * a label, a footer or damage. Two fast paths give what it would on plain digits, and stop short of
- * anything in doubt. */
+/* Reads the digits from the first on. take_line applies the rules to one line. Two fast paths give
+ * what it would, for the middle of a long line and for lines just like the last. */
 #include "digitfile/lanes.h"
-#include "digitfile/text/text.h"
-
-#include <string.h>
-
-#include "base/word.h"
 #include "digitfile/text/line.h"
-
-enum { RESUME_DIGITS = 10, REPEAT_DIGITS = 20 };
 
 /* Whether a line's digits repeat the file's first: a second copy, with no "3." to give it away. */
 static inline bool starts_again(const struct text *text, const char *digits, size_t count) {
-    static const char zeros[REPEAT_DIGITS + 1] = "00000000000000000000";
     size_t length = text->integer.length - 1;
-    if (text->whole[length] == '.' || text->count < REPEAT_DIGITS || !text->like_expected ||
-        count < REPEAT_DIGITS)
+    if (text->whole[length] == '.' || !text->like_expected || count < MANY_DIGITS)
         return false;
     size_t skipped = *text->whole && memcmp(digits, text->whole, length) == 0 ? length : 0;
-    return count >= REPEAT_DIGITS + skipped &&
-           memcmp(digits + skipped, text->head, REPEAT_DIGITS) == 0 &&
-           memcmp(text->head, zeros, REPEAT_DIGITS) != 0;
+    return count >= MANY_DIGITS + skipped && text->count >= MANY_DIGITS &&
+           memcmp(digits + skipped, text->head, MANY_DIGITS) == 0 &&
+           strspn(text->head, "0") < MANY_DIGITS;
 }
 
 static struct line next_line(const struct text *text, const struct source *source) {
@@ -29,190 +19,168 @@ static struct line next_line(const struct text *text, const struct source *sourc
     const char *feed = memchr(source->at, '\n', length);
     const char *end = memchr(source->at, '\r', feed ? (size_t)(feed - source->at) : length);
     end = end ? end : feed;
-    return (struct line){source->at, end ? end : source->at + length, !text->mid_line,
-                         end || length < TEXT_LINE_MAX};
+    return (struct line){.start = source->at,
+                         .end = end ? end : source->at + length,
+                         .first = !text->mid_line,
+                         .last = end || length < TEXT_LINE_MAX};
 }
 
-static void move_to(struct text *text, struct source *source, const struct line *line,
-                    const char *next) {
+static void move_past(struct text *text, struct source *source, const struct line *line) {
+    const char *end = line->end;
     text->mid_line = !line->last;
-    if (text->mid_line) {
-        text->place = scan_place(text, line, next);
-    } else {
-        text->place = (struct place){text->place.line + 1, 1};
-        next += next < source->end ? 1 + (next[0] == '\r' && next[1] == '\n') : 0;
-    }
-    source->at = next;
+    text->place = line->last ? (struct place){text->place.line + 1, 1}
+                             : scan_place(text->place, line->start, end);
+    source->at = end + (line->last && end < source->end ? 1 + (*end == '\r' && end[1] == '\n') : 0);
 }
 
 /* Counts a line's digits as read. Any rule or heading before them was then no footer. */
-static void commit(struct text *text, const struct line *line, const struct body *body,
-                   const char *digits) {
+static void commit(struct text *text, const struct line *line, const char *digits) {
+    const struct body *body = &line->body;
+    if (!text->count)
+        text->group = scan_group(body->start, body->stop, text->base) % body->count;
     if (text->count < TEXT_HEAD)
         memcpy(text->head + text->count, digits, word_min(body->count, TEXT_HEAD - text->count));
     if (text->watched - text->count - 1 < body->count) {
         const char *at = body->start;
-        for (uint64_t count = text->count; count < text->watched;) {
-            size_t blank = scan_wide_blank(at);
-            count += !blank && scan_kind(text, at) == BYTE_DIGIT;
-            at += blank ? blank : 1;
-        }
-        text->watched_place = scan_place(text, line, at - 1);
+        for (uint64_t count = text->count + 1; count < text->watched; count++)
+            at = scan_blanks(text->separators, at + 1, body->stop);
+        text->watched_place = scan_place(text->place, line->start, at);
     }
-    if (line->last && (line->first || !text->count))
-        text->width = word_max(text->width, body->count);
     uint64_t heading = text->footer.heading;
     if (heading && heading - text->count > 1 && !text->odd_label.line)
         text->odd_label = (struct odd_label){text->footer.place.line, heading, text->count};
     text->headings += heading != 0;
-    text->lines += line->first || !text->count;
-    text->count += body->count;
-    text->footer.open = text->after_blank_line = false;
+    text->is_ruled |= text->footer.state && !heading;
+    text->footer.state = FOOTER_NONE;
     text->footer.heading = 0;
+    text->after_blank_line = false;
+
+    bool starts_line = line->first || !text->count;
+    text->lines += starts_line;
+    text->last_width = starts_line && line->last ? body->count : 0;
+    text->width = word_max(text->width, text->last_width);
+    if (line->before.end)
+        label_record(text, &text->before, &line->before);
+    text->count += body->count;
+    if (line->after.end)
+        label_record(text, &text->after, &line->after);
 }
 
-/* Whether a few digits alone on a line are something else, such as a year below a rule of dashes,
- * or the count of digits so far. */
-static bool stands_apart(const struct text *text, const struct line *line, size_t count) {
-    struct label label;
-    if (count >= RESUME_DIGITS)
-        return false;
-    if (text->footer.open)
-        return text->footer.heading <= (text->headings ? 0 : text->count);
-    return text->width >= 2 * RESUME_DIGITS && text->count % 10 == 0 &&
-           label_heading(&label, line, text->count) && label.value == text->count;
-}
-
-/* Takes a line or a piece of one. *stop is where the next piece starts, if this is not the last. */
-static milu_status take_line(struct text *text, const struct source *source,
-                             const struct line *line, const char **stop, char *digits,
-                             size_t *count) {
+static milu_status take_line(struct text *text, const struct source *source, struct line *line,
+                             char *digits) {
+    if (text->footer.state == FOOTER_FINAL)
+        return footer_take(text, source, line, line->start);
+    if (line->first)
+        label_find_before(text, line);
     const char *limit = line->last ? line->end : line->start + TEXT_PIECE;
-    struct label before;
-    struct label after;
-    bool has_before = line->first && label_before(text, &before, line);
-    struct body body = scan_body(text, digits, has_before ? before.end : line->start, limit);
-    bool has_after = label_after(text, &after, &body, line);
-    bool complete = has_after || body.stop >= limit;
-    if (complete && !line->last)
-        *stop = body.stop;
-    if (complete && !body.count && !has_before) {
+    line->body = scan_body(text, digits, line->before.end ? line->before.end : line->start, limit);
+    if (!line->last && line->body.stop >= limit)
+        line->end = line->body.stop;
+    if (line->last && line->body.count)
+        label_find_after(text, line);
+    bool complete = line->after.end || line->body.stop >= line->end;
+    if (complete && !line->body.count) {
         text->after_blank_line |= line->first;
         return MILU_OK;
     }
-    if (line->first) {
-        if (complete ? !has_before && !has_after && stands_apart(text, line, body.count)
-                     : !footer_follows_digits(text, &body, line))
-            return footer_take_line(text, source, line, body.stop);
-        if (starts_again(text, digits, body.count))
-            return footer_fail_repeated(text, source);
-    }
-    if (has_before)
-        label_record(text, &text->before, &before);
-    commit(text, line, &body, digits);
-    *count = body.count;
-    if (has_after)
-        label_record(text, &text->after, &after);
-    return complete ? MILU_OK : footer_take_rest(text, source, line, body.stop);
+    if (line->first && footer_claims(text, line))
+        return footer_take(text, source, line, line->start);
+    if (line->first && starts_again(text, digits, line->body.count))
+        return footer_fail_repeated(text, source);
+    if (line->body.count)
+        commit(text, line, digits);
+    return complete ? MILU_OK : footer_take(text, source, line, line->body.stop);
 }
 
-/* The middle of a long line. It leaves the last block of digits before any other byte to the
- * general path, since they may belong to a label. */
-static size_t take_long_line(struct text *text, struct source *source, char *digits,
-                             size_t wanted) {
-    size_t bytes =
-        word_min(sub_saturating(source_available(source), TEXT_MARGIN), wanted + TEXT_MARGIN);
-    size_t count = sub_saturating(scan_clean(digits, source->at, bytes, text->base), LANES_BLOCK);
-    if (text->watched - text->count - 1 < count) {
-        text->watched_place = text->place;
-        text->watched_place.column += text->watched - text->count - 1;
-    }
+/* Whether a fast path may run. */
+static bool is_steady(const struct text *text) {
+    return text->count >= TEXT_HEAD && !text->footer.state;
+}
+
+/* The middle of a long line. It leaves the last block of digits before any other byte to take_line,
+ * since they may belong to a label. */
+static bool take_blocks(struct text *text, struct source *source, char *digits, size_t wanted) {
+    if (!text->mid_line || !is_steady(text))
+        return false;
+    size_t bytes = sub_saturating(source_available(source), TEXT_MARGIN);
+    bytes = word_min(bytes, wanted + (text->watched ? 0 : TEXT_MARGIN));
+    size_t count =
+        sub_saturating(lanes_copy_blocks(digits, source->at, bytes, text->base), LANES_BLOCK);
     source->at += count;
     text->count += count;
     text->place.column += count;
-    return count;
+    return count > 0;
 }
 
-/* Returns the start of the next line if this one has exactly `width` digits and otherwise only
- * spaces; else NULL. */
-static inline const char *copy_plain_line(char *digits, const char *at, size_t width,
-                                          unsigned base) {
-    const char *limit = at + TEXT_PIECE;
-    size_t count = 0;
-    while (count <= width && at < limit) {
-        lanes stray = lanes_copy_digits(digits + count, at, base);
-        if (!lanes_any(stray)) {
-            at += LANES;
-            count += LANES;
-            continue;
+static inline uint64_t numerals_value(const char *at, const char *end) {
+    uint64_t value = 0;
+    for (; at < end; at++)
+        value = is_numeral(*at) ? 10 * value + (uint64_t)(*at - '0') : value;
+    return value;
+}
+
+/* The lines that are laid out just as `line`, the last one, with their label in step. */
+static void take_alike(struct text *text, struct source *source, const struct line *line,
+                       char *digits, size_t wanted) {
+    struct label label = line->before.end ? line->before : line->after;
+    struct labels *labels = line->before.end ? &text->before : &text->after;
+    const char *model = line->start, *at = line->body.start, *stop = line->body.stop;
+    size_t length = (size_t)(source->at - model), width = line->body.count, groups = 0, lines = 0;
+    size_t most =
+        word_min(wanted / width, sub_saturating(source_available(source), LANES) / length);
+    uint64_t other_labels = text->before.seen + text->after.seen - (label.end ? labels->seen : 0);
+    if (!most || text->lines < 3 || length > TEXT_PIECE || other_labels)
+        return;
+    uint16_t starts[TEXT_LINE_MAX / 2], counts[TEXT_LINE_MAX / 2];
+    uint64_t step = labels->are_positions ? width : 1;
+    uint64_t value = label.end ? numerals_value(label.last_number, label.end) : 0;
+    for (size_t shift = length; lines < most; shift += length, lines++) {
+        if (!lanes_copy_alike(digits, model + shift, model, length + 1, text->base) ||
+            (label.end &&
+             numerals_value(label.last_number + shift, label.end + shift) != (value += step)))
+            break;
+        for (; at < stop; at = scan_blanks(text->separators, at + counts[groups++], stop)) {
+            starts[groups] = (uint16_t)(at - model);
+            counts[groups] = (uint16_t)scan_group(at, stop, text->base);
         }
-        size_t run = lanes_before_flag(stray);
-        at += run;
-        count += run;
-        if (*at != ' ')
+        for (size_t i = 0; i < groups; digits += counts[i++])
+            for (size_t done = 0; starts[i] && done < counts[i]; done += LANES)
+                lanes_copy_digits(digits + done, model + shift + starts[i] + done, 16);
+        if (starts_again(text, digits - width, width))
             break;
-        at++;
     }
-    at += *at == '\\';
-    at += *at == '\r';
-    return *at == '\n' && count == width ? at + 1 : NULL;
-}
-
-/* Lines with as many digits as the widest so far. One with a label would have more. */
-static size_t take_plain_lines(struct text *text, struct source *source, char *digits,
-                               size_t wanted) {
-    size_t width = text->width;
-    size_t count = 0;
-    const char *at = source->at;
-    while (count < wanted && source->end - at > TEXT_LINE_MAX) {
-        const char *next = copy_plain_line(digits + count, at, width, text->base);
-        if (!next || starts_again(text, digits + count, width) ||
-            text->watched - text->count - count - 1 < width)
-            break;
-        at = next;
-        count += width;
-    }
-    source->at = at;
-    text->count += count;
-    text->lines += count / width;
-    text->place.line += count / width;
-    text->after_blank_line &= count == 0;
-    return count;
-}
-
-/* Takes up to about `wanted` digits, and often none. */
-static size_t take_fast(struct text *text, struct source *source, char *digits, size_t wanted) {
-    if (text->footer.open || text->count < TEXT_HEAD)
-        return 0;
-    if (text->mid_line)
-        return take_long_line(text, source, digits, wanted);
-    bool plain = !text_has_labels(text) && text->width && text->lines >= 2;
-    return plain ? take_plain_lines(text, source, digits, wanted) : 0;
+    source->at += lines * length;
+    text->count += lines * width;
+    text->lines += lines;
+    text->place.line += lines;
+    if (label.end)
+        *labels = (struct labels){labels->seen + lines, labels->value + lines * step,
+                                  labels->count + lines * width, labels->are_positions};
 }
 
 milu_status text_read(struct text *text, struct source *source, char *digits, size_t *length,
                       size_t wanted) {
     /* A footer is read to its end before the last digits are returned, since it may yet turn out
      * to be damage. */
-    while (!text->ended && (*length < wanted || text->footer.closed)) {
-        if (text->trial && text->footer.closed)
-            break;
+    while (!text->ended && (text->footer.state == FOOTER_FINAL ? !text->trial : *length < wanted)) {
         TRY(source_need(source, 2 * TEXT_LINE_MAX));
         if (source->at == source->end) {
             text->ended = true;
-            text->footer.bytes = text->footer.open ? source->end_offset - text->footer.offset : 0;
+            text->footer.bytes = text->footer.state ? source->end_offset - text->footer.offset : 0;
             break;
         }
-        size_t count = take_fast(text, source, digits + *length, sub_saturating(wanted, *length));
-        if (count == 0) {
+        uint64_t before = text->count;
+        char *next = digits + *length;
+        size_t room = word_min(sub_saturating(wanted, *length), text->watched - before - 1);
+        if (!take_blocks(text, source, next, room)) {
             struct line line = next_line(text, source);
-            const char *next = line.end;
-            TRY(text->footer.closed
-                    ? footer_take_line(text, source, &line, line.end)
-                    : take_line(text, source, &line, &next, digits + *length, &count));
-            move_to(text, source, &line, next);
+            TRY(take_line(text, source, &line, next));
+            move_past(text, source, &line);
+            size_t taken = text->count - before;
+            if (taken && line.first && line.last && is_steady(text))
+                take_alike(text, source, &line, next + taken, sub_saturating(room, taken));
         }
-        *length += count;
+        *length += text->count - before;
     }
     return MILU_OK;
 }
@@ -226,7 +194,7 @@ enum {
 static bool is_clean(const struct text *text, const struct source *source, uint64_t offset) {
     char bytes[PROBE_BYTES];
     return source_peek(source, bytes, PROBE_BYTES, offset - PROBE_BYTES / 2) &&
-           scan_clean(bytes, bytes, PROBE_BYTES, text->base) == PROBE_BYTES;
+           scan_group(bytes, bytes + PROBE_BYTES, text->base) == PROBE_BYTES;
 }
 
 /* In one long line, a digit's offset follows from its position. That the line is unbroken cannot be
@@ -234,14 +202,11 @@ static bool is_clean(const struct text *text, const struct source *source, uint6
  * wrapped at round counts, and one that was pasted twice has a seam in the middle. */
 milu_status text_jump(struct text *text, struct source *source, uint64_t count) {
     uint64_t here = source_offset(source, source->at);
-    uint64_t origin = here - text->count;
-    if (!source->seekable || text->lines != 1 || !text->mid_line || text->group ||
-        text->footer.open)
-        return MILU_OK;
+    uint64_t origin = text->origin;
     count = sub_saturating(word_min(count, sub_saturating(source->size, origin)), LANDING);
-    if (count < text->count + JUMP_MIN || text->place.column - text->first_column != text->count)
+    if (!source->seekable || !text->mid_line || text->footer.state ||
+        here - origin != text->count || count < text->count + JUMP_MIN)
         return MILU_OK;
-
     bool clean = is_clean(text, source, origin + count);
     if (source->size / 2 > here && source->size / 2 < origin + count)
         clean = clean && is_clean(text, source, source->size / 2);

@@ -191,7 +191,7 @@ test_wrong_first_digits_are_not_taken_for_a_title() {
 test_a_wrong_integer_part_never_verifies() {
     local fraction start zeros=00000000000000000000
     fraction=$(milu e 60 -q | cut -c 3-)
-    for start in 3. 0. 12. 20. "3," $'3.\n' "3. " -2. "x = -2." "e: 5. " $'e is 3.\n' $'3\n' $'3.\n1 to 60  '; do
+    for start in 3. 0. 12. 20. "3," $'3.\n' "3. " -2. 1.2. "x = -2." "e: 5. " $'e is 3.\n' $'3\n' $'3.\n1 to 60  '; do
         expect 2 milu verify - --constant e <<<"$start$fraction"
     done
     for start in 8. 0. 70. 17. "8. " $'8\n' ""; do

@@ -128,7 +128,9 @@ test_bad_text_is_refused() {
     echo "${text:500}" >middle.txt
     refused "middle.txt" middle.txt
     echo "3.2${text:3}" >first.txt
-    refused "starts 241592653589" first.txt
+    refused "start 241592653589" first.txt
+    echo "${text:0:13}0${text:14}" >twelfth.txt
+    refused "starts 141592653580" twelfth.txt
     milu 1000 -q --format grouped | sed 9d >lost-line.txt
     refused "lost-line.txt" lost-line.txt
     milu e 100 -q -o e.txt

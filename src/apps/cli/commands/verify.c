@@ -79,6 +79,8 @@ static milu_status check_all(struct session *session, struct reader *reader,
     computation_record(session, &result);
     if (status == MILU_OK)
         record_set_count(&session->record, "digits_checked", mismatch->compared);
+    if (status == MILU_OK && !mismatch->position)
+        TRY(reader_check_footer(reader, strchr(result.last_digits, '\0') - MISMATCH_AFTER));
     return status;
 }
 
