@@ -47,6 +47,20 @@ static milu_status read_pass(const struct conversion *conversion, enum pass pass
     return MILU_OK;
 }
 
+/* Output that will be read back needs only the number of digits beforehand, and not their hash. */
+static milu_status survey(struct conversion *conversion) {
+    struct reader *reader = conversion->reader;
+    if (!conversion->read_back)
+        return read_pass(conversion, PASS_SURVEY, &conversion->digest, reader);
+    while (!reader->ended) {
+        TRY(reader_advance(reader, 0));
+        report(conversion, PASS_SURVEY,
+               (double)reader->source.end_offset / (double)reader->source.size);
+    }
+    conversion->digest.digits = reader_reach(reader);
+    return MILU_OK;
+}
+
 static const char *input_name(const struct reader *reader) {
     return reader->set.length > 1 ? "the set" : reader->source.name;
 }
@@ -92,14 +106,14 @@ milu_status convert_plan(struct conversion *conversion, struct reader *reader,
     /* For one digit, so that a mistyped folder does not wait for the survey. */
     TRY(sink_probe(reader->context, target, &conversion->request));
     if (conversion->surveyed)
-        TRY(read_pass(conversion, PASS_SURVEY, &conversion->digest, reader));
+        TRY(survey(conversion));
     conversion->request.digits = conversion->digest.digits;
     TRY(refuse_warnings(reader));
     return reader_check_integer_part(reader);
 }
 
-/* A survey's hash is compared before the last digits go out, so a pipe never gets a whole copy of
- * an input that changed. */
+/* The survey's result is compared before the last digits go out, so a pipe never gets a whole copy
+ * of an input that changed. */
 static milu_status write_pass(struct conversion *conversion, struct sink *sink) {
     struct reader *reader = conversion->reader;
     const struct digit_sink *calls = sink_calls(sink);
@@ -109,7 +123,9 @@ static milu_status write_pass(struct conversion *conversion, struct sink *sink) 
         size_t count;
         TRY(digest_next(&digest, reader, &count));
         bool last = !count || digest.digits >= total;
-        if (last && conversion->surveyed && !digest_same(digest, conversion->digest))
+        bool is_same = conversion->read_back ? digest.digits == total
+                                             : digest_same(digest, conversion->digest);
+        if (last && !is_same)
             return context_fail(reader->context, MILU_IO, "%s changed while it was read; try again",
                                 reader->source.name);
         TRY(calls->put(calls->self, reader->digits + reader->length - count, count, digest.hash));

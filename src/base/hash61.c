@@ -48,33 +48,6 @@ uint64_t hash61_append_words(uint64_t hash, const uint64_t *words, uint64_t coun
     return hash;
 }
 
-/* The vectors that every 64-bit CPU has, cut in several ways. */
-typedef uint8_t bytes_16 __attribute__((vector_size(16)));
-typedef int8_t signed_16 __attribute__((vector_size(16)));
-typedef uint16_t shorts_8 __attribute__((vector_size(16)));
-typedef uint32_t ints_4 __attribute__((vector_size(16)));
-
-/* The number that 16 digits spell. Flags a lane of *stray for each byte that is not one. */
-static inline uint64_t sixteen_digits_value(const char *digits, uint16_t base, signed_16 *stray) {
-    bytes_16 bytes;
-    memcpy(&bytes, digits, sizeof bytes);
-    bytes_16 values = bytes & 0x0f;
-    signed_16 other = (signed_16)(bytes + (0x80 - '0')) > INT8_MIN + 9;
-    if (base == 16) {
-        values += (bytes_16)other & 9;
-        other &= (signed_16)(bytes + (0x80 - 'a')) > INT8_MIN + 5;
-    }
-    *stray |= other;
-    uint16_t square = (uint16_t)(base * base);
-    shorts_8 twos = (shorts_8)values * (uint16_t)(256 * base + 1) >> 8;
-    ints_4 weighted = (ints_4)(twos * (shorts_8){square, 1, square, 1, square, 1, square, 1});
-    ints_4 fours = (weighted & 0xffff) + (weighted >> 16);
-    uint64_t halves[2], fourth = (uint64_t)square * square;
-    memcpy(halves, &fours, sizeof halves);
-    uint64_t fold = fourth << 32 | 1; /* puts low * fourth + high in the upper half */
-    return (halves[0] * fold >> 32) * (fourth * fourth) + (halves[1] * fold >> 32);
-}
-
 enum { BATCH_WORDS = 512 };
 
 __attribute__((always_inline)) static inline bool append(uint64_t *hash, const char *digits,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/count.h"
+#include "base/digit_words.h"
 #include "base/os/libc.h"
 #include "base/word.h"
 #include "digitfile/digit.h"
@@ -207,28 +208,12 @@ size_t ycd_unpack(char *digits, const char *bytes, size_t words, unsigned base) 
     return words;
 }
 
-/* The value of eight ASCII digits, the first in the low byte. */
-static inline uint64_t pack_eight(uint64_t bytes, uint64_t base) {
-    uint64_t values = (bytes & EACH_BYTE(0x0f)) + 9 * (bytes >> 6 & EACH_BYTE(base == 16));
-    values = (values * base + (values >> 8)) & 0x00ff00ff00ff00ff;
-    values = (values * (base * base) + (values >> 16)) & 0x0000ffff0000ffff;
-    return (values * (base * base * base * base) + (values >> 32)) & UINT32_MAX;
-}
-
-static inline uint64_t load(const char *digits) {
-    uint64_t eight;
-    memcpy(&eight, digits, sizeof eight);
-    return eight;
-}
-
 void ycd_pack(uint64_t *words, const char *digits, size_t count, unsigned base) {
-    for (size_t i = 0; i < count; i++, digits += ycd_word_digits(base)) {
-        if (base == 16) {
-            words[i] = pack_eight(load(digits), 16) << 32 | pack_eight(load(digits + 8), 16);
-        } else {
-            uint64_t high =
-                pack_eight(load(digits) << 40, 10) * TEN_8 + pack_eight(load(digits + 3), 10);
-            words[i] = high * TEN_8 + pack_eight(load(digits + 11), 10);
-        }
+    signed_16 unused = {0};
+    for (size_t i = 0; base == 16 && i < count; i++, digits += 16)
+        words[i] = sixteen_digits_value(digits, 16, &unused);
+    for (size_t i = 0; base == 10 && i < count; i++, digits += WORD_DIGITS) {
+        uint64_t first = (uint64_t)(100 * digits[0] + 10 * digits[1] + digits[2] - 111 * '0');
+        words[i] = first * TEN_8 * TEN_8 + sixteen_digits_value(digits + 3, 10, &unused);
     }
 }

@@ -67,7 +67,8 @@ static void watch(void *self, const char *phase, double done) {
 /* The limits of a miniature that has this share of the digits. */
 static struct plan_limits shrink(const struct plan_limits *limits, const struct plan_needs *plan,
                                  double share, int threads) {
-    struct plan_limits small = {.scratch = limits->scratch, .tuning = limits->tuning};
+    struct plan_limits small = {
+        .scratch = limits->scratch, .tuning = limits->tuning, .always_caches = true};
     bool on_card = plan->device == DEVICE_GPU;
     if (on_card && plan->spills)
         small.gpu_memory = word_max(64 << 20, (uint64_t)(share * (double)plan->gpu_memory_bytes));

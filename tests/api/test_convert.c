@@ -73,7 +73,6 @@ static void a_damaged_copy_never_appears(void **state) {
         {SINK_GROUPED, "check", "out.partial", 20, 1, MILU_WRONG, "reads back"},
         {SINK_YCD, "check", "out - 1.ycd.partial", 16, 1, MILU_WRONG, "reads back"},
         {SINK_YCD, "check", "out - 1.ycd.partial", 16, 0, MILU_WRONG, "is damaged"},
-        {SINK_TEXT, "write", "in.txt", 9, 1, MILU_IO, "changed while"},
         {SINK_YCD, "write", "in.txt", 9, 0, MILU_IO, "changed while"},
     };
     uint64_t seed = 1;

@@ -1,12 +1,12 @@
 /* Finds the first digit after the point. Prose above the digits has numbers too, and may well quote
  * the constant. So each word of the first MiB is read on trial as a fraction, by the same rules as
- * the digits will be. The one with the best score wins. Pi
- * and its "3." stand here for whichever constant is expected. */
+ * the digits will be. The one with the best score wins. Pi and its "3." stand here for whichever
+ * constant is expected. */
 #include "base/count.h"
 #include "base/os/libc.h"
 #include "digitfile/text/line.h"
 
-enum { ENOUGH_DIGITS = 1000, TELLING_DIGITS = 4, PROSE_NUMERALS = 80 };
+enum { ENOUGH_DIGITS = 1000, TELLING_DIGITS = 4, PROSE_NUMERALS = 80, QUOTED_DIGITS = 50 };
 enum { SCORE_SURE = 2 * ENOUGH_DIGITS, SCORE_MAX = SCORE_SURE + 6 * ENOUGH_DIGITS };
 
 struct finder {
@@ -234,7 +234,10 @@ milu_status text_start(struct text *text, struct source *source,
         text->lines_above += ends_line && at < whole.start;
         numerals += is_numeral(*at);
     }
-    if (best.text.count < ENOUGH_DIGITS && numerals > word_max(best.text.count, PROSE_NUMERALS))
+    /* More digits than a quotation has may stand below long prose, whose numerals are sparse. */
+    bool is_below_prose = best.text.count > QUOTED_DIGITS && 8 * numerals < text->origin;
+    if (best.text.count < ENOUGH_DIGITS && !is_below_prose &&
+        numerals > word_max(best.text.count, PROSE_NUMERALS))
         return context_fail(source->context, MILU_INVALID,
                             "%s has more digits above line %s than from there on, in no known "
                             "layout; leave only blanks between them",

@@ -21,6 +21,7 @@ struct plan_limits {
     /* For another machine, which has all of `memory` to give and a disk of any size. Such a plan
      * cannot be run. */
     bool as_if;
+    bool always_caches; /* uses the page cache whatever MILU_DIRECT_IO says */
 
     struct folders scratch; /* for checkpoints and for numbers that do not fit */
     const char *output;     /* a file still to be written, perhaps on their disks or in memory */

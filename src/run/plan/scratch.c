@@ -84,7 +84,7 @@ milu_status plan_with_scratch(struct plan *plan, struct drives *drives) {
         TRY(scratch_admit_output(plan->setup.context, &limits->scratch, limits->output));
     drives_stripe(drives, plan->store.transfer_bytes);
     const char *direct = getenv("MILU_DIRECT_IO");
-    plan->store.direct = direct && strcmp(direct, "1") == 0;
+    plan->store.direct = direct && strcmp(direct, "1") == 0 && !limits->always_caches;
     plan->store.folders = plan_limits_own_folders(limits);
     plan->store.striping = drives->striping;
     plan->disk_available = drives_available(drives);
