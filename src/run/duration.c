@@ -11,7 +11,7 @@
 #include "store/trial_folders.h"
 
 /* On a CPU, n digits take time in proportion to n (log n)^LOG_POWER, and twice that if so many
- * bytes for each digit go to files and back. docs/long-runs.md has the runs behind both. */
+ * bytes for each digit go to files and back. Both are fitted, and bench/estimate tests them. */
 #define LOG_POWER 2.7
 #define DOUBLING_BYTES 300.0
 
@@ -95,14 +95,17 @@ static milu_status run_miniature(struct trial *trial, const struct digits_reques
     struct digits_result result;
     double started = clock_seconds();
     TRY(digits_compute(&trial->context, &result, &miniature, NULL));
+    bool is_repeat = digits == trial->digits; /* the faster was the less disturbed */
     trial->digits = digits;
     trial->work = work_of(digits, &result.plan, 1);
-    trial->compute_seconds = result.seconds.compute;
+    trial->compute_seconds =
+        is_repeat ? fmin(trial->compute_seconds, result.seconds.compute) : result.seconds.compute;
     trial->other_seconds = clock_seconds() - started - result.seconds.compute;
     return MILU_OK;
 }
 
-/* Ever larger ones, while the time allows. One that runs out of time or memory is done without. */
+/* Ever larger ones, and then the last again, while the time allows. One that runs out of time or
+ * memory is done without. */
 static milu_status run_miniatures(struct trial *trial, const struct digits_request *request,
                                   const struct plan_needs *plan, unsigned ranks) {
     for (uint64_t digits = word_min(FIRST_TRIAL_DIGITS, request->digits);;) {
@@ -116,9 +119,10 @@ static milu_status run_miniatures(struct trial *trial, const struct digits_reque
         /* The time for each digit grows too, and the machine may slow down. */
         double left = trial->deadline - clock_seconds() - trial->other_seconds;
         double growth = fmin(TRIAL_GROWTH_MAX, 0.5 * left / trial->compute_seconds);
-        if (digits == request->digits || growth < 1.5)
+        if (digits == request->digits || left < trial->compute_seconds)
             return MILU_OK;
-        digits = word_min(request->digits, (uint64_t)(growth * (double)digits));
+        if (growth >= 1.5)
+            digits = word_min(request->digits, (uint64_t)(growth * (double)digits));
     }
 }
 

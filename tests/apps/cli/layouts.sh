@@ -121,6 +121,13 @@ test_a_wrong_integer_part_is_no_label() {
     lines 50 | awk '{ print NR ". " $0 }' | assert_reads "with labels"
 }
 
+test_a_short_text_may_stand_below_prose_with_more_numerals() {
+    { seq -f "In the year %g, somebody or other wrote a long page about the circle." 1900 1999 &&
+        echo "3.${digits:0:100}"; } >pi.txt
+    expect 0 milu verify pi.txt --json
+    assert_json '.ok and .digits == 100'
+}
+
 test_verify_leaves_no_digits_unread() {
     local text="3.${digits:0:990}"
     assert_refuses "digits go on" <<<"$text"$'\nPage 2\n'"${digits:990}"

@@ -48,7 +48,7 @@ static milu_status launch(struct study *study, struct child *child,
     const char *program;
     TRY(find_program(study, &program));
     const char **words =
-        calloc(launcher->count + (size_t)study->word_count + POINT_WORDS + 5, sizeof *words);
+        calloc(launcher->count + (size_t)study->word_count + POINT_WORDS + 6, sizeof *words);
     if (!words)
         return context_fail(study->context, MILU_NO_MEMORY, "no memory for the launcher");
     size_t count = 0;
@@ -59,6 +59,7 @@ static milu_status launch(struct study *study, struct child *child,
         words[count++] = *word;
     words[count++] = "--expect-ranks";
     words[count++] = study_text(study, "%" PRIu64, ranks);
+    words[count++] = "--progress=none"; /* or an excerpt of its errors would be of its log */
     words[count] = "--json";
     milu_status status = child_run(
         study->context, child, (struct child_request){.words = words, .limit_seconds = seconds});
