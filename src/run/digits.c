@@ -116,12 +116,13 @@ static void drop_suspect_checkpoints(struct run *run) {
     }
 }
 
+static milu_status finish_sink(const struct digit_sink *sink, const struct digits_result *result) {
+    return sink && sink->finish ? sink->finish(sink->self, result) : MILU_OK;
+}
+
 static milu_status finish_sinks(const struct run *run) {
-    const struct digit_sink *sinks[] = {run->request->hex_sink, run->sink};
-    for (size_t i = 0; i < sizeof sinks / sizeof *sinks; i++)
-        if (sinks[i] && sinks[i]->finish)
-            TRY(sinks[i]->finish(sinks[i]->self, run->result));
-    return MILU_OK;
+    TRY(finish_sink(run->request->hex_sink, run->result));
+    return finish_sink(run->sink, run->result);
 }
 
 /* Sets *again if the run needs another guard, to resume or to decide its last digit. */

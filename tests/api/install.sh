@@ -76,7 +76,7 @@ test_bash_completion() {
     touch notes.txt
     assert_equal "$(completes dig)" digits
     assert_equal "$(completes digits 1m --pl)" --plan
-    assert_equal "$(completes at 1 --pl)" ""
+    assert_equal "$(completes show x --pl)" ""
     assert_equal "$(completes 1000 --base '')" "10 16"
     assert_equal "$(completes digits --isa = av)" "avx2 avx512"
     assert_equal "$(completes digits 1m -o no)" notes.txt

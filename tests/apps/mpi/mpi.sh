@@ -40,6 +40,16 @@ test_integral() {
     assert_json '.ok and .value == 9.000004291534423828125'
 }
 
+test_hex_output_a_record_and_a_log_on_ranks() {
+    expect 0 ranks 3 digits 300k -o pi.txt --hex-output hex.txt --record run.json --progress lines \
+        --inject-fault convert
+    assert_equal "$(grep -c '\] fault 1: the output check' "$err")" 1
+    assert_equal "$(jq -c '[.ranks, .faults, .hex_output.digits]' run.json)" "[3,1,249144]"
+    cmp hex.txt <(milu digits 249144 --base 16 -q | tr -d '\n')
+    expect 2 ranks 2 at 1m --plan
+    assert_one_error "--plan --as-if --ranks 2"
+}
+
 test_digits() {
     local count
     for count in 1 2 3 7 16; do

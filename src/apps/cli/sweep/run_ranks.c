@@ -59,8 +59,8 @@ static milu_status launch(struct study *study, struct child *child,
         words[count++] = *word;
     words[count++] = "--expect-ranks";
     words[count++] = study_text(study, "%" PRIu64, ranks);
-    words[count++] = "--progress=none"; /* or an excerpt of its errors would be of its log */
-    words[count] = "--json";
+    words[count++] = "--json";
+    words[count] = "--progress=none"; /* or an excerpt of its errors would be of its log */
     milu_status status = child_run(
         study->context, child, (struct child_request){.words = words, .limit_seconds = seconds});
     free(words);
