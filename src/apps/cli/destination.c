@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "apps/cli/file_ending.h"
 #include "base/os/file.h"
-#include "base/os/libc.h"
 
 struct sink_target destination_named(const struct option_values *options) {
     const char *path = options->output ? options->output : "-";
@@ -26,11 +26,6 @@ milu_status destination_check(struct context *context, const struct sink_target 
                             "--format ycd writes the files 'NAME - 0.ycd' and on; add -o NAME");
     struct ycd_shape shape = sink_ycd_shape(target, request);
     return ycd_shape_check(context, &shape);
-}
-
-bool destination_ends_in(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
 }
 
 #define PLAIN(ending, remedy)                                                                      \
@@ -59,7 +54,7 @@ static const char *ending_warning(const struct sink_target *target) {
         PLAIN(".xlsx", "name it .txt"),
     };
     for (size_t i = 0; i < sizeof endings / sizeof *endings && !target->names_block; i++)
-        if (destination_ends_in(target->path, endings[i].ending))
+        if (file_ending_is(target->path, endings[i].ending))
             return target->format != SINK_YCD
                        ? endings[i].as_text
                        : "--format ycd adds ' - 0.ycd' to the name, and writes no file of the "

@@ -12,8 +12,7 @@ struct preview {
     char text[INTEGER_TEXT_MAX + PREVIEW_DIGITS_MAX];
 };
 
-/* Checks that -o, --format and --block-size agree. The calls below assume that they do. `request`
- * may be NULL while the number of digits is unknown. */
+/* Checks that -o, --format and --block-size agree. The calls below assume that they do. */
 milu_status destination_check(struct context *context, const struct sink_target *target,
                               const struct digits_request *request);
 
@@ -21,9 +20,6 @@ milu_status destination_check(struct context *context, const struct sink_target 
  * else NULL. */
 const char *destination_warning(const struct sink_target *target,
                                 const struct digits_request *request);
-
-/* Whether a name has an ending such as ".ycd", in either case. */
-bool destination_ends_in(const char *path, const char *ending);
 
 /* The file of -o, or else standard output, in the format of --format. */
 struct sink_target destination_named(const struct option_values *options);

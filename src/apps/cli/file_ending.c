@@ -32,12 +32,16 @@ static const char *advice_for(const struct format *format, const struct command 
     return *id == format->option && format->advice ? format->advice : "choose another name";
 }
 
+bool file_ending_is(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
 void file_ending_warn(struct session *session, int option, const char *path, const char *written) {
-    const char *own = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; own && i < sizeof formats / sizeof *formats; i++) {
+    for (size_t i = 0; path && i < sizeof formats / sizeof *formats; i++) {
         const struct format *format = &formats[i];
         for (const char *const *ending = format->endings; *ending; ending++) {
-            if (strcasecmp(own, *ending) != 0 || (format->name && !strcmp(format->name, written)))
+            if (!file_ending_is(path, *ending) || (format->name && !strcmp(format->name, written)))
                 continue;
             char text[200];
             snprintf(text, sizeof text, "%s writes %s, although the name ends in %s; %s",

@@ -79,6 +79,17 @@ static void record_progress(struct session *session, const struct digits_request
     }
 }
 
+/* Follows session_record_run, which has only the threads that this machine grants. */
+static void record_imagined_machine(struct session *session) {
+    const struct option_values *options = &session->arguments.options;
+    if (options->as_if) {
+        record_set_flag(&session->record, "as_if", true);
+        record_set_count(&session->record, "threads", (uint64_t)session->context->threads);
+    }
+    if (options->ranks)
+        record_set_count(&session->record, "ranks", options->ranks);
+}
+
 milu_status plan_record(struct session *session, const struct digits_request *request,
                         const struct plan_needs *needs, milu_status status) {
     const struct option_values *options = &session->arguments.options;
@@ -97,12 +108,8 @@ milu_status plan_record(struct session *session, const struct digits_request *re
         record_folders(record, &request->limits.scratch, needs);
         record_progress(session, request);
     }
-    if (options->as_if) {
-        record_set_flag(record, "as_if", true);
-        record_set_count(record, "threads", (uint64_t)session->context->threads);
-    }
+    record_imagined_machine(session);
     if (options->ranks) {
-        record_set_count(record, "ranks", options->ranks);
         record_set_count(record, "sent_bytes", needs->sent_bytes);
         record_set_count(record, "exchanges", needs->exchanges);
     }
@@ -173,13 +180,9 @@ milu_status plan_extraction(struct session *session, const struct sum_job *job, 
         record_set_text(record, "checkpoint", "sum");
         record_set_real(record, "done", done);
     }
-    if (options->as_if) {
-        record_set_flag(record, "as_if", true);
-        record_set_count(record, "threads", (uint64_t)threads);
+    record_imagined_machine(session);
+    if (options->as_if)
         context->threads = (int)word_min((uint64_t)threads, (uint64_t)machine_cpus());
-    }
-    if (options->ranks)
-        record_set_count(record, "ranks", options->ranks);
     if (!options->time)
         return MILU_OK;
     double seconds,

@@ -6,6 +6,7 @@
 #include "apps/cli/computation.h"
 #include "apps/cli/destination.h"
 #include "apps/cli/digit_input.h"
+#include "apps/cli/file_ending.h"
 #include "apps/cli/input_guard.h"
 #include "digitfile/digit.h"
 
@@ -20,7 +21,7 @@ struct job {
 static void choose_target(struct job *job, const struct option_values *options) {
     struct sink_target *target = &job->target;
     *target = destination_named(options);
-    if (!destination_ends_in(target->path, YCD_ENDING) ||
+    if (!file_ending_is(target->path, YCD_ENDING) ||
         (options->given[OPTION_FORMAT] && target->format != SINK_YCD))
         return;
     target->format = SINK_YCD;
