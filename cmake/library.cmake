@@ -7,6 +7,7 @@ milu_sources(core_sources base store mul engine arith series sum bbp estimate ta
              digitfile)
 add_library(milu_core STATIC ${core_sources})
 target_link_libraries(milu_core PUBLIC milu_flags Threads::Threads milu::gmp m ${CMAKE_DL_LIBS})
+include(${CMAKE_CURRENT_LIST_DIR}/system.cmake)
 
 milu_sources(api_sources api)
 add_library(milu_api STATIC ${api_sources})

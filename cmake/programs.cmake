@@ -12,12 +12,11 @@ target_link_libraries(milu_stress PUBLIC milu_core)
 
 # Static where possible, so that the binary can be copied to a compute node.
 milu_find(jansson jansson.h libjansson.a jansson)
-milu_find(ssl openssl/sha.h libcrypto.a crypto)
 
 milu_sources(cli_sources apps/cli)
 list(FILTER cli_sources EXCLUDE REGEX "/src/apps/cli/main\\.c$")
 add_library(milu_cli STATIC ${cli_sources})
-target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson milu::ssl)
+target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson)
 
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
 set(order digits constants at verify show search stats convert estimate kernel lab bench sweep report stress accelerate devices)
@@ -36,24 +35,14 @@ target_include_directories(milu_cli PUBLIC ${PROJECT_BINARY_DIR}/generated)
 add_executable(milu src/apps/cli/main.c)
 target_link_libraries(milu PRIVATE milu_cli)
 
-# The accelerator is preloaded into other programs, so it may need no library but C's own. It holds
-# the CPU's engine, whose few calls of GMP go to the host's: see apps/accelerator/borrowed.c.
-milu_sources(accelerator_sources apps/accelerator)
-add_library(milu_gmp SHARED ${accelerator_sources})
-set_target_properties(milu_gmp PROPERTIES OUTPUT_NAME milu-gmp)
-target_include_directories(milu_gmp SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
-target_link_libraries(milu_gmp PRIVATE milu_flags $<TARGET_FILE:milu_api> $<TARGET_FILE:milu_core>
-                      Threads::Threads m ${CMAKE_DL_LIBS})
-target_link_options(milu_gmp PRIVATE
-                    LINKER:--wrap=__gmpn_mul,--exclude-libs,ALL,-z,nodelete,-z,now
-                    $<$<NOT:$<BOOL:${MILU_SANITIZE}>>:LINKER:--no-undefined>)
-add_dependencies(milu_gmp milu_api)
-add_dependencies(milu milu_gmp)
+if(NOT WIN32)
+  include(${CMAKE_CURRENT_LIST_DIR}/accelerator.cmake)
+endif()
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(src/apps/cli/commands/accelerate.c PROPERTIES
                             COMPILE_DEFINITIONS MILU_TO_LIBRARIES="${to_libraries}")
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
   foreach(source IN LISTS bench_sources)
     get_filename_component(name ${source} NAME_WE)

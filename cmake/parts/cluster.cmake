@@ -1,5 +1,9 @@
 # milu-mpi, the Spark driver and the Hadoop job.
-include(GNUInstallDirs)
+install(FILES cluster/spark/milu_spark.py DESTINATION ${CMAKE_INSTALL_DATADIR}/milu)
+install(DIRECTORY cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu USE_SOURCE_PERMISSIONS)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 function(milu_cluster_test name)
   milu_script_test(cluster_${name} ${PROJECT_SOURCE_DIR}/tests/cluster/${name}.sh 600 ${ARGN})
@@ -70,8 +74,6 @@ add_custom_command(OUTPUT ${hadoop_jar} ${hadoop_fetch}
 add_custom_target(milu-hadoop ${hadoop_when} DEPENDS ${hadoop_jar})
 
 install(FILES ${hadoop_jar} DESTINATION ${CMAKE_INSTALL_DATADIR}/milu OPTIONAL)
-install(FILES cluster/spark/milu_spark.py DESTINATION ${CMAKE_INSTALL_DATADIR}/milu)
-install(DIRECTORY cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu USE_SOURCE_PERMISSIONS)
 
 find_program(MILU_PIP pip3)
 if(NOT MILU_TESTS)

@@ -12,7 +12,7 @@ if(MILU_FUZZ)
   target_link_options(milu_flags INTERFACE -fsanitize=fuzzer-no-link,address,undefined)
 endif()
 
-if(MILU_FUZZ OR MILU_TESTS)
+if(MILU_FUZZ OR (MILU_TESTS AND NOT CMAKE_CROSSCOMPILING))
   file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/fuzz_*.c)
   foreach(source IN LISTS fuzz_sources)
     get_filename_component(target ${source} NAME_WE)
