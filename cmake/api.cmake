@@ -23,7 +23,11 @@ if(TARGET milu::xxhash)
   list(APPEND needed_names xxhash)
 endif()
 list(TRANSFORM needed_names PREPEND milu:: OUTPUT_VARIABLE needed_found)
-set(needed_system m pthread dl rt)
+if(WIN32)
+  set(needed_system ${windows_libraries})
+else()
+  set(needed_system m pthread dl rt)
+endif()
 if(MILU_HAVE_CUDA) # shared with the host program, which a second copy could clash with
   list(PREPEND needed_system stdc++)
 endif()
@@ -42,7 +46,9 @@ endforeach()
 
 # The threads of a context that was never destroyed would crash if the library were unloaded.
 target_link_libraries(milu_shared PRIVATE milu_flags ${needed_found} ${needed_system})
-target_link_options(milu_shared PRIVATE LINKER:--as-needed,-z,nodelete)
+if(NOT WIN32)
+  target_link_options(milu_shared PRIVATE LINKER:--as-needed,-z,nodelete)
+endif()
 target_link_libraries(milu_static INTERFACE "$<BUILD_INTERFACE:${needed_found}>"
                       "$<INSTALL_INTERFACE:${needed_names}>" ${needed_system})
 
@@ -55,9 +61,12 @@ endfunction()
 milu_pkg_config(milu-uninstalled.pc ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR})
 
 # What a wheel holds besides the Python package.
-if(SKBUILD)
-  install(FILES $<TARGET_FILE:milu_shared> DESTINATION milu RENAME libmilu.so.0 COMPONENT python)
-  install(TARGETS milu milu_gmp DESTINATION milu COMPONENT python)
+set(in_wheel DESTINATION milu COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS milu ${accelerator} ${in_wheel})
+if(WIN32)
+  install(FILES $<TARGET_FILE:milu_shared> ${in_wheel})
+else()
+  install(FILES $<TARGET_FILE:milu_shared> RENAME libmilu.so.0 ${in_wheel})
 endif()
 
 # The benchmarks of the public interface.

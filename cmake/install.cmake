@@ -1,7 +1,8 @@
 # What `cmake --install` and CPack deliver. cmake/parts/cluster.cmake adds its own.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS milu milu_gmp)
+add_custom_target(milu_release DEPENDS milu milu_shared milu_static) # all that is installed
+install(TARGETS milu ${accelerator})
 install(TARGETS milu_shared milu_static EXPORT milu INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/milu.h TYPE INCLUDE)
 
@@ -14,20 +15,9 @@ file(RELATIVE_PATH headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INC
 milu_pkg_config(package/milu.pc "\${pcfiledir}/../${headers}" "\${pcfiledir}/..")
 install(FILES ${PROJECT_BINARY_DIR}/package/milu.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# The man page and the completions are written from the program's own tables.
-add_executable(milu_manual tools/manual.c tools/manual_completion.c)
-target_link_libraries(milu_manual PRIVATE milu_cli)
-function(milu_install_manual form name destination)
-  set(file ${PROJECT_BINARY_DIR}/package/${form}/${name})
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package/${form})
-  add_custom_command(OUTPUT ${file} COMMAND milu_manual ${form} > ${file} DEPENDS milu_manual)
-  add_custom_target(milu_${form} ALL DEPENDS ${file})
-  install(FILES ${file} DESTINATION ${destination})
-endfunction()
-milu_install_manual(man milu.1 ${CMAKE_INSTALL_MANDIR}/man1)
-milu_install_manual(bash milu ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-set(MILU_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING "Where zsh finds _milu")
-milu_install_manual(zsh _milu ${MILU_ZSH_DIR})
+if(NOT WIN32)
+  include(${CMAKE_CURRENT_LIST_DIR}/manual.cmake)
+endif()
 
 install(DIRECTORY bindings/go bindings/octave DESTINATION ${CMAKE_INSTALL_DATADIR}/milu
         PATTERN "*.mex*" EXCLUDE PATTERN "*.o" EXCLUDE)

@@ -37,6 +37,7 @@ target_link_libraries(milu PRIVATE milu_cli)
 
 if(NOT WIN32)
   include(${CMAKE_CURRENT_LIST_DIR}/accelerator.cmake)
+  set(accelerator milu_gmp)
 endif()
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(src/apps/cli/commands/accelerate.c PROPERTIES

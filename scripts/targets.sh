@@ -18,6 +18,14 @@ use_target() {
     libraries=$MILU_TARGET_FOLDER/libraries
     build=$MILU_TARGET_FOLDER/build
     mkdir -p "$build"
+    case $target in
+    linux-x86_64) emulator=() ;;
+    linux-arm64) emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu) ;;
+    windows-x86_64)
+        emulator=(wine)
+        export WINEPREFIX=$MILU_TARGET_FOLDER/wine WINEPATH=$libraries/usr/bin WINEDEBUG=-all
+        ;;
+    esac
 }
 
 # apt-get on lists of its own, so that the machine needs no foreign architecture or source lines.
@@ -63,7 +71,7 @@ header_packages=(libxxhash-dev librandom123-dev opencl-c-headers)
 linux_libraries() {
     local packages=(libgmp10 libgmp-dev libjansson4 libjansson-dev libssl3 libssl-dev libmpfr6
         libmpfr-dev libcmocka0 libcmocka-dev)
-    unpack_packages "${header_packages[@]}" "${packages[@]/%/:$1}"
+    unpack_packages "${header_packages[@]}" "${packages[@]/%/:$1}" && fetch_source gmp
 }
 
 # build_with_autotools NAME [CONFIGURE_ARGUMENT]...: for Windows. Debian's sources have lost their
@@ -116,4 +124,14 @@ prepare_target() {
     linux-arm64) quietly linux_libraries arm64 ;;
     windows-x86_64) quietly windows_libraries ;;
     esac && touch "$MILU_TARGET_FOLDER/ready"
+}
+
+# configure_target: as a release is built. The GPU kernels are compiled once for all targets.
+configure_target() {
+    local architectures
+    IFS='; ' read -r -a architectures <<<"${CUDAARCHS:-}"
+    cuda_images=$targets_folder/cuda$(printf -- '-%s' "${architectures[@]:-all}")
+    "$root/scripts/cuda-images" "$cuda_images" "${architectures[@]}" &&
+        quietly configure --toolchain "$root/cmake/toolchains/$target.cmake" -DMILU_MPI=OFF \
+            -DMILU_CUDA_IMAGES="$cuda_images" -DCMAKE_INSTALL_LIBDIR=lib
 }

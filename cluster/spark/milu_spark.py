@@ -67,8 +67,12 @@ class SumsParam(AccumulatorParam):  # type: ignore[misc]
 
 def work(name: str, options: Sequence[str], finished: Accumulator, task: bytes) -> None:
     """Runs on an executor, where Spark has put the program."""
-    command = [SparkFiles.get(name), "work", "--quiet", *options]
-    done = subprocess.run(command, input=task, capture_output=True, check=False)
+    program = SparkFiles.get(name)
+    command = [program, "work", "--quiet", *options]
+    # The shipped files may be links, so milu would not find GMP by its own place.
+    folders = [os.environ.get("LD_LIBRARY_PATH"), os.path.dirname(program)]
+    environment = os.environ | {"LD_LIBRARY_PATH": ":".join(filter(None, folders))}
+    done = subprocess.run(command, input=task, capture_output=True, check=False, env=environment)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip()
         raise RuntimeError(cause or f"milu work ended with code {done.returncode}")
@@ -158,6 +162,8 @@ def run_tasks(
     given = [f"--{name}={value}" for name in WORK_OPTIONS if (value := getattr(options, name))]
     program = Path(options.milu).resolve()
     spark.addFile(program.as_uri())
+    if (gmp := program.parent.parent / "lib" / "libgmp.so.10").is_file():  # as in a release
+        spark.addFile(gmp.as_uri())
     worker = partial(work, program.name, given, spark.accumulator(sums, SumsParam()))
     spark.parallelize(tasks, len(tasks)).foreach(worker)
 

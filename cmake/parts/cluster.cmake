@@ -1,6 +1,7 @@
 # milu-mpi, the Spark driver and the Hadoop job.
 install(FILES cluster/spark/milu_spark.py DESTINATION ${CMAKE_INSTALL_DATADIR}/milu)
-install(DIRECTORY cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu USE_SOURCE_PERMISSIONS)
+install(DIRECTORY cluster/hadoop cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu
+        USE_SOURCE_PERMISSIONS)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()

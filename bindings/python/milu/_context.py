@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import ctypes
-import mmap
 import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from ._handle import Handle, Result, c_count, check
 from ._integers import Integers
 from ._library import AT_MAX, DeviceRecord, ProgressFunction, WriterFunction, library
 from ._options import Option, Options, Path, Unpack, c_setting, c_text
+from ._system import map_memory
 
 Writer = Callable[[str], object]
 
@@ -33,7 +33,7 @@ class Device(NamedTuple):
 
 def _digits(pointer: int, count: int) -> str:
     try:  # mapped pages cost nothing until written, so a refusal comes at once
-        text = mmap.mmap(-1, count + _TEXT_EXTRA, flags=mmap.MAP_PRIVATE)
+        text = map_memory(count + _TEXT_EXTRA)
     except (OSError, OverflowError) as error:
         raise NoMemoryError(f"no room for {count:,} digits; use write_digits") from error
     start = ctypes.byref(ctypes.c_char.from_buffer(text))

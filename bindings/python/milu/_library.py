@@ -7,6 +7,8 @@ from ctypes import POINTER, c_char, c_char_p, c_double, c_int, c_size_t, c_uint6
 from pathlib import Path
 from typing import Any
 
+from ._system import LIBRARY
+
 AT_MAX = 256
 ProgressFunction = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_double)
 WriterFunction = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(c_char), c_size_t)
@@ -52,7 +54,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 
 def _load() -> ctypes.CDLL:
     """A wheel bundles the library. Without one, the system's loader finds an installed copy."""
-    bundled = Path(__file__).with_name("libmilu.so.0")
+    bundled = Path(__file__).with_name(LIBRARY)
     loaded = ctypes.CDLL(str(bundled) if bundled.exists() else bundled.name)
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(loaded, name)

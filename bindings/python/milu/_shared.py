@@ -7,13 +7,13 @@ and no lock is needed that a fork or a Ctrl-C could leave held.
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from ._context import Context, idle_contexts
 from ._handle import Result
 from ._integers import Integers
+from ._system import before_fork
 
 IDLE_CONTEXTS_MAX = 4
 
@@ -21,7 +21,7 @@ IDLE_CONTEXTS_MAX = 4
 KEPT_LIMBS_MAX = 2**20
 
 # Their threads would make Python warn of a fork in a process with threads.
-os.register_at_fork(before=idle_contexts.clear)
+before_fork(idle_contexts.clear)
 
 
 class _Shared(Integers):

@@ -14,20 +14,30 @@ import java.util.concurrent.TimeUnit;
 
 /** The native milu, which travels inside the job's jar. */
 final class Program {
+    /** The milu of a release brings this along, and finds it in its own folder. */
+    private static final String GMP = "libgmp.so.10";
+
     private static Path unpacked;
 
     private Program() {}
 
+    private static Path unpack(Path folder, String name) throws IOException {
+        Path file = folder.resolve(name);
+        file.toFile().deleteOnExit();
+        try (InputStream packed = Program.class.getResourceAsStream(name)) {
+            Files.copy(packed, file, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r-x------"));
+    }
+
     private static synchronized Path path() throws IOException {
         if (unpacked == null) {
             Path folder = Files.createTempDirectory("milu");
-            Path file = folder.resolve("milu");
             folder.toFile().deleteOnExit();
-            file.toFile().deleteOnExit();
-            try (InputStream packed = Program.class.getResourceAsStream("milu")) {
-                Files.copy(packed, file, StandardCopyOption.REPLACE_EXISTING);
+            if (Program.class.getResource(GMP) != null) {
+                unpack(folder, GMP);
             }
-            unpacked = Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r-x------"));
+            unpacked = unpack(folder, "milu");
         }
         return unpacked;
     }

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# The run that the tests of the ports share, and its published hashes.
+# shellcheck source=tests/support/cli.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../support/cli.sh"
+
+# qemu takes minutes for ten million digits.
+if [[ ${MILU_TEST_FULL:-} ]]; then
+    count=10m md5=bc3234ae2e3f6ec7737f037b375eabec
+else
+    count=1m md5=e87782d11eac8d992faca76ceb940433
+fi
+
+# kill_at_checkpoint FOLDER ARGUMENT...: starts a run, and kills it once it has saved something.
+kill_at_checkpoint() {
+    start_milu "${@:2}" --scratch "$1" -o unfinished.txt
+    wait_until test -e "$1/milu.checkpoint"
+    stop_milu KILL 137 2>/dev/null
+    [[ ! -e unfinished.txt ]] || fail "the run ended before it was killed"
+}
+
+# resume FOLDER ARGUMENT...
+resume() {
+    expect 0 milu "${@:2}" --scratch "$1" -o pi.txt --json
+    assert_json '.resumed and .damaged_checkpoints == 0 and .faults == 0'
+    assert_md5 pi.txt $md5
+    rm pi.txt
+}
