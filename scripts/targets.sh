@@ -74,13 +74,14 @@ linux_libraries() {
     unpack_packages "${header_packages[@]}" "${packages[@]/%/:$1}" && fetch_source gmp
 }
 
-# build_with_autotools NAME [CONFIGURE_ARGUMENT]...: for Windows. Debian's sources have lost their
-# manuals, and with them the scripts that they were shipped with no longer run.
+# build_with_autotools NAME [CONFIGURE_ARGUMENT]...: a DLL. Debian's patches outdate the scripts that
+# the sources came with. libtool starts a shell for every file, and dash starts sooner than bash.
 build_with_autotools() (
     work=$MILU_TARGET_FOLDER/$1
     rm -rf "$work" && cp -a "$targets_folder/sources/$1/tree" "$work" && cd "$work" &&
         autoreconf --install &&
-        ./configure --build=x86_64-linux-gnu --host=x86_64-w64-mingw32 --prefix="$libraries/usr" \
+        CONFIG_SHELL=/bin/dash dash ./configure --build=x86_64-linux-gnu --host=x86_64-w64-mingw32 \
+            --prefix="$libraries/usr" --enable-shared --disable-static --disable-dependency-tracking \
             CC=x86_64-w64-mingw32-gcc-posix CC_FOR_BUILD=cc "${@:2}" &&
         make -j "$(cpus)" install && rm -rf "$work"
 )
@@ -100,9 +101,8 @@ windows_libraries() {
         fetch_source $name || return
     done
     unpack_packages "${header_packages[@]}" &&
-        build_with_autotools gmp --enable-fat --enable-shared --disable-static &&
-        build_with_autotools mpfr4 --with-gmp="$libraries/usr" --enable-shared --disable-static \
-            --disable-thread-safe CFLAGS=-O0 &&
+        build_with_autotools gmp --enable-fat &&
+        build_with_autotools mpfr4 --with-gmp="$libraries/usr" --disable-thread-safe CFLAGS=-O0 &&
         build_with_cmake jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON &&
         build_with_cmake cmocka -DWITH_EXAMPLES=OFF
 }
