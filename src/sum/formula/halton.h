@@ -20,6 +20,8 @@ HOST_DEVICE ivec halton_swap(ivec word, int distance, uint64_t mask) {
 HOST_DEVICE vec halton_x(ivec index) {
 #ifdef __CUDA_ARCH__
     index = __brevll(index);
+#elif defined(VEC_REVERSES_BITS)
+    index = ivec_reverse_bits(index);
 #else
     index = halton_swap(halton_swap(index, 1, 0x5555555555555555), 2, 0x3333333333333333);
     index = halton_swap(halton_swap(index, 4, 0x0f0f0f0f0f0f0f0f), 8, 0x00ff00ff00ff00ff);
