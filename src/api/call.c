@@ -6,8 +6,7 @@
  * reproducible only then. The default environment also masks traps and keeps subnormals. The
  * threads that a call starts inherit it. */
 static void enter_default_fenv(milu_context *handle) {
-    fegetenv(&handle->host_fenv);
-    fesetenv(FE_DFL_ENV);
+    float_state_enter_default(&handle->host_floats);
 }
 
 /* A cancelled computation skips work, so context.cancelled must stay set until it returns, even if
@@ -42,7 +41,7 @@ milu_status call_library(milu_context *handle, call_function *function, const vo
         call.status = context_fail(&handle->context, MILU_NO_MEMORY,
                                    "this thread's stack is too small, and there is no memory for "
                                    "another; raise 'ulimit -v' or 'ulimit -s'");
-    fesetenv(&handle->host_fenv);
+    float_state_restore(&handle->host_floats);
     return call.status;
 }
 
@@ -66,7 +65,7 @@ struct host_call {
 
 static void run_host_call(void *self) {
     const struct host_call *call = self;
-    fesetenv(&call->handle->host_fenv);
+    float_state_restore(&call->handle->host_floats);
     call->function(call->self);
     enter_default_fenv(call->handle);
 }

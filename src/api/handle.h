@@ -2,11 +2,10 @@
 #ifndef MILU_API_HANDLE_H
 #define MILU_API_HANDLE_H
 
-#include <fenv.h>
-
 #include "api/integer/operation.h"
 #include "base/options.h"
 #include "base/os/stack.h"
+#include "base/simd/float_state.h"
 #include "base/thread_pool.h"
 
 enum { FACTS_MAX = 6, FACT_BYTES = 160 };
@@ -32,7 +31,7 @@ struct milu_context {
 
     /* For api/call.h */
     struct spare_stack stack;
-    fenv_t host_fenv;
+    struct float_state host_floats;
 };
 
 /* Frees the texts of the options. */

@@ -1,13 +1,20 @@
 /* Results do not depend on the caller's floating-point state, and calls leave it as it was. */
 #include <fenv.h>
 #include <string.h>
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 #include "api_support.h"
+#include "base/simd/float_state.h"
 
-enum { DIGITS = 300000, FLUSH_TO_ZERO = 0x8040 }; /* and denormals as zero, in MXCSR */
+enum { DIGITS = 300000 };
+
+/* What a hostile caller flips in the control register, beyond the reach of standard C. */
+#if defined(__x86_64__)
+enum { HOSTILE = 0x8040 | 0x1480 }; /* subnormals as zero; inexact, overflow and invalid trap */
+#elif defined(__aarch64__)
+enum { HOSTILE = 3 << 24 }; /* subnormals as zero, and the default NaN */
+#else
+enum { HOSTILE = 0 };
+#endif
 
 static const char *const methods[] = {"leibniz", "midpoint", "trapezoid", "montecarlo", "halton"};
 enum { METHODS = sizeof methods / sizeof *methods };
@@ -18,14 +25,14 @@ struct results {
 };
 
 struct floats {
-    int rounding, raised, trapped;
-    unsigned control;
+    int rounding, raised;
+    uint64_t control, trapped;
 };
 
 static struct floats floats_now(void) {
-    struct floats floats = {fegetround(), fetestexcept(FE_ALL_EXCEPT), fegetexcept(), 0};
-#ifdef __x86_64__
-    floats.control = _mm_getcsr();
+    struct floats floats = {fegetround(), fetestexcept(FE_ALL_EXCEPT), float_control(), 0};
+#ifdef __GLIBC__
+    floats.trapped = (uint64_t)fegetexcept();
 #endif
     return floats;
 }
@@ -35,14 +42,37 @@ static void assert_floats(struct floats wanted) {
     assert_memory_equal(&now, &wanted, sizeof now);
 }
 
+static void make_default(void) {
+    float_state_enter_default(&(struct float_state){0});
+}
+
 static void make_hostile(int rounding) {
-    fesetenv(FE_DFL_ENV);
+    make_default();
     fesetround(rounding);
     feraiseexcept(FE_DIVBYZERO);
+    float_control_write(float_control() ^ HOSTILE);
+#ifdef __GLIBC__ /* for long doubles too; most ARM64 cores have no traps, and refuse */
     feenableexcept(FE_INEXACT | FE_INVALID | FE_OVERFLOW);
-#ifdef __x86_64__
-    _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO);
 #endif
+}
+
+/* No result of the library's shows a subnormal, so the state that it works in is tried directly. */
+static void test_the_default_state_rounds_to_nearest_and_keeps_subnormals(void **state) {
+    (void)state;
+    static volatile double least_normal = 0x1p-1022, one = 1, half, sum;
+    struct float_state saved;
+    make_hostile(FE_UPWARD);
+    struct floats found = floats_now();
+    float_state_enter_default(&saved);
+    uint64_t control = float_control();
+    half = least_normal / 2;
+    sum = one + 0x1p-60;
+    float_state_restore(&saved);
+    assert_floats(found);
+    make_default();
+    assert_int_equal(control, FLOAT_CONTROL_DEFAULT);
+    assert_int_equal((found.control ^ control) & HOSTILE, HOSTILE);
+    assert_true(half == 0x1p-1023 && sum == 1);
 }
 
 static void compute(struct results *results, milu_context *context) {
@@ -84,7 +114,7 @@ static void test_any_state_gives_the_same_bits(void **state) {
         milu_set(context, "isa", isas[i]); /* refused where the CPU lacks it */
         assert_usual_results(context);
         assert_floats(found);
-        fesetenv(FE_DFL_ENV);
+        make_default();
         assert_usual_results(context);
         milu_destroy(context);
     }
@@ -129,11 +159,14 @@ static void test_callbacks_have_the_callers_state(void **state) {
 
 static int restore_default(void **state) {
     (void)state;
-    return fesetenv(FE_DFL_ENV);
+    make_default();
+    return 0;
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(test_the_default_state_rounds_to_nearest_and_keeps_subnormals,
+                                  restore_default),
         cmocka_unit_test_teardown(test_any_state_gives_the_same_bits, restore_default),
         cmocka_unit_test_teardown(test_callbacks_have_the_callers_state, restore_default)};
     return cmocka_run_group_tests(tests, NULL, NULL);
