@@ -33,8 +33,8 @@ struct slot_state {
 };
 
 static struct slot {
-    _Alignas(64) atomic_bool taken;
-    struct slot_state *state; /* made by the first to take the slot */
+    _Alignas(128) atomic_bool taken; /* the longest cache line, which some ARM64 cores have */
+    struct slot_state *state;        /* made by the first to take the slot */
 } slots[SLOTS_MAX];
 
 static bool take(struct slot *slot) {
