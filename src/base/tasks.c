@@ -25,7 +25,8 @@ static void run_range(const struct task_queue *queue, uint64_t first, uint64_t l
     }
 }
 
-/* Each thread takes runs of neighbouring tasks, which shorten towards the end. */
+/* Each thread takes runs of neighbouring tasks, which shorten towards the end. The counter only
+ * shares out indices, and may be relaxed: the pool's gate orders what the tasks read and write. */
 static void drain(void *self, int thread) {
     struct task_queue *queue = self;
     for (uint64_t last = 0; last < queue->count;) {

@@ -4,6 +4,9 @@
 
 #include "base/os/clock.h"
 
+/* Every atomic here is sequentially consistent. A helper reads the region after it has passed the
+ * gate, and the caller reads the results after the last has left it, so the gate orders all plain
+ * memory on any CPU. */
 enum { GATE_OPEN = 1 << 30 };
 
 /* Waking from sleep takes as long as a small region, so a waiting thread first polls, and yields
