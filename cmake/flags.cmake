@@ -77,9 +77,19 @@ function(milu_sources result)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
   set(avx2 -mavx2 -mfma -mbmi2)
   set(avx512 ${avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+  set(neon -g1) # bench/neon.py names the loops by their line tables
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC's early scheduling and its forwarding of expressions lengthen the lives of vectors until
+    # they spill. A butterfly whose loop still tests for twiddles copies its points at the join.
+    list(APPEND neon -fno-schedule-insns -fno-tree-ter -fira-loop-pressure
+                     --param=max-unswitch-insns=400)
+  endif()
   foreach(source IN LISTS sources)
-    if(source MATCHES "_(avx2|avx512)\\.c$")
+    if(source MATCHES "_(avx2|avx512|neon)\\.c$")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${${CMAKE_MATCH_1}}")
+    endif()
+    if(source MATCHES "/leaf/kernel_neon\\.c$") # it has registers to spare, and gains by scheduling
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -g1)
     endif()
   endforeach()
   set(${result} ${sources} PARENT_SCOPE)
