@@ -49,7 +49,7 @@ MILU_API void milu_destroy(milu_context *context);
 /* Sets an option, with the name and the values of the command line's flag:
  *
  *     device      auto, cpu, gpu, gpu:1, gpu:0,1 or opencl[:I]
- *     threads     4                    isa         auto, portable, avx2 or avx512
+ *     threads     4                    isa         auto, portable, avx2, avx512 or neon
  *     memory      6GB                  gpu-memory  512MiB
  *     grid        1024                 block       256
  *     base        10 or 16             scratch     a folder for spilling and checkpoints

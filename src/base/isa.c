@@ -20,11 +20,23 @@ static bool runs_avx512(void) {
            X86_HAS("avx512bw");
 }
 
+/* Every ARM64 CPU has NEON. */
+static bool runs_neon(void) {
+#ifdef __aarch64__
+    return true;
+#else
+    return false;
+#endif
+}
+
 const struct isa_row isa_table[] = {
     [ISA_PORTABLE] = {"portable", runs_always, .lanes = 2, .fft_min = 400,
                       .fft_min_unplanned = 800},
     [ISA_AVX2] = {"avx2", runs_avx2, .lanes = 4, .fft_min = 64, .fft_min_unplanned = 160},
     [ISA_AVX512] = {"avx512", runs_avx512, .lanes = 8, .fft_min = 40, .fft_min_unplanned = 144},
+    /* Not measured. Four pipes of two lanes do as much in a cycle as AVX2, but many cores have two.
+     */
+    [ISA_NEON] = {"neon", runs_neon, .lanes = 2, .fft_min = 128, .fft_min_unplanned = 320},
 };
 
 enum isa isa_best(void) {

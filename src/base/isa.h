@@ -10,19 +10,22 @@
 #include <stdint.h>
 
 /* Of those that a CPU runs, the last is preferred. */
-enum isa { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT };
+enum isa { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON, ISA_COUNT };
 
 /* The same, for a usage line. */
-#define ISA_NAMES "portable|avx2|avx512"
+#define ISA_NAMES "portable|avx2|avx512|neon"
 
 /* Initializes an array that is indexed by ISA. Another architecture's kernels are not built, so the
  * portable one stands in their places. */
-#ifdef __x86_64__
-#define PER_ISA(portable, avx2, avx512)                                                            \
-    { portable, avx2, avx512 }
+#if defined(__x86_64__)
+#define PER_ISA(portable, avx2, avx512, neon)                                                      \
+    { portable, avx2, avx512, portable }
+#elif defined(__aarch64__)
+#define PER_ISA(portable, avx2, avx512, neon)                                                      \
+    { portable, portable, portable, neon }
 #else
-#define PER_ISA(portable, avx2, avx512)                                                            \
-    { portable, portable, portable }
+#define PER_ISA(portable, avx2, avx512, neon)                                                      \
+    { portable, portable, portable, portable }
 #endif
 
 struct isa_row {

@@ -7,19 +7,20 @@
 #include "sum/bellard.h"
 #include "sum/formula/chunk.h"
 
-/* Nanoseconds for a term, from `milu estimate METHOD` and `milu at 1e8`. */
+/* Nanoseconds for a term, from `milu estimate METHOD` and `milu at 1e8`. NEON's are not measured:
+ * they are bench/neon.py's cycles for a Neoverse N1, at 2 GHz. */
 static const struct {
     double cpu[ISA_COUNT]; /* one core of a 2.0 GHz Skylake Xeon, by instruction set */
     double card;           /* an H200 */
     bool doubles;          /* whether a card's speed follows that of its doubles */
 } term_costs[SUM_FORMULAS] = {
-    [SUM_BELLARD] = {PER_ISA(1200, 170, 90), 0.055, true},
-    [SUM_LEIBNIZ] = {PER_ISA(0.6, 0.5, 0.3), 0.00026, true},
-    [SUM_MIDPOINT] = {PER_ISA(1.2, 0.8, 0.5), 0.0005, true},
-    [SUM_TRAPEZOID] = {PER_ISA(1.2, 0.8, 0.5), 0.0005, true},
-    [SUM_MONTECARLO] = {PER_ISA(9, 8.9, 5.7), 0.0026, false},
-    [SUM_HALTON] = {PER_ISA(9.9, 3.3, 2.2), 0.0007, true},
-    [SUM_INTEGRAL] = {PER_ISA(1.1, 0.5, 0.2), 0.00025, true},
+    [SUM_BELLARD] = {PER_ISA(1200, 170, 90, 160), 0.055, true},
+    [SUM_LEIBNIZ] = {PER_ISA(0.6, 0.5, 0.3, 0.5), 0.00026, true},
+    [SUM_MIDPOINT] = {PER_ISA(1.2, 0.8, 0.5, 1.0), 0.0005, true},
+    [SUM_TRAPEZOID] = {PER_ISA(1.2, 0.8, 0.5, 1.0), 0.0005, true},
+    [SUM_MONTECARLO] = {PER_ISA(9, 8.9, 5.7, 5.0), 0.0026, false},
+    [SUM_HALTON] = {PER_ISA(9.9, 3.3, 2.2, 1.7), 0.0007, true},
+    [SUM_INTEGRAL] = {PER_ISA(1.1, 0.5, 0.2, 0.5), 0.00025, true},
 };
 
 enum { H200_MULTIPROCESSORS = 132, H200_DOUBLE_RATIO = 2, BELLARD_INTEGER_SLOWDOWN = 4 };

@@ -14,7 +14,7 @@ static void every_isa_has_a_row(void **state) {
     }
     assert_string_equal(names + 1, ISA_NAMES);
 
-    const int entries[] = PER_ISA(1, 1, 1);
+    const int entries[] = PER_ISA(1, 1, 1, 1);
     assert_int_equal(sizeof entries / sizeof *entries, ISA_COUNT);
 }
 

@@ -1,7 +1,8 @@
 /* Vectors of doubles (vec) and of 64-bit words (ivec), so that a kernel is written once for every
  * instruction set. A kernel's header is compiled once for each, by a file that first includes one
  * vector_ISA.h. That sets VEC_LANES and VEC_FUSED, includes this, and defines what is only declared
- * here.
+ * here. It also sets VEC_SPILL_FREE, to 1 where arithmetic takes no operand from memory: a kernel
+ * then orders its steps so that few vectors are live at once.
  *
  * The types are GCC's vector extension, so C's operators and subscripts work on them too. Loads and
  * stores need no alignment. */

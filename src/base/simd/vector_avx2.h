@@ -6,6 +6,7 @@
 
 #define VEC_LANES 4
 #define VEC_FUSED 1
+#define VEC_SPILL_FREE 0
 #include "base/simd/vector.h"
 
 VEC_INLINE vec vec_broadcast(double value) {

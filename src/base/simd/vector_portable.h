@@ -9,6 +9,7 @@
 
 #define VEC_LANES 2
 #define VEC_FUSED 0
+#define VEC_SPILL_FREE 0
 #include "base/simd/vector.h"
 
 VEC_INLINE vec vec_broadcast(double value) {

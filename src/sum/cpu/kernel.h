@@ -23,7 +23,8 @@ struct sum_kernel {
     sum_adder *bellard, *chunks;
 };
 
-extern const struct sum_kernel sum_kernel_portable, sum_kernel_avx2, sum_kernel_avx512;
+extern const struct sum_kernel sum_kernel_portable, sum_kernel_avx2, sum_kernel_avx512,
+    sum_kernel_neon;
 
 /* Needs no fused multiply-add. The vector kernels leave their irregular terms to it. */
 sum_adder bellard_add_integers;

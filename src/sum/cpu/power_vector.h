@@ -26,7 +26,8 @@
 
 _Static_assert(VEC_FUSED, "a multiply-add must round once");
 
-enum { GROUPS = 3, CHAINS = 7, START_BITS = 46, WINDOW_MAX = 4 };
+/* One group, with its moduli, is what 32 registers hold. */
+enum { GROUPS = VEC_SPILL_FREE ? 1 : 3, CHAINS = 7, START_BITS = 46, WINDOW_MAX = 4 };
 
 struct modulus {
     vec value, reciprocal;

@@ -40,7 +40,7 @@ static void drain(void *self, int thread) {
 milu_status sum_range_cpu(struct context *context, struct accumulator *sum,
                           const struct sum_job *job, uint64_t first, uint64_t last) {
     static const struct sum_kernel *const kernels[] =
-        PER_ISA(&sum_kernel_portable, &sum_kernel_avx2, &sum_kernel_avx512);
+        PER_ISA(&sum_kernel_portable, &sum_kernel_avx2, &sum_kernel_avx512, &sum_kernel_neon);
     const struct sum_kernel *kernel = kernels[context->isa];
     bool bellard = job->formula == SUM_BELLARD;
     struct slice_queue queue = {.context = context,

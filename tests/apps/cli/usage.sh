@@ -41,6 +41,7 @@ test_a_value_written_as_an_option_names_the_option() {
     expect_error 2 "write '--device gpu'" milu sweep --gpu
     expect_error 2 "write '--device gpu'" milu sweep digits 1k --cuda
     expect_error 2 "write '--isa avx2'" milu 100 --avx2
+    expect_error 2 "write '--isa neon'" milu 100 --neon
     expect_error 2 "did you mean '--gpu-memory'" milu 100 --gpu-mem 1GB
 }
 

@@ -28,6 +28,6 @@ struct leaf_plan {
 typedef void leaf_kernel(uint64_t *sums, const struct leaf_plan *plan, uint64_t first,
                          void *scratch);
 
-leaf_kernel leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512;
+leaf_kernel leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512, leaf_kernel_neon;
 
 #endif

@@ -6,7 +6,7 @@
 #include "engine/cpu/leaf/kernel.h"
 
 static leaf_kernel *const kernels[] =
-    PER_ISA(leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512);
+    PER_ISA(leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512, leaf_kernel_neon);
 
 static uint64_t batch_terms(enum isa isa) {
     return (uint64_t)isa_lanes(isa) * TERM_UNIT;

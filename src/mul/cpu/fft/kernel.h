@@ -46,6 +46,7 @@ struct fft_kernel {
                     const struct fft_plan *plan, struct fft_span span, void *points);
 };
 
-extern const struct fft_kernel fft_kernel_portable, fft_kernel_avx2, fft_kernel_avx512;
+extern const struct fft_kernel fft_kernel_portable, fft_kernel_avx2, fft_kernel_avx512,
+    fft_kernel_neon;
 
 #endif

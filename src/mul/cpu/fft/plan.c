@@ -3,7 +3,8 @@
 #include <stdbool.h>
 
 /* The variance that one level adds over the three transforms, in units of 2^-106 of the mean
- * square. It is fitted to measurement. The kernel of two lanes has no fused multiply-add. */
+ * square. It is fitted to measurement. Of the kernels of two lanes, the portable one has no fused
+ * multiply-add. NEON's shares its plans, and so has a little accuracy to spare. */
 #define LEVEL_VARIANCE_FUSED 1.4
 #define LEVEL_VARIANCE_UNFUSED 1.85
 /* Levels share their rounded constants, so past this many their errors add up faster. */

@@ -28,7 +28,7 @@
 
 #define DISTANCE_BOUND (1.0 / 3)
 
-/* In units of u P. The kernel of two lanes has no fused multiply-add. */
+/* In units of u P. Two lanes may be the portable kernel, which has no fused multiply-add. */
 #define LOCAL_ERROR_FUSED 12.0
 #define LOCAL_ERROR_UNFUSED 15.0
 

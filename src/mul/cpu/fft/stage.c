@@ -2,7 +2,7 @@
 
 const struct fft_kernel *stage_kernel(const struct stages *stages) {
     static const struct fft_kernel *const kernels[] =
-        PER_ISA(&fft_kernel_portable, &fft_kernel_avx2, &fft_kernel_avx512);
+        PER_ISA(&fft_kernel_portable, &fft_kernel_avx2, &fft_kernel_avx512, &fft_kernel_neon);
     return kernels[stages->fft->isa];
 }
 

@@ -51,15 +51,19 @@ VEC_INLINE void poly_multiply(vec *product, const vec *a, const vec *b, vec w,
     for (unsigned i = 0; i < m; i++) {
         left[i] = mod_reduce(a[i], modulus);
         right[m + i] = mod_reduce(b[i], modulus);
-        right[i] = mod_multiply(right[m + i], w, modulus);
+        if (!VEC_SPILL_FREE)
+            right[i] = mod_multiply(right[m + i], w, modulus);
     }
 #pragma GCC unroll 9
-    for (unsigned k = 0; k < m; k++) {
+    for (unsigned done = 0; done < m; done++) {
+        unsigned k = VEC_SPILL_FREE ? m - 1 - done : done;
         struct wide sum = wide_start(POLY_UNIT, left[0], right[m + k]);
 #pragma GCC unroll 9
         for (unsigned i = 1; i < m; i++)
             sum = wide_add(sum, left[i], right[m + k - i]);
         product[k] = wide_residue(sum, modulus);
+        if (VEC_SPILL_FREE) /* from the top down, a factor is wrapped after its last plain use */
+            right[k] = mod_multiply(right[m + k], w, modulus);
     }
 }
 

@@ -59,6 +59,7 @@ struct ntt_kernels {
                       const double *const bands[], uint64_t columns);
 };
 
-extern const struct ntt_kernels ntt_kernels_portable, ntt_kernels_avx2, ntt_kernels_avx512;
+extern const struct ntt_kernels ntt_kernels_portable, ntt_kernels_avx2, ntt_kernels_avx512,
+    ntt_kernels_neon;
 
 #endif

@@ -2,7 +2,7 @@
 
 const struct ntt_kernels *ntt_kernels_for(enum isa isa) {
     static const struct ntt_kernels *const kernels[] =
-        PER_ISA(&ntt_kernels_portable, &ntt_kernels_avx2, &ntt_kernels_avx512);
+        PER_ISA(&ntt_kernels_portable, &ntt_kernels_avx2, &ntt_kernels_avx512, &ntt_kernels_neon);
     return kernels[isa];
 }
 

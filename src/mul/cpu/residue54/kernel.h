@@ -6,6 +6,6 @@
 
 typedef uint64_t residue54_kernel(const struct residue54 *tables, struct limb_span span);
 
-residue54_kernel residue54_portable, residue54_avx2, residue54_avx512;
+residue54_kernel residue54_portable, residue54_avx2, residue54_avx512, residue54_neon;
 
 #endif

@@ -51,7 +51,7 @@ void residue54_init(struct residue54 *tables, enum isa isa) {
 
 static void part_task(const void *work, uint64_t index, void *scratch) {
     static residue54_kernel *const kernels[] =
-        PER_ISA(residue54_portable, residue54_avx2, residue54_avx512);
+        PER_ISA(residue54_portable, residue54_avx2, residue54_avx512, residue54_neon);
     (void)scratch;
     const struct parts *parts = work;
     unsigned which = 0;
