@@ -8,7 +8,25 @@ test_the_cpu_is_listed() {
     assert_has "$out" threads
     expect 0 milu devices --json
     assert_json '.command == "devices" and .cpu.threads >= 1 and .cpu.threads <= .cpu.online
-        and .cpu.available_memory_bytes > 0 and (.cpu.isa | test("^(portable|avx2|avx512)$"))'
+        and .cpu.available_memory_bytes > 0 and (.cpu.isa | test("^(portable|avx2|avx512|neon)$"))
+        and .cpu.isas[0] == "portable" and .cpu.isas[-1] == .cpu.isa'
+}
+
+# No CPU runs them all.
+test_only_the_listed_isas_run() {
+    expect 0 milu devices --json
+    local listed isa
+    listed=$(jq -r '.cpu.isas | join(", ")' "$out")
+    expect 0 milu devices
+    assert_has "$out" "${listed##* } by default, of $listed"
+    for isa in portable avx2 avx512 neon; do
+        if [[ $listed == *$isa* ]]; then
+            expect 0 milu at 1000 --isa "$isa" --json
+            assert_json ".isa == \"$isa\""
+        else
+            expect_error 3 "this CPU does not run $isa; use --isa ${listed##* }" milu at 1000 --isa "$isa"
+        fi
+    done
 }
 
 test_each_kind_has_devices_or_a_reason() {

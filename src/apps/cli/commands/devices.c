@@ -13,6 +13,11 @@ static void record_cpu(struct record *record) {
     record_set_count(record, "cpu.threads", (uint64_t)machine_threads());
     record_set_count(record, "cpu.online", (uint64_t)machine_cpus_online());
     record_set_text(record, "cpu.isa", isa_name(isa_best()));
+    json_t *isas = json_array();
+    for (enum isa isa = 0; isa < ISA_COUNT; isa++)
+        if (isa_runs(isa))
+            json_array_append_new(isas, json_string(isa_name(isa)));
+    record_set(record, "cpu.isas", isas);
     record_set_count(record, "cpu.memory_bytes", machine_memory_installed());
     record_set_count(record, "cpu.available_memory_bytes",
                      memory_limit_tighter(memory_limit_physical(0), memory_limit_mappable()).bytes);
@@ -91,7 +96,11 @@ static void print_cpu(const struct record *cpu) {
     printf("%-9s %s\n", "cpu", record_text(cpu, "name"));
     printf(INDENT "threads  %d by default, of %d logical CPUs\n", integer(cpu, "threads"),
            integer(cpu, "online"));
-    printf(INDENT "isa      %s\n", record_text(cpu, "isa"));
+    printf(INDENT "isa      %s by default, of", record_text(cpu, "isa"));
+    for (size_t i = 0; i < record_length(cpu, "isas"); i++)
+        printf("%s %s", i ? "," : "",
+               json_string_value(json_array_get(record_get(cpu, "isas"), i)));
+    putchar('\n');
     printf(INDENT "memory   %s available, of %s\n",
            record_bytes(cpu, "available_memory_bytes").text,
            record_bytes(cpu, "memory_bytes").text);
