@@ -8,6 +8,7 @@ all_targets=(linux-x86_64 linux-arm64 windows-x86_64)
 targets_folder=$(realpath -m -- "${MILU_TARGETS_DIR:-${root:?}/build-targets}")
 
 # use_target TARGET: the functions below, and those of build.sh, then work for that target.
+# shellcheck disable=SC2034 # the emulator is for the caller
 use_target() {
     if [[ " ${all_targets[*]} " != *" $1 "* ]]; then
         say "'$1' is not a target; use one of: ${all_targets[*]}"

@@ -4,6 +4,7 @@
 source "$(dirname -- "${BASH_SOURCE[0]}")/../support/cli.sh"
 
 # qemu takes minutes for ten million digits.
+# shellcheck disable=SC2034 # the count is for the tests
 if [[ ${MILU_TEST_FULL:-} ]]; then
     count=10m md5=bc3234ae2e3f6ec7737f037b375eabec
 else
