@@ -1,16 +1,12 @@
 # The public libraries, milu::milu (shared) and milu::static.
 #
-# Both are made from one object: all of milu_api, linked with what it uses of milu_core and of the
-# CUDA runtime, with every symbol but milu_* then made local. So even the static library cannot
-# clash with a program's own names, and its users need no CUDA toolkit.
-set(archives $<TARGET_FILE:milu_core>)
-if(MILU_HAVE_CUDA)
-  list(APPEND archives $<TARGET_FILE:CUDA::cudart_static>)
-endif()
+# Both are made from one object: all of milu_api, linked with what it uses of milu_core, with every
+# symbol but milu_* then made local. So even the static library cannot clash with a program's own
+# names.
 set(whole ${PROJECT_BINARY_DIR}/libmilu.o)
 add_custom_command(OUTPUT ${whole}
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-d,--force-group-allocation -o ${whole}.linked
-          -Wl,--whole-archive $<TARGET_FILE:milu_api> -Wl,--no-whole-archive ${archives}
+          -Wl,--whole-archive $<TARGET_FILE:milu_api> -Wl,--no-whole-archive $<TARGET_FILE:milu_core>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=milu_* ${whole}.linked ${whole}
   BYPRODUCTS ${whole}.linked
   DEPENDS milu_api milu_core
@@ -27,9 +23,6 @@ if(WIN32)
   set(needed_system ${windows_libraries})
 else()
   set(needed_system m pthread dl rt)
-endif()
-if(MILU_HAVE_CUDA) # shared with the host program, which a second copy could clash with
-  list(PREPEND needed_system stdc++)
 endif()
 
 add_library(milu_shared SHARED ${whole})

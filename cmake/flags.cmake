@@ -6,7 +6,6 @@ target_include_directories(milu_flags INTERFACE ${PROJECT_SOURCE_DIR}/include ${
 # Exact arithmetic in doubles needs every rounding to be where the source puts it.
 set(c_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes
             -Wmissing-prototypes -Wvla)
-set(cuda_flags -fmad=false --threads=0 -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES) # inside a project that chose none
   list(APPEND c_flags -O3)
 endif()
@@ -19,7 +18,6 @@ if(MILU_WERROR)
   if(CMAKE_C_COMPILER_ID STREQUAL "Clang") # a loop left unvectorised is still right
     list(APPEND c_flags -Wno-error=pass-failed)
   endif()
-  list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)
 endif()
 if(MILU_SANITIZE)
   set(sanitizers -fsanitize=address,undefined)
@@ -29,11 +27,7 @@ if(MILU_SANITIZE)
   list(APPEND c_flags ${sanitizers} -fno-sanitize-recover=all -g1)
   target_link_options(milu_flags INTERFACE ${sanitizers})
 endif()
-if(MILU_HAVE_CUDA AND MILU_STATIC_CXX)
-  target_link_options(milu_flags INTERFACE "$<$<LINK_LANGUAGE:CUDA>:-static-libgcc;-static-libstdc++>")
-endif()
-target_compile_options(milu_flags INTERFACE "$<$<COMPILE_LANGUAGE:C>:${c_flags}>"
-                                            "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+target_compile_options(milu_flags INTERFACE ${c_flags})
 
 # Finds a C library as the target milu::NAME. The arguments after the header are its file names,
 # best first. CPATH and LIBRARY_PATH count, because environment modules set them.
@@ -51,15 +45,11 @@ function(milu_find name header)
 endfunction()
 
 # Collects the C files under the given folders of src/. A file named *_avx2.c or *_avx512.c is
-# built for that instruction set, and only on x86-64. The .cu files and the CUDA runtime's table are
-# built only with CUDA, and folders named opencl only with OpenCL.
+# built for that instruction set, and only on x86-64. Folders named opencl are built only with
+# OpenCL.
 function(milu_sources result)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE c_files)
-  list(TRANSFORM c_files APPEND "u" OUTPUT_VARIABLE cuda_files)
-  file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_files} ${cuda_files})
-  if(NOT MILU_HAVE_CUDA)
-    list(FILTER sources EXCLUDE REGEX "/base/cuda/runtime\\.c$|\\.cu$")
-  endif()
+  file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_files})
   if(NOT MILU_HAVE_OPENCL)
     list(FILTER sources EXCLUDE REGEX "/opencl/")
   endif()
