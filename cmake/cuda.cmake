@@ -1,5 +1,9 @@
-# Looks for a CUDA toolkit that can build the kernels. Sets MILU_HAVE_CUDA and cuda_summary, which
-# says why if the build is to go on without one.
+# Finds the CUDA kernels' images in MILU_CUDA_IMAGES, or else a toolkit that can compile them. Sets
+# cuda_summary, which says why if the build is to go on without CUDA. Otherwise it also sets
+# MILU_HAVE_CUDA, cuda_version, cuda_architectures and cuda_image_folder, and with a toolkit
+# MILU_HAVE_NVCC.
+include(${CMAKE_CURRENT_LIST_DIR}/cuda_compile.cmake)
+set(MILU_CUDA_IMAGES "" CACHE PATH "A folder from scripts/cuda-images, to use in place of nvcc")
 
 # The first with __grid_constant__.
 set(nvcc_version_least 11.7)
@@ -58,8 +62,45 @@ function(milu_try_nvcc result nvcc architectures)
   endif()
 endfunction()
 
+# Reads the images.txt of scripts/cuda-images. Kernels from other sources could give wrong results.
+function(milu_read_cuda_images folder)
+  set(advice "run scripts/cuda-images ${folder}")
+  if(NOT EXISTS ${folder}/images.txt)
+    message(FATAL_ERROR "MILU_CUDA_IMAGES has no images; ${advice}")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/images.txt)
+  file(STRINGS ${folder}/images.txt lines)
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^toolkit (.+)")
+      set(cuda_version ${CMAKE_MATCH_1} PARENT_SCOPE)
+    elseif(line MATCHES "^architectures (.+)")
+      string(REPLACE " " ";" architectures ${CMAKE_MATCH_1})
+      set(cuda_architectures ${architectures} PARENT_SCOPE)
+    elseif(line MATCHES "^([0-9a-f]+)  (.+)")
+      set(source ${PROJECT_SOURCE_DIR}/${CMAKE_MATCH_2})
+      set(hash "")
+      if(EXISTS ${source})
+        file(SHA256 ${source} hash)
+      endif()
+      if(NOT hash STREQUAL CMAKE_MATCH_1)
+        message(FATAL_ERROR "MILU_CUDA_IMAGES was compiled from another ${CMAKE_MATCH_2}; ${advice}")
+      endif()
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    endif()
+  endforeach()
+endfunction()
+
 if(NOT MILU_CUDA)
   set(cuda_summary "off (MILU_CUDA)")
+  return()
+endif()
+
+if(MILU_CUDA_IMAGES)
+  get_filename_component(cuda_image_folder ${MILU_CUDA_IMAGES} ABSOLUTE)
+  milu_read_cuda_images(${cuda_image_folder})
+  set(MILU_HAVE_CUDA ON)
+  list(JOIN cuda_architectures " " architectures)
+  set(cuda_summary "${cuda_version}, for ${architectures}, from ${cuda_image_folder}")
   return()
 endif()
 
@@ -99,10 +140,11 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 string(APPEND CMAKE_CUDA_FLAGS " -Wno-deprecated-gpu-targets") # Pascal and Volta, from CUDA 12.8
 set(MILU_HAVE_CUDA ON)
-# The launchers use a little of the C++ runtime. Programs link it in, as a node may lack it.
-find_library(MILU_STATIC_CXX libstdc++.a PATHS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
-list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
-set(cuda_summary "${CMAKE_CUDA_COMPILER_VERSION}, for ${architectures}")
+set(MILU_HAVE_NVCC ON)
+set(cuda_version ${CMAKE_CUDA_COMPILER_VERSION})
+set(cuda_architectures ${CMAKE_CUDA_ARCHITECTURES})
+set(cuda_image_folder ${PROJECT_BINARY_DIR})
+list(JOIN cuda_architectures " " architectures)
+set(cuda_summary "${cuda_version}, for ${architectures}")

@@ -1,8 +1,77 @@
-# The oldest card that the build carries code for. "native" and "all" leave that to the driver.
+# Embeds the images of the CUDA kernels, which are compiled here unless MILU_CUDA_IMAGES has them.
+
+# milu_cuda_embed(NAME LIBRARY) defines the struct cuda_image NAME_image in that library.
+function(milu_cuda_embed name library)
+  set(source ${PROJECT_BINARY_DIR}/generated/cuda/${name}_image.c)
+  set(contents "")
+  if(MILU_HAVE_CUDA)
+    set(image ${cuda_image_folder}/${name}.fatbin)
+    set(contents ".incbin \\\"${image}\\\"")
+    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${image})
+  endif()
+  if(MILU_HAVE_NVCC)
+    milu_cuda_compile(${image} ${cuda_${name}_source})
+  endif()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/cuda_image.c.in ${source} @ONLY)
+  # Link-time optimization would part the assembler's labels from their use.
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-lto)
+  target_sources(${library} PRIVATE ${source})
+endfunction()
+milu_cuda_embed(engine milu_core)
+milu_cuda_embed(sum milu_core)
+milu_cuda_embed(lab milu_lab)
+
+# Tells the C code what the images are. "native" and "all" leave the oldest card to the driver.
+function(milu_cuda_describe)
+  set(version 0)
+  if(cuda_version MATCHES "^([0-9]+)\\.([0-9]+)")
+    math(EXPR version "1000 * ${CMAKE_MATCH_1} + 10 * ${CMAKE_MATCH_2}")
+  endif()
+  milu_cuda_codes(codes ${cuda_architectures})
+  list(JOIN codes " " codes)
+  string(REGEX MATCHALL "[0-9]+" capabilities "${codes}")
+  list(SORT capabilities COMPARE NATURAL)
+  list(APPEND capabilities 0)
+  list(GET capabilities 0 oldest)
+  set_property(SOURCE src/base/cuda/driver.c APPEND PROPERTY COMPILE_DEFINITIONS
+               MILU_CUDA_VERSION=${version} "MILU_CUDA_ARCHITECTURES=\"${codes}\""
+               MILU_CUDA_OLDEST=${oldest})
+endfunction()
+milu_cuda_describe()
 if(MILU_HAVE_CUDA)
-  string(REGEX MATCHALL "[0-9]+" built "${CMAKE_CUDA_ARCHITECTURES}")
-  list(SORT built COMPARE NATURAL)
-  list(APPEND built 0)
-  list(GET built 0 oldest)
-  target_compile_definitions(milu_core PRIVATE MILU_CUDA_OLDEST=${oldest})
+  set_property(SOURCE src/base/cuda/api.c APPEND PROPERTY COMPILE_DEFINITIONS MILU_HAVE_CUDA)
+endif()
+
+if(NOT MILU_TESTS)
+  return()
+endif()
+
+if(MILU_HAVE_CUDA)
+  add_executable(test_cuda_images tests/base/cuda/images.c)
+  target_link_libraries(test_cuda_images PRIVATE milu_test_support milu_lab)
+  milu_test(test_cuda_images test_cuda_images)
+endif()
+
+# The functions that load a library of kernels are in the headers from CUDA 12 on.
+if(MILU_HAVE_NVCC AND cuda_version VERSION_GREATER_EQUAL 12)
+  add_library(cuda_declarations OBJECT tests/base/cuda/declarations.c)
+  target_include_directories(cuda_declarations SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(cuda_declarations PRIVATE milu_flags)
+endif()
+
+# The loader's test forks, and has two fake drivers.
+if(UNIX)
+  add_executable(test_cuda_driver tests/base/cuda/driver.c)
+  target_link_libraries(test_cuda_driver PRIVATE milu_test_support)
+  milu_test(test_cuda_driver test_cuda_driver)
+  foreach(kind COMPLETE INCOMPLETE)
+    string(TOLOWER ${kind}_cuda_driver fake)
+    add_library(${fake} MODULE tests/base/cuda/fake_driver.c)
+    set_target_properties(${fake} PROPERTIES C_VISIBILITY_PRESET default)
+    target_compile_definitions(${fake} PRIVATE ${kind})
+    target_link_libraries(${fake} PRIVATE milu_flags)
+    target_link_options(${fake} PRIVATE LINKER:-soname,libcuda.so.1)
+    target_compile_definitions(test_cuda_driver PRIVATE ${kind}_DRIVER="$<TARGET_FILE_NAME:${fake}>")
+    add_dependencies(test_cuda_driver ${fake})
+  endforeach()
 endif()

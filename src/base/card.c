@@ -3,6 +3,8 @@
 #include "base/cuda/api.h"
 #include "base/os/fork.h"
 
+#define NO_DRIVER "no NVIDIA driver is installed; install one, or use --device cpu"
+
 static struct fork_mark driver_started;
 
 /* A host program's own CUDA code shares the thread's current context with ours, so that is saved
@@ -26,26 +28,38 @@ static milu_status require_cuda(struct context *context) {
                         "use --device cpu");
 }
 
-milu_status card_count(struct context *context, int *count) {
-    int driver = 0;
-    *count = 0;
+/* Machine code runs on any driver from its toolkit's major version on. */
+static milu_status require_driver(struct context *context, int *version) {
     TRY(require_cuda(context));
     if (card_driver_is_inherited())
         return context_fail(context, MILU_DEVICE,
                             "CUDA was started before this process was forked; fork first, or use "
                             "the CPU");
-    TRY(cuda_check(context, cuda_api->driver_version(&driver), "reading the driver's version"));
-    if (driver != 0)
-        fork_mark_set(&driver_started);
-    cuda_error error = cuda_api->count(count);
-    if (driver == 0 || error == CUDA_STUB_DRIVER)
-        return context_fail(context, MILU_DEVICE,
-                            "no NVIDIA driver is installed; install one, or use --device cpu");
-    if (error == CUDA_OLD_DRIVER)
+    cuda_error error = cuda_api->driver_version(version);
+    if (error == CUDA_STUB_DRIVER || (error == CUDA_OK && *version == 0))
+        return context_fail(context, MILU_DEVICE, NO_DRIVER);
+    TRY(cuda_check(context, error, "reading the driver's version"));
+    int needed =
+        cuda_api->toolkit_version > CUDA_DRIVER_MIN ? cuda_api->toolkit_version : CUDA_DRIVER_MIN;
+    if (*version / 1000 < needed / 1000)
         return context_fail(context, MILU_DEVICE,
                             "the NVIDIA driver is for CUDA %d.%d and this build needs %d; update "
-                            "the driver, or build with an older toolkit",
-                            driver / 1000, driver % 1000 / 10, cuda_api->toolkit_version / 1000);
+                            "the driver, or use --device cpu",
+                            *version / 1000, *version % 1000 / 10, needed / 1000);
+    fork_mark_set(&driver_started);
+    return MILU_OK;
+}
+
+milu_status card_count(struct context *context, int *count) {
+    *count = 0;
+    TRY(require_driver(context, &(int){0}));
+    cuda_error error = cuda_api->count(count);
+    if (error == CUDA_STUB_DRIVER)
+        return context_fail(context, MILU_DEVICE, NO_DRIVER);
+    if (error == CUDA_INCOMPLETE_DRIVER)
+        return context_fail(context, MILU_DEVICE,
+                            "the NVIDIA driver lacks functions that its version should have; "
+                            "install it again, or use --device cpu");
     if (error == CUDA_NO_CARD || (error == CUDA_OK && *count == 0))
         return context_fail(context, MILU_DEVICE,
                             "the NVIDIA driver finds no card; check CUDA_VISIBLE_DEVICES, or use "
@@ -54,31 +68,26 @@ milu_status card_count(struct context *context, int *count) {
 }
 
 milu_status card_describe(struct context *context, struct card *card, int index) {
-    const char *doing = "reading the card's properties";
     *card = (struct card){.index = index};
-    TRY(require_cuda(context));
+    TRY(require_driver(context, &card->driver));
     card->runtime = cuda_api->toolkit_version;
-    TRY(cuda_check(context, cuda_api->describe(card, index), doing));
-    return cuda_check(context, cuda_api->driver_version(&card->driver), doing);
+    return cuda_check(context, cuda_api->describe(card, index), "reading the card's properties");
 }
 
 milu_status card_identify(struct context *context, struct card_uuid *uuid, int index) {
-    TRY(card_count(context, &(int){0})); /* which initializes the driver */
-    if (cuda_api->identify(uuid, index) == CUDA_OK)
-        return MILU_OK;
-    return context_fail(
-        context, MILU_DEVICE,
-        "cannot read the UUID of card %d; that needs a driver for CUDA 11.4 or later", index);
+    TRY(card_count(context, &(int){0}));
+    return cuda_check(context, cuda_api->identify(uuid, index), "reading the card's UUID");
 }
 
 milu_status card_open(struct context *context, struct card *card, int index) {
     TRY(card_describe(context, card, index));
     int capability = 10 * card->major + card->minor;
     if (capability < cuda_api->capability_min)
-        return context_fail(context, MILU_DEVICE,
-                            "%s is sm_%d and this build starts at sm_%d; build again with "
-                            "CMAKE_CUDA_ARCHITECTURES=%d and a toolkit that knows it",
-                            card->name, capability, cuda_api->capability_min, capability);
+        return context_fail(
+            context, MILU_DEVICE,
+            "%s is sm_%d and this build starts at sm_%d; use --device cpu, or "
+            "build milu with CMAKE_CUDA_ARCHITECTURES=%d and a toolkit that knows it",
+            card->name, capability, cuda_api->capability_min, capability);
     size_t free_bytes, total_bytes;
     TRY(card_select(context, index));
     TRY(cuda_check(context, cuda_api->memory_info(&free_bytes, &total_bytes), "starting the card"));
@@ -95,9 +104,8 @@ milu_status card_select(struct context *context, int index) {
 }
 
 void card_reach_peer(int index) {
-    cuda_error error = index == selection.index ? CUDA_OK : cuda_api->peer_enable(index);
-    if (error != CUDA_OK)
-        cuda_api->error_take(error);
+    if (index != selection.index)
+        cuda_api->peer_enable(index);
 }
 
 int card_give_back(void) {

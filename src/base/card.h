@@ -20,7 +20,7 @@ struct card {
     uint64_t memory_bytes; /* installed */
     bool integrated;       /* its memory is the host's, as on a Jetson */
     uint64_t free_bytes;   /* set by card_open */
-    int driver, runtime;   /* CUDA versions, as 1000 major + 10 minor */
+    int driver, runtime;   /* its CUDA version and the toolkit's, as 1000 major + 10 minor */
 };
 
 /* Identifies a card, or a MIG instance of one, whatever its index is in any process. */

@@ -132,6 +132,20 @@ static void test_host_keeps_its_cuda_context(void **state) {
     assert_int_equal(host.destroy(host.context), 0);
 }
 
+/* What cudaDeviceReset does. It frees all that milu had on the card, the kernels too. */
+static void test_after_reset_by_host(void **state) {
+    (void)state;
+    int (*reset)(int device) =
+        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuDevicePrimaryCtxReset_v2");
+    for (int round = 0; round < 3; round++) {
+        milu_context *context = CONTEXT_WITH("device", "gpu:0");
+        if (!work(context))
+            fail_msg("a wrong result, or: %s", milu_message(context));
+        milu_destroy(context);
+        assert_int_equal(reset(0), 0);
+    }
+}
+
 /* CUDA does not survive a fork. The child is told so, and can go on with the CPU. */
 static void test_after_fork(void **state) {
     (void)state;
@@ -166,10 +180,13 @@ int main(void) {
         return 1;
     if (count < 2 || strcmp(devices[1].id, "gpu:0") != 0)
         return skip_program("card", "no card");
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_products),         cmocka_unit_test(test_hard_products),
-        cmocka_unit_test(test_integers),         cmocka_unit_test(test_memory_cap),
-        cmocka_unit_test(test_contexts_at_once), cmocka_unit_test(test_host_keeps_its_cuda_context),
-        cmocka_unit_test(test_after_fork)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_products),
+                                       cmocka_unit_test(test_hard_products),
+                                       cmocka_unit_test(test_integers),
+                                       cmocka_unit_test(test_memory_cap),
+                                       cmocka_unit_test(test_contexts_at_once),
+                                       cmocka_unit_test(test_host_keeps_its_cuda_context),
+                                       cmocka_unit_test(test_after_reset_by_host),
+                                       cmocka_unit_test(test_after_fork)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,9 +34,9 @@ static void a_missing_card_is_explained(void **state) {
         cuda_error error;
         const char *reason;
     } cases[] = {
-        {0, 0, CUDA_OLD_DRIVER, "no NVIDIA driver is installed"},
+        {0, 0, CUDA_OK, "no NVIDIA driver is installed"},
         {13000, 0, CUDA_STUB_DRIVER, "no NVIDIA driver is installed"},
-        {12040, 0, CUDA_OLD_DRIVER, "is for CUDA 12.4 and this build needs 13"},
+        {12040, 0, CUDA_OK, "is for CUDA 12.4 and this build needs 13"},
         {13000, 0, CUDA_NO_CARD, "finds no card"},
         {13000, 0, CUDA_OK, "finds no card"},
         {13000, 1, ILLEGAL_ADDRESS, "while counting the cards: a mock error"},
@@ -53,7 +53,8 @@ static void a_missing_card_is_explained(void **state) {
     mock_cuda.api.capability_min = 100;
     assert_refused(&context, card_open(&context, &card, 0),
                    "mock 0 is sm_90 and this build starts");
-    assert_refused(&context, cuda_check(&context, CUDA_NO_KERNEL_IMAGE, ""), "has no code");
+    assert_refused(&context, cuda_check(&context, CUDA_NO_KERNEL_IMAGE, ""),
+                   "no code for the card, only for sm_75 sm_90");
     cuda_api = NULL;
     assert_refused(&context, card_open(&context, &card, 0), "built without CUDA");
 }

@@ -11,7 +11,7 @@ static cuda_error answer(void) {
     return call == mock_cuda.failing ? mock_cuda.error : CUDA_OK;
 }
 
-static const char *error_take(cuda_error error) {
+static const char *error_text(cuda_error error) {
     (void)error;
     return "a mock error";
 }
@@ -136,12 +136,18 @@ static cuda_error event_record(cuda_event event, cuda_stream stream) {
     return stream_wait_event(stream, event);
 }
 
-static cuda_error kernel_allow_shared(const void *kernel, int bytes) {
+static cuda_error kernel_load(cuda_kernel *kernel, struct cuda_image *image, const char *name) {
+    (void)name;
+    *kernel = (cuda_kernel)image;
+    return answer();
+}
+
+static cuda_error kernel_allow_shared(cuda_kernel kernel, int bytes) {
     (void)kernel, (void)bytes;
     return answer();
 }
 
-static cuda_error kernel_resident_blocks(int *blocks, const void *kernel, int threads) {
+static cuda_error kernel_resident_blocks(int *blocks, cuda_kernel kernel, int threads) {
     (void)kernel;
     *blocks = 2048 / threads;
     return answer();
@@ -169,7 +175,7 @@ static cuda_error fill(void *to, int byte, size_t bytes, cuda_stream stream) {
     return stream_synchronize(stream);
 }
 
-static cuda_error launch(const void *kernel, unsigned blocks, unsigned threads, void **parameters,
+static cuda_error launch(cuda_kernel kernel, unsigned blocks, unsigned threads, void **parameters,
                          size_t shared_bytes, cuda_stream stream) {
     (void)kernel, (void)blocks, (void)threads, (void)parameters, (void)shared_bytes;
     return stream_synchronize(stream);
@@ -179,8 +185,9 @@ void mock_cuda_install(void) {
     mock_cuda = (struct mock_cuda){.driver = 13000, .cards = 1};
     mock_cuda.api = (struct cuda_api){
         .toolkit_version = 13000,
+        .architectures = "sm_75 sm_90",
         .capability_min = 75,
-        .error_take = error_take,
+        .error_text = error_text,
         .driver_version = driver_version,
         .count = count,
         .describe = describe,
@@ -205,6 +212,7 @@ void mock_cuda_install(void) {
         .event_destroy = event_destroy,
         .event_record = event_record,
         .event_synchronize = event_synchronize,
+        .kernel_load = kernel_load,
         .kernel_allow_shared = kernel_allow_shared,
         .kernel_resident_blocks = kernel_resident_blocks,
         .copy = copy,

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# A CUDA toolkit that cannot build the kernels gives a build for the CPU, and says why.
+# A CUDA toolkit that cannot build the kernels gives a build for the CPU, and says why. Images
+# that were compiled beforehand need no toolkit.
 # shellcheck source=tests/support/cli.sh
 source "$(dirname -- "$0")/../support/cli.sh"
 
@@ -56,7 +57,56 @@ test_what_the_real_toolkit_cannot_compile() {
         -DCMAKE_CUDA_ARCHITECTURES=75
     assert_has build/cuda-probe.log "unsupported GNU version"
     CUDACXX=$nvcc configure
-    assert_has build/compile_commands.json compute_75
+    assert_has build/compile_commands.json "sm_75 compute_75"
+}
+
+# mock_toolkit: a CUDA 12.9 whose images hold the arguments of its nvcc, which logs each run.
+mock_toolkit() {
+    mkdir -p toolkit/bin
+    echo "a licence" >toolkit/EULA.txt
+    cat >toolkit/bin/nvcc <<'END'
+#!/usr/bin/env bash
+[[ $1 != --version ]] || exec echo "Cuda compilation tools, release 12.9, V12.9.86"
+read -r -d '' depfile _ image source < <(printf '%s\n' "${@: -4}")
+echo "$*" | tee -a "${0%/*}/log" >"$image"
+echo "$image : $source" >"$depfile"
+END
+    chmod +x toolkit/bin/nvcc
+    export MILU_CUDA12=$PWD/toolkit
+}
+
+test_images_are_compiled_once() {
+    mock_toolkit
+    expect 0 "$project/scripts/cuda-images" images
+    assert_has images/LICENSE "a licence"
+    assert_has images/engine.fatbin "-fmad=false"
+    assert_has images/engine.fatbin "-gencode=arch=compute_61,code=sm_61 "
+    assert_has images/engine.fatbin "-gencode=arch=compute_120,code=sm_120 "
+    : >toolkit/bin/log
+    expect 0 "$project/scripts/cuda-images" images
+    assert_empty toolkit/bin/log
+    expect 0 "$project/scripts/cuda-images" images 75-virtual
+    assert_has images/sum.fatbin "code=compute_75 "
+    assert_lacks images/sum.fatbin "code=sm_"
+    expect 2 "$project/scripts/cuda-images" images sm_61
+}
+
+test_images_take_the_place_of_nvcc() {
+    mock_toolkit
+    expect 0 "$project/scripts/cuda-images" images 61-real 90
+    configure -DMILU_CUDA_IMAGES=images
+    assert_has "$out" "12.9.86, for 61-real 90, from $PWD/images"
+    assert_has build/compile_commands.json "sm_61 sm_90 compute_90"
+    assert_has build/compile_commands.json "MILU_CUDA_OLDEST=61 -DMILU_CUDA_VERSION=12090"
+    assert_has build/generated/cuda/lab_image.c "$PWD/images/lab.fatbin"
+    assert_lacks build/CMakeCache.txt CMAKE_CUDA_COMPILER
+
+    sed -i 's|^[0-9a-f]*\(  src/sum/\)|0\1|' images/images.txt
+    expect 1 "${CMAKE:-cmake}" build
+    assert_has "$err" "compiled from another src/sum/cuda/kernels.cu"
+    rm images/images.txt
+    expect 1 "${CMAKE:-cmake}" build
+    assert_has "$err" "has no images"
 }
 
 run_tests

@@ -16,7 +16,7 @@ static __device__ void warp_add(uint64_t *column, uint64_t value) {
 }
 
 template <sum_formula FORMULA, bool FUSED = false>
-static __global__ void __launch_bounds__(BLOCK_MAX) add(uint64_t *columns, const launch_job job) {
+static __device__ __forceinline__ void add(uint64_t *columns, const launch_job &job) {
     uint64_t thread = (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
     uint64_t threads = (uint64_t)gridDim.x * blockDim.x;
     if (thread - threadIdx.x % WARP >= job.last - job.first)
@@ -36,21 +36,17 @@ static __global__ void __launch_bounds__(BLOCK_MAX) add(uint64_t *columns, const
     }
 }
 
-const void *sum_cuda_kernel(sum_formula formula, bool fast_doubles) {
-    switch (formula) {
-    case SUM_LEIBNIZ:
-        return (const void *)add<SUM_LEIBNIZ>;
-    case SUM_MIDPOINT:
-        return (const void *)add<SUM_MIDPOINT>;
-    case SUM_TRAPEZOID:
-        return (const void *)add<SUM_TRAPEZOID>;
-    case SUM_MONTECARLO:
-        return (const void *)add<SUM_MONTECARLO>;
-    case SUM_HALTON:
-        return (const void *)add<SUM_HALTON>;
-    case SUM_INTEGRAL:
-        return (const void *)add<SUM_INTEGRAL>;
-    default:
-        return fast_doubles ? (const void *)add<SUM_BELLARD, true> : (const void *)add<SUM_BELLARD>;
+#define KERNEL(name, ...)                                                                          \
+    extern "C" __global__ void __launch_bounds__(BLOCK_MAX)                                        \
+        name(uint64_t *columns, const launch_job job) {                                            \
+        add<__VA_ARGS__>(columns, job);                                                            \
     }
-}
+
+KERNEL(sum_bellard_fused, SUM_BELLARD, true)
+KERNEL(sum_bellard, SUM_BELLARD)
+KERNEL(sum_leibniz, SUM_LEIBNIZ)
+KERNEL(sum_midpoint, SUM_MIDPOINT)
+KERNEL(sum_trapezoid, SUM_TRAPEZOID)
+KERNEL(sum_montecarlo, SUM_MONTECARLO)
+KERNEL(sum_halton, SUM_HALTON)
+KERNEL(sum_integral, SUM_INTEGRAL)

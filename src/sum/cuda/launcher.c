@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/cuda/api.h"
 #include "base/os/clock.h"
 #include "sum/cost_model.h"
 #include "sum/cuda/kernels.h"
@@ -10,13 +9,23 @@
 enum { DEFAULT_BLOCK = 256, COLUMNS_MAX = 2 * LAUNCH_WORDS_MAX };
 
 struct state {
-    const void *kernel;
+    cuda_kernel kernel;
     cuda_stream stream;
     void *columns;
 };
 
+static const char *kernel_name(enum sum_formula formula, bool fast_doubles) {
+    static const char *const names[SUM_FORMULAS] = {
+        [SUM_BELLARD] = "sum_bellard",       [SUM_LEIBNIZ] = "sum_leibniz",
+        [SUM_MIDPOINT] = "sum_midpoint",     [SUM_TRAPEZOID] = "sum_trapezoid",
+        [SUM_MONTECARLO] = "sum_montecarlo", [SUM_HALTON] = "sum_halton",
+        [SUM_INTEGRAL] = "sum_integral",
+    };
+    return formula == SUM_BELLARD && fast_doubles ? "sum_bellard_fused" : names[formula];
+}
+
 milu_status cuda_choose_shape(struct context *context, struct sum_seconds *seconds,
-                              const struct card *card, const void *kernel, int default_block) {
+                              const struct card *card, cuda_kernel kernel, int default_block) {
     TRY(launch_check_block(context, card->name, (uint64_t)card->block_max));
     if (context->device.grid > (uint64_t)card->grid_max)
         return context_fail(context, MILU_INVALID,
@@ -24,7 +33,7 @@ milu_status cuda_choose_shape(struct context *context, struct sum_seconds *secon
                             card->name, card->grid_max);
     int block = context->device.block ? (int)context->device.block : default_block, resident;
     TRY(cuda_check(context, cuda_api->kernel_resident_blocks(&resident, kernel, block),
-                   "loading the kernel"));
+                   "sizing the launch"));
     seconds->block = (uint64_t)block;
     seconds->grid = context->device.grid
                         ? context->device.grid
@@ -41,7 +50,7 @@ static milu_status open_card(struct launch_worker *worker, const struct sum_job 
     struct card card;
     TRY(card_open(context, &card, worker->index));
     bool doubles = cost_model_fast_doubles(&card) && !job->integers;
-    state->kernel = CUDA_KERNEL(sum_cuda_kernel(job->formula, doubles));
+    TRY(cuda_load(context, &state->kernel, &sum_image, kernel_name(job->formula, doubles)));
     TRY(cuda_choose_shape(context, &worker->seconds, &card, state->kernel, DEFAULT_BLOCK));
     TRY(cuda_check(context, cuda_api->stream_create(&state->stream), "starting the card"));
     double ready = clock_seconds();

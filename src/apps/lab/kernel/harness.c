@@ -4,7 +4,6 @@
 
 #include "apps/lab/kernel/cuda/kernels.h"
 #include "base/count.h"
-#include "base/cuda/api.h"
 #include "base/os/clock.h"
 #include "base/os/machine.h"
 #include "base/os/memory_limit.h"
@@ -14,6 +13,11 @@
 #define PIECE_OF_CPU_THREAD (UINT64_C(1) << 24)
 #define PIECE_OF_CARD_THREAD (UINT64_C(1) << 16)
 #define PIECE_OF_CARD (UINT64_C(1) << 34)
+
+static const char *const names_in_image[] = {[KERNEL_REDUCE] = "reduce",
+                                             [KERNEL_CUBES] = "cubes",
+                                             [KERNEL_DISTANCE] = "distance",
+                                             [KERNEL_NBODY] = "nbody"};
 
 milu_status harness_init(struct context *context, struct harness *harness, enum kernel_id kernel) {
     *harness = (struct harness){.context = context, .kernel = kernel, .reports = true};
@@ -29,8 +33,8 @@ milu_status harness_init(struct context *context, struct harness *harness, enum 
     struct device_choice workers;
     TRY(card_workers(context, &workers));
     harness->on_card = true;
-    harness->card_kernel = CUDA_KERNEL(kernel_on_card(kernel));
     TRY(card_open(context, &harness->card, workers.index[0]));
+    TRY(cuda_load(context, &harness->card_kernel, &lab_image, names_in_image[kernel]));
     return cuda_choose_shape(context, &harness->seconds, &harness->card, harness->card_kernel,
                              kernel == KERNEL_NBODY ? 64 : 256);
 }

@@ -4,7 +4,7 @@
 #define MILU_APPS_LAB_KERNEL_HARNESS_H
 
 #include "apps/lab/kernel/element.h"
-#include "base/card.h"
+#include "base/cuda/api.h"
 #include "sum/sum.h"
 
 enum { HARNESS_ARRAYS_MAX = 3 };
@@ -19,7 +19,7 @@ struct harness {
     struct context *context;
     enum kernel_id kernel;
     bool on_card;
-    const void *card_kernel;
+    cuda_kernel card_kernel;
     struct card card;
     struct array arrays[HARNESS_ARRAYS_MAX];
     struct sum_seconds seconds;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "engine/gpu/kernel/kernel.h"
-
 /* Promises that no thread needs a copy of its own of the arguments. Pascal lacks it. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 #define GRID_CONSTANT
@@ -23,20 +21,21 @@ constexpr unsigned resident_threads(int kernel) {
     return kernel == KERNEL_SERIES || levels == 5 ? 512 : levels == 4 ? 768 : 1024;
 }
 
-template <int kernel, unsigned resident = resident_threads(kernel)>
-static __global__ void __launch_bounds__(KERNEL_THREADS(kernel), resident / KERNEL_THREADS(kernel))
+template <int kernel>
+constexpr unsigned resident_blocks = resident_threads(kernel) / KERNEL_THREADS(kernel);
+
+template <int kernel>
+__global__ void __launch_bounds__(KERNEL_THREADS(kernel), resident_blocks<kernel>)
     entry(const GRID_CONSTANT union kernel_arguments arguments) {
     extern __shared__ uint4 shared[];
     __builtin_assume(threadIdx.x < KERNEL_THREADS(kernel));
     kernel_run(kernel, &arguments, {blockIdx.x, threadIdx.x, KERNEL_THREADS(kernel), shared});
 }
 
-template <int... kernels>
-static const void *entry_of(unsigned kernel, std::integer_sequence<int, kernels...>) {
-    static const void *const entries[] = {(const void *)entry<kernels>...};
-    return entries[kernel];
+/* Taking the address of each kernel has it compiled. */
+template <int... kernels> const void *const *entries(std::integer_sequence<int, kernels...>) {
+    static const void *const addresses[] = {(const void *)entry<kernels>...};
+    return addresses;
 }
 
-const void *cuda_kernel(unsigned kernel) {
-    return entry_of(kernel, std::make_integer_sequence<int, KERNELS>());
-}
+template const void *const *entries(std::make_integer_sequence<int, KERNELS>);

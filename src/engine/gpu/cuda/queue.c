@@ -1,16 +1,17 @@
 /* mul/gpu/queue.h on three CUDA streams: one for the work, and one for each direction of the bus.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/cuda/api.h"
 #include "engine/gpu/cuda/cuda.h"
 #include "engine/gpu/cuda/kernels.h"
-#include "engine/gpu/kernel/kernel.h"
 
 struct cuda_queue {
     struct queue queue;
     struct context *context;
     int card;
+    cuda_kernel kernels[KERNELS];
     cuda_stream work, bus[2]; /* by enum bus_direction */
     cuda_event mark, signals[QUEUE_SIGNALS];
 };
@@ -24,10 +25,15 @@ static milu_status check(struct queue *queue, cuda_error error) {
     return cuda_check(cuda_of(queue)->context, error, "computing digits");
 }
 
+/* A kept engine may be closed on any thread, which has no card selected. */
+static void select_for_closing(const struct cuda_queue *cuda) {
+    card_select(&(struct context){0}, cuda->card);
+}
+
 /* Ignores errors: by now the digits have been checked, or the run has failed. */
 static void release(struct cuda_queue *cuda) {
     struct queue *queue = &cuda->queue;
-    card_select(&(struct context){0}, cuda->card); /* a kept engine may be closed on any thread */
+    select_for_closing(cuda);
     cuda_stream streams[] = {cuda->work, cuda->bus[BUS_TO_CARD], cuda->bus[BUS_TO_HOST]};
     for (unsigned i = 0; i < 3 && streams[i]; i++) {
         cuda_api->stream_synchronize(streams[i]);
@@ -49,16 +55,18 @@ static void cuda_close(struct queue *queue) {
     free(cuda_of(queue));
 }
 
-/* Allowing shared memory also loads each kernel, which would otherwise happen in mid-run. */
 static milu_status prepare(struct cuda_queue *cuda, uint64_t card_bytes, uint64_t slot_bytes) {
     struct queue *queue = &cuda->queue;
     struct context *context = cuda->context;
     const char *doing = "setting up the run";
-    for (unsigned kernel = 0; kernel < KERNELS; kernel++)
+    for (unsigned i = 0; i < KERNELS; i++) {
+        char name[sizeof ENGINE_KERNEL_NAME + 8];
+        snprintf(name, sizeof name, ENGINE_KERNEL_NAME, i);
+        TRY(cuda_load(context, &cuda->kernels[i], &engine_image, name));
         TRY(cuda_check(context,
-                       cuda_api->kernel_allow_shared(CUDA_KERNEL(cuda_kernel(kernel)),
-                                                     (int)queue->shared_bytes),
+                       cuda_api->kernel_allow_shared(cuda->kernels[i], (int)queue->shared_bytes),
                        doing));
+    }
     TRY(cuda_check(context, cuda_api->stream_create(&cuda->work), doing));
     for (unsigned i = 0; i < 2; i++)
         TRY(cuda_check(context, cuda_api->stream_create(&cuda->bus[i]), doing));
@@ -95,17 +103,21 @@ static milu_status cuda_open(struct queue **queue, struct context *context, uint
 static milu_status cuda_launch(struct queue *queue, struct launch launch,
                                const union kernel_arguments *arguments) {
     void *parameters[] = {(void *)arguments};
-    return check(queue, cuda_api->launch(CUDA_KERNEL(cuda_kernel(launch.kernel)),
+    return check(queue, cuda_api->launch(cuda_of(queue)->kernels[launch.kernel],
                                          (unsigned)launch.blocks, KERNEL_THREADS(launch.kernel),
                                          parameters, launch.shared_bytes, cuda_of(queue)->work));
 }
 
-/* CUDA limits a pitch to the card's memPitch, which is 2^31 - 1 on every card that milu runs on. */
+/* CUDA limits a pitch to the card's memPitch, which is 2^31 - 1 on every card that milu runs on.
+ * Within a card, the driver may also refuse a pitch that it did not choose itself. */
 static milu_status cuda_copy(struct queue *queue, struct strided_copy copy) {
     cuda_stream stream = cuda_of(queue)->work;
-    if (copy.runs > 1 && word_max(copy.to_pitch, copy.from_pitch) <= INT32_MAX)
-        return check(queue, cuda_api->copy_strided(copy.to, copy.to_pitch, copy.from,
-                                                   copy.from_pitch, copy.bytes, copy.runs, stream));
+    if (copy.runs > 1 && word_max(copy.to_pitch, copy.from_pitch) <= INT32_MAX) {
+        cuda_error error = cuda_api->copy_strided(copy.to, copy.to_pitch, copy.from,
+                                                  copy.from_pitch, copy.bytes, copy.runs, stream);
+        if (error != CUDA_INVALID_VALUE)
+            return check(queue, error);
+    }
     for (uint64_t i = 0; i < copy.runs; i++) {
         struct strided_copy run = strided_copy_run(copy, i);
         TRY(check(queue, cuda_api->copy(run.to, run.from, run.bytes, stream)));
@@ -139,16 +151,14 @@ static milu_status cuda_transferred(struct queue *queue, unsigned signal) {
 
 static bool cuda_pin(struct queue *queue, void *memory, uint64_t bytes) {
     (void)queue;
-    cuda_error error = cuda_api->pin(memory, bytes);
-    if (error != CUDA_OK)
-        cuda_api->error_take(error);
-    return error == CUDA_OK;
+    return cuda_api->pin(memory, bytes) == CUDA_OK;
 }
 
 /* A run that has failed may have left transfers under way. */
 static void cuda_unpin(struct queue *queue, void *memory) {
     if (card_driver_is_inherited())
         return;
+    select_for_closing(cuda_of(queue));
     for (unsigned i = 0; i < 2; i++)
         cuda_api->stream_synchronize(cuda_of(queue)->bus[i]);
     cuda_api->unpin(memory);

@@ -12,7 +12,7 @@ static __device__ uint64_t stride() {
     return (uint64_t)gridDim.x * blockDim.x;
 }
 
-static __global__ void __launch_bounds__(BLOCK_MAX) reduce(const kernel_arguments arguments) {
+extern "C" __global__ void __launch_bounds__(BLOCK_MAX) reduce(const kernel_arguments arguments) {
     __shared__ double sums[BLOCK_MAX], maxima[BLOCK_MAX];
     double sum = 0, maximum = 0;
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride()) {
@@ -40,25 +40,20 @@ static __global__ void __launch_bounds__(BLOCK_MAX) reduce(const kernel_argument
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_MAX) cubes(const kernel_arguments arguments) {
+extern "C" __global__ void __launch_bounds__(BLOCK_MAX) cubes(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride()) {
         double a = arguments.a[i], b = arguments.b[i];
         arguments.out[i] = a * a * a + b * b * b;
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_MAX) distance(const kernel_arguments arguments) {
+extern "C" __global__ void __launch_bounds__(BLOCK_MAX) distance(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride())
         arguments.out[i] = fabs(arguments.a[i] - arguments.ref);
 }
 
 /* The threads of a warp read the same body at the same time, which the cache serves as one load. */
-static __global__ void __launch_bounds__(BLOCK_MAX) nbody(const kernel_arguments arguments) {
+extern "C" __global__ void __launch_bounds__(BLOCK_MAX) nbody(const kernel_arguments arguments) {
     for (uint64_t i = first_of_thread(arguments); i < arguments.last; i += stride())
         ((body *)arguments.out)[i] = nbody_step(&arguments, i);
-}
-
-const void *kernel_on_card(kernel_id kernel) {
-    void (*const kernels[])(kernel_arguments) = {reduce, cubes, distance, nbody};
-    return (const void *)kernels[kernel];
 }

@@ -1,10 +1,15 @@
+/* What kernels.cu and the C code that launches its kernels agree on. */
 #ifndef MILU_APPS_LAB_KERNEL_CUDA_KERNELS_H
 #define MILU_APPS_LAB_KERNEL_CUDA_KERNELS_H
 
-#include "apps/lab/kernel/element.h"
-#include "base/cuda/lookup.h"
+#include <assert.h>
 
-/* A kernel that is good for any shape. It takes a struct kernel_arguments. */
-CUDA_LOOKUP kernel_on_card(enum kernel_id kernel);
+#include "apps/lab/kernel/element.h"
+
+/* Each kernel is good for any shape, and takes a struct kernel_arguments. */
+extern struct cuda_image lab_image;
+
+static_assert(sizeof(struct kernel_arguments) == 72,
+              "nvcc and every system's C must agree on this");
 
 #endif
