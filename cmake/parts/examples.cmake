@@ -1,6 +1,6 @@
 # The textbook programs, built as their comments say and apart from milu's own flags. Those for the
 # midpoint rule are the baselines of bench/midpoint.
-if(NOT MILU_TESTS)
+if(NOT MILU_TESTS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
