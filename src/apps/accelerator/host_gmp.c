@@ -7,8 +7,8 @@
 
 #include "apps/accelerator/borrowed.h"
 #include "apps/accelerator/settings.h"
-#include "base/os/interruptions.h"
 #include "base/os/library.h"
+#include "base/os/linux/interruptions.h"
 #include "base/os/stack.h"
 
 /* Those whose own tests have passed under the accelerator. */

@@ -10,7 +10,7 @@
 #include "apps/accelerator/borrowed.h"
 #include "apps/accelerator/card.h"
 #include "apps/accelerator/settings.h"
-#include "base/os/interruptions.h"
+#include "base/os/linux/interruptions.h"
 #include "base/os/memory_limit.h"
 #include "base/os/stack.h"
 #include "base/thread_pool.h"

@@ -76,7 +76,7 @@ static void put_line(struct progress *progress, double now, const char *text) {
     char date[32] = "", line[CONTEXT_MESSAGE_BYTES + 128];
     struct tm local;
     if (localtime_r(&(time_t){time(NULL)}, &local))
-        strftime(date, sizeof date, "%F %T", &local);
+        strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &local);
     unsigned elapsed = (unsigned)(now - progress->started);
     snprintf(line, sizeof line, "%s: [%s +%u:%02u:%02u] %s\n", progress->program, date,
              elapsed / 3600, elapsed / 60 % 60, elapsed % 60, text);

@@ -46,7 +46,7 @@ static void warn_of_launcher(struct session *session) {
         return;
     char text[256];
     snprintf(text, sizeof text,
-             "%ld copies of milu were launched, and each does all of its work alone; to share one "
+             "%lld copies of milu were launched, and each does all of its work alone; to share one "
              "job among them, launch 'milu-mpi %s'",
              launch.processes, name);
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
@@ -144,7 +144,7 @@ static void print_result(struct session *session, milu_status status) {
  * next. */
 static int flush_result(const struct session *session) {
     if (fflush(stdout) != 0 || ferror(stdout))
-        return errno ? errno : EIO;
+        return file_stdio_error();
     if (!file_is_writable(FILE_STDOUT)) /* closed, and nothing was printed */
         return 0;
     return session->arguments.options.compute.scratch.count ? file_sync(FILE_STDOUT)
@@ -162,7 +162,7 @@ milu_status session_put_line(struct session *session, const char *line, bool flu
     if (session->arguments.options.json)
         record_append(&session->record, "lines", json_string(line));
     else if (puts(line) == EOF || (flush && fflush(stdout) == EOF))
-        return fail_output(session->context, errno);
+        return fail_output(session->context, file_stdio_error());
     return context_poll(session->context);
 }
 

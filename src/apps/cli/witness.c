@@ -6,22 +6,24 @@
 #include "base/tasks.h"
 #include "digitfile/source.h"
 
-enum { HASH_TEXT_BYTES = 2 * SHA256_DIGEST_LENGTH + 1 };
+enum { HASH_TEXT_BYTES = 2 * SHA256_BYTES + 1 };
 
 /* The hash, in hex, of the bytes so far and then the ending. */
-static char *hash_text(char *hash, SHA256_CTX state, const char *ending) {
-    unsigned char bytes[SHA256_DIGEST_LENGTH];
-    SHA256_Update(&state, ending, strlen(ending));
-    SHA256_Final(bytes, &state);
+static milu_status hash_text(struct context *context, char *hash, const struct sha256 *state,
+                             const char *ending) {
+    unsigned char bytes[SHA256_BYTES];
+    if (!sha256_digest(bytes, state, ending))
+        return context_fail(context, MILU_NO_MEMORY, "no memory for a SHA-256");
     for (size_t i = 0; i < sizeof bytes; i++)
         snprintf(hash + 2 * i, 3, "%02x", bytes[i]);
-    return hash;
+    return MILU_OK;
 }
 
 static void start(struct witness *witness) {
     const struct integer_text *integer = &witness->sink->integer;
-    SHA256_Init(&witness->text);
-    SHA256_Update(&witness->text, integer->text, integer->length);
+    sha256_clear(&witness->text);
+    sha256_init(&witness->text);
+    sha256_add(&witness->text, integer->text, integer->length);
     memset(witness->counts, 0, sizeof witness->counts);
 }
 
@@ -49,7 +51,7 @@ static void hash_or_count(const void *work, uint64_t task, void *scratch) {
     (void)scratch;
     const struct piece *piece = work;
     if (task == 0)
-        SHA256_Update(&piece->witness->text, piece->digits, piece->count);
+        sha256_add(&piece->witness->text, piece->digits, piece->count);
     else
         count_digits(piece->witness->counts, (const unsigned char *)piece->digits, piece->count);
 }
@@ -88,27 +90,31 @@ void witness_init(struct witness *witness, const struct sink *sink,
     start(witness);
 }
 
-static milu_status hash_source(struct source *source, char *hash) {
-    SHA256_CTX state;
-    SHA256_Init(&state);
+void witness_clear(struct witness *witness) {
+    sha256_clear(&witness->text);
+}
+
+static milu_status hash_source(struct source *source, char *hash, struct sha256 *state) {
     while (!source->ended) {
         TRY(source_need(source, SOURCE_BYTES));
-        SHA256_Update(&state, source->at, source_available(source));
+        sha256_add(state, source->at, source_available(source));
         source->at = source->end;
         context_report(source->context, "record",
                        (double)source->end_offset / (double)source->size);
         TRY(context_poll(source->context));
     }
-    hash_text(hash, state, "");
-    return MILU_OK;
+    return hash_text(source->context, hash, state, "");
 }
 
 static milu_status hash_file(struct context *context, char *hash, const char *path) {
     struct source source;
+    struct sha256 state;
+    sha256_init(&state);
     milu_status status = source_open(context, &source, path);
     if (status == MILU_OK)
-        status = hash_source(&source, hash);
+        status = hash_source(&source, hash, &state);
     source_close(&source);
+    sha256_clear(&state);
     return status;
 }
 
@@ -143,13 +149,17 @@ milu_status witness_record(struct record *record, const struct witness *witness)
     char hash[HASH_TEXT_BYTES];
     record_set(record, "digit_counts",
                record_counts_array(witness->counts, witness->request->base));
-    record_set_text(record, "text_sha256", hash_text(hash, witness->text, ""));
+    TRY(hash_text(witness->sink->context, hash, &witness->text, ""));
+    record_set_text(record, "text_sha256", hash);
     TRY(record_files(record, witness, hash));
 
     struct record first = record_entry(record, "files", 0);
     const char *whole = record_length(record, "files") == 1 ? record_text(&first, "sha256") : NULL;
-    if (!whole && target->format == SINK_TEXT)
-        whole = hash_text(hash, witness->text, target->final_newline ? "\n" : "");
+    if (!whole && target->format == SINK_TEXT) {
+        TRY(hash_text(witness->sink->context, hash, &witness->text,
+                      target->final_newline ? "\n" : ""));
+        whole = hash;
+    }
     record_set_text(record, "sha256", whole);
     return MILU_OK;
 }

@@ -8,7 +8,7 @@
 enum { NVML_SUCCESS = 0, NVML_TEMPERATURE_GPU = 0 };
 
 double temperature_of_card(int index) {
-    void *library = library_open("libnvidia-ml.so.1");
+    void *library = library_open(LIBRARY_NVML);
     int (*start)(void) = library_function(library, "nvmlInit_v2");
     int (*stop)(void) = library_function(library, "nvmlShutdown");
     int (*find)(const char *, void **) =

@@ -9,8 +9,10 @@
 enum { CHILD_OUTPUT_BYTES_MAX = 64 << 20 };
 
 struct child_request {
-    const char *const *words; /* ends with NULL; the first is looked up on PATH */
-    const char *input;        /* what the program reads; NULL for nothing */
+    /* Ends with NULL; the first is looked up on PATH. "env NAME=VALUE... PROGRAM" works on every
+     * system. */
+    const char *const *words;
+    const char *input; /* what the program reads; NULL for nothing */
     double limit_seconds;
     /* Also ends the processes that the program started and left. They cannot then ask for a
      * password on the terminal, as a launcher may need to. */
@@ -20,7 +22,7 @@ struct child_request {
 struct child {
     char *output, *errors; /* what it wrote, never NULL after a success */
     uint64_t output_bytes;
-    int code;       /* its exit code, or 128 + the signal that ended it */
+    int code;       /* its exit code, or 128 + the signal that ended it, or would have on Linux */
     bool timed_out; /* it was stopped at the limit */
     bool flooded;   /* it was stopped for writing more than CHILD_OUTPUT_BYTES_MAX */
     double seconds; /* from its start to its end, within 1% or 0.1 ms */

@@ -2,11 +2,15 @@
  *
  * A new descriptor gets the lowest free number. So in a process whose standard error is closed, the
  * next file to be opened would receive whatever anyone prints there. No file opened here gets one
- * of the three standard numbers, and none is inherited by a child process. */
+ * of the three standard numbers, and none is inherited by a child process.
+ *
+ * On Windows the other numbers are milu's own, and mean nothing to the C library. */
 #ifndef MILU_BASE_OS_FILE_H
 #define MILU_BASE_OS_FILE_H
 
 #include "base/context.h"
+#include "base/os/libc.h"
+#include "base/os/system.h"
 
 enum { FILE_NONE = -1, FILE_STDIN, FILE_STDOUT, FILE_STDERR };
 
@@ -115,6 +119,9 @@ int file_terminal_columns(int file);
 
 /* Whether an errno means that a disk, a quota or `ulimit -f` is exhausted. */
 bool file_error_is_full(int error);
+
+/* The errno of the call of stdio that has just failed; never 0. */
+int file_stdio_error(void);
 
 /* Gives each closed standard descriptor a placeholder, on which reads and writes still fail with
  * EBADF. For the start of a program; the library must leave its host's descriptors alone. */

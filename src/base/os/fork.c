@@ -1,6 +1,6 @@
 #include "base/os/fork.h"
 
-#include <pthread.h>
+#include "base/os/thread.h"
 
 /* One more in a child than in its parent. Unlike a process id, it cannot come round again. */
 static unsigned generation = 1;
@@ -9,17 +9,13 @@ static void count_fork(void) {
     generation++;
 }
 
-void fork_in_child(void (*function)(void)) {
-    pthread_atfork(NULL, NULL, function);
-}
-
 static void watch_forks(void) {
     fork_in_child(count_fork);
 }
 
 void fork_mark_set(struct fork_mark *mark) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
+    static struct once once;
+    once_run(&once, watch_forks);
     __atomic_store_n(&mark->generation, generation, __ATOMIC_RELAXED);
 }
 

@@ -2,31 +2,28 @@
 #ifndef MILU_BASE_OS_LIBRARY_H
 #define MILU_BASE_OS_LIBRARY_H
 
-#include <dlfcn.h>
 #include <stddef.h>
 
 #include "base/os/path.h"
 
-/* NULL if there is no such library. */
-static inline void *library_open(const char *name) {
-    return dlopen(name, RTLD_NOW | RTLD_NODELETE);
-}
+/* The drivers' names on this system, as string literals. */
+#define LIBRARY_CUDA SYSTEM_LIBRARY_CUDA
+#define LIBRARY_NVML SYSTEM_LIBRARY_NVML
+#define LIBRARY_OPENCL SYSTEM_LIBRARY_OPENCL
+
+/* NULL if there is no such library. Windows looks for a bare name only in its own system folder. */
+void *library_open(const char *name);
 
 /* NULL unless the process has already loaded it. */
-static inline void *library_find(const char *name) {
-    return dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-}
+void *library_find(const char *name);
 
 /* NULL if there is no such function, or no library. */
-static inline void *library_function(void *library, const char *name) {
-    return library ? dlsym(library, name) : NULL;
-}
+void *library_function(void *library, const char *name);
 
 /* Undoes one library_find. Takes NULL. */
-static inline void library_forget(void *library) {
-    if (library)
-        dlclose(library);
-}
+void library_forget(void *library);
+
+/* The rest serves a library that is preloaded, and exists only with SYSTEM_HAS_PRELOAD. */
 
 /* The definition that the process's global scope has after that of the calling library, or NULL. */
 void *library_next_function(const char *name);

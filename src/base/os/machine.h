@@ -1,4 +1,4 @@
-/* What this machine allows the process, as Linux reports it at the time of the call. */
+/* What this machine allows the process, as the system reports it at the time of the call. */
 #ifndef MILU_BASE_OS_MACHINE_H
 #define MILU_BASE_OS_MACHINE_H
 
@@ -46,7 +46,7 @@ struct cpu_mask machine_job_cpus(void);
 /* The job's CPU quota, rounded up to whole CPUs, or UINT64_MAX. */
 uint64_t machine_cpu_quota(void);
 
-/* The logical CPUs that affinity and the cgroup quota allow. */
+/* The logical CPUs that affinity and the job's quota allow. */
 int machine_cpus(void);
 
 /* The logical CPUs that are online, whoever may use them. */

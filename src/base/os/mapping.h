@@ -3,25 +3,26 @@
 #define MILU_BASE_OS_MAPPING_H
 
 #include <stddef.h>
-#include <sys/mman.h>
 
 #include "base/os/memory_limit.h"
 
-/* Page-aligned, and in huge pages where possible, since page faults are slow on virtual machines.
- * Leaves *memory alone if it fails. */
+/* The size of a page: 4 KiB on x86-64, and 4, 16 or 64 KiB on ARM64. */
+uint64_t host_page_bytes(void);
+
+/* Zeroed and page-aligned, and in huge pages where possible, since page faults are slow on virtual
+ * machines. NULL if the system refuses. */
+void *host_try_map(uint64_t bytes);
+
+/* The same with a message. Leaves *memory alone if it fails. */
 static inline milu_status host_map(struct context *context, void **memory, uint64_t bytes) {
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
+    void *start = host_try_map(bytes);
+    if (!start)
         return memory_limit_refused(context, bytes);
-    madvise(start, bytes, MADV_HUGEPAGE);
     *memory = start;
     return MILU_OK;
 }
 
 /* Takes NULL. */
-static inline void host_unmap(void *memory, uint64_t bytes) {
-    if (memory)
-        munmap(memory, bytes);
-}
+void host_unmap(void *memory, uint64_t bytes);
 
 #endif

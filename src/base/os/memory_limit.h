@@ -5,7 +5,15 @@
 
 #include "base/context.h"
 
-enum limit_source { LIMIT_MACHINE, LIMIT_CGROUP, LIMIT_ULIMIT_V, LIMIT_ULIMIT_D, LIMIT_OPTION };
+enum limit_source {
+    LIMIT_MACHINE,
+    LIMIT_CGROUP,
+    LIMIT_ULIMIT_V,
+    LIMIT_ULIMIT_D,
+    LIMIT_COMMIT,
+    LIMIT_JOB_OBJECT,
+    LIMIT_OPTION
+};
 
 struct memory_limit {
     uint64_t bytes;
@@ -20,7 +28,8 @@ struct limit_text {
  * count against it too. `own_files` is the size of those that the caller is free to remove. */
 struct memory_limit memory_limit_physical(uint64_t own_files);
 
-/* What can still be mapped under `ulimit -v` and `ulimit -d`, or UINT64_MAX. */
+/* What can still be mapped under `ulimit -v` and `ulimit -d`, or committed on Windows.
+ * UINT64_MAX if there is no limit. */
 struct memory_limit memory_limit_mappable(void);
 
 struct memory_limit memory_limit_tighter(struct memory_limit a, struct memory_limit b);

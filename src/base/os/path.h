@@ -15,7 +15,7 @@ struct path {
 
 struct path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* What follows the last separator. */
+/* What follows the last separator, or the drive. */
 const char *path_name(const char *path);
 
 /* The folder in which path_name lies. */
@@ -23,6 +23,12 @@ struct path path_folder(const char *path);
 
 /* The folder that holds the folder at `path`, which may end in a separator. */
 struct path path_parent(const char *path);
+
+/* `name` in place of the path's own. */
+struct path path_beside(const char *path, const char *name);
+
+/* Whether two names in one folder are those of one file. Windows ignores case. */
+bool path_names_match(const char *a, const char *b);
 
 /* Follows the last name while it is a symbolic link, also to a file that does not exist yet. */
 int path_follow_links(struct path *target, const char *path);

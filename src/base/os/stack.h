@@ -6,15 +6,17 @@
 #define MILU_BASE_OS_STACK_H
 
 #include <stdbool.h>
-#include <ucontext.h>
+
+#include "base/os/system.h"
 
 typedef void stack_function(void *self);
 
 /* Zeroed, it is ready for use. Its memory is mapped when it is first needed. */
 struct spare_stack {
-    char *memory;
+    char *memory;    /* on Linux */
+    bool was_thread; /* on Windows: the caller had to become a fiber */
     bool in_use;
-    ucontext_t inside, outside;
+    system_coroutine inside, outside;
     stack_function *function; /* for the side that is switched to; NULL when the work is done */
     void *self;
 };

@@ -1,14 +1,13 @@
 /* Threads, and the locks between them.
  *
  * Every thread of milu's own starts here, so that none inherits a small stack limit or a binding
- * to one CPU from its creator, and none receives the process's signals. */
+ * to one CPU from its creator, and none receives the process's signals. Each does inherit its
+ * creator's floating-point environment. */
 #ifndef MILU_BASE_OS_THREAD_H
 #define MILU_BASE_OS_THREAD_H
 
-#include <pthread.h>
-#include <signal.h>
-
 #include "base/context.h"
+#include "base/os/system.h"
 
 /* Stack sizes. A task of arithmetic, a transfer or a wait needs the small one. A thread that does a
  * whole computation, and so may have a driver compile kernels, gets the large one. */
@@ -18,7 +17,7 @@ enum thread_stack { THREAD_STACK_SMALL = 1 << 20, THREAD_STACK_LARGE = 8 << 20 }
 enum { THREAD_GUARD_BYTES = 64 << 10 };
 
 struct thread {
-    pthread_t id;
+    system_thread id;
 };
 
 typedef void *thread_function(void *self);
@@ -37,11 +36,12 @@ void thread_join(const struct thread *thread);
 bool thread_try_join(const struct thread *thread);
 void thread_detach(const struct thread *thread);
 
-/* All but the faults, which belong to the thread that causes them. */
-sigset_t thread_blockable_signals(void);
+/* Gives the calling thread the default floating-point environment: rounding to nearest, no traps,
+ * subnormals, and the whole precision of long double. MinGW's FE_DFL_ENV does only part of that. */
+void thread_reset_floats(void);
 
 /* Runs the function when the calling thread ends, unless the process does. A process has one such
- * function. */
+ * function. Only with SYSTEM_HAS_PRELOAD. */
 void thread_at_end(void (*function)(void));
 
 /* Offers the calling thread's CPU to any other that is ready to run. */
@@ -55,24 +55,19 @@ uint64_t thread_address_space(int threads);
 
 /* Zeroed, these three are ready for use. They need no clearing. */
 struct mutex {
-    pthread_mutex_t mutex;
+    system_mutex mutex;
 };
 
 struct condition {
-    pthread_cond_t condition;
+    system_condition condition;
 };
 
 struct once {
-    pthread_once_t once;
+    system_once once;
 };
 
-static inline void mutex_lock(struct mutex *mutex) {
-    pthread_mutex_lock(&mutex->mutex);
-}
-
-static inline void mutex_unlock(struct mutex *mutex) {
-    pthread_mutex_unlock(&mutex->mutex);
-}
+void mutex_lock(struct mutex *mutex);
+void mutex_unlock(struct mutex *mutex);
 
 /* Both release the mutex while they wait, and may return without having been woken. */
 void condition_wait(struct condition *condition, struct mutex *mutex);

@@ -85,6 +85,10 @@ static milu_status run(struct session *session) {
     struct context *context = session->context;
     const char *const *words = session->arguments.operands;
     struct tally *tally;
+    if (!SYSTEM_HAS_PRELOAD)
+        return context_fail(context, MILU_DEVICE,
+                            SYSTEM_NAME " cannot preload a library into another program; run "
+                                        "accelerate on Linux, or call milu_mul from the program");
     TRY(check_words(session));
     TRY(pass_settings(session, &tally));
     TRY(preload(context));

@@ -1,6 +1,5 @@
 #include "base/os/process.h"
 
-#include <fenv.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,7 +33,7 @@ static void unpin(void) {
 
 static void run_and_exit(void *self) {
     const struct start *start = self;
-    fesetenv(FE_DFL_ENV);    /* a preloaded library may have changed it */
+    thread_reset_floats();   /* a preloaded library may have changed it */
     mallopt(M_ARENA_MAX, 1); /* or each thread that allocates reserves 64 MiB under `ulimit -v` */
     set_default_stack();
     unpin();
@@ -45,8 +44,7 @@ void process_main(main_function *run, int argc, char **argv) {
     static struct spare_stack stack;
     file_reserve_standard();
     stack_run(&stack, run_and_exit, &(struct start){run, argc, argv});
-    fputs("milu: the stack is too small, and there is no memory for another; raise 'ulimit -v' or "
-          "'ulimit -s'\n",
+    fputs("milu: the stack is too small, and there is no memory for another; " ADVICE_NO_STACK "\n",
           stderr);
     exit(3);
 }

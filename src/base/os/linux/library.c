@@ -1,9 +1,27 @@
 #include "base/os/library.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
 
 #include "base/word.h"
+
+void *library_open(const char *name) {
+    return dlopen(name, RTLD_NOW | RTLD_NODELETE);
+}
+
+void *library_find(const char *name) {
+    return dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+void *library_function(void *library, const char *name) {
+    return library ? dlsym(library, name) : NULL;
+}
+
+void library_forget(void *library) {
+    if (library)
+        dlclose(library);
+}
 
 struct search {
     uintptr_t address; /* to find; or 0, to find by index */

@@ -2,7 +2,7 @@
  * Sage's handler jumps to the main thread's stack, and would hang on one of NumPy's threads. So
  * while the main thread holds its signals, the handlers of Ctrl-C and of timeouts are replaced by
  * one that forwards to it. */
-#include "base/os/interruptions.h"
+#include "base/os/linux/interruptions.h"
 
 #include <errno.h>
 #include <sys/syscall.h>
