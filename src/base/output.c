@@ -90,7 +90,7 @@ struct output_claim output_claim(const char *path, uint64_t bytes) {
 }
 
 static bool is_name_of(const struct output *output, struct path path) {
-    return strcmp(path_name(output->target.text), path_name(path.text)) == 0 &&
+    return path_names_match(path_name(output->target.text), path_name(path.text)) &&
            path_is_same(path_folder(output->target.text).text, path_folder(path.text).text);
 }
 
@@ -123,7 +123,7 @@ static milu_status check_space(struct context *context, const struct output *out
     uint64_t limit = file_system_size_limit();
     if (!output->in_place && bytes > limit)
         return context_fail(context, MILU_NO_MEMORY,
-                            "%s needs %s and files are limited to %s; raise 'ulimit -f'",
+                            "%s needs %s and files are limited to %s; " ADVICE_FILE_SIZE,
                             output->name, count_bytes(bytes).text, count_bytes(limit).text);
     return MILU_OK;
 }

@@ -7,7 +7,7 @@
 #include "base/count.h"
 #include "digitfile/digit.h"
 
-__attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {
+PRINTF_LIKE(2, 3) static void append(char *text, const char *format, ...) {
     size_t length = strlen(text);
     va_list arguments;
     va_start(arguments, format);

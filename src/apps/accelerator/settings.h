@@ -5,6 +5,7 @@
 #include "api/integer/operation.h"
 #include "apps/accelerator/protocol.h"
 #include "base/options.h"
+#include "base/os/printf_like.h"
 
 struct settings {
     struct integer_thresholds min;         /* for whole products */
@@ -22,6 +23,6 @@ extern struct settings settings;
 void settings_load(void);
 
 /* Keeps the first note of all. */
-void tally_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void tally_note(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

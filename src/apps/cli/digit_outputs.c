@@ -185,6 +185,8 @@ milu_status digit_outputs_record(struct session *session, struct digit_outputs *
 }
 
 void digit_outputs_clear(struct digit_outputs *outputs) {
+    witness_clear(&outputs->main.witness);
+    witness_clear(&outputs->hex.witness);
     if (outputs->main.is_open)
         sink_clear(&outputs->main.sink);
     if (outputs->hex.is_open)

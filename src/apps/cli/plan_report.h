@@ -36,8 +36,7 @@ void plan_warn_of_limits(struct session *session, const struct plan_needs *needs
 void plan_record_duration(struct record *record, const struct duration *duration, double done);
 
 /* Prints one row of a plan, and then all the rows that these calls have recorded. */
-void plan_print_row(const char *label, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void plan_print_row(const char *label, const char *format, ...) PRINTF_LIKE(2, 3);
 void plan_print(const struct session *session);
 
 #endif

@@ -74,11 +74,11 @@ static enum fit fit_as_path(const struct option *option, const char *word) {
     const char *ending = strrchr(word, '.'), *wanted = strrchr(option->value, '.');
     if (wanted)
         return ending && strcmp(ending, wanted) == 0 ? FIT_NAMED : FIT_NONE;
-    bool is_folder = word[0] && word[strlen(word) - 1] == '/';
+    bool is_folder = word[0] && !*path_name(word);
     if (strcmp(option->value, "DIR") == 0)
         return is_folder ? FIT_NAMED : FIT_NONE;
-    return strchr(word, '/') || (ending && isalpha((unsigned char)ending[1])) ? FIT_POSSIBLE
-                                                                              : FIT_NONE;
+    return path_name(word) != word || (ending && isalpha((unsigned char)ending[1])) ? FIT_POSSIBLE
+                                                                                    : FIT_NONE;
 }
 
 static bool takes(int id, const char *word) {

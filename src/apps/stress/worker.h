@@ -74,8 +74,7 @@ void worker_close(struct worker *worker);
 /* The thread: runs rounds until its context is cancelled. */
 void *worker_main(void *self);
 
-void worker_fault(struct worker *worker, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void worker_fault(struct worker *worker, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Does a step's work once and checks it. A mismatch goes to worker_fault, and is no failure. */
 milu_status worker_step(struct worker *worker, enum stress_step step);

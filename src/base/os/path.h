@@ -13,7 +13,7 @@ struct path {
     char text[PATH_BYTES];
 };
 
-struct path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+struct path path_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* What follows the last separator, or the drive. */
 const char *path_name(const char *path);

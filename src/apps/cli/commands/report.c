@@ -40,7 +40,7 @@ static milu_status load(struct session *session, struct results *results, const 
     if (page && same_file(path, page))
         return context_fail(context, MILU_INVALID,
                             "the page would replace %.200s; give -o another name", path);
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
     if (!file)
         return context_fail(context, MILU_IO, "cannot read %.200s: %s", path, strerror(errno));
     json_t *object = NULL;

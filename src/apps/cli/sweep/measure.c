@@ -74,8 +74,7 @@ static void note_resources(struct study *study, struct point *point, const struc
     if (record_get(record, "threads") && ran < point->threads) {
         point->status = POINT_ILLEGAL;
         point->note = study_text(
-            study,
-            "only %" PRIu64 " of its threads could run; see OMP_THREAD_LIMIT and 'ulimit -u'", ran);
+            study, "only %" PRIu64 " of its threads could run; " ADVICE_FEW_THREADS, ran);
     }
 }
 

@@ -17,6 +17,9 @@ static milu_status find_program(struct study *study, const char **program) {
     *program = beside ? study_text(study, "%s", path.text) : "milu-mpi";
     if (study->options->launcher)
         return MILU_OK;
+    if (!SYSTEM_HAS_MPI)
+        return context_fail(study->context, MILU_DEVICE,
+                            "there is no milu-mpi for " SYSTEM_NAME "; measure ranks on Linux");
     if (!beside && !path_has_program("milu-mpi"))
         return context_fail(study->context, MILU_DEVICE,
                             "milu-mpi was not found beside milu or on PATH; install MPI and build "

@@ -72,8 +72,7 @@ milu_status study_verdict(const struct study *study);
 
 /* Formats a string that lasts as long as the study. It is well-formed UTF-8, with spaces in place
  * of control characters. */
-const char *study_text(struct study *study, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+const char *study_text(struct study *study, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Joins words into one line, quoted for a shell. */
 const char *study_quote(struct study *study, const char *const *words, int count);

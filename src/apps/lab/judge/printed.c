@@ -25,15 +25,15 @@ static struct printed_number read_number(const char **next) {
     *next = end;
     if (points != 1)
         return (struct printed_number){.value = NAN};
-    long exponent = 0;
+    long long exponent = 0;
     if (*end && strchr("eEdD", *end) &&
         isdigit((unsigned char)end[1 + (end[1] == '+' || end[1] == '-')])) {
         char *after;
-        exponent = strtol(end + 1, &after, 10);
+        exponent = strtoll(end + 1, &after, 10);
         *next = after;
     }
     char text[96];
-    snprintf(text, sizeof text, "%.*se%ld", (int)fmin((double)(end - start), 60), start, exponent);
+    snprintf(text, sizeof text, "%.*se%lld", (int)fmin((double)(end - start), 60), start, exponent);
     double decimals = (double)(end - point - 1) - (double)exponent;
     return (struct printed_number){strtod(text, NULL), (uint64_t)fmin(fmax(decimals, 0), 100)};
 }

@@ -2,6 +2,8 @@
 #ifndef MILU_APPS_LAB_PAGE_LABEL_H
 #define MILU_APPS_LAB_PAGE_LABEL_H
 
+#include "base/os/printf_like.h"
+
 enum language { LANGUAGE_ENGLISH, LANGUAGE_CHINESE, LANGUAGES };
 
 /* Picks by the language of `page`. Both stand side by side, so that the compiler checks both
@@ -13,6 +15,6 @@ struct label {
 };
 
 /* A longer text is cut between two characters, and ends in "…". */
-struct label label_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+struct label label_of(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -20,7 +20,7 @@ static void note_export(struct page *page, milu_status status) {
 }
 
 /* Well-formed text for the caller to free, or NULL if memory ran out. */
-__attribute__((format(printf, 1, 0))) static char *text_of(const char *format, va_list arguments) {
+PRINTF_LIKE(1, 0) static char *text_of(const char *format, va_list arguments) {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
         return NULL;
@@ -218,11 +218,10 @@ void page_chart(struct page *page, const struct chart *chart) {
     if (status == MILU_IO && page->export.folder && page->export_status == MILU_OK)
         note_export(page, status);
     if (status == MILU_DEVICE || status == MILU_IO) { /* the tables are still worth having */
-        const char *advice =
-            SAY("The charts need gnuplot. Install it (on Debian or Ubuntu, the package "
-                "gnuplot-nox) and make this page again.",
-                "绘制图表需要 gnuplot。请先安装（Debian 或 Ubuntu 上的软件包为 gnuplot-nox），"
-                "再重新生成本页。");
+        const char *advice = SAY("The charts need gnuplot. Install it (" ADVICE_GNUPLOT
+                                 ") and make this page again.",
+                                 "绘制图表需要 gnuplot。请先安装（" ADVICE_GNUPLOT_CHINESE "），"
+                                 "再重新生成本页。");
         block(page, "p class=\"notice\"",
               format_text("%s", page->lacks_gnuplot ? advice : page->context->message));
         return;

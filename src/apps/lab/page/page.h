@@ -19,7 +19,7 @@
 #include "apps/lab/page/export.h"
 #include "base/output.h"
 
-#define PAGE_FORMAT(at) __attribute__((format(printf, at, (at) + 1)))
+#define PAGE_FORMAT(at) PRINTF_LIKE(at, (at) + 1)
 
 struct page_request {
     const char *path, *export_folder; /* either may be NULL */

@@ -1,0 +1,112 @@
+#include "base/os/process.h"
+
+#include <fcntl.h>
+#include <io.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/os/thread.h"
+#include "base/os/windows/win32.h"
+
+struct start {
+    main_function *run;
+    int argc;
+    char **argv;
+};
+
+/* msvcrt's own start-up call, which no header declares. */
+int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expand_wildcards,
+                   int *new_mode);
+
+/* The arguments of main are in the ANSI code page, which lacks most characters. No shell on
+ * Windows expands wildcards, so that is done here too. */
+static bool read_arguments(struct start *start) {
+    wchar_t **wide, **environment;
+    if (__wgetmainargs(&start->argc, &wide, &environment, true, &(int){0}) != 0)
+        return false;
+    start->argv = calloc((size_t)start->argc + 1, sizeof *start->argv);
+    for (int i = 0; start->argv && i < start->argc; i++) {
+        int bytes = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
+        start->argv[i] = malloc((size_t)bytes);
+        if (!start->argv[i])
+            return false;
+        WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, start->argv[i], bytes, NULL, NULL);
+    }
+    return start->argv != NULL;
+}
+
+/* Replaces the function behind MinGW's printf and fprintf, which puts one byte at a time. On the
+ * console each would be a call of the system, and would cut a character of UTF-8 in pieces. */
+int __mingw_vfprintf(FILE *stream, const char *format, va_list arguments) {
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0)
+        return length;
+    bool written = strlen(text) == (size_t)length
+                       ? fputs(text, stream) != EOF
+                       : fwrite(text, 1, (size_t)length, stream) == (size_t)length;
+    free(text);
+    return written ? length : EOF;
+}
+
+/* The console outlives the program, so its settings are put back. */
+static struct {
+    UINT code_page;
+    HANDLE screen;
+    DWORD mode;
+} console;
+
+static void restore_console(void) {
+    SetConsoleOutputCP(console.code_page);
+    SetConsoleMode(console.screen, console.mode);
+}
+
+static void prepare_streams(void) {
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+    _setmode(_fileno(stderr), _O_BINARY);
+    if (!file_is_terminal(FILE_STDERR)) /* where msvcrt would hold a log back */
+        setvbuf(stderr, NULL, _IONBF, 0);
+    int screen = file_is_terminal(FILE_STDERR) ? FILE_STDERR : FILE_STDOUT;
+    console.screen = descriptor_get(screen).handle;
+    if (!GetConsoleMode(console.screen, &console.mode))
+        return;
+    console.code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+    SetConsoleMode(console.screen,
+                   console.mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    atexit(restore_console);
+}
+
+/* After a double click the program has a console to itself, which would close with it. */
+static void hold_own_window(void) {
+    if (!file_is_terminal(FILE_STDIN) || !file_is_terminal(FILE_STDERR) ||
+        GetConsoleProcessList((DWORD[2]){0}, 2) != 1)
+        return;
+    fputs("\nmilu takes commands. Open a terminal in its folder, and type: .\\milu digits 1m\n"
+          "Press Enter to close this window.",
+          stderr);
+    getchar();
+}
+
+static void run_and_exit(void *self) {
+    const struct start *start = self;
+    thread_reset_floats();
+    int code = start->run(start->argc, start->argv);
+    if (start->argc == 1)
+        hold_own_window();
+    exit(code);
+}
+
+void process_main(main_function *run, int argc, char **argv) {
+    static struct spare_stack stack;
+    struct start start = {run, argc, argv};
+    /* A child inherits this, so a program of the lab that crashes waits for no dialog. */
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    prepare_streams();
+    large_pages_enable();
+    if (read_arguments(&start))
+        stack_run(&stack, run_and_exit, &start);
+    fputs("milu: there is no memory to start in; close other programs\n", stderr);
+    exit(3);
+}
