@@ -40,7 +40,7 @@ milu_status call_library(milu_context *handle, call_function *function, const vo
     if (!stack_run(&handle->stack, run_library_call, &call))
         call.status = context_fail(&handle->context, MILU_NO_MEMORY,
                                    "this thread's stack is too small, and there is no memory for "
-                                   "another; raise 'ulimit -v' or 'ulimit -s'");
+                                   "another; " ADVICE_NO_STACK);
     float_state_restore(&handle->host_floats);
     return call.status;
 }

@@ -43,7 +43,7 @@ milu_status handle_begin(milu_context *handle);
 
 /* Sets what milu_fact returns for `name`. A computation sets at most FACTS_MAX. */
 void handle_set_fact(milu_context *handle, const char *name, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 
 /* MILU_INVALID if the argument called `name` is NULL. */
 static inline milu_status handle_require(milu_context *handle, bool given, const char *name) {

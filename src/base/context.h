@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/isa.h"
+#include "base/os/printf_like.h"
 #include "milu.h"
 
 /* Returns a failed status from the calling function. */
@@ -59,7 +60,7 @@ void context_init(struct context *context);
 
 /* Records the message and returns `status`. Not for use inside a parallel region. */
 milu_status context_fail(struct context *context, milu_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 
 #ifdef __clang_analyzer__ /* which reads one file at a time, and would think success possible */
 static inline milu_status context_failed(milu_status returned, milu_status status) {
@@ -72,8 +73,7 @@ static inline milu_status context_failed(milu_status returned, milu_status statu
 
 void context_report(struct context *context, const char *phase, double done);
 
-void context_log(const struct context *context, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void context_log(const struct context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* MILU_CANCELLED, with its message, once a stop has been asked for. */
 milu_status context_poll(struct context *context);

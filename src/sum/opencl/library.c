@@ -16,17 +16,17 @@ milu_status opencl_load(struct context *context, struct opencl *cl) {
         return context_fail(context, MILU_DEVICE,
                             "OpenCL was started before this process was forked; fork first, or use "
                             "the CPU");
-    void *library = library_open("libOpenCL.so.1");
+    void *library = library_open(LIBRARY_OPENCL);
     if (!library)
         return context_fail(context, MILU_DEVICE,
-                            "there is no libOpenCL.so.1; install ocl-icd and your card's OpenCL "
-                            "driver, or use --device cpu");
+                            "there is no " LIBRARY_OPENCL "; " ADVICE_NO_OPENCL
+                            ", or use --device cpu");
     fork_mark_set(&loaded);
     const char *missing = NULL;
 #define LOAD(name) cl->name = (__typeof__(cl->name))find(library, #name, &missing);
     OPENCL_FUNCTIONS(LOAD)
     if (missing)
-        return context_fail(context, MILU_DEVICE, "libOpenCL.so.1 lacks %s; install a newer one",
+        return context_fail(context, MILU_DEVICE, LIBRARY_OPENCL " lacks %s; install a newer one",
                             missing);
     return MILU_OK;
 }
