@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "base/word.h"
 #include "constants/constants.h"
 
