@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/logarithm.h"
+
 double polynomial_bits(const struct polynomial *polynomial, uint64_t k) {
     double value = 0;
     for (unsigned i = polynomial->coefficients; i-- > 0;)
@@ -11,7 +13,7 @@ double polynomial_bits(const struct polynomial *polynomial, uint64_t k) {
         struct linear_factor factor = polynomial->factor[i];
         value *= factor.slope * (double)k + (factor.offset > 0 ? factor.offset : 0);
     }
-    return log2(value);
+    return binary_log(value);
 }
 
 /* log2 of the leading coefficient of p or q. */
@@ -19,11 +21,11 @@ static double leading_bits(const struct polynomial *polynomial) {
     double leading = (double)polynomial->coefficient[0];
     for (unsigned i = 0; i < polynomial->factors; i++)
         leading *= polynomial->factor[i].slope;
-    return log2(leading);
+    return binary_log(leading);
 }
 
-/* log2 of the product of k + root over a range. It remembers its last answer, since lgamma is slow
- * and the factors of a series often repeat. */
+/* log2 of the product of k + root over a range. It remembers its last answer, since the
+ * factors of a series often repeat. */
 struct rising_factorial {
     struct term_range terms;
     double root, bits;
@@ -31,10 +33,9 @@ struct rising_factorial {
 
 static double rising_bits(struct rising_factorial *known, double root) {
     if (root != known->root) {
-        int sign;
         known->root = root;
-        known->bits = M_LOG2E * (lgamma_r((double)known->terms.last + root, &sign) -
-                                 lgamma_r((double)known->terms.first + root, &sign));
+        known->bits = M_LOG2E * (log_gamma((double)known->terms.last + root) -
+                                 log_gamma((double)known->terms.first + root));
     }
     return known->bits;
 }
@@ -47,6 +48,7 @@ struct monic_bits {
 static struct monic_bits monic_bits_of(struct term_range terms) {
     const struct polynomial *p = &terms.series->p, *q = &terms.series->q;
     struct rising_factorial known = {terms, NAN, 0};
+    /* The parts are of like size, so these sums are exact whatever a long double is. */
     long double q_bits = 0, p_bits = 0;
     for (unsigned i = 0; i < q->factors; i++)
         q_bits += rising_bits(&known, (double)q->factor[i].offset / q->factor[i].slope);
@@ -108,7 +110,7 @@ static double sum_bits(const struct series *series, uint64_t k) {
     double monic_q = 1;
     for (unsigned i = 0; i < q->factors; i++)
         monic_q *= (double)k + (double)q->factor[i].offset / q->factor[i].slope;
-    return polynomial_bits(&series->a, k) - log2(monic_q) - leading_bits(&series->p) -
+    return polynomial_bits(&series->a, k) - binary_log(monic_q) - leading_bits(&series->p) -
            series_rate(series) + !series->alternating;
 }
 
@@ -122,8 +124,8 @@ static struct pqt_limbs limbs_without_p(struct term_range terms) {
                              ? q_bits
                              : series->p_twos * (double)(peak - terms.first) +
                                    terms_q_bits(terms_between(terms, peak, terms.last));
-    double t_bits =
-        larger_bits + polynomial_bits(&series->a, terms.last) + log2((double)terms_count(terms));
+    double t_bits = larger_bits + polynomial_bits(&series->a, terms.last) +
+                    binary_log((double)terms_count(terms));
     if (!series_has_derivative(series))
         return (struct pqt_limbs){{[PQT_T] = limbs_for(t_bits), [PQT_Q] = limbs_for(q_bits)}};
     uint64_t t_limbs = limbs_for(t_bits + DERIVATIVE_BITS);

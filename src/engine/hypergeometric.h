@@ -151,7 +151,7 @@ unsigned terms_factor_depth(struct term_range terms, struct common_factor factor
 /* log2 of all that such a range is divided by; 0 for a part of one of the factor's ranges. */
 double terms_removed_bits(struct term_range terms, struct common_factor factor);
 
-/* Below TERM_MAX terms, the rounding of all the lgamma calls for a range stays under this. */
+/* Below TERM_MAX terms, the rounding of all the log_gamma calls for a range stays under this. */
 #define TERMS_ROUNDING_BITS 0.5
 
 /* An upper bound on log2 Q, less than one bit too high. */

@@ -152,9 +152,34 @@ static void pi_keeps_the_sizes_of_its_checkpoints(void **state) {
     }
 }
 
+/* The counts of terms and the limbs of tails are part of the checkpoint format. The hash is that of
+ * the first release, which took its logarithms from glibc. */
+static void every_constant_keeps_the_sizes_of_its_checkpoints(void **state) {
+    (void)state;
+    uint64_t seed = 3, hash = 0;
+    for (unsigned round = 0; round < 100 * SAMPLE_CONSTANTS; round++) {
+        const struct constant *constant = sample_constant(round);
+        uint64_t n = 4 + (random_word(&seed) >> (30 + round / SAMPLE_CONSTANTS % 30));
+        for (unsigned step = 0; step < constant_steps(constant); step++) {
+            struct series room;
+            const struct series *series = constant_series(&room, constant, step, n);
+            if (!series)
+                continue;
+            struct term_range all = series_terms(series, n);
+            uint64_t first = 1 + TERM_UNIT * (random_word(&seed) % terms_units(all));
+            struct tail_size size = {terms_between(all, first, all.last), n, 0};
+            hash = (hash * 31 + all.last) * 31 + pqt_limbs_total(tail_limbs(size));
+            hash = hash * 31 + pqt_limbs_total(terms_limbs(size.terms));
+        }
+    }
+    assert_int_equal(hash, 0x402a07370d54abe7);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_tail_keeps_within_its_error_budget),
-                                       cmocka_unit_test(a_cut_in_the_wrong_place_fails_the_fold),
-                                       cmocka_unit_test(pi_keeps_the_sizes_of_its_checkpoints)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tail_keeps_within_its_error_budget),
+        cmocka_unit_test(a_cut_in_the_wrong_place_fails_the_fold),
+        cmocka_unit_test(pi_keeps_the_sizes_of_its_checkpoints),
+        cmocka_unit_test(every_constant_keeps_the_sizes_of_its_checkpoints)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
