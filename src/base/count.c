@@ -192,7 +192,7 @@ milu_status count_parse_bytes(struct context *context, uint64_t *bytes, const ch
 milu_status count_parse_list(struct context *context, struct count_list *list, const char *text) {
     list->length = 0;
     for (const char *entry = text;;) {
-        struct scanner in = {entry, strchrnul(entry, ',')};
+        struct scanner in = {entry, entry + strcspn(entry, ",")};
         if (list->length == COUNT_LIST_MAX)
             return context_fail(context, MILU_INVALID, "'%.200s' has more than %d entries", text,
                                 COUNT_LIST_MAX);

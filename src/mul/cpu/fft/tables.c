@@ -10,6 +10,8 @@
 
 _Static_assert(LDBL_MANT_DIG >= 64, "the tables need more precision than a double has");
 
+#define TURN_RADIANS 6.28318530717958647692528676655900577L
+
 struct wide_root {
     long double re, im;
 };
@@ -21,7 +23,7 @@ struct layout {
 };
 
 static struct wide_root root_of(long double turns) {
-    long double angle = 2 * M_PIl * turns;
+    long double angle = TURN_RADIANS * turns;
     return (struct wide_root){cosl(angle), sinl(angle)};
 }
 
