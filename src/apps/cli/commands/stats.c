@@ -86,7 +86,7 @@ static milu_status run(struct session *session) {
         (struct page_request){.path = report, .language = session->arguments.options.lang}));
     milu_status status = input_run(session, 0, INPUT_ONCE, analyze, &page);
     if (status == MILU_OK && page.lacks_gnuplot)
-        input_note(session, "the report has no charts; install gnuplot");
+        input_note(session, "the report has no charts; install gnuplot (" ADVICE_GNUPLOT ")");
     page_clear(&page);
     return status;
 }

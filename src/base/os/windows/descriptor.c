@@ -67,11 +67,9 @@ int native_duplicate(int *copy, int file) {
 
 void descriptor_interrupt_all(void) {
     mutex_lock(&table_lock);
-    for (int descriptor = 0; descriptor < DESCRIPTORS_MAX; descriptor++) {
-        struct open_file file = descriptor_get(descriptor);
-        if (file.handle && file.type != FILE_TYPE_DISK)
-            CancelIoEx(file.handle, NULL);
-    }
+    for (int index = STANDARD_FILES; index < DESCRIPTORS_MAX; index++)
+        if (table[index].handle && table[index].type != FILE_TYPE_DISK)
+            CancelIoEx(table[index].handle, NULL);
     mutex_unlock(&table_lock);
 }
 

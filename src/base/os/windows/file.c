@@ -31,14 +31,13 @@ static DWORD open_flags(unsigned mode) {
 /* A file that OneDrive keeps is a reparse point too, but no link. */
 static int check_kind(HANDLE handle, unsigned mode) {
     FILE_ATTRIBUTE_TAG_INFO facts;
-    BY_HANDLE_FILE_INFORMATION basics;
+    struct file_info info = {0};
     if (mode & FILE_NO_LINK &&
         GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &facts, sizeof facts) &&
         facts.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
         IsReparseTagNameSurrogate(facts.ReparseTag))
         return ELOOP;
-    if (mode & FILE_FOLDER && !(GetFileInformationByHandle(handle, &basics) &&
-                                basics.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY))
+    if (mode & FILE_FOLDER && (handle_info(&info, handle) != 0 || !info.folder))
         return ENOTDIR;
     return 0;
 }

@@ -5,23 +5,33 @@
 
 #include <aclapi.h>
 
-/* ReFS has ids of 128 bits, which are folded. */
-static int describe(struct file_info *info, HANDLE handle) {
-    BY_HANDLE_FILE_INFORMATION facts;
+/* ReFS has ids of 128 bits, which are folded. FAT answers only the older call. */
+static bool identify(struct file_info *info, HANDLE handle) {
+    FILE_ID_INFO wide;
+    BY_HANDLE_FILE_INFORMATION narrow;
+    if (GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide)) {
+        uint64_t halves[2];
+        memcpy(halves, &wide.FileId, sizeof halves);
+        info->device = wide.VolumeSerialNumber;
+        info->id = halves[0] + halves[1] * UINT64_C(0x9e3779b97f4a7c15);
+        return true;
+    }
+    if (!GetFileInformationByHandle(handle, &narrow))
+        return false;
+    info->device = narrow.dwVolumeSerialNumber;
+    info->id = (uint64_t)narrow.nFileIndexHigh << 32 | narrow.nFileIndexLow;
+    return true;
+}
+
+int handle_info(struct file_info *info, HANDLE handle) {
     FILE_STANDARD_INFO sizes;
-    FILE_ID_INFO whole;
-    if (!GetFileInformationByHandle(handle, &facts) ||
-        !GetFileInformationByHandleEx(handle, FileStandardInfo, &sizes, sizeof sizes))
+    if (!GetFileInformationByHandleEx(handle, FileStandardInfo, &sizes, sizeof sizes) ||
+        !identify(info, handle))
         return win32_check(false);
-    uint64_t id[2] = {(uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow, 0};
-    if (GetFileInformationByHandleEx(handle, FileIdInfo, &whole, sizeof whole))
-        memcpy(id, &whole.FileId, sizeof id);
-    *info = (struct file_info){.regular = !sizes.Directory,
-                               .folder = sizes.Directory,
-                               .bytes = (uint64_t)sizes.EndOfFile.QuadPart,
-                               .allocated_bytes = (uint64_t)sizes.AllocationSize.QuadPart,
-                               .device = facts.dwVolumeSerialNumber,
-                               .id = id[0] + id[1] * UINT64_C(0x9e3779b97f4a7c15)};
+    info->folder = sizes.Directory;
+    info->regular = !sizes.Directory;
+    info->bytes = (uint64_t)sizes.EndOfFile.QuadPart;
+    info->allocated_bytes = (uint64_t)sizes.AllocationSize.QuadPart;
     return 0;
 }
 
@@ -30,7 +40,7 @@ int wide_path_info(struct file_info *info, const wchar_t *path, DWORD flags) {
     int error = wide_path_open(&handle, path, FILE_READ_ATTRIBUTES, flags);
     if (error)
         return error;
-    error = describe(info, handle);
+    error = handle_info(info, handle);
     CloseHandle(handle);
     return error;
 }
@@ -74,7 +84,7 @@ int file_info(struct file_info *info, int file) {
     if (!opened.handle)
         return EBADF;
     if (opened.type == FILE_TYPE_DISK)
-        return describe(info, opened.handle);
+        return handle_info(info, opened.handle);
     *info = (struct file_info){.device = open_streams,
                                .id = (uint64_t)(is_standard_output(file) ? FILE_STDOUT : file)};
     return 0;

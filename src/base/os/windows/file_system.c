@@ -1,19 +1,18 @@
 #include "base/os/file_system.h"
 
-#include <wchar.h>
-
 #include "base/os/windows/win32.h"
 
 #include <winternl.h>
 
 /* Everything is asked of the handle, which also serves a share or a volume without a letter. */
 static int describe(struct file_system *system, HANDLE handle) {
-    BY_HANDLE_FILE_INFORMATION file;
+    struct file_info file = {0};
     FILE_FS_SIZE_INFORMATION size;
     FILE_FS_DEVICE_INFORMATION device = {0};
     IO_STATUS_BLOCK outcome;
-    if (!GetFileInformationByHandle(handle, &file))
-        return win32_check(false);
+    int error = handle_info(&file, handle);
+    if (error)
+        return error;
     NTSTATUS status =
         NtQueryVolumeInformationFile(handle, &outcome, &size, sizeof size, FileFsSizeInformation);
     if (status != 0)
@@ -21,7 +20,7 @@ static int describe(struct file_system *system, HANDLE handle) {
     NtQueryVolumeInformationFile(handle, &outcome, &device, sizeof device, FileFsDeviceInformation);
     enum { IS_REMOTE_DEVICE = 0x10 };
     uint64_t block_bytes = (uint64_t)size.SectorsPerAllocationUnit * size.BytesPerSector;
-    *system = (struct file_system){.device = file.dwVolumeSerialNumber,
+    *system = (struct file_system){.device = file.device,
                                    .free_bytes = (uint64_t)size.AvailableAllocationUnits.QuadPart *
                                                  block_bytes,
                                    .free_inodes = FILE_SYSTEM_UNLIMITED,

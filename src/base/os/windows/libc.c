@@ -10,6 +10,15 @@
 #undef fflush
 #undef fclose
 
+/* Ctrl-C ends a read from the console before its handler has started. The wait keeps the caller
+ * from taking that for the end of the input. */
+int libc_getc(FILE *stream) {
+    int byte = getc(stream);
+    if (byte == EOF && stream == stdin && GetLastError() == ERROR_OPERATION_ABORTED)
+        Sleep(100);
+    return byte;
+}
+
 void *memmem(const void *memory, size_t bytes, const void *pattern, size_t pattern_bytes) {
     for (size_t at = 0; at + pattern_bytes <= bytes; at++)
         if (memcmp((const char *)memory + at, pattern, pattern_bytes) == 0)

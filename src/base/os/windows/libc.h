@@ -2,7 +2,8 @@
 #ifndef MILU_BASE_OS_WINDOWS_LIBC_H
 #define MILU_BASE_OS_WINDOWS_LIBC_H
 
-#define getc_unlocked getc
+int libc_getc(FILE *stream);
+#define getc_unlocked libc_getc
 #define fwrite_unlocked fwrite
 #define ferror_unlocked ferror
 

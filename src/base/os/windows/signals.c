@@ -22,6 +22,8 @@ static BOOL WINAPI stop(DWORD event) {
 
 void signals_watch(struct context *context) {
     watched = context;
+    for (int file = FILE_STDIN; file <= FILE_STDERR; file++)
+        native_duplicate(&(int){0}, file); /* to have them in the table, and so interrupt stdio */
     SetConsoleCtrlHandler(stop, TRUE);
     SetConsoleCtrlHandler(NULL, FALSE); /* the parent may have left Ctrl-C ignored */
 }

@@ -37,6 +37,9 @@ struct path wide_path_text(const wchar_t *wide);
 int wide_path_open(HANDLE *handle, const wchar_t *wide, DWORD access, DWORD flags);
 int wide_path_info(struct file_info *info, const wchar_t *path, DWORD flags);
 
+/* Only of a file or a folder on a disk. */
+int handle_info(struct file_info *info, HANDLE handle);
+
 /* The .exe that a name or a path stands for. A bare name is looked up on PATH. */
 bool win32_find_program(struct path *path, const char *name);
 
@@ -72,7 +75,7 @@ struct open_file *descriptor_entry(int descriptor);
 /* The descriptor that a name such as /dev/stdout stands for, or FILE_NONE. */
 int descriptor_named(const char *path);
 
-/* Makes every call that waits for a pipe or the console fail. */
+/* Makes every call that waits for a pipe or the console fail, if that is in the table. */
 void descriptor_interrupt_all(void);
 
 /* The bytes that host_try_map holds in large pages, which the working set leaves out. */
