@@ -5,6 +5,8 @@
 static const char *const install_mpi[LANGUAGES] = {
     "install MPI (on Debian or Ubuntu, libopenmpi-dev and openmpi-bin), and use scripts/run lab",
     "请安装 MPI（Debian 或 Ubuntu 上为 libopenmpi-dev 和 openmpi-bin），再运行 scripts/run lab"};
+static const char *const use_linux[LANGUAGES] = {"run the lab on Linux, as under WSL",
+                                                 "请在 Linux（如 WSL）上运行本实验"};
 static const char *const allow_root[LANGUAGES] = {
     "run as an ordinary user, or set OMPI_ALLOW_RUN_AS_ROOT=1 and OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
     "请改用普通用户，或设置 OMPI_ALLOW_RUN_AS_ROOT=1 和 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"};
@@ -28,12 +30,14 @@ static const struct {
 } causes[] = {
     {"milu-mpi was not found", "没有找到 milu-mpi", install_mpi},
     {"mpirun was not found", "没有找到 mpirun", install_mpi},
+    {"no milu-mpi for Windows", "Windows 上没有 milu-mpi", use_linux},
     {"to run as root", "mpirun 拒绝以 root 身份运行", allow_root},
     {"built without CUDA", "编译 milu 时没有 CUDA", install_cuda},
     {"no NVIDIA driver", "没有安装 NVIDIA 驱动", install_cuda},
     {"finds no card", "NVIDIA 驱动没有找到显卡", see_devices},
     {"built without OpenCL", "编译 milu 时没有 OpenCL", install_opencl},
     {"no libOpenCL", "没有安装 OpenCL 运行库", install_opencl},
+    {"no OpenCL.dll", "没有安装 OpenCL 运行库", see_devices},
     {"no OpenCL driver", "没有可用的 OpenCL 设备", install_opencl},
     {"has no doubles", "OpenCL 设备不支持双精度", install_opencl},
 };

@@ -74,12 +74,6 @@ int machine_cpus_online(void) {
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-struct machine_name machine_cpu_name(void) {
-    struct machine_name name = {"CPU"};
-    kernel_file_text(name.text, sizeof name.text, "/proc", "cpuinfo", "model name");
-    return name;
-}
-
 struct machine_name machine_host_name(void) {
     struct machine_name name = {""};
     gethostname(name.text, sizeof name.text - 1);
