@@ -30,6 +30,7 @@ target_include_directories(milu_test_support PUBLIC .)
 target_link_libraries(milu_test_support PUBLIC milu_core milu::cmocka milu::mpfr)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+list(FILTER test_sources EXCLUDE REGEX "/os/${other_system}/")
 list(FILTER test_sources EXCLUDE REGEX "/api/test_[^/]*$") # which have libraries of their own
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
