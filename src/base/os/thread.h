@@ -36,10 +36,6 @@ void thread_join(const struct thread *thread);
 bool thread_try_join(const struct thread *thread);
 void thread_detach(const struct thread *thread);
 
-/* Gives the calling thread the default floating-point environment: rounding to nearest, no traps,
- * subnormals, and the whole precision of long double. MinGW's FE_DFL_ENV does only part of that. */
-void thread_reset_floats(void);
-
 /* Runs the function when the calling thread ends, unless the process does. A process has one such
  * function. Only with SYSTEM_HAS_PRELOAD. */
 void thread_at_end(void (*function)(void));

@@ -34,7 +34,7 @@ static struct child run_own(const char *const *words, const char *input, double 
 
 static void words_and_bytes_arrive_unchanged(void **state) {
     (void)state;
-    folder_write("a file that * would match", "");
+    folder_write("a file that a wildcard would match", "");
     struct child child = RUN("a\r\n\x1a\nb", 60, own.text, "echo", "", "a b", "\"", "a\\", "a b\\",
                              "\\\"x\\\\\"", "*", "&|%PATH%^$x", "π 圆周率 𝜋", "\t");
     assert_string_equal(child.output, "[][a b][\"][a\\][a b\\][\\\"x\\\\\"][*][&|%PATH%^$x]"

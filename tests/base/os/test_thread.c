@@ -3,6 +3,7 @@
 
 #include "base/os/stack.h"
 #include "base/os/thread.h"
+#include "base/simd/float_state.h"
 #include "support/testing.h"
 
 struct floats {
@@ -30,9 +31,12 @@ static void run_on_thread(thread_function *function, void *self) {
 static void a_thread_inherits_its_floats(void **state) {
     (void)state;
     struct floats changed, reset;
+    struct float_state usual;
+    float_state_enter_default(&(struct float_state){0});
+    float_state_enter_default(&usual);
     fesetround(FE_UPWARD);
     run_on_thread(probe, &changed);
-    thread_reset_floats();
+    float_state_restore(&usual);
     run_on_thread(probe, &reset);
     assert_true(changed.rounds_up && changed.is_long);
     assert_true(!reset.rounds_up && reset.is_long);

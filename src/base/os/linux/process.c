@@ -8,6 +8,7 @@
 #include "base/os/machine.h"
 #include "base/os/stack.h"
 #include "base/os/thread.h"
+#include "base/simd/float_state.h"
 
 struct start {
     main_function *run;
@@ -33,7 +34,8 @@ static void unpin(void) {
 
 static void run_and_exit(void *self) {
     const struct start *start = self;
-    thread_reset_floats();   /* a preloaded library may have changed it */
+    float_state_enter_default(
+        &(struct float_state){0}); /* a preloaded library may have changed it */
     mallopt(M_ARENA_MAX, 1); /* or each thread that allocates reserves 64 MiB under `ulimit -v` */
     set_default_stack();
     unpin();

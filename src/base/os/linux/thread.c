@@ -1,6 +1,5 @@
 #include "base/os/thread.h"
 
-#include <fenv.h>
 #include <link.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -88,10 +87,6 @@ void thread_at_end(void (*function)(void)) {
     pthread_once(&once, make_end_key);
     if (has_end_key)
         pthread_setspecific(end_key, (void *)function);
-}
-
-void thread_reset_floats(void) {
-    fesetenv(FE_DFL_ENV);
 }
 
 void thread_yield(void) {

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "base/os/thread.h"
 #include "base/os/windows/win32.h"
 
 struct start {
@@ -91,7 +90,7 @@ static void hold_own_window(void) {
 
 static void run_and_exit(void *self) {
     const struct start *start = self;
-    thread_reset_floats();
+    float_state_enter_default(&(struct float_state){0});
     int code = start->run(start->argc, start->argv);
     if (start->argc == 1)
         hold_own_window();

@@ -1,8 +1,6 @@
 /* The spare stack is a fiber, and only a fiber can switch to one. */
 #include "base/os/stack.h"
 
-#include <fenv.h>
-
 #include "base/os/thread.h"
 #include "base/os/windows/win32.h"
 
@@ -15,14 +13,14 @@ struct stack_bounds native_stack_bounds(void) {
 
 struct start {
     struct spare_stack *stack;
-    fenv_t floats;
+    struct float_state floats;
 };
 
 /* A fiber has a floating-point environment of its own, and must never return. */
 static void CALLBACK enter(void *self) {
     struct start start = *(struct start *)self;
     SwitchToFiber(start.stack->outside);
-    fesetenv(&start.floats);
+    float_state_restore(&start.floats);
     stack_serve(start.stack);
     SwitchToFiber(start.stack->outside);
 }
@@ -34,8 +32,7 @@ static void *current_fiber(void) {
 }
 
 bool native_stack_prepare(struct spare_stack *stack) {
-    struct start start = {.stack = stack};
-    fegetenv(&start.floats);
+    struct start start = {stack, win32_floats()};
     stack->inside = CreateFiberEx(0, THREAD_STACK_LARGE, FIBER_FLAG_FLOAT_SWITCH, enter, &start);
     if (!stack->inside)
         return false;

@@ -1,10 +1,8 @@
 #include "base/os/thread.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <process.h>
 #include <stdlib.h>
-#include <xmmintrin.h>
 
 #include "base/os/machine.h"
 #include "base/os/windows/win32.h"
@@ -12,7 +10,7 @@
 struct start {
     thread_function *run;
     void *self;
-    fenv_t floats;
+    struct float_state floats;
     struct cpu_mask cpus;
 };
 
@@ -21,7 +19,7 @@ struct start {
 static unsigned __stdcall enter(void *self) {
     struct start start = *(struct start *)self;
     free(self);
-    fesetenv(&start.floats);
+    float_state_restore(&start.floats);
     if (GetActiveProcessorGroupCount() > 1)
         machine_bind(&start.cpus);
     start.run(start.self);
@@ -33,10 +31,9 @@ int thread_try_start(struct thread *thread, enum thread_stack stack, thread_func
     struct start *start = malloc(sizeof *start);
     if (!start)
         return ENOMEM;
-    *start = (struct start){.run = run, .self = self, .cpus = machine_affinity()};
-    fegetenv(&start->floats);
-    thread->id = (HANDLE)_beginthreadex( // NOLINT(performance-no-int-to-ptr)
-        NULL, stack, enter, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    *start = (struct start){run, self, win32_floats(), machine_affinity()};
+    thread->id =
+        (HANDLE)_beginthreadex(NULL, stack, enter, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (thread->id)
         return 0;
     free(start);
@@ -58,11 +55,6 @@ bool thread_try_join(const struct thread *thread) {
 
 void thread_detach(const struct thread *thread) {
     CloseHandle(thread->id);
-}
-
-void thread_reset_floats(void) {
-    fesetenv(FE_PC64_ENV);
-    _mm_setcsr(_MM_MASK_MASK);
 }
 
 void thread_yield(void) {

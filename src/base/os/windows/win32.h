@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "base/os/native.h"
+#include "base/simd/float_state.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
@@ -19,6 +20,13 @@ int win32_errno(DWORD error);
 /* For the result of a call that sets the last error. */
 static inline int win32_check(BOOL succeeded) {
     return succeeded ? 0 : win32_errno(GetLastError());
+}
+
+/* The calling thread's, for a new thread or fiber, which inherits none. */
+static inline struct float_state win32_floats(void) {
+    struct float_state floats = {.control = float_control()};
+    fegetenv(&floats.environment);
+    return floats;
 }
 
 /* A full path in UTF-16, with the prefix that lifts the limit of 260 characters. A device's starts
