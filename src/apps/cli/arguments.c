@@ -6,6 +6,7 @@
 
 #include "api/request.h"
 #include "apps/cli/suggest.h"
+#include "base/os/path.h"
 #include "constants/constants.h"
 
 struct parser {
@@ -158,6 +159,34 @@ static milu_status read_words(const struct parser *parser, int named_at) {
     return MILU_OK;
 }
 
+struct file_names {
+    json_t *list;
+    bool incomplete;
+};
+
+static void add_name(void *self, const char *path) {
+    struct file_names *names = self;
+    names->incomplete |= json_array_append_new(names->list, json_string_nocheck(path)) != 0;
+}
+
+/* On Windows "*.ycd" arrives as it was typed. Only files are expanded, and never a title. */
+static milu_status expand_files(struct context *context, struct arguments *arguments) {
+    struct file_names names = {.list = arguments->file_names = json_array()};
+    for (int i = 0; i < arguments->operand_count; i++)
+        if (!path_expand(arguments->operands[i], add_name, &names))
+            add_name(&names, arguments->operands[i]);
+    size_t count = json_array_size(names.list);
+    const char **operands = names.incomplete ? NULL : calloc(count + 1, sizeof *operands);
+    if (!operands)
+        return context_fail(context, MILU_NO_MEMORY, "no memory for the list of files");
+    for (size_t i = 0; i < count; i++)
+        operands[i] = json_string_value(json_array_get(names.list, i));
+    free(arguments->operands);
+    arguments->operands = operands;
+    arguments->operand_count = (int)count;
+    return MILU_OK;
+}
+
 static milu_status check_operands(const struct parser *parser) {
     const struct arguments *arguments = parser->arguments;
     const struct command *command = arguments->command;
@@ -191,9 +220,12 @@ milu_status arguments_init(struct context *context, struct arguments *arguments,
                             "both %.200s and %.200s are asked for; drop --constant", named,
                             arguments->options.compute.constant);
     TRY(request_constant(context, &arguments->constant, &arguments->options.compute));
+    if (strstr(arguments->command->operands, "FILE"))
+        TRY(expand_files(context, arguments));
     return check_operands(&parser);
 }
 
 void arguments_clear(struct arguments *arguments) {
     free(arguments->operands);
+    json_decref(arguments->file_names);
 }

@@ -2,6 +2,8 @@
 #ifndef MILU_APPS_CLI_ARGUMENTS_H
 #define MILU_APPS_CLI_ARGUMENTS_H
 
+#include <jansson.h>
+
 #include "apps/cli/command.h"
 #include "run/constant.h"
 
@@ -11,6 +13,7 @@ struct arguments {
     struct constant constant; /* that the options name */
     int operand_count;
     const char **operands;
+    json_t *file_names; /* holds the operands, if they are files */
 };
 
 /* `words` leaves out the program's name and must outlive the result. Options may stand anywhere

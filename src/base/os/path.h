@@ -64,4 +64,8 @@ int folder_remove(const char *path);
 /* Calls `visit` with each name in a folder, in any order. It may remove that file. */
 int folder_list(const char *path, void (*visit)(void *self, const char *name), void *self);
 
+/* Calls `visit` with each path that * and ? in the last name of `pattern` match, on a system whose
+ * shells leave that to the program. False if it made no call. */
+bool path_expand(const char *pattern, void (*visit)(void *self, const char *path), void *self);
+
 #endif

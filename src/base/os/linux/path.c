@@ -96,3 +96,8 @@ int folder_list(const char *path, void (*visit)(void *self, const char *name), v
     closedir(listing);
     return 0;
 }
+
+bool path_expand(const char *pattern, void (*visit)(void *self, const char *path), void *self) {
+    (void)pattern, (void)visit, (void)self;
+    return false;
+}

@@ -90,11 +90,12 @@ static wchar_t *make_environment(const char *const *settings, size_t count) {
     return environment;
 }
 
-/* A job object holds a process and all that it starts, and ends them if milu is killed. */
+/* A job object holds a process and all that it starts, and ends them if milu is killed. One
+ * that crashes ends at once, and waits for no dialog. */
 static HANDLE make_job(HANDLE process) {
     HANDLE job = CreateJobObjectW(NULL, NULL);
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    DWORD flags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = flags};
     if (job &&
         !(SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits) &&
           AssignProcessToJobObject(job, process))) {

@@ -226,24 +226,21 @@ int folder_remove(const char *path) {
 
 /* Apart, so that no wide path stays on the stack while folder_list recurses. */
 static __attribute__((noinline)) int start_listing(HANDLE *listing, WIN32_FIND_DATAW *entry,
-                                                   const char *path) {
-    struct file_info info = {0};
-    struct wide_path pattern;
-    int error = file_info_at(&info, path);
-    if (error || !info.folder)
-        return error ? error : ENOTDIR;
-    error = wide_path_make(&pattern, FOLDER_WORKING, path_format("%s/*", path).text);
+                                                   const char *pattern) {
+    struct wide_path wide;
+    int error = wide_path_make(&wide, FOLDER_WORKING, pattern);
     if (error)
         return error;
-    *listing = FindFirstFileW(pattern.text, entry);
-    /* An empty root has not even "." to find. */
+    *listing = FindFirstFileW(wide.text, entry);
     return win32_check(*listing != INVALID_HANDLE_VALUE || GetLastError() == ERROR_FILE_NOT_FOUND);
 }
 
-int folder_list(const char *path, void (*visit)(void *self, const char *name), void *self) {
+/* It is no error that no name matches. */
+static int list_matches(const char *pattern, void (*visit)(void *self, const char *name),
+                        void *self) {
     HANDLE listing = INVALID_HANDLE_VALUE;
     WIN32_FIND_DATAW entry;
-    int error = start_listing(&listing, &entry, path);
+    int error = start_listing(&listing, &entry, pattern);
     if (listing == INVALID_HANDLE_VALUE)
         return error;
     do {
@@ -252,4 +249,32 @@ int folder_list(const char *path, void (*visit)(void *self, const char *name), v
     } while (FindNextFileW(listing, &entry));
     FindClose(listing);
     return 0;
+}
+
+int folder_list(const char *path, void (*visit)(void *self, const char *name), void *self) {
+    struct file_info info = {0};
+    int error = file_info_at(&info, path);
+    if (error || !info.folder)
+        return error ? error : ENOTDIR;
+    return list_matches(path_format("%s/*", path).text, visit, self);
+}
+
+struct expansion {
+    const char *pattern;
+    void (*visit)(void *self, const char *path);
+    void *self;
+    bool matched;
+};
+
+static void visit_match(void *self, const char *name) {
+    struct expansion *expansion = self;
+    expansion->matched = true;
+    expansion->visit(expansion->self, path_beside(expansion->pattern, name).text);
+}
+
+bool path_expand(const char *pattern, void (*visit)(void *self, const char *path), void *self) {
+    struct expansion expansion = {pattern, visit, self, false};
+    if (strpbrk(path_name(pattern), "*?"))
+        list_matches(pattern, visit_match, &expansion);
+    return expansion.matched;
 }

@@ -17,11 +17,10 @@ struct start {
 int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expand_wildcards,
                    int *new_mode);
 
-/* The arguments of main are in the ANSI code page, which lacks most characters. No shell on
- * Windows expands wildcards, so that is done here too. */
+/* The arguments of main are in the ANSI code page, which lacks most characters. */
 static bool read_arguments(struct start *start) {
     wchar_t **wide, **environment;
-    if (__wgetmainargs(&start->argc, &wide, &environment, true, &(int){0}) != 0)
+    if (__wgetmainargs(&start->argc, &wide, &environment, false, &(int){0}) != 0)
         return false;
     start->argv = calloc((size_t)start->argc + 1, sizeof *start->argv);
     for (int i = 0; start->argv && i < start->argc; i++) {
@@ -34,18 +33,35 @@ static bool read_arguments(struct start *start) {
     return start->argv != NULL;
 }
 
-/* Replaces the function behind MinGW's printf and fprintf, which puts one byte at a time. On the
- * console each would be a call of the system, and would cut a character of UTF-8 in pieces. */
+static bool write_to_console(int file, const char *text, int bytes) {
+    wchar_t *wide = calloc((size_t)bytes + 1, sizeof *wide);
+    bool written =
+        wide && WriteConsoleW(descriptor_get(file).handle, wide,
+                              (DWORD)MultiByteToWideChar(CP_UTF8, 0, text, bytes, wide, bytes),
+                              &(DWORD){0}, NULL);
+    free(wide);
+    return written;
+}
+
+static bool write_whole(FILE *stream, const char *text, int bytes) {
+    int file = _fileno(stream);
+    if ((stream == stdout || stream == stderr) && _isatty(file) && file_is_terminal(file))
+        return fflush(stream) == 0 && write_to_console(file, text, bytes);
+    if (stream == stderr)
+        return _write(file, text, (unsigned)bytes) == bytes;
+    return fwrite(text, 1, (size_t)bytes, stream) == (size_t)bytes;
+}
+
+/* Replaces the function behind MinGW's printf and fprintf, which puts one byte at a time. Without a
+ * buffer each would be a call of the system, and the console would get characters in pieces. */
 int __mingw_vfprintf(FILE *stream, const char *format, va_list arguments) {
     char *text;
-    int length = vasprintf(&text, format, arguments);
-    if (length < 0)
-        return length;
-    bool written = strlen(text) == (size_t)length
-                       ? fputs(text, stream) != EOF
-                       : fwrite(text, 1, (size_t)length, stream) == (size_t)length;
+    int bytes = vasprintf(&text, format, arguments);
+    if (bytes < 0)
+        return bytes;
+    bool written = bytes == 0 || write_whole(stream, text, bytes);
     free(text);
-    return written ? length : EOF;
+    return written ? bytes : EOF;
 }
 
 /* The console outlives the program, so its settings are put back. */
@@ -100,8 +116,7 @@ static void run_and_exit(void *self) {
 void process_main(main_function *run, int argc, char **argv) {
     static struct spare_stack stack;
     struct start start = {run, argc, argv};
-    /* A child inherits this, so a program of the lab that crashes waits for no dialog. */
-    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    SetErrorMode(SEM_FAILCRITICALERRORS); /* no dialog for an empty drive, or a child's lost DLL */
     prepare_streams();
     large_pages_enable();
     if (read_arguments(&start))

@@ -71,6 +71,23 @@ static void a_rename_outwaits_a_virus_scanner(void **state) {
     folder_assert_holds("file", "new");
 }
 
+static void keep_path(void *kept, const char *path) {
+    struct path *paths = kept;
+    *paths = path_format("%s[%s]", paths->text, path);
+}
+
+static void wildcards_are_expanded(void **state) {
+    (void)state;
+    struct path found = {""};
+    folder_write("set/pi - 0.ycd", "");
+    folder_write("set/pi - 1.ycd", "");
+    folder_write("set/pi - 2.ycd.partial", "");
+    assert_false(path_expand("set/*.txt", keep_path, &found));
+    assert_false(path_expand("set/pi - 0.ycd", keep_path, &found));
+    assert_true(path_expand("set\\*.YCD", keep_path, &found));
+    assert_string_equal(found.text, "[set\\pi - 0.ycd][set\\pi - 1.ycd]");
+}
+
 static void a_batch_file_is_not_run(void **state) {
     (void)state;
     struct child child;
@@ -92,6 +109,7 @@ int main(void) {
         test_in_folder(impossible_names_are_refused_before_any_work),
         test_in_folder(a_file_that_another_program_holds_is_left_alone),
         test_in_folder(a_rename_outwaits_a_virus_scanner),
+        test_in_folder(wildcards_are_expanded),
         test_in_folder(a_batch_file_is_not_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
