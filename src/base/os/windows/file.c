@@ -45,6 +45,8 @@ static int check_kind(HANDLE handle, unsigned mode) {
 /* Windows denies access to a folder that is opened as a file. */
 static int explain_refusal(const wchar_t *path, unsigned mode) {
     int error = win32_check(false);
+    if (error == EILSEQ && !(mode & FILE_WRITE)) /* as of a wildcard that matched nothing */
+        return ENOENT;
     DWORD attributes = error == EACCES ? GetFileAttributesW(path) : INVALID_FILE_ATTRIBUTES;
     if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_DIRECTORY))
         return error;
