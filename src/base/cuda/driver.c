@@ -22,7 +22,7 @@ static struct {
 } driver;
 
 static void load(void) {
-    void *library = library_open("libcuda.so.1");
+    void *library = library_open(LIBRARY_CUDA);
     int missing = 0;
 #define FIND(name, ...) missing += !(driver.name = library_function(library, #name));
     CUDA_FUNCTIONS(FIND)
