@@ -46,7 +46,7 @@ static void warn_of_launcher(struct session *session) {
         return;
     char text[256];
     snprintf(text, sizeof text,
-             "%lld copies of milu were launched, and each does all of its work alone; to share one "
+             "%ld copies of milu were launched, and each does all of its work alone; to share one "
              "job among them, launch 'milu-mpi %s'",
              launch.processes, name);
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)

@@ -13,8 +13,8 @@ struct launch launcher_read(void) {
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
         const char *processes = getenv(variables[i].processes), *rank = getenv(variables[i].rank);
         if (processes)
-            return (struct launch){variables[i].processes, strtoll(processes, NULL, 10),
-                                   rank ? strtoll(rank, NULL, 10) : 0};
+            return (struct launch){variables[i].processes, strtol(processes, NULL, 10),
+                                   rank ? strtol(rank, NULL, 10) : 0};
     }
     return (struct launch){.processes = 1};
 }

@@ -4,7 +4,7 @@
 
 struct launch {
     const char *variable; /* that gave the count; NULL if no launcher did */
-    long long processes, rank;
+    long processes, rank;
 };
 
 struct launch launcher_read(void);

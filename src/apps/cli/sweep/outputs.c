@@ -76,8 +76,9 @@ void sweep_outputs_summarize(const struct session *session, const char *page) {
     if (page || folder)
         fprintf(stderr, "wrote %s%s%s%s\n", page ? page : "", page && folder ? " and " : "",
                 folder ? folder : "",
-                record_flag(record, "charts") ? ""
-                                              : " without charts; install gnuplot to have them (" ADVICE_GNUPLOT ")");
+                record_flag(record, "charts")
+                    ? ""
+                    : " without charts; install gnuplot to have them (" ADVICE_GNUPLOT ")");
 }
 
 void sweep_outputs_clear(struct sweep_outputs *outputs) {
