@@ -220,7 +220,7 @@ milu_status arguments_init(struct context *context, struct arguments *arguments,
                             "both %.200s and %.200s are asked for; drop --constant", named,
                             arguments->options.compute.constant);
     TRY(request_constant(context, &arguments->constant, &arguments->options.compute));
-    if (strstr(arguments->command->operands, "FILE"))
+    if (arguments->command->operands && strstr(arguments->command->operands, "FILE"))
         TRY(expand_files(context, arguments));
     return check_operands(&parser);
 }
