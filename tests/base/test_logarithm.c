@@ -27,7 +27,7 @@ static void assert_near(double found, exact_function *function, double x, double
 static void both_keep_within_their_bounds(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < scaled(300, 3000); round++) {
+    for (int round = 0; round < 3000; round++) {
         double x = random_argument(&seed);
         assert_near(binary_log(x), mpfr_log2, x, 0x1p-52, 1);
         assert_near(log_gamma(x), mpfr_lngamma, x, 1e-13, 3);
