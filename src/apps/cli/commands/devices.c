@@ -157,7 +157,7 @@ const struct command devices_command = {
     .description =
         "Lists the devices that --device can name, and why any cannot be used. The CPU's\n"
         "threads and memory are what this process is allowed, after affinity, control\n"
-        "groups and ulimit.",
+        "groups and ulimit, or on Windows its job object.",
     .examples = {{"milu devices", "what is here"}},
     .run = run,
     .print = print,
