@@ -3,9 +3,12 @@
 # Both are made from one object: all of milu_api, linked with what it uses of milu_core, with every
 # symbol but milu_* then made local. So even the static library cannot clash with a program's own
 # names.
+if(NOT WIN32)
+  set(resolve_groups -Wl,--force-group-allocation)
+endif()
 set(whole ${PROJECT_BINARY_DIR}/libmilu.o)
 add_custom_command(OUTPUT ${whole}
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-d,--force-group-allocation -o ${whole}.linked
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-d ${resolve_groups} -o ${whole}.linked
           -Wl,--whole-archive $<TARGET_FILE:milu_api> -Wl,--no-whole-archive $<TARGET_FILE:milu_core>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=milu_* ${whole}.linked ${whole}
   BYPRODUCTS ${whole}.linked

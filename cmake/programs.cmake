@@ -18,6 +18,12 @@ list(FILTER cli_sources EXCLUDE REGEX "/src/apps/cli/main\\.c$")
 add_library(milu_cli STATIC ${cli_sources})
 target_link_libraries(milu_cli PUBLIC milu_api milu_lab milu_stress milu::jansson)
 
+# What --version says of the build.
+string(REPLACE aarch64 arm64 target "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+string(TOLOWER ${target} target)
+set_property(SOURCE src/apps/cli/version.c PROPERTY COMPILE_DEFINITIONS BUILD_TARGET="${target}"
+             BUILD_HAS_OPENCL=$<BOOL:${MILU_HAVE_OPENCL}> BUILD_HAS_MPI=$<BOOL:${MILU_HAVE_MPI}>)
+
 # Each file in src/apps/cli/commands is a command. Help lists them in this order, and any others last.
 set(order digits constants at verify show search stats convert estimate kernel lab bench sweep report stress accelerate devices)
 file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/apps/cli/commands src/apps/cli/commands/*.c)

@@ -17,7 +17,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define MILU_API
+#else
 #define MILU_API __attribute__((visibility("default")))
+#endif
 
 typedef enum milu_status {
     MILU_OK = 0,

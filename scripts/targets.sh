@@ -25,6 +25,7 @@ use_target() {
     windows-x86_64)
         emulator=(wine)
         export WINEPREFIX=$MILU_TARGET_FOLDER/wine WINEPATH=$libraries/usr/bin WINEDEBUG=-all
+        export WINEDLLOVERRIDES=winedbg.exe=d # or a crash would wait for a click
         ;;
     esac
 }

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "apps/cli/version.h"
 #include "base/card.h"
 #include "base/os/machine.h"
 
@@ -30,8 +31,7 @@ static void record_cards(struct record *record) {
                    json_sprintf("%s%s%s (%d SMs, %s)", record_text(record, "machine.gpu"),
                                 i ? "; " : "", card.name, card.multiprocessors,
                                 count_bytes(card.memory_bytes).text));
-        record_set(record, "machine.cuda",
-                   json_sprintf("%d.%d", card.runtime / 1000, card.runtime % 1000 / 10));
+        record_set(record, "machine.cuda", version_of_cuda(card.runtime));
     }
 }
 

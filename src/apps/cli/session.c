@@ -7,6 +7,7 @@
 
 #include "apps/cli/help.h"
 #include "apps/cli/machine_record.h"
+#include "apps/cli/version.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/os/launcher.h"
@@ -124,6 +125,8 @@ static void print_result(struct session *session, milu_status status) {
     const struct option_values *options = &session->arguments.options;
     const struct command *command = session->arguments.command;
     bool succeeded = status == MILU_OK;
+    if (succeeded && options->version)
+        version_record(&session->record);
     if (succeeded && options->help && command) {
         help_command(session->program, command);
     } else if (succeeded && options->help) {
@@ -134,7 +137,7 @@ static void print_result(struct session *session, milu_status status) {
         json_dumpf(session->record.object, stdout, JSON_INDENT(2));
         putchar('\n');
     } else if (succeeded && options->version) {
-        printf("%s %s\n", session->program->name, MILU_VERSION);
+        version_print(&session->record, session->program->name);
     } else if ((succeeded || session->print_on_failure) && command->print) {
         command->print(session);
     }

@@ -4,6 +4,9 @@
 
 #include "apps/cli/record.h"
 
+/* Turns 12090, as CUDA counts its versions, into "12.9". */
+json_t *version_of_cuda(int version);
+
 /* Sets `build`. */
 void version_record(struct record *record);
 

@@ -110,6 +110,13 @@ test_version() {
         expect 0 milu "$word"
         grep -qxE 'milu [0-9]+\.[0-9]+\.[0-9]+' "$out" || fail "no version"
     done
+    assert_has "$out" "CPU         portable"
+    local devices
+    devices=$(milu devices --json)
+    expect 0 milu --version --json
+    assert_json "$devices as \$found | .build | (\$found.cpu.isas - .isas) == []
+        and (.cuda == null) == (\$found.gpu.unavailable // \"\" | contains(\"built without\"))
+        and .opencl != (\$found.opencl.unavailable // \"\" | contains(\"built without\"))"
 }
 
 test_every_command_has_help_that_fits_the_screen() {

@@ -2,6 +2,7 @@
 
 #include "apps/cli/commands.h"
 #include "apps/cli/session.h"
+#include "apps/cli/version.h"
 #include "base/card.h"
 #include "base/os/machine.h"
 #include "base/os/memory_limit.h"
@@ -23,10 +24,6 @@ static void record_cpu(struct record *record) {
                      memory_limit_tighter(memory_limit_physical(0), memory_limit_mappable()).bytes);
 }
 
-static json_t *cuda_version(int version) {
-    return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
-}
-
 static struct record card_entry(int index) {
     struct record entry = record_new();
     struct context probe = {0};
@@ -42,8 +39,8 @@ static struct record card_entry(int index) {
     record_set_count(&entry, "max_grid", (uint64_t)card.grid_max);
     record_set_count(&entry, "shared_memory_bytes", card.shared_bytes);
     record_set_count(&entry, "double_ratio", (uint64_t)card.double_ratio);
-    record_set(&entry, "driver", cuda_version(card.driver));
-    record_set(&entry, "runtime", cuda_version(card.runtime));
+    record_set(&entry, "driver", version_of_cuda(card.driver));
+    record_set(&entry, "runtime", version_of_cuda(card.runtime));
     record_set_text(&entry, "unusable", usable ? NULL : probe.message);
     return entry;
 }
