@@ -40,9 +40,10 @@ foreach(library milu_shared milu_static)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
 
-# The threads of a context that was never destroyed would crash if the library were unloaded.
 target_link_libraries(milu_shared PRIVATE milu_flags ${needed_found} ${needed_system})
-if(NOT WIN32)
+if(WIN32)
+  target_link_options(milu_shared PRIVATE LINKER:--exclude-libs,ALL)
+else() # the threads of a context that was never destroyed would crash if the library were unloaded
   target_link_options(milu_shared PRIVATE LINKER:--as-needed,-z,nodelete)
 endif()
 target_link_libraries(milu_static INTERFACE "$<BUILD_INTERFACE:${needed_found}>"

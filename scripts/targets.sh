@@ -137,3 +137,8 @@ configure_target() {
         quietly configure --toolchain "$root/cmake/toolchains/$target.cmake" -DMILU_MPI=OFF \
             -DMILU_CUDA_IMAGES="$cuda_images" -DCMAKE_INSTALL_LIBDIR=lib
 }
+
+# The compiler that the toolchain file chose.
+target_compiler() {
+    sed -n 's/^set(CMAKE_C_COMPILER "\(.*\)")$/\1/p' "$build"/CMakeFiles/*/CMakeCCompiler.cmake
+}

@@ -1,7 +1,9 @@
 # milu-mpi, the Spark driver and the Hadoop job.
-install(FILES cluster/spark/milu_spark.py DESTINATION ${CMAKE_INSTALL_DATADIR}/milu)
-install(DIRECTORY cluster/hadoop cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu
-        USE_SOURCE_PERMISSIONS)
+if(UNIX)
+  install(FILES cluster/spark/milu_spark.py DESTINATION ${CMAKE_INSTALL_DATADIR}/milu)
+  install(DIRECTORY cluster/hadoop cluster/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/milu
+          USE_SOURCE_PERMISSIONS)
+endif()
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
