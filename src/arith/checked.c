@@ -1,10 +1,10 @@
 #include "arith/checked.h"
 
-#include <gmp.h>
 #include <math.h>
 #include <stddef.h>
 
 #include "arith/newton.h"
+#include "base/gmp.h"
 #include "base/hash61.h"
 
 /* Limbs that hold the remainder of a division or a root, with its sign. */

@@ -10,7 +10,7 @@
  * invariant. */
 #include "arith/newton.h"
 
-#include <gmp.h>
+#include "base/gmp.h"
 
 enum { SEED_LIMBS_MIN = 3, SEED_LIMBS_MAX = 32 };
 #define BIAS (UINT64_C(1) << 32)
@@ -46,8 +46,8 @@ static struct number *seed_reciprocal(struct engine *engine, struct number *d, u
     /* Both top limbs are zero only on a dry engine, or after a fault that the checks will find. */
     uint64_t limbs = divisor[k + 2] ? k + 3 : k + 2;
     if (divisor[limbs - 1])
-        mpn_tdiv_qr(quotient, dividend, 0, dividend, (mp_size_t)(2 * k + 5), divisor,
-                    (mp_size_t)limbs);
+        mpn_tdiv_qr(quotient, dividend, 0, dividend, gmp_length(2 * k + 5), divisor,
+                    gmp_length(limbs));
     struct number *r = number_create(engine, k + 3);
     number_store(engine, slice_all(r), quotient);
     return r;
@@ -105,14 +105,14 @@ static struct number *seed_inverse_root(struct engine *engine, uint64_t c, unsig
                                         uint64_t k) {
     uint64_t power[NEWTON_DEGREE_MAX * (SEED_LIMBS_MAX + 1) + 1] = {0};
     uint64_t root[NEWTON_DEGREE_MAX * (SEED_LIMBS_MAX + 1) / 2];
-    mp_size_t limbs = (mp_size_t)(degree * (k + 1));
+    uint64_t limbs = degree * (k + 1);
     power[limbs] = 1;
-    mpn_divrem_1(power, 0, power, limbs + 1, c);
-    for (; limbs > (mp_size_t)(k + 1); limbs /= 2) {
-        mpn_sqrtrem(root, NULL, power, limbs);
-        mpn_copyi(power, root, limbs / 2);
+    mpn_divrem_1(power, 0, power, gmp_length(limbs + 1), c);
+    for (; limbs > k + 1; limbs /= 2) {
+        mpn_sqrtrem(root, NULL, power, gmp_length(limbs));
+        mpn_copyi(power, root, gmp_length(limbs / 2));
     }
-    mpn_add_1(power, power, limbs, BIAS);
+    mpn_add_1(power, power, gmp_length(limbs), BIAS);
     struct number *r = number_create(engine, k + 1);
     number_store(engine, slice_all(r), power);
     return r;
@@ -166,8 +166,8 @@ static struct number *seed_root(struct engine *engine, struct number *a, uint64_
     number_release(engine, top);
     uint64_t limbs = square[2 * k - 1] ? 2 * k : 2 * k - 1;
     if (square[limbs - 1]) /* as for the reciprocal */
-        mpn_sqrtrem(root, NULL, square, (mp_size_t)limbs);
-    mpn_sub_1(root, root, (mp_size_t)k, ROOT_BIAS);
+        mpn_sqrtrem(root, NULL, square, gmp_length(limbs));
+    mpn_sub_1(root, root, gmp_length(k), ROOT_BIAS);
     struct number *s = number_create(engine, k);
     number_store(engine, slice_all(s), root);
     return s;

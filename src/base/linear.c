@@ -1,8 +1,8 @@
 #include "base/linear.h"
 
-#include <gmp.h>
 #include <string.h>
 
+#include "base/gmp.h"
 #include "base/hash61.h"
 #include "base/tasks.h"
 
@@ -10,6 +10,40 @@ enum { PIECES_MAX = 64, MOVE_BYTES_PER_THREAD = 1 << 18 };
 
 static uint64_t piece_start(uint64_t count, uint64_t piece, uint64_t pieces) {
     return count * piece / pieces;
+}
+
+/* Adds or subtracts a word at the lowest limb, and returns what is left over at the top. */
+static uint64_t propagate(uint64_t *limbs, uint64_t count, uint64_t carry, bool subtract) {
+    for (uint64_t i = 0; i < count && carry; i++)
+        carry = (bool)(subtract ? __builtin_sub_overflow(limbs[i], carry, &limbs[i])
+                                : __builtin_add_overflow(limbs[i], carry, &limbs[i]));
+    return carry;
+}
+
+enum pass { PASS_ASSIGN, PASS_ADD, PASS_SUBTRACT };
+
+static uint64_t pass_by_gmp(enum pass pass, uint64_t *to, const uint64_t *from, uint64_t count,
+                            uint64_t word) {
+    if (pass == PASS_ASSIGN)
+        return mpn_mul_1(to, from, gmp_length(count), word);
+    if (pass == PASS_ADD)
+        return word == 1 ? mpn_add_n(to, to, from, gmp_length(count))
+                         : mpn_addmul_1(to, from, gmp_length(count), word);
+    return word == 1 ? mpn_sub_n(to, to, from, gmp_length(count))
+                     : mpn_submul_1(to, from, gmp_length(count), word);
+}
+
+/* Assigns, adds or subtracts from * word, in stretches that GMP can count. Returns the carry or
+ * borrow. */
+static uint64_t run_pass(enum pass pass, uint64_t *to, const uint64_t *from, uint64_t count,
+                         uint64_t word) {
+    uint64_t carry = 0;
+    for (uint64_t done = 0; done < count; done += gmp_length_max) {
+        uint64_t stretch = word_min(count - done, gmp_length_max);
+        uint64_t out = pass_by_gmp(pass, to + done, from + done, stretch, word);
+        carry = out + propagate(to + done, stretch, carry, pass == PASS_SUBTRACT);
+    }
+    return carry;
 }
 
 /* Adds or subtracts the limbs of a term that fall in result[first, last), and returns the carry or
@@ -20,20 +54,17 @@ static uint64_t accumulate(uint64_t *result, uint64_t first, uint64_t last, stru
     uint64_t high = word_min(last, term.shift + term.count);
     if (low >= high)
         return 0;
-    const uint64_t *limbs = term.limbs + (low - term.shift);
-    mp_size_t inside = (mp_size_t)(high - low);
-    mp_size_t above = (mp_size_t)(last - high);
-    uint64_t *to = result + low;
-    uint64_t carry;
-    if (term.word == 1)
-        carry = subtract ? mpn_sub_n(to, to, limbs, inside) : mpn_add_n(to, to, limbs, inside);
-    else
-        carry = subtract ? mpn_submul_1(to, limbs, inside, term.word)
-                         : mpn_addmul_1(to, limbs, inside, term.word);
-    if (above == 0)
-        return carry;
-    return subtract ? mpn_sub_1(result + high, result + high, above, carry)
-                    : mpn_add_1(result + high, result + high, above, carry);
+    uint64_t carry = run_pass(subtract ? PASS_SUBTRACT : PASS_ADD, result + low,
+                              term.limbs + (low - term.shift), high - low, term.word);
+    return propagate(result + high, last - high, carry, subtract);
+}
+
+uint64_t linear_add(uint64_t *result, uint64_t count, struct linear_term term) {
+    return accumulate(result, 0, count, term, false);
+}
+
+uint64_t linear_subtract(uint64_t *result, uint64_t count, struct linear_term term) {
+    return accumulate(result, 0, count, term, true);
 }
 
 /* The same for a term that replaces the range. */
@@ -42,8 +73,8 @@ static uint64_t assign(uint64_t *result, uint64_t first, uint64_t last, struct l
     uint64_t high = word_max(word_min(last, term.shift + term.count), low);
     uint64_t carry = 0;
     if (low < high && term.word != 1)
-        carry = mpn_mul_1(result + low, term.limbs + (low - term.shift), (mp_size_t)(high - low),
-                          term.word);
+        carry = run_pass(PASS_ASSIGN, result + low, term.limbs + (low - term.shift), high - low,
+                         term.word);
     else if (low < high && term.limbs != result)
         memcpy(result + low, term.limbs + (low - term.shift), (high - low) * sizeof *result);
     memset(result + first, 0, (low - first) * sizeof *result);

@@ -1,4 +1,4 @@
-/* Single passes over limbs in host memory, shared between threads. */
+/* Single passes over any number of limbs in host memory, most of them shared between threads. */
 #ifndef MILU_BASE_LINEAR_H
 #define MILU_BASE_LINEAR_H
 
@@ -10,6 +10,11 @@ struct linear_term {
     const uint64_t *limbs;
     uint64_t count, word, shift;
 };
+
+/* These change result[0, count) by the limbs of the term that fall in it, on the calling thread.
+ * They return the carry or the borrow. */
+uint64_t linear_add(uint64_t *result, uint64_t count, struct linear_term term);
+uint64_t linear_subtract(uint64_t *result, uint64_t count, struct linear_term term);
 
 /* result = a + b or a - b, modulo B^count. The result may be a itself, unshifted. */
 void linear_combine(const struct context *context, uint64_t *result, uint64_t count,

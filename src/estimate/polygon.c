@@ -6,13 +6,14 @@
  * quarter, so c is less than 2 units too low. Then p is at most 3k units too low. */
 #include "estimate/polygon.h"
 
-#include <gmp.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/gmp.h"
+
 struct doubling {
-    uint64_t doublings, bits;
+    unsigned doublings, bits;
     mpz_t cosine, product, one;
 };
 
@@ -29,7 +30,7 @@ static char *decimal(const mpz_t number, bool point) {
 }
 
 static milu_status describe(struct context *context, struct polygon *polygon,
-                            const struct doubling *doubling, uint64_t decimals) {
+                            const struct doubling *doubling, unsigned decimals) {
     mpz_t three, bound;
     mpz_inits(three, bound, NULL);
     mpz_ui_pow_ui(three, 10, decimals);
@@ -68,7 +69,7 @@ static void double_sides(struct doubling *doubling) {
 }
 
 static milu_status double_all(struct context *context, struct polygons *polygons,
-                              struct doubling *doubling, uint64_t doublings, uint64_t decimals) {
+                              struct doubling *doubling, uint64_t doublings, unsigned decimals) {
     for (;; double_sides(doubling)) {
         if (doubling->doublings <= POLYGON_TABLE_MAX)
             TRY(describe(context, &polygons->table[polygons->rows++], doubling,
@@ -87,7 +88,7 @@ milu_status polygons_init(struct context *context, struct polygons *polygons, ui
                             "%" PRIu64 " doublings are too many; the most is %d", doublings,
                             POLYGON_DOUBLINGS_MAX);
     /* A doubling quarters the gap, which gains 0.602 decimals. */
-    uint64_t decimals = POLYGON_TABLE_DECIMALS + doublings * 60206 / 100000;
+    unsigned decimals = POLYGON_TABLE_DECIMALS + (unsigned)(doublings * 60206 / 100000);
     struct doubling doubling = {.bits = decimals * 3322 / 1000 + 64};
     mpz_inits(doubling.cosine, doubling.product, doubling.one, NULL);
     mpz_setbit(doubling.one, doubling.bits);

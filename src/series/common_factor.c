@@ -14,10 +14,10 @@
  * with its inverse modulo a power of B. */
 #include "series/common_factor.h"
 
-#include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/gmp.h"
 #include "base/hash61.h"
 
 /* Primes above L / 2 have e = 0. They are multiplied a word at a time up to RUN_LIMBS, and from
@@ -53,7 +53,8 @@ static struct common_factor factorise(struct powers *powers, const struct series
         uint32_t exponent = 0;
         for (uint64_t power = r; power <= terms; power *= r)
             exponent += (uint32_t)(terms / power - 1);
-        exponent *= word_min(factors_prime_to(&series->p, r), factors_prime_to(&series->q, r));
+        exponent *=
+            (uint32_t)word_min(factors_prime_to(&series->p, r), factors_prime_to(&series->q, r));
         if (powers) {
             powers->of[powers->count++] = (struct power){(uint32_t)r, exponent};
             powers->exponent_bits |= exponent;
@@ -74,7 +75,7 @@ static struct number *run_of_primes(struct engine *engine, double *bits, unsigne
         uint64_t word = 1;
         for (; *next < powers->count && word < UINT64_MAX / PRIME_MAX; ++*next)
             word *= powers->of[*next].exponent & bit ? powers->of[*next].prime : 1;
-        product[limbs] = mpn_mul_1(product, product, (mp_size_t)limbs, word);
+        product[limbs] = mpn_mul_1(product, product, gmp_length(limbs), word);
         limbs += product[limbs] != 0;
         *bits += log2((double)word);
     }

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "api/handle.h"
+#include "api/integer/arguments.h"
 #include "api_support.h"
 
 static uint64_t seed = 1;
@@ -38,6 +39,24 @@ static void test_thresholds(void **state) {
     }
     assert_division(context, 300000, 2, &seed);
     assert_division(context, 300000, 299999, &seed);
+    milu_destroy(context);
+}
+
+/* As on Windows past 2^25 limbs. */
+static void test_operands_longer_than_gmp_can_count(void **state) {
+    (void)state;
+    milu_context *context = CONTEXT_WITH("threads", "2");
+    limit_gmp_lengths(50);
+    for (uint64_t m = 50; m <= 1000; m += m < 52 ? 1 : 300) {
+        const uint64_t divisors[] = {1, 2, 3, 49, m - 1, m};
+        for (size_t i = 0; i < sizeof divisors / sizeof *divisors; i++)
+            assert_division(context, m, divisors[i], &seed);
+    }
+    for (enum fill fill = 0; fill < FILL_KINDS; fill++)
+        assert_product(context, GMP_LIMBS_MAX + 1, 3, fill, &seed);
+    assert_product(context, 20000, 1000, FILL_ONES, &seed);
+    assert_integers(context, 3000, 4000, 1, &seed);
+    limit_gmp_lengths(0);
     milu_destroy(context);
 }
 
@@ -167,6 +186,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_hard_operands),
         cmocka_unit_test(test_thresholds),
+        cmocka_unit_test(test_operands_longer_than_gmp_can_count),
         cmocka_unit_test(test_zeros),
         cmocka_unit_test(test_bad_arguments),
         cmocka_unit_test(test_bad_text),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "mul/blocked.h"
+#include "mul/cpu/basecase.h"
 #include "mul/cpu/mul_blocked.h"
 #include "mul/cpu/mul_unbalanced.h"
 #include "support/job_oracle.h"
@@ -175,12 +176,30 @@ static void test_a_long_operand_in_blocks(void **state) {
     multiplier_clear(&multiplier);
 }
 
+/* Every way for the operand to end: in a block, or between two. */
+static void test_an_operand_longer_than_gmp_can_count(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    limit_gmp_lengths(7);
+    for (uint64_t a = 1; a <= 40; a++)
+        for (uint64_t b = 1; b <= 10; b++) {
+            struct job job;
+            struct product_shape shape = product_plain(a, b);
+            job_init(&job, &shape, (enum fill)((a + b) % FILL_KINDS), &seed);
+            basecase_product(job.result[0], job.operand[0], a, job.operand[1], b);
+            job_check(&job);
+            job_clear(&job);
+        }
+    limit_gmp_lengths(0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pieces_cover_every_window),
         cmocka_unit_test(test_fitted_pieces_keep_to_their_limits),
         cmocka_unit_test(test_the_cpu_at_the_edges_of_its_blocks),
         cmocka_unit_test(test_a_long_operand_in_blocks),
+        cmocka_unit_test(test_an_operand_longer_than_gmp_can_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

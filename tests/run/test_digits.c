@@ -121,11 +121,13 @@ static void lowered_thresholds(void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < 60; i++) {
         struct tuning tuning = tuning_lowered(&seed);
+        limit_gmp_lengths(i % 2 ? 0 : 5 + (uint64_t)i);
         try_request(*state, (struct digits_request){.constant = &constant_pi,
                                                     .digits = random_size(&seed, 1, 30000),
                                                     .base = i % 5 ? 10 : 16,
                                                     .limits.tuning = &tuning});
     }
+    limit_gmp_lengths(0);
 }
 
 /* The least memory that the planner admits must be enough, and the refusal must name it. */

@@ -3,23 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "support/testing.h"
 
 enum { SKIPPED = 78 }; /* as in skip.sh */
 
 static size_t cases_skipped;
 
-static bool may_skip(const char *excuse) {
+bool skip_is_accepted(const char *excuse) {
     const char *accepted = getenv("MILU_TEST_MAY_SKIP");
     return !accepted || strstr(accepted, excuse);
 }
 
 int skip_report(const char *file, const char *name, const char *excuse, const char *reason) {
-    if (!may_skip(excuse)) {
-        fprintf(stderr, "%s %s may not be skipped here: %s\n", basename(file), name, reason);
+    if (!skip_is_accepted(excuse)) {
+        fprintf(stderr, "%s %s may not be skipped here: %s\n", path_name(file), name, reason);
         return EXIT_FAILURE;
     }
-    printf("skipped %s %s: %s\n", basename(file), name, reason);
+    printf("skipped %s %s: %s\n", path_name(file), name, reason);
     return SKIPPED;
 }
 

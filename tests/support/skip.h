@@ -3,6 +3,8 @@
 #ifndef MILU_TESTS_SKIP_H
 #define MILU_TESTS_SKIP_H
 
+bool skip_is_accepted(const char *excuse);
+
 /* Ends the running case: as skipped, or as failed if the excuse is not accepted. */
 #define skip_for(excuse, reason) skip_case(__FILE__, __func__, excuse, reason)
 void skip_case(const char *file, const char *name, const char *excuse, const char *reason);

@@ -2,7 +2,8 @@
 # How a test script, or one of its cases, is skipped. support/skip.h does the same for C.
 #
 # MILU_TEST_MAY_SKIP, if set, lists the excuses that are accepted, and any other skip fails. The
-# excuses are `card`, `samples`, `sanitizers`, `long`, and `other` for whatever else is missing.
+# excuses are `card`, `samples`, `sanitizers`, `long`, `system` for what another system or an
+# emulator cannot run, and `other` for whatever else is missing.
 
 # What ctest takes for a skip. It is not the customary 77, so that a test which exits with 77 by
 # itself, and so passes by the list of excuses, fails.

@@ -1,6 +1,44 @@
 #include "support/testing.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "base/gmp.h"
+#include "base/word.h"
+
+bool tests_are_small(void) {
+    return getenv("MILU_TEST_SMALL") && !getenv("MILU_TEST_FULL");
+}
+
+void limit_gmp_lengths(uint64_t limbs) {
+    gmp_length_max = limbs ? limbs : GMP_LENGTH_MAX;
+}
+
+#if SANITIZED
+void *workspace_allocate(uint64_t bytes) {
+    return aligned_alloc(64, word_round_up(word_max(bytes, 1), 64));
+}
+
+void workspace_free(void *memory) {
+    free(memory);
+}
+#else
+/* Windows has no aligned_alloc. The byte before the memory says how far back its block starts. */
+void *workspace_allocate(uint64_t bytes) {
+    unsigned char *block = malloc(word_round_up(bytes, 64) + 64);
+    if (!block)
+        return NULL;
+    unsigned char offset = (unsigned char)(64 - (uintptr_t)block % 64);
+    block[offset - 1] = offset;
+    return block + offset;
+}
+
+void workspace_free(void *memory) {
+    unsigned char *start = memory;
+    if (start)
+        free(start - start[-1]);
+}
+#endif
 
 /* SplitMix64, by Steele, Lea and Flood. */
 uint64_t random_word(uint64_t *seed) {

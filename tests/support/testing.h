@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,22 @@
 #endif
 
 #define skip_if_sanitized(reason) (SANITIZED ? skip_for("sanitizers", reason) : (void)0)
+
+/* MILU_TEST_SMALL asks for sizes that suit an emulator, unless MILU_TEST_FULL is set too. */
+bool tests_are_small(void);
+#define scaled(small, usual) (tests_are_small() ? (small) : (usual))
+
+/* For a case that has no small form. It still runs wherever it may not be skipped. */
+#define skip_if_small()                                                                            \
+    (tests_are_small() && skip_is_accepted("long") ? skip_for("long", "it has no small form")      \
+                                                   : (void)0)
+
+/* Makes the library treat more limbs than this as too many for one call of GMP; 0 undoes that. */
+void limit_gmp_lengths(uint64_t limbs);
+
+/* Memory on a 64-byte boundary, which ASan guards from its last byte on. */
+void *workspace_allocate(uint64_t bytes);
+void workspace_free(void *memory);
 
 enum fill { FILL_RANDOM, FILL_ONES, FILL_RUNS, FILL_KINDS };
 

@@ -1,8 +1,8 @@
 /* milu_divrem. */
-#include <gmp.h>
 
 #include "api/integer/arguments.h"
 #include "arith/integer.h"
+#include "base/gmp.h"
 
 /* The operands have no leading zeros. */
 struct division {
@@ -10,6 +10,12 @@ struct division {
     const uint64_t *a, *d;
     uint64_t a_limbs, d_limbs;
 };
+
+static bool is_less(const uint64_t *x, const uint64_t *y, uint64_t limbs) {
+    while (limbs > 1 && x[limbs - 1] == y[limbs - 1])
+        limbs--;
+    return x[limbs - 1] < y[limbs - 1];
+}
 
 /* a = quotient d + remainder by residues, and the remainder is below d. */
 static bool divide(struct engine *engine, const struct integer_cache *cache, const void *self) {
@@ -24,7 +30,7 @@ static bool divide(struct engine *engine, const struct integer_cache *cache, con
     uint64_t of[SPANS];
     operation_residues(cache, of, spans, SPANS);
     return of[A] == residue54_add(residue54_multiply(of[QUOTIENT], of[D]), of[REMAINDER]) &&
-           mpn_cmp(in->remainder, in->d, (mp_size_t)n) < 0;
+           is_less(in->remainder, in->d, n);
 }
 
 static struct operation division_operation(const struct division *in) {
@@ -37,10 +43,24 @@ static milu_status divide_on_engine(milu_context *handle, const void *arguments)
     return operation_run_on_device(&handle->integers, &operation);
 }
 
+/* For a dividend that is longer than GMP can count. An engine needs a divisor of two limbs. */
+static milu_status divide_by_word(milu_context *handle, const void *arguments) {
+    (void)handle;
+    const struct division *in = arguments;
+    uint64_t rest = 0;
+    for (uint64_t i = in->a_limbs; i-- > 0;) {
+        in->quotient[i] = (uint64_t)(((uint128)rest << 64 | in->a[i]) / in->d[0]);
+        rest = in->a[i] - in->quotient[i] * in->d[0];
+    }
+    in->remainder[0] = rest;
+    return MILU_OK;
+}
+
 static inline milu_status divide_by_gmp(milu_context *handle, const void *arguments) {
     const struct division *in = arguments;
     if (in->a_limbs < in->d_limbs) {
-        mpn_copyi(in->remainder, in->a, (mp_size_t)in->a_limbs);
+        for (uint64_t i = 0; i < in->a_limbs; i++)
+            in->remainder[i] = in->a[i];
         limbs_zero_from(in->remainder, in->a_limbs, in->d_limbs);
         return MILU_OK;
     }
@@ -50,8 +70,8 @@ static inline milu_status divide_by_gmp(milu_context *handle, const void *argume
         TRY(operation_require_memory(&handle->integers, &operation,
                                      (in->a_limbs + in->d_limbs) * sizeof(uint64_t)));
     }
-    mpn_tdiv_qr(in->quotient, in->remainder, 0, in->a, (mp_size_t)in->a_limbs, in->d,
-                (mp_size_t)in->d_limbs);
+    mpn_tdiv_qr(in->quotient, in->remainder, 0, in->a, gmp_length(in->a_limbs), in->d,
+                gmp_length(in->d_limbs));
     return MILU_OK;
 }
 
@@ -81,6 +101,8 @@ milu_status milu_divrem(milu_context *handle, uint64_t *quotient, size_t quotien
     limbs_zero_from(remainder, n, d_limbs);
 
     struct division in = {quotient, remainder, a, d, m, n};
+    if (m > gmp_length_max && m >= n)
+        return call_unless_cancelled(handle, n == 1 ? divide_by_word : divide_on_engine, &in);
     const struct integer_thresholds *min = &handle->integers.min;
     if (word_min(k, n) < min->divide_shorter || (uint128)k * n < min->divide * min->divide)
         return call_gmp(handle, m, divide_by_gmp, &in);

@@ -1,9 +1,9 @@
 /* milu_from_text and milu_text_limbs. */
-#include <gmp.h>
 #include <stdio.h>
 
 #include "api/integer/text.h"
 #include "arith/integer.h"
+#include "base/gmp.h"
 
 /* The text has no leading zeros. */
 struct reading {
@@ -80,9 +80,9 @@ static milu_status read_by_gmp(milu_context *handle, const void *arguments) {
     if (stray)
         return refuse_text(handle, &in);
     const unsigned char *first = (unsigned char *)values + 8 - odd;
-    mp_size_t used = in.length ? mpn_set_str(limbs, first, in.length, (int)in.base) : 0;
+    uint64_t used = in.length ? (uint64_t)mpn_set_str(limbs, first, in.length, (int)in.base) : 0;
     for (uint64_t i = 0; i < in.a_limbs; i++)
-        in.a[i] = i < (uint64_t)used ? limbs[i] : 0;
+        in.a[i] = i < used ? limbs[i] : 0;
     return MILU_OK;
 }
 

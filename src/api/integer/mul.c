@@ -1,8 +1,8 @@
 /* milu_mul. */
-#include <gmp.h>
 
 #include "api/integer/arguments.h"
 #include "api/integer/product.h"
+#include "base/gmp.h"
 
 static inline milu_status multiply_by_gmp(milu_context *handle, const void *arguments) {
     (void)handle;
@@ -10,9 +10,9 @@ static inline milu_status multiply_by_gmp(milu_context *handle, const void *argu
     if (in->b_limbs == 0)
         limbs_zero_from(in->result, 0, in->a_limbs);
     else if (product_is_square(in))
-        mpn_sqr(in->result, in->a, (mp_size_t)in->a_limbs);
+        mpn_sqr(in->result, in->a, gmp_length(in->a_limbs));
     else
-        mpn_mul(in->result, in->a, (mp_size_t)in->a_limbs, in->b, (mp_size_t)in->b_limbs);
+        mpn_mul(in->result, in->a, gmp_length(in->a_limbs), in->b, gmp_length(in->b_limbs));
     return MILU_OK;
 }
 

@@ -1,8 +1,8 @@
 /* milu_sqrtrem. */
-#include <gmp.h>
 
 #include "api/integer/arguments.h"
 #include "arith/integer.h"
+#include "base/gmp.h"
 
 /* a has no leading zeros. */
 struct radical {
@@ -48,8 +48,9 @@ static inline milu_status take_root_by_gmp(milu_context *handle, const void *arg
     (void)handle;
     const struct radical *in = arguments;
     if (in->a_limbs > 0) {
-        mp_size_t used = mpn_sqrtrem(in->root, in->remainder, in->a, (mp_size_t)in->a_limbs);
-        limbs_zero_from(in->remainder, (uint64_t)used, in->a_limbs);
+        uint64_t used =
+            (uint64_t)mpn_sqrtrem(in->root, in->remainder, in->a, gmp_length(in->a_limbs));
+        limbs_zero_from(in->remainder, used, in->a_limbs);
     }
     return MILU_OK;
 }

@@ -1,8 +1,8 @@
 /* milu_to_text and milu_text_size. */
-#include <gmp.h>
 
 #include "api/integer/text.h"
 #include "arith/integer.h"
+#include "base/gmp.h"
 #include "base/linear.h"
 
 /* a has no leading zeros. */

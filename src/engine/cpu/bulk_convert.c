@@ -2,8 +2,8 @@
  *
  * A split leaves the high half in place, in the top limbs of its parent. Above the subtrees every
  * low half has a place of its own; within a subtree they form a stack. */
-#include <gmp.h>
 
+#include "base/linear.h"
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/radix_walk.h"
 
@@ -45,12 +45,12 @@ static void split(const struct conversion *conversion, uint64_t *low, uint64_t *
                         workspace, threads);
 
     uint64_t bit = radix_nudge_bit(half);
-    uint64_t *nudged = high_half(root, node, depth) + bit / 64;
-    mp_size_t above = (mp_size_t)(radix_limbs(half) - bit / 64);
+    uint64_t *high = high_half(root, node, depth);
+    struct linear_term nudge = {&(uint64_t){UINT64_C(1) << bit % 64}, 1, 1, bit / 64};
     if (low[radix_limbs(half) - 1] >> 63)
-        mpn_sub_1(nudged, nudged, above, UINT64_C(1) << bit % 64);
+        linear_subtract(high, radix_limbs(half), nudge);
     else
-        mpn_add_1(nudged, nudged, above, UINT64_C(1) << bit % 64);
+        linear_add(high, radix_limbs(half), nudge);
 }
 
 static void convert_subtree(const struct conversion *conversion, char *digits, uint64_t *node,

@@ -1,6 +1,6 @@
-#include <gmp.h>
 #include <string.h>
 
+#include "base/gmp.h"
 #include "engine/distributed/state.h"
 
 /* Nearly every carry ends within this many limbs. */

@@ -1,7 +1,7 @@
 /* Moving parts between ranks, and sums. Each rank adds up its own part of a sum, and then hands
  * what that carries out to the next rank. */
-#include <gmp.h>
 
+#include "base/gmp.h"
 #include "engine/distributed/state.h"
 
 /* Hold the carry of a sum or difference of two multiples, with its sign. */
@@ -124,7 +124,8 @@ void part_pass_carries(struct distributed *dist, struct number *number, struct c
     unsigned index = own_rank(dist) - ranks.first;
     while (ranks.size > 1) {
         exchange_gather(dist, &out, sizeof out);
-        if (!is_live(dist) || mpn_zero_p(carries->limb, (mp_size_t)(ranks.size - 1) * CARRY_LIMBS))
+        if (!is_live(dist) ||
+            mpn_zero_p(carries->limb, gmp_length((uint64_t)(ranks.size - 1) * CARRY_LIMBS)))
             return;
         out = (struct carry){0};
         if (index > 0 && index < ranks.size)

@@ -2,8 +2,7 @@
  * Each step has several primes or rows to do, and copies one while it computes another. */
 #include "engine/gpu/four_step.h"
 
-#include <gmp.h>
-
+#include "base/gmp.h"
 #include "engine/gpu/state.h"
 #include "mul/gpu/four_step.h"
 
@@ -162,8 +161,8 @@ static milu_status backward(const struct four_step_call *call, uint64_t *limbs,
         uint64_t *run = limbs + row * panel.width;
         uint64_t bit = 0;
         if (!mpn_zero_p(carries[row].limb, FOUR_STEP_CARRY_LIMBS))
-            bit =
-                mpn_add(run, run, (mp_size_t)panel.width, carries[row].limb, FOUR_STEP_CARRY_LIMBS);
+            bit = mpn_add(run, run, gmp_length(panel.width), carries[row].limb,
+                          FOUR_STEP_CARRY_LIMBS);
         mpn_add_1(carries[row].limb, out[row].limb, FOUR_STEP_CARRY_LIMBS, bit);
     }
     return MILU_OK;

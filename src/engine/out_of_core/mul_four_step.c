@@ -1,7 +1,6 @@
 #include "engine/out_of_core/mul_four_step.h"
 
-#include <gmp.h>
-
+#include "base/gmp.h"
 #include "engine/out_of_core/passes.h"
 #include "store/stream.h"
 

@@ -2,9 +2,9 @@
  * one before, which are saved and added back. */
 #include "mul/cpu/mul_unbalanced.h"
 
-#include <gmp.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "mul/cpu/basecase.h"
 #include "mul/cpu/mul_single.h"
 
@@ -81,7 +81,7 @@ void mul_unbalanced(const struct multiplier *multiplier, const struct job *job,
         else
             multiplier_run(multiplier, &piece, done ? pretransformed : NULL, workspace, threads);
         if (done)
-            mpn_add(at, at, (mp_size_t)(block + b_limbs), saved, (mp_size_t)b_limbs);
+            linear_add(at, block + b_limbs, (struct linear_term){saved, b_limbs, 1, 0});
         done += block;
     }
 }

@@ -3,10 +3,11 @@
  * just enough of them to tell what a carry would do. */
 #include "mul/cpu/ntt/window.h"
 
-#include <gmp.h>
 #include <string.h>
 
+#include "base/gmp.h"
 #include "base/hash61.h"
+#include "base/linear.h"
 
 enum { HEAD_LIMBS = CRT_CARRY_LIMBS + 1 };
 
@@ -38,7 +39,7 @@ uint64_t window_bytes(const struct ntt_layout *layout) {
 
 void window_carry_into(uint64_t *limbs, uint64_t count, struct crt_carry *out,
                        struct crt_carry carry) {
-    mp_limb_t overflow = mpn_add(limbs, limbs, (mp_size_t)count, carry.limb, CRT_CARRY_LIMBS);
+    mp_limb_t overflow = mpn_add(limbs, limbs, gmp_length(count), carry.limb, CRT_CARRY_LIMBS);
     mpn_add_1(out->limb, out->limb, CRT_CARRY_LIMBS, overflow);
 }
 
@@ -86,7 +87,7 @@ static void band_task(const void *work, uint64_t index, void *scratch) {
         summarise_below(summary, limbs, below, window->mode);
     if (inside && window->add)
         mpn_add_1(summary->out.limb, summary->out.limb, CRT_CARRY_LIMBS,
-                  mpn_add_n(to, to, limbs + below, (mp_size_t)inside));
+                  mpn_add_n(to, to, limbs + below, gmp_length(inside)));
     else if (inside && !direct)
         memcpy(to, limbs + below, inside * sizeof *to);
 }
@@ -105,13 +106,9 @@ static uint64_t carry_below(struct crt_carry *carry, const struct band_summary *
 
 /* Adds a carry at limb `at` of the result, or at the window's first if that is higher. */
 static void carry_inside(const struct ntt_window *window, uint64_t at, struct crt_carry carry) {
-    uint64_t skipped = sub_saturating(at, window->first);
-    if (skipped >= window->count)
-        return;
-    uint64_t *limbs = window->limbs + skipped;
-    uint64_t count = window->count - skipped;
-    mpn_add(limbs, limbs, (mp_size_t)count, carry.limb,
-            (mp_size_t)word_min(count, CRT_CARRY_LIMBS));
+    linear_add(
+        window->limbs, window->count,
+        (struct linear_term){carry.limb, CRT_CARRY_LIMBS, 1, sub_saturating(at, window->first)});
 }
 
 static void join_bands(const struct writer *writer, uint64_t end_band) {

@@ -1,0 +1,3 @@
+#include "base/gmp.h"
+
+uint64_t gmp_length_max = GMP_LENGTH_MAX;
