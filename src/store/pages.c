@@ -1,8 +1,9 @@
 #include "store/pages.h"
 
 #include <errno.h>
-#include <gmp.h>
 #include <string.h>
+
+#include "base/gmp.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold limbs as memory does");
 

@@ -1,6 +1,5 @@
 #include "store/stream.h"
 
-#include <gmp.h>
 #include <string.h>
 
 #include "base/hash61.h"
@@ -146,9 +145,9 @@ static milu_status combine_chunk(struct stream *stream, struct chunk chunk) {
     uint128 size = stream->carry < 0 ? -stream->carry : stream->carry;
     const uint64_t carry[CARRY_LIMBS] = {(uint64_t)size, (uint64_t)(size >> 64)};
     if (stream->carry < 0)
-        mpn_sub(sum, sum, (mp_size_t)limbs, carry, CARRY_LIMBS);
+        linear_subtract(sum, limbs, (struct linear_term){carry, CARRY_LIMBS, 1, 0});
     else
-        mpn_add(sum, sum, (mp_size_t)limbs, carry, CARRY_LIMBS);
+        linear_add(sum, limbs, (struct linear_term){carry, CARRY_LIMBS, 1, 0});
     memcpy(&stream->carry, sum + chunk.count, sizeof stream->carry);
     return MILU_OK;
 }

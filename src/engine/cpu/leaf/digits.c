@@ -1,6 +1,6 @@
-#include <gmp.h>
 #include <string.h>
 
+#include "base/gmp.h"
 #include "engine/cpu/leaf.h"
 #include "engine/radix.h"
 
@@ -27,8 +27,8 @@ static inline void word_digits(char *digits, uint64_t word) {
 void leaf_digits(char *digits, uint64_t *node, uint64_t count) {
     uint64_t *end = node + radix_limbs(count);
     for (uint64_t done = 0; done < count; done += WORD_DIGITS) {
-        mp_size_t limbs = (mp_size_t)radix_limbs(count - done);
-        uint64_t word = mpn_mul_1(end - limbs, end - limbs, limbs, WORD_POWER);
+        uint64_t limbs = radix_limbs(count - done);
+        uint64_t word = mpn_mul_1(end - limbs, end - limbs, gmp_length(limbs), WORD_POWER);
         char last[WORD_DIGITS];
         word_digits(count - done >= WORD_DIGITS ? digits + done : last, word);
         if (count - done < WORD_DIGITS)
@@ -39,9 +39,9 @@ void leaf_digits(char *digits, uint64_t *node, uint64_t count) {
 /* Horner's rule. The value grows downwards, into the place of each word that it takes in. */
 void leaf_from_words(uint64_t *words, uint64_t count) {
     for (uint64_t *low = words + count - 1; low-- > words;) {
-        mp_size_t limbs = words + count - 1 - low;
+        uint64_t limbs = (uint64_t)(words + count - 1 - low);
         uint64_t word = *low;
-        low[limbs] = mpn_mul_1(low, low + 1, limbs, WORD_POWER);
-        mpn_add_1(low, low, limbs + 1, word);
+        low[limbs] = mpn_mul_1(low, low + 1, gmp_length(limbs), WORD_POWER);
+        mpn_add_1(low, low, gmp_length(limbs + 1), word);
     }
 }
