@@ -3,8 +3,8 @@
 #include <gmp.h>
 
 #include "arith/checked.h"
-#include "base/hash61.h"
 #include "engine/cpu/cpu.h"
+#include "support/big_words.h"
 #include "support/oracle.h"
 #include "support/testing.h"
 
@@ -28,7 +28,7 @@ static struct checked upload(struct checker *checker, const mpz_t value, uint64_
     mpz_export(limbs, NULL, -1, sizeof *limbs, 0, 0, value);
     struct number *number = number_create(checker->engine, count);
     number_store(checker->engine, slice_all(number), limbs);
-    return (struct checked){number, mpz_fdiv_ui(value, HASH61_PRIME)};
+    return (struct checked){number, big_residue(value)};
 }
 
 /* Closes the engine, and returns found - exact. */
@@ -39,7 +39,7 @@ static double error_of(struct checker *checker, struct checked found, const mpz_
     number_load(checker->engine, mpz_limbs_write(value, limbs), slice_all(found.value));
     mpz_limbs_finish(value, limbs);
     assert_int_equal(checker_status(checker), MILU_OK);
-    assert_int_equal(mpz_fdiv_ui(value, HASH61_PRIME), found.residue);
+    assert_int_equal(big_residue(value), found.residue);
     engine_close(checker->engine);
     mpz_sub(value, value, exact);
     double error = mpz_get_d(value);
@@ -97,7 +97,7 @@ static void inverse_roots(void **state) {
         uint64_t k =
             round % 300 < 100 ? 4 + (uint64_t)round % 300 / 3 : random_size(&seed, 4, 1000);
         mpz_ui_pow_ui(exact, 2, 64 * (k + 1) * degree);
-        mpz_fdiv_q_ui(exact, exact, c);
+        mpz_fdiv_q(exact, exact, big_word(c));
         mpz_root(exact, exact, degree);
         struct checker checker = open_checker();
         checker.fault = round % 3 ? FAULT_NONE : FAULT_DIVIDE;

@@ -92,11 +92,12 @@ static void windows_match_machin(void **state) {
     context_init(&context);
     for (context.isa = ISA_PORTABLE; context.isa < ISA_COUNT; context.isa = next_isa(context.isa)) {
         for (uint64_t round = 0; round < 900; round++) {
-            uint64_t bit = round < 700 ? round : random_size(&seed, 700, 4UL * ORACLE_POSITIONS);
+            uint64_t bit =
+                round < 700 ? round : random_size(&seed, 700, UINT64_C(4) * ORACLE_POSITIONS);
             uint64_t window = 0;
             assert_int_equal(bbp_window(&context, NULL, &window, bit), MILU_OK);
             mpz_fdiv_q_2exp(shifted, oracle->pi, ORACLE_BITS - bit - 64);
-            assert_in_range(window - mpz_get_ui(shifted) + 1, 0, 2);
+            assert_in_range(window - mpz_getlimbn(shifted, 0) + 1, 0, 2);
         }
     }
     mpz_clear(shifted);

@@ -5,6 +5,7 @@
 
 #include "estimate/estimate.h"
 #include "sum/formula/montecarlo.h"
+#include "support/big_words.h"
 #include "support/device_cases.h"
 #include "support/testing.h"
 
@@ -40,7 +41,8 @@ static bool oracle_halton(uint64_t index) {
         int64_t mirrored = 0, scale = 1;
         for (uint64_t rest = index; rest; rest /= base, scale *= (int64_t)base)
             mirrored = mirrored * (int64_t)base + (int64_t)(rest % base);
-        mpq_set_si(coordinate, 2 * mirrored - scale, 2 * (uint64_t)scale);
+        mpq_set_num(coordinate, big_signed(2 * mirrored - scale));
+        mpq_set_den(coordinate, big_signed(2 * scale));
         mpq_canonicalize(coordinate);
         mpq_mul(coordinate, coordinate, coordinate);
         mpq_add(radius, radius, coordinate);

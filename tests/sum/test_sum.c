@@ -3,6 +3,7 @@
 
 #include "bbp/bbp.h"
 #include "sum/cpu/kernel.h"
+#include "support/big_words.h"
 #include "support/device_cases.h"
 #include "support/testing.h"
 
@@ -32,11 +33,11 @@ static struct accumulator oracle_terms(const struct sum_job *job, uint64_t first
     for (uint64_t n = first; n < last; n++) {
         for (size_t j = 0; j < sizeof fractions / sizeof *fractions; j++) {
             uint64_t m = fractions[j].slope * n + fractions[j].base;
-            mpz_set_ui(modulus, m);
+            mpz_set(modulus, big_word(m));
             mpz_mul_2exp(modulus, modulus, job->precision);
             mpz_set_ui(term, 2);
-            mpz_powm_ui(term, term, job->bit + job->precision - 6 - 10 * n, modulus);
-            mpz_fdiv_q_ui(term, term, m);
+            mpz_powm(term, term, big_word(job->bit + job->precision - 6 - 10 * n), modulus);
+            mpz_fdiv_q(term, term, big_word(m));
             mpz_mul_si(term, term, n % 2 ? -fractions[j].weight : fractions[j].weight);
             mpz_add(total, total, term);
         }
@@ -76,8 +77,7 @@ static void accumulator_matches_gmp(void **state) {
             mpz_import(addend, count, -1, sizeof words[0], 0, 0, words);
         } else {
             accumulator_add_signed(&sum, (__int128)(int64_t)words[0] * INT64_MAX, shift);
-            mpz_set_si(addend, (int64_t)words[0]);
-            mpz_mul_si(addend, addend, INT64_MAX);
+            mpz_mul(addend, big_signed((int64_t)words[0]), big_word(INT64_MAX));
         }
         mpz_mul_2exp(addend, addend, shift);
         mpz_add(total, total, addend);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/hash61.h"
 #include "series/common_factor.h"
+#include "support/big_words.h"
 #include "support/job_oracle.h"
 #include "support/oracle.h"
 #include "support/sample_series.h"
@@ -77,7 +77,7 @@ static void assert_holds(struct engine *engine, struct number *number, const mpz
     if (engine_wait(engine) != MILU_OK)
         fail_msg("%s", context.message);
     assert_int_equal(mpz_cmp(found, expected), 0);
-    assert_int_equal(number_residue(engine, number), mpz_fdiv_ui(expected, HASH61_PRIME));
+    assert_int_equal(number_residue(engine, number), big_residue(expected));
     mpz_clear(found);
 }
 
@@ -93,7 +93,7 @@ static struct addend random_addend(struct engine *engine, mpz_t value, uint64_t 
         addend.value = (struct slice){upload_value(engine, value, limbs), first, limbs - first};
         mpz_fdiv_q_2exp(value, value, 64 * first);
     }
-    mpz_mul_ui(value, value, addend.word);
+    mpz_mul(value, value, big_word(addend.word));
     mpz_mul_2exp(value, value, 64 * addend.shift);
     return addend;
 }
@@ -148,13 +148,13 @@ static void products(void **state) {
 static void evaluate(mpz_t value, const struct polynomial *polynomial, uint64_t k) {
     mpz_set_ui(value, 0);
     for (unsigned i = polynomial->coefficients; i-- > 0;) {
-        int64_t coefficient = polynomial->coefficient[i];
-        mpz_mul_ui(value, value, k);
-        (coefficient < 0 ? mpz_sub_ui : mpz_add_ui)(value, value, (uint64_t)llabs(coefficient));
+        mpz_mul(value, value, big_word(k));
+        mpz_add(value, value, big_signed(polynomial->coefficient[i]));
     }
     for (unsigned i = 0; i < polynomial->factors; i++)
-        mpz_mul_si(value, value,
-                   polynomial->factor[i].slope * (int64_t)k + polynomial->factor[i].offset);
+        mpz_mul(
+            value, value,
+            big_signed(polynomial->factor[i].slope * (int64_t)k + polynomial->factor[i].offset));
 }
 
 void sums_init(mpz_t sums[PQT_PARTS]) {
@@ -293,7 +293,7 @@ static void blocks_without_their_common_factors(void **state) {
         struct common_factor factor = factor_invert(engine, factor_of_units(series, units), terms);
         common_factor_of(divisor, series, units * TERM_UNIT);
         assert_int_equal(terms_suit(terms, factor), mpz_cmp_ui(divisor, 1) > 0);
-        assert_true(!factor.units || factor.residue == mpz_fdiv_ui(divisor, HASH61_PRIME));
+        assert_true(!factor.units || factor.residue == big_residue(divisor));
         mpz_pow_ui(divisor, divisor, ranges);
         assert_sums(engine, terms, factor, divisor, round % 2);
         engine_close(engine);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/hash61.h"
+#include "support/big_words.h"
 
 static void choose_window(struct product_shape *shape, uint64_t *seed) {
     uint64_t span = product_span(shape, 0);
@@ -129,8 +129,7 @@ static bool result_is_right(const struct job *job, unsigned result) {
     for (unsigned i = 0; i < window->terms; i++)
         add_term(sum, job, window->term[i]);
     mpz_fdiv_r_2exp(below, sum, 64 * window->first);
-    bool right =
-        job->shape.mode != PRODUCT_CHECKED || mpz_fdiv_ui(below, HASH61_PRIME) == *job->below;
+    bool right = job->shape.mode != PRODUCT_CHECKED || big_residue(below) == *job->below;
 
     unsigned long slack = job->shape.mode == PRODUCT_WRAPPED ? PRODUCT_SLACK - 1 : 0;
     mpz_fdiv_q_2exp(sum, sum, 64 * window->first);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/hash61.h"
+#include "support/big_words.h"
 #include "support/testing.h"
 
 enum { SPARE_BITS = 192 };
@@ -18,11 +19,11 @@ typedef void term_function(mpz_t p, mpz_t q, mpz_t t, uint64_t k);
 
 /* Ramanujan (1914): 9801 / (pi sqrt 8) = sum of (4k)! (1103 + 26390 k) / (k!^4 396^(4k)) */
 static void ramanujan(mpz_t p, mpz_t q, mpz_t t, uint64_t k) {
-    mpz_set_ui(p, k ? (4 * k - 3) * (2 * k - 1) : 1);
+    mpz_set(p, big_word(k ? (4 * k - 3) * (2 * k - 1) : 1));
     mpz_mul_ui(p, p, k ? 4 * k - 1 : 1);
     mpz_ui_pow_ui(q, k ? k : 1, 3);
-    mpz_mul_ui(q, q, k ? UINT64_C(396) * 396 * 396 * 396 / 8 : 1);
-    mpz_mul_ui(t, p, 1103 + 26390 * k);
+    mpz_mul(q, q, big_word(k ? UINT64_C(396) * 396 * 396 * 396 / 8 : 1));
+    mpz_mul(t, p, big_word(1103 + 26390 * k));
 }
 
 /* Amdeberhan and Zeilberger (1997):
@@ -31,7 +32,7 @@ static void amdeberhan(mpz_t p, mpz_t q, mpz_t t, uint64_t k) {
     mpz_ui_pow_ui(p, k ? k : 1, 5);
     mpz_mul_si(p, p, k ? -1 : 1);
     mpz_ui_pow_ui(q, k ? 4 * k + 2 : 1, 5);
-    mpz_mul_ui(t, p, (205 * k + 250) * k + 77);
+    mpz_mul(t, p, big_word((205 * k + 250) * k + 77));
 }
 
 static void split(term_function *term, mpz_t p, mpz_t q, mpz_t t, uint64_t first, uint64_t last) {
