@@ -1,14 +1,20 @@
 #include "base/os/memory_limit.h"
 
 #include "base/os/machine.h"
+#include "base/os/thread.h"
 #include "base/os/windows/win32.h"
 #include "base/word.h"
 
 #include <psapi.h>
 
+/* Wine caches the answer without a lock, and gives zeros to a thread that asks during the first
+ * call. */
 static MEMORYSTATUSEX memory_status(void) {
+    static struct mutex asking;
     MEMORYSTATUSEX status = {.dwLength = sizeof status};
+    mutex_lock(&asking);
     GlobalMemoryStatusEx(&status);
+    mutex_unlock(&asking);
     return status;
 }
 
