@@ -1,4 +1,5 @@
-# milu_test(NAME COMMAND...) adds a test that may skip itself by the rules of support/skip.sh.
+# milu_test(NAME COMMAND...) adds a test that may skip itself by the rules of support/skip.sh. In a
+# cross build, a COMMAND that is a target runs under CMAKE_CROSSCOMPILING_EMULATOR.
 function(milu_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 78)
@@ -20,28 +21,71 @@ function(milu_skipped_tests excuse reason)
   endforeach()
 endfunction()
 
-# Each test_NAME.c is a cmocka program, linked with everything in support/.
+# milu_unit_test(SOURCE [LIBRARY]...) adds a cmocka program, linked with everything in support/.
+function(milu_unit_test source)
+  include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/systems.cmake)
+  get_filename_component(name ${source} NAME_WE)
+  if(DEFINED left_out_${name})
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    milu_skipped_tests(system ${left_out_${name}} ${name})
+  else()
+    add_executable(${name} ${source})
+    milu_test(${name} ${name})
+    if(small_tests AND name MATCHES "${small_tests}")
+      set_tests_properties(${name} PROPERTIES ENVIRONMENT MILU_TEST_SMALL=1)
+    endif()
+  endif()
+  target_link_libraries(${name} PRIVATE ${ARGN} milu_test_support)
+endfunction()
+
+# milu_wrap(TARGET FUNCTION...) sends the calls of each function to the target's WRAP of it.
+function(milu_wrap target)
+  list(TRANSFORM ARGN PREPEND LINKER:--wrap=)
+  target_link_options(${target} PRIVATE ${ARGN})
+endfunction()
+
 milu_find(cmocka cmocka.h cmocka)
 milu_find(mpfr mpfr.h mpfr)
+
+if(WIN32) # the DLLs of cmocka and MPFR need those of GCC, and find them beside the programs
+  foreach(name libgcc_s_seh-1.dll libwinpthread-1.dll)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE path
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    file(COPY ${path} DESTINATION .)
+    file(COPY ${path} DESTINATION api)
+  endforeach()
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(milu_test_support STATIC ${support_sources})
 target_include_directories(milu_test_support PUBLIC .)
 target_link_libraries(milu_test_support PUBLIC milu_core milu::cmocka milu::mpfr)
+if(NOT WIN32) # so that MPFR finds a GMP outside the system's folders, by the program's path for it
+  target_link_options(milu_test_support PUBLIC LINKER:--disable-new-dtags)
+endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
 list(FILTER test_sources EXCLUDE REGEX "/os/${other_system}/")
 list(FILTER test_sources EXCLUDE REGEX "/api/test_[^/]*$") # which have libraries of their own
 foreach(source IN LISTS test_sources)
-  get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE milu_test_support)
-  milu_test(${name} ${name})
+  milu_unit_test(${source})
 endforeach()
 target_link_libraries(test_arguments PRIVATE milu_cli)
 target_link_libraries(test_stress PRIVATE milu_stress)
 target_link_libraries(test_judge PRIVATE milu_lab)
 target_link_libraries(test_fit PRIVATE milu_lab)
+if(WIN32) # it runs a card's code, and MinGW's fma in software rounds wrongly
+  target_compile_options(test_gpu_thread PRIVATE -mfma)
+endif()
+milu_wrap(test_stress clock_seconds)
+foreach(name bit_flips checkpoint checkpoint_writer ranks spill) # which include support/mishap.h
+  milu_wrap(test_${name} file_open file_resize file_reserve file_write_at file_sync path_rename
+            path_remove folder_create folder_remove)
+endforeach()
+
+if(CMAKE_CROSSCOMPILING) # the scripts drive this machine's programs; tests/ports has a port's
+  return()
+endif()
 
 # The programs with classic mistakes that the tests hand to `milu lab`.
 add_executable(student apps/lab/student.c)

@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api_support.h"
 #include "support/folder.h"
@@ -88,7 +87,7 @@ static void test_file(void **state) {
     assert_int_equal(milu_digits_to_file(context, "no/pi.txt", 20), MILU_IO);
     assert_int_equal(milu_digits_to_file(context, "pi.txt", DIGITS_MAX), MILU_NO_MEMORY);
     folder_assert_holds("pi.txt", "3.1415926535");
-    assert_int_not_equal(access("pi.txt.partial", F_OK), 0);
+    assert_false(folder_has("pi.txt.partial"));
     milu_destroy(context);
 }
 
@@ -226,7 +225,7 @@ enum { LAPS = 6 };
 
 static void *race(void *self) {
     struct racer *racer = self;
-    for (int lap = 0; lap < LAPS; lap++) {
+    for (int lap = 0; lap < scaled(2, LAPS); lap++) {
         pthread_barrier_wait(racer->start);
         racer->right +=
             milu_digits(racer->context, racer->text, sizeof racer->text, racer->count) == MILU_OK &&
@@ -249,7 +248,7 @@ static void test_contexts_at_once(void **state) {
         assert_int_equal(pthread_create(&threads[i], NULL, race, &racers[i]), 0);
     for (size_t i = 0; i < 3; i++) {
         pthread_join(threads[i], NULL);
-        assert_int_equal(racers[i].right, i < 2 ? LAPS : 0);
+        assert_int_equal(racers[i].right, i < 2 ? scaled(2, LAPS) : 0);
         milu_destroy(racers[i].context);
     }
     pthread_barrier_destroy(&start);

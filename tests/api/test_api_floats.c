@@ -76,13 +76,15 @@ static void test_the_default_state_rounds_to_nearest_and_keeps_subnormals(void *
 }
 
 static void compute(struct results *results, milu_context *context) {
-    assert_product(context, 70000, 50000, FILL_RANDOM, &(uint64_t){1});
+    assert_product(context, scaled(3000, 70000), scaled(2000, 50000), FILL_RANDOM, &(uint64_t){1});
     assert_product(context, 1000, SQUARE, FILL_RANDOM, &(uint64_t){2});
-    assert_succeeds(context, milu_at(context, results->hex, sizeof results->hex, 100000, 32));
-    assert_succeeds(context, milu_digits(context, results->digits, sizeof results->digits, DIGITS));
+    assert_succeeds(context,
+                    milu_at(context, results->hex, sizeof results->hex, scaled(3000, 100000), 32));
+    assert_succeeds(context, milu_digits(context, results->digits, sizeof results->digits,
+                                         scaled(10000, DIGITS)));
     for (int i = 0; i < METHODS; i++)
-        assert_succeeds(context,
-                        milu_estimate(context, &results->estimates[i], methods[i], 999999));
+        assert_succeeds(context, milu_estimate(context, &results->estimates[i], methods[i],
+                                               scaled(9999, 999999)));
 }
 
 static const struct results *usual_results(void) {
@@ -149,7 +151,8 @@ static void test_callbacks_have_the_callers_state(void **state) {
     milu_on_progress(context, meddle_in_progress, &meddler);
     fesetround(meddler.rounding);
     assert_usual_results(context);
-    assert_succeeds(context, milu_digits_to_callback(context, meddle_in_writer, &meddler, DIGITS));
+    assert_succeeds(context, milu_digits_to_callback(context, meddle_in_writer, &meddler,
+                                                     scaled(10000, DIGITS)));
     assert_string_equal(milu_fact(context, "faults"), "0");
     assert_true(meddler.calls > METHODS);
     assert_int_equal(meddler.surprises, 0);

@@ -47,6 +47,7 @@ static void convert(milu_context *context) {
 
 static void test_a_fault_in_any_product_is_mended(void **state) {
     (void)state;
+    skip_if_small();
     void (*const operations[])(milu_context *) = {divide, take_root, convert};
     for (int i = 0; i < 3; i++) {
         int all = INT_MAX;

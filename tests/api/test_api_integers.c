@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "api/handle.h"
 #include "api/integer/arguments.h"
@@ -16,9 +15,10 @@ static void test_hard_operands(void **state) {
     bool full = getenv("MILU_TEST_FULL");
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", isa % 2 ? "1" : "3");
-        assert_integers(context, 1, 40, full ? 20000 : 200, &seed);
-        assert_integers(context, 200, 12000, full ? 3000 : 20, &seed);
-        assert_integers(context, 30000, full ? 1000000 : 40000, full ? 20 : 1, &seed);
+        assert_integers(context, 1, 40, full ? 20000 : scaled(40, 200), &seed);
+        assert_integers(context, 200, scaled(3000, 12000), full ? 3000 : scaled(2, 20), &seed);
+        if (!tests_are_small())
+            assert_integers(context, 30000, full ? 1000000 : 40000, full ? 20 : 1, &seed);
         milu_destroy(context);
     }
 }
@@ -136,7 +136,7 @@ static void test_bad_text(void **state) {
     milu_context *context = CONTEXT_WITH("threads", "2");
     for (int round = 0; round < 4 * 256; round++) {
         int byte = round % 256, base = round / 256 % 2 ? 16 : 10;
-        uint64_t length = round < 512 ? random_between(&seed, 1, 40) : LONG;
+        uint64_t length = round < 512 ? random_between(&seed, 1, 40) : scaled(LONG / 16, LONG);
         uint64_t at = random_size(&seed, 1, length) - 1;
         at = byte % 2 ? at : length - 1 - at;
         if (byte && strchr(base == 10 ? "0123456789" : "0123456789abcdefABCDEF", byte))
@@ -168,18 +168,15 @@ static void test_memory_cap(void **state) {
     milu_destroy(c);
 }
 
-/* The arrays are only address space, and a refusal must not touch them. */
+/* No memory lies at these addresses, and a refusal must not touch them. */
 static void test_a_product_past_gmps_limit_is_refused_with_its_needs(void **state) {
     (void)state;
-    skip_if_sanitized("they keep the address space for themselves");
-    const size_t limbs = (UINT64_C(1) << 30) + 1, bytes = 4 * limbs * sizeof(uint64_t);
-    uint64_t *a = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    assert_ptr_not_equal(a, MAP_FAILED);
+    const size_t limbs = (UINT64_C(1) << 30) + 1;
+    uint64_t *a = (uint64_t *)(UINT64_C(1) << 60); /* NOLINT(performance-no-int-to-ptr) */
     milu_context *context = CONTEXT_WITH("memory", "8GiB");
     assert_fails(context, milu_mul(context, a + 2 * limbs, a, limbs, a + limbs, limbs),
                  MILU_NO_MEMORY, "of workspace beside its own 16.0 GiB");
     milu_destroy(context);
-    munmap(a, bytes);
 }
 
 int main(void) {

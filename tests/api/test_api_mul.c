@@ -12,7 +12,7 @@ static void test_shapes(void **state) {
     (void)state;
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", isa % 2 ? "1" : "3");
-        assert_products(context, getenv("MILU_TEST_FULL") ? 2000000 : 20000);
+        assert_products(context, getenv("MILU_TEST_FULL") ? 2000000 : scaled(2000, 20000));
         milu_destroy(context);
     }
 }
@@ -22,18 +22,18 @@ static void test_thresholds(void **state) {
     uint64_t seed = 1;
     milu_context *context = CONTEXT_WITH("threads", "3");
     uint64_t least = context->integers.min.product, shorter = context->integers.min.shorter;
-    for (enum fill fill = 0; fill < FILL_KINDS; fill++)
+    for (enum fill fill = 0; fill < scaled(FILL_ONES, FILL_KINDS); fill++)
         for (uint64_t side = 0; side < 2; side++) {
             assert_product(context, least - side, least - side, fill, &seed);
             assert_product(context, context->integers.min.square - side, SQUARE, fill, &seed);
             assert_product(context, shorter - side, 5000, fill, &seed);
-            assert_product(context, shorter - 1, GMP_LIMBS_MAX + side, fill, &seed);
+            assert_product(context, scaled(2, shorter - 1), GMP_LIMBS_MAX + side, fill, &seed);
             assert_product(context, 1, 3 * GMP_LIMBS_MAX + side, fill, &seed);
             assert_product(context, 2048 + side, least, fill, &seed);
             assert_product(context, 8000 + side, 1000, fill, &seed);
         }
-    assert_product(context, 150001, 140000, FILL_ONES, &seed);
-    assert_product(context, 300001, 33000, FILL_RUNS, &seed);
+    assert_product(context, scaled(15001, 150001), scaled(14000, 140000), FILL_ONES, &seed);
+    assert_product(context, scaled(30001, 300001), scaled(3300, 33000), FILL_RUNS, &seed);
     milu_destroy(context);
 }
 

@@ -77,7 +77,7 @@ static void test_a_wrong_product_is_redone(void **state) {
     uint64_t seed = 1;
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "3");
-        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        for (size_t i = 0; i < scaled(2, sizeof sizes / sizeof *sizes); i++) {
             forget_faults(state);
             in_fft.count = INT_MAX;
             assert_product(context, sizes[i][0], sizes[i][1], FILL_RANDOM, &seed);
@@ -90,7 +90,7 @@ static void test_a_wrong_product_is_redone(void **state) {
 static void test_a_fault_in_any_piece_is_found(void **state) {
     enum { PIECES = 4 };
     milu_context *context = CONTEXT_WITH("threads", "1");
-    for (int piece = 0; piece < PIECES; piece++) {
+    for (int piece = 0; piece < PIECES; piece += scaled(3, 1)) {
         forget_faults(state);
         in_fft = (struct fault){.spared = piece, .count = 1};
         assert_product(context, 30001, 1000, FILL_RANDOM, &(uint64_t){1});
@@ -107,7 +107,7 @@ static void test_wrong_roundings_are_redone(void **state) {
         milu_context *context = CONTEXT_WITH("isa", isa_name(isa), "threads", "1");
         forget_faults(state);
         rounding_untested = true;
-        for (int i = 0; i < 100; i++)
+        for (int i = 0; i < scaled(25, 100); i++)
             assert_hard_product(context, i % HARD_FAMILIES, isa, 1200, 3000, &seed);
         assert_true(in_ntt.seen > 0);
         milu_destroy(context);

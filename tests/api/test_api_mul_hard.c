@@ -48,11 +48,12 @@ static void try_families(uint64_t least, uint64_t most, unsigned long total) {
 
 static void test_up_to_3000_limbs(void **state) {
     (void)state;
-    try_families(1, 3000, getenv("MILU_TEST_FULL") ? 1000000 : 1500);
+    try_families(1, 3000, getenv("MILU_TEST_FULL") ? 1000000 : scaled(60, 1500));
 }
 
 static void test_up_to_100000_limbs(void **state) {
     (void)state;
+    skip_if_small();
     try_families(3000, 100000, getenv("MILU_TEST_FULL") ? 10000 : 30);
 }
 

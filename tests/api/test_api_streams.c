@@ -85,7 +85,7 @@ struct writer {
 
 static void *write_files(void *self) {
     struct writer *writer = self;
-    for (int i = 0; i < FILES_EACH; i++) {
+    for (int i = 0; i < scaled(20, FILES_EACH); i++) {
         char text[16] = "";
         if (milu_digits_to_file(writer->context, writer->path, 5) != MILU_OK)
             continue;
@@ -114,7 +114,7 @@ static void prints_of_another_thread_reach_no_output(void **state) {
         pthread_join(threads[i], NULL);
     assert_int_equal(restore_standard(), 0);
     for (int i = 0; i < WRITERS; i++) {
-        assert_int_equal(writers[i].right, FILES_EACH);
+        assert_int_equal(writers[i].right, scaled(20, FILES_EACH));
         milu_destroy(writers[i].context);
     }
 }

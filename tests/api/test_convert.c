@@ -1,7 +1,6 @@
 /* Files that change in the middle of a conversion. The progress listener does the damage. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/convert.h"
 #include "constants/constants.h"
@@ -35,7 +34,7 @@ static void do_damage(void *listener, const char *phase, double done) {
     assert_int_equal(putc(byte, file), byte);
     assert_int_equal(fclose(file), 0);
     if (!damage->flipped)
-        assert_int_equal(truncate(damage->path, offset), 0);
+        folder_truncate(damage->path, (uint64_t)offset);
 }
 
 static void convert_with(struct damage damage, const char *digits) {
@@ -58,8 +57,8 @@ static void convert_with(struct damage damage, const char *digits) {
     assert_true(damage.status == MILU_OK || strstr(context.message, damage.message));
     for (uint64_t i = 0; i < sink_file_count(&target, &conversion.request); i++) {
         struct path path = sink_file_path(&target, &conversion.request, i);
-        assert_int_equal(unlink(path.text) == 0, damage.status == MILU_OK);
-        assert_int_not_equal(access(output_partial_path(path.text).text, F_OK), 0);
+        assert_int_equal(path_remove(FOLDER_WORKING, path.text) == 0, damage.status == MILU_OK);
+        assert_false(folder_has(output_partial_path(path.text).text));
     }
     reader_close(&reader);
 }

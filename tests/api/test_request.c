@@ -39,10 +39,10 @@ static void every_word_of_inject_fault_is_a_fault_of_its_own(void **state) {
     (void)state;
     char *words = strdup(compute_option_table[OPTION_INJECT_FAULT].value);
     unsigned seen = 1U << FAULT_NONE;
-    for (char *rest = words; rest;) {
+    for (char *word = strtok(words, "|"); word; word = strtok(NULL, "|")) {
         struct compute_options options = {0};
         set(&options, OPTION_SCRATCH, "more");
-        set(&options, OPTION_INJECT_FAULT, strsep(&rest, "|"));
+        set(&options, OPTION_INJECT_FAULT, word);
         unsigned fault = 1U << request_fault(&options);
         assert_false(seen & fault);
         seen |= fault;
@@ -53,8 +53,7 @@ static void every_word_of_inject_fault_is_a_fault_of_its_own(void **state) {
 static void every_method_has_its_formula(void **state) {
     (void)state;
     char methods[] = REQUEST_METHODS;
-    for (char *rest = methods; rest;) {
-        const char *method = strsep(&rest, "|");
+    for (char *method = strtok(methods, "|"); method; method = strtok(NULL, "|")) {
         struct context context;
         struct sum_job job;
         context_init(&context);

@@ -80,7 +80,7 @@ static void check_ycd(void) {
     const char *const paths[] = {"x - 0.ycd", "x - 1.ycd"};
     for (int id = 0; id < 2; id++) {
         char bytes[2 * YCD_HEADER_MAX] = "";
-        FILE *file = fopen(paths[id], "r");
+        FILE *file = fopen(paths[id], "rb");
         assert_non_null(file);
         size_t length = fread(bytes, 1, sizeof bytes - 1, file);
         fclose(file);

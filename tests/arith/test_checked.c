@@ -62,7 +62,7 @@ static void quotients(void **state) {
     gmp_randinit_default(random);
     mpz_t w, d, exact;
     mpz_inits(w, d, exact, NULL);
-    for (int round = 0; round < 540; round++) {
+    for (int round = 0; round < 540; round += scaled(13, 1)) {
         uint64_t n = round < 100 ? 4 + (uint64_t)round / 4 : random_size(&seed, 4, 1000);
         uint64_t d_bits = 64 * (n + 3) - (round % 2 ? 119 : random_between(&seed, 10, 119));
         hard_value(d, d_bits, round / 2 % 3, random);
@@ -89,7 +89,7 @@ static void inverse_roots(void **state) {
     (void)state;
     mpz_t exact;
     mpz_init(exact);
-    for (int round = 0; round < 900; round++) {
+    for (int round = 0; round < 900; round += scaled(23, 1)) {
         unsigned degree = 2U << round / 300;
         uint64_t most = (UINT64_C(1) << 36) / degree - 1;
         uint64_t multiples[] = {1, 2, 3, 4096, most / 2 + 1, most, random_size(&seed, 1, most)};

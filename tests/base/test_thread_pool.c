@@ -1,6 +1,6 @@
 /* The thread pool and the tasks on it. */
-#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "base/os/thread.h"
 #include "base/tasks.h"
 #include "base/thread_pool.h"
@@ -21,7 +21,7 @@ static void every_task_runs_once(void **state) {
     struct thread_pool pool = {0};
     struct context context = {.pool = &pool};
     uint64_t seed = 1;
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < scaled(4000, 20000); round++) {
         int runs[TASKS_MAX] = {0}, threads = (int)random_between(&seed, 1, THREADS_MAX);
         uint64_t count = random_size(&seed, 1, TASKS_MAX), by_thread[THREADS_MAX] = {0}, total = 0;
         struct workers workers = {&context, threads, (char *)by_thread, sizeof *by_thread};
@@ -32,7 +32,7 @@ static void every_task_runs_once(void **state) {
             total += by_thread[i];
         assert_int_equal(total, count);
         if (round % 1000 == 0)
-            usleep(5000); /* so that the helpers fall asleep */
+            clock_sleep(5e-3); /* so that the helpers fall asleep */
         if (round % 3000 == 0)
             thread_pool_clear(&pool);
     }
@@ -81,8 +81,8 @@ static void meet(void *self, int thread) {
     host_variables[sizeof host_variables - 1] = 1;
     meeting->arrived |= 1U << thread;
     for (int i = 0; i < 600000 && meeting->arrived != (1U << THREADS_MAX) - 1; i++)
-        usleep(100);
-    usleep(1000 * (unsigned)thread);
+        clock_sleep(1e-4);
+    clock_sleep(1e-3 * thread);
     meeting->left[thread] = host_variables[sizeof host_variables - 1];
 }
 
@@ -95,7 +95,7 @@ static void sleeping_helpers_join_and_are_awaited(void **state) {
         thread_pool_run(&context, THREADS_MAX, meet, &meeting);
         for (int i = 0; i < THREADS_MAX; i++)
             assert_int_equal(meeting.left[i], 1);
-        usleep(300 * round);
+        clock_sleep(3e-4 * round);
     }
     assert_int_equal(thread_pool_granted(&context), THREADS_MAX);
     thread_pool_clear(&pool);

@@ -63,7 +63,8 @@ static void published_digits(void **state) {
     struct context context;
     context_init(&context);
     context.threads = 2;
-    expect_digits(&context, 10000000, 16, "17af5863efed8de9");
+    if (!tests_are_small())
+        expect_digits(&context, 10000000, 16, "17af5863efed8de9");
     for (context.isa = ISA_PORTABLE; context.isa < ISA_COUNT; context.isa = next_isa(context.isa))
         for (size_t i = 0; i < sizeof known / sizeof *known; i++)
             expect_digits(&context, known[i].position, 16, known[i].hex);
@@ -109,7 +110,7 @@ static void doubt_widens_the_precision(void **state) {
     struct context context;
     context_init(&context);
     int widened = 0, direct = 0;
-    for (uint64_t position = 1; position <= 3000; position++) {
+    for (uint64_t position = 1; position <= scaled(1000, 3000); position++) {
         struct sum_job job;
         assert_int_equal(bbp_plan(&context, &job, position, 8), MILU_OK);
         unsigned narrow = 32 + (unsigned)(position % 29);
@@ -121,7 +122,7 @@ static void doubt_widens_the_precision(void **state) {
         widened += job.precision > narrow;
         direct += job.precision == narrow;
     }
-    assert_true(widened > 500 && direct > 500);
+    assert_true(widened > scaled(150, 500) && direct > scaled(150, 500));
 }
 
 static void sums_beside_a_digit_boundary_prove_nothing(void **state) {
@@ -177,6 +178,7 @@ static void watch(void *listener, const char *phase, double done) {
 
 static void progress_and_cancelling(void **state) {
     (void)state;
+    skip_if_small();
     struct context context;
     context_init(&context);
     struct watcher watcher = {.context = &context};

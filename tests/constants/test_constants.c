@@ -61,12 +61,12 @@ static void bad_names_are_refused(void **state) {
 static void any_size_base_and_threshold(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (unsigned trial = 2; trial < 2 * SAMPLE_CONSTANTS; trial++) {
+    for (unsigned trial = 2; trial < 2 * SAMPLE_CONSTANTS; trial += scaled(3, 1)) {
         struct digits_request request = {.constant = sample_constant(trial / 2),
                                          .base = trial % 2 ? 16 : 10};
-        uint64_t most = digits_like_pi(request.constant, SANITIZED ? 30000 : 80000);
+        uint64_t most = digits_like_pi(request.constant, SANITIZED ? 30000 : scaled(12000, 80000));
         char *expected = oracle_digits(request.constant, most, request.base);
-        for (uint64_t round = 1; round <= 130; round += SANITIZED ? 3 : 1) {
+        for (uint64_t round = 1; round <= 130; round += SANITIZED ? 3 : scaled(21, 1)) {
             struct context context;
             context_init(&context);
             context.isa = nth_isa((unsigned)(round % isas_that_run()));
@@ -90,7 +90,7 @@ static void assert_members(uint64_t k, uint64_t *seed) {
         struct context context;
         context_init(&context);
         struct digits_request request = {.constant = constant_of(name),
-                                         .digits = random_size(seed, 1, 3000),
+                                         .digits = random_size(seed, 1, scaled(600, 3000)),
                                          .base = random_word(seed) % 2 ? 10 : 16};
         char *expected = oracle_digits(request.constant, request.digits, request.base);
         assert_digits(&context, &request, expected);
@@ -103,9 +103,9 @@ static void assert_members(uint64_t k, uint64_t *seed) {
 static void any_k(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (uint64_t k = 2; k < 130; k++)
+    for (uint64_t k = 2; k < 130; k += scaled(9, 1))
         assert_members(k, &seed);
-    for (int power = 5; power <= 30; power++) {
+    for (int power = 5; power <= 30; power += scaled(25, 1)) {
         uint64_t root = random_size(&seed, 12, 31622);
         const uint64_t edges[] = {UINT64_C(1) << power, (uint64_t)ldexp(M_SQRT2, power - 1),
                                   (uint64_t)exp(power), power == 30 ? 31622 * 31622 : root * root};
@@ -113,7 +113,7 @@ static void any_k(void **state) {
             assert_members(edges[i / 3] + i % 3 - 1, &seed);
     }
     assert_members(CONSTANT_K_MAX, &seed);
-    for (int round = 0; round < (SANITIZED ? 20 : 200); round++)
+    for (int round = 0; round < (SANITIZED ? 20 : scaled(6, 200)); round++)
         assert_members(round % 2 ? random_size(&seed, 2, CONSTANT_K_MAX)
                                  : random_between(&seed, 2, CONSTANT_K_MAX),
                        &seed);
@@ -121,6 +121,7 @@ static void any_k(void **state) {
 
 static void published_hashes(void **state) {
     (void)state;
+    skip_if_small();
     unsigned compared = 0;
     for (unsigned i = 0; i < SAMPLE_CONSTANTS; i++) {
         struct context context;
@@ -144,6 +145,7 @@ static void published_hashes(void **state) {
  * proportion. */
 static void the_longest_runs_lack_only_memory(void **state) {
     (void)state;
+    skip_if_small();
     for (unsigned i = 0; i < SAMPLE_CONSTANTS; i++) {
         struct context context;
         struct plan_needs plan;

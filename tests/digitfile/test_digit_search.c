@@ -57,7 +57,7 @@ static void assert_finds_all(const char *digits, const char *pattern, size_t len
 
 static void search_finds_every_match(void **state) {
     (void)state;
-    for (uint64_t round = 1; round <= 40; round++) {
+    for (uint64_t round = 1; round <= scaled(8, 40); round++) {
         uint64_t seed = round;
         size_t count = round % 5 ? random_size(&seed, 8, 5000) : 2 * WINDOW + 5000;
         char *digits = make_digits(&seed, count, round % 3 ? 10 : 16);
@@ -111,7 +111,7 @@ static void assert_stats(const struct stats *stats, const char *digits, size_t c
 
 static void stats_agree_with_plain_counting(void **state) {
     (void)state;
-    for (uint64_t round = 1; round <= 60; round++) {
+    for (uint64_t round = 1; round <= scaled(20, 60); round++) {
         uint64_t seed = round << 32;
         size_t count =
             round % 5 ? random_size(&seed, 8, 20000) : random_between(&seed, WINDOW, 3 * WINDOW);

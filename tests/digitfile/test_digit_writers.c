@@ -1,8 +1,6 @@
 /* The grouped and .ycd writers, fed in random pieces and read back. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/hash61.h"
 #include "digitfile/grouped.h"
@@ -44,9 +42,9 @@ static void feed(putter *put, void *writer, char *digits, unsigned base, uint64_
 }
 
 static uint64_t size_of(const char *path) {
-    struct stat file;
-    assert_int_equal(stat(path, &file), 0);
-    return (uint64_t)file.st_size;
+    struct file_info file;
+    assert_int_equal(file_info_at(&file, path), 0);
+    return file.bytes;
 }
 
 static size_t random_count(uint64_t *seed, uint64_t round) {
@@ -55,7 +53,7 @@ static size_t random_count(uint64_t *seed, uint64_t round) {
 
 static void grouped_text_reads_back(void **state) {
     (void)state;
-    for (uint64_t round = 1; round <= 60; round++) {
+    for (uint64_t round = 1; round <= scaled(30, 60); round++) {
         uint64_t seed = round;
         unsigned base = round % 4 ? 10 : 16;
         size_t count = random_count(&seed, round);
@@ -114,12 +112,12 @@ static void read_blocks(const struct ycd_shape *shape, const char *digits, uint6
     }
     reader_close(&reader);
     for (size_t id = 0; id < blocks; id++)
-        assert_int_equal(unlink(paths[id]), 0);
+        assert_int_equal(path_remove(FOLDER_WORKING, paths[id]), 0);
 }
 
 static void blocks_read_back_in_any_order(void **state) {
     (void)state;
-    for (uint64_t round = 1; round <= 60; round++) {
+    for (uint64_t round = 1; round <= scaled(30, 60); round++) {
         uint64_t seed = round << 32;
         size_t count = random_count(&seed, round);
         struct ycd_shape shape = {"pi", count,
@@ -133,7 +131,7 @@ static void blocks_read_back_in_any_order(void **state) {
         feed(put_ycd, &writer, digits, shape.base, &seed, random_between(&seed, 1, count));
         assert_int_equal(ycd_writer_rewind(&writer), MILU_OK);
         feed(put_ycd, &writer, digits, shape.base, &seed, 0);
-        assert_true(access("pi - 0.ycd", F_OK) != 0 && access("pi - 1.ycd", F_OK) != 0);
+        assert_false(folder_has("pi - 0.ycd") || folder_has("pi - 1.ycd"));
         assert_int_equal(ycd_files_commit(&writer.files), MILU_OK);
         ycd_writer_clear(&writer);
         read_blocks(&shape, digits, &seed);

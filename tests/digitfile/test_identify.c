@@ -23,7 +23,7 @@ static void assert_is_named(const char *name, unsigned base) {
 static void every_k_follows_from_the_digits(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < scaled(20, 200); round++) {
         char name[32];
         uint64_t root = random_size(&seed, 2, 31622);
         uint64_t k = round % 3 ? random_size(&seed, CONSTANT_K_MIN, CONSTANT_K_MAX)

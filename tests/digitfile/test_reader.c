@@ -12,7 +12,7 @@
 static const char path[] = "digits.txt";
 
 static int rounds(void) {
-    return getenv("MILU_TEST_FULL") ? 20000 : 500;
+    return getenv("MILU_TEST_FULL") ? 20000 : scaled(15, 500);
 }
 
 static unsigned random_base(uint64_t *seed) {
@@ -146,12 +146,13 @@ static milu_status verify(struct mismatch *mismatch, struct reader *reader, cons
 static void a_wrong_digit_never_verifies_nor_moves_in_silence(void **state) {
     (void)state;
     int found = 0, refused = 0;
-    for (int round = 1; round < rounds() + 1000; round++) {
+    for (int round = 1; round < rounds() + scaled(30, 1000); round++) {
         uint64_t seed = (uint64_t)round << 30;
         unsigned base = random_base(&seed);
         size_t count = random_size(&seed, 200, 5000);
         char *digits = layouts_digits(&seed, count + MISMATCH_AFTER, base);
-        char *shown = strndup(digits, count);
+        char *shown = strdup(digits);
+        shown[count] = '\0';
         size_t distance = random_size(&seed, 1, count);
         struct edit edit = {EDIT_CHANGE, round % 2 ? distance : count + 1 - distance,
                             .is_foreign = round % 3 == 0};

@@ -63,7 +63,7 @@ static bool oracle_montecarlo(uint64_t index, uint64_t seed) {
 static void series_are_within_1e_15_of_their_finite_sums(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (uint64_t round = 0; round < 1500; round++) {
+    for (uint64_t round = 0; round < 1500; round += scaled(17, 1)) {
         uint64_t terms = round < 600 ? round / 3 + 1 : random_size(&seed, 200, 20000);
         struct sum_job job = job_of_size((enum sum_formula)(SUM_LEIBNIZ + round % 3), terms, &seed);
         long double exact =
@@ -76,7 +76,7 @@ static void series_are_within_1e_15_of_their_finite_sums(void **state) {
 static void chunks_match_their_definitions(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < scaled(40, 200); round++) {
         enum sum_formula formula = (enum sum_formula)(SUM_LEIBNIZ + round % 5);
         uint64_t terms =
             round < 20 ? ESTIMATE_TERMS_MAX : random_size(&seed, 1, ESTIMATE_TERMS_MAX);
@@ -145,7 +145,7 @@ static void the_integral_is_right_at_every_scale(void **state) {
     (void)state;
     uint64_t seed = 4;
     struct context context;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < scaled(300, 2000); round++) {
         int scale = (int)random_between(&seed, 0, 700) - 400;
         double from = ldexp((double)(int32_t)random_word(&seed), scale) / 3;
         double width = ldexp((double)(int32_t)random_word(&seed), scale - round % 60) / 7;

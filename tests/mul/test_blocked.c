@@ -107,13 +107,13 @@ static void assert_on_cpu(const struct multiplier *multiplier, const struct prod
         struct job job;
         before = bytes;
         bytes = mul_blocked_cost(shape, (struct budget){multiplier, 1, bytes / 2}).bytes;
-        char *workspace = aligned_alloc(64, word_round_up(bytes + 1, 64));
+        char *workspace = workspace_allocate(bytes);
         job_init(&job, shape, FILL_ONES, &(uint64_t){1});
         mul_blocked(multiplier, &job,
                     &(struct job_call){multiplier->context, 1, {workspace, bytes}});
         job_check(&job);
         job_clear(&job);
-        free(workspace);
+        workspace_free(workspace);
     }
 }
 
@@ -138,6 +138,8 @@ static void test_the_cpu_at_the_edges_of_its_blocks(void **state) {
     for (unsigned m = 0; m < 3; m++)
         for (size_t high = 1; high < sizeof edges / sizeof *edges; high++)
             for (size_t low = 0; low < high; low++) {
+                if (tests_are_small() && (m + 3 * (high * 9 + low)) % 67 != 0)
+                    continue;
                 struct product_shape shape =
                     sum_shape(modes[m], SCALE, edges[low], edges[high] - edges[low]);
                 assert_on_cpu(&multiplier, &shape);
@@ -158,19 +160,19 @@ static void test_a_long_operand_in_blocks(void **state) {
     assert_int_equal(multiplier_load(&multiplier), MILU_OK);
     struct product_shape shape = product_plain(8000, 1000);
     assert_false(mul_unbalanced_applies(&multiplier, &shape));
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    for (size_t i = 0; i < scaled(2, sizeof sizes / sizeof *sizes); i++) {
         shape = product_plain(sizes[i][0], sizes[i][1]);
         assert_true(mul_unbalanced_applies(&multiplier, &shape));
         for (uint64_t bytes = UINT64_MAX, before = 0; bytes != before;) {
             struct job job;
             before = bytes;
             bytes = mul_unbalanced_workspace(&multiplier, &shape, 2, bytes / 4 * 3);
-            char *workspace = aligned_alloc(64, word_round_up(bytes, 64));
+            char *workspace = workspace_allocate(bytes);
             job_init(&job, &shape, i % 2 ? FILL_RANDOM : FILL_ONES, &(uint64_t){1});
             mul_unbalanced(&multiplier, &job, (struct workspace){workspace, bytes}, 2);
             job_check(&job);
             job_clear(&job);
-            free(workspace);
+            workspace_free(workspace);
         }
     }
     multiplier_clear(&multiplier);

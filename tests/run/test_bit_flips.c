@@ -220,7 +220,7 @@ static void flip_each_output(struct sweep sweep) {
         (sweep.engine == OUT_OF_CORE    ? word_max(digits_like_pi(sweep.constant, 24), 6)
          : sweep.engine == ON_HOST_CARD ? 120
                                         : 1000) /
-        (SANITIZED ? 6 : 1);
+        scaled(sweep.engine <= ON_THREADS ? 30 : 6, SANITIZED ? 6 : 1);
     if (full())
         samples *= sweep.engine == OUT_OF_CORE ? 4 : 10;
     uint64_t stride = 1;
@@ -257,14 +257,14 @@ static void flip_each_output(struct sweep sweep) {
 
 /* The slower engines take those of the first `count` constants, unless the test is full. */
 static void flip_for_each_constant(enum engine_kind engine, unsigned count) {
-    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : count); i++)
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : scaled(1, count)); i++)
         flip_each_output((struct sweep){sample_constant(i), engine, 10, false});
 }
 
 static void on_one_thread(void **state) {
     (void)state;
     flip_for_each_constant(ON_CPU, SANITIZED ? 8 : SAMPLE_CONSTANTS);
-    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 4); i++)
+    for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : scaled(1, 4)); i++)
         flip_each_output((struct sweep){sample_constant(i), ON_CPU, 16, true});
 }
 
@@ -275,11 +275,13 @@ static void on_several_threads(void **state) {
 
 static void out_of_core(void **state) {
     (void)state;
+    skip_if_small();
     flip_for_each_constant(OUT_OF_CORE, 4);
 }
 
 static void on_the_gpu_engine(void **state) {
     (void)state;
+    skip_if_small();
     flip_for_each_constant(ON_HOST_CARD, 4);
     flip_each_output((struct sweep){&constant_zeta3, ON_HOST_CARD, 16, true});
 }
@@ -295,6 +297,7 @@ static milu_status open_sabotaged(struct engine **engine, const struct engine_se
  * unpacks. */
 static void between_ranks(void **state) {
     (void)state;
+    skip_if_small();
     struct backend backend = cpu_backend;
     backend.open = open_sabotaged;
     for (unsigned i = 0; i < (full() ? SAMPLE_CONSTANTS : 2); i++) {

@@ -1,11 +1,7 @@
-/* Kills, faults and damage around checkpoints. Runs have one thread, so that they can fork. */
-#include <glob.h>
-#include <signal.h>
+/* Kills, faults and damage around checkpoints. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "bbp/extract.h"
 #include "store/scratch.h"
@@ -61,15 +57,11 @@ static struct digits_result assert_finishes(void) {
 
 /* False if the work ended before that call. */
 static bool killed_at(uint64_t call, milu_status (*work)(void)) {
-    pid_t child = fork();
-    if (child == 0) {
-        mishap_arm(MISHAP_KILLED, call);
-        _exit((int)work());
-    }
-    int ending;
-    assert_int_equal(waitpid(child, &ending, 0), child);
-    assert_true(WIFSIGNALED(ending) ? WTERMSIG(ending) == SIGKILL : ending == 0);
-    return WIFSIGNALED(ending);
+    mishap_arm(MISHAP_KILLED, call);
+    milu_status status = work();
+    bool was_killed = mishap_disarm() > call;
+    assert_true(was_killed || status == MILU_OK);
+    return was_killed;
 }
 
 static milu_status compute(void) {
@@ -80,14 +72,14 @@ static milu_status compute(void) {
 static void a_kill_before_any_change_to_the_folder_is_resumed(void **state) {
     (void)state;
     uint64_t call = 0, resumes = 0;
-    for (; killed_at(call, compute); call++) {
+    for (; killed_at(call, compute); call += scaled(7, 1)) {
         tuning.blocks = 2 + call % 4;
         struct digits_result result = assert_finishes();
         tuning.blocks = 3;
         assert_int_equal(result.damaged_checkpoints, 0);
         resumes += result.resumed;
     }
-    assert_true(call > 50 && resumes > call * 3 / 4);
+    assert_true(call > 50 && resumes * scaled(7, 1) > call * 3 / 4);
 }
 
 static void stop_in(void *wanted, const char *phase, double done) {
@@ -107,7 +99,7 @@ static void a_kill_of_a_striped_run_is_resumed(void **state) {
     (void)state;
     for (int from_one = 0; from_one < 2; from_one++) {
         uint64_t call = 0, resumes = 0, restarts = 0;
-        for (;; call++) {
+        for (;; call += scaled(23, 1)) {
             request.limits.scratch = folders_one("second");
             if (from_one)
                 interrupt_in("divide");
@@ -121,14 +113,14 @@ static void a_kill_of_a_striped_run_is_resumed(void **state) {
             resumes += result.resumed;
             restarts += !result.resumed && (resumes || from_one);
         }
-        assert_true(resumes > 50 && restarts < 25);
+        assert_true(resumes > scaled(2, 50) && restarts < 25);
     }
 }
 
 static void a_resume_may_use_another_engine(void **state) {
     (void)state;
     static const char *const phases[] = {"series", "divide", "check", "convert"};
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 8; i += scaled(3, 1)) {
         interrupt_in(phases[i % 4]);
         struct comparison comparison;
         comparison_init(&comparison, expected, false);
@@ -151,6 +143,7 @@ static milu_status compute_on_card(void) {
 /* Over three tiers, and with checkpoints that a thread writes. */
 static void kills_of_a_small_card_are_resumed(void **state) {
     (void)state;
+    skip_if_small();
     char *usual = expected;
     request.digits = 40000;
     expected = oracle_digits(&constant_pi, request.digits, 10);
@@ -162,7 +155,7 @@ static void kills_of_a_small_card_are_resumed(void **state) {
         on_card.snapshot = !tiered;
         uint64_t kills = 0, resumes = 0;
         for (uint64_t call = 5; killed_at(call, compute_on_card); call += call / 2, kills++) {
-            resumes += access("scratch/" SCRATCH_CURRENT, F_OK) == 0;
+            resumes += folder_has("scratch/" SCRATCH_CURRENT);
             if (compute_on_card() != MILU_OK)
                 fail_msg("%s", context.message);
             assert_clean();
@@ -174,15 +167,44 @@ static void kills_of_a_small_card_are_resumed(void **state) {
 }
 
 static void spoil(const char *path, int how) {
-    FILE *file = fopen(path, "r+");
+    FILE *file = fopen(path, "r+b");
     assert_non_null(file);
     fseek(file, 40, SEEK_SET);
     int byte = fgetc(file);
     fseek(file, 40, SEEK_SET);
     fputc(byte ^ 1, file);
     fclose(file);
-    if (how)
-        assert_int_equal(how == 1 ? truncate(path, 30) : unlink(path), 0);
+    if (how == 1)
+        folder_truncate(path, 30);
+    if (how == 2)
+        assert_int_equal(path_remove(FOLDER_WORKING, path), 0);
+}
+
+struct listing {
+    const char *part; /* of the names that are wanted */
+    size_t count;
+    struct path paths[6];
+};
+
+static void list_file(void *self, const char *name) {
+    struct listing *listing = self;
+    if (!strstr(name, listing->part))
+        return;
+    assert_true(listing->count < sizeof listing->paths / sizeof *listing->paths);
+    listing->paths[listing->count++] = path_format("scratch/%s", name);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const struct path *)a)->text, ((const struct path *)b)->text);
+}
+
+/* One of the `count` scratch files that have `part` in their names. */
+static struct path scratch_file(const char *part, size_t index, size_t count) {
+    struct listing listing = {.part = part};
+    assert_int_equal(folder_list("scratch", list_file, &listing), 0);
+    assert_int_equal(listing.count, count);
+    qsort(listing.paths, count, sizeof *listing.paths, by_name);
+    return listing.paths[index];
 }
 
 /* The two checkpoints of the series share no file, so one of them is always left. */
@@ -191,11 +213,7 @@ static void damage_to_any_one_file_costs_at_most_a_step(void **state) {
     unsigned damaged = 0;
     for (size_t trial = 0; trial < 3 * 6; trial++) {
         interrupt_in("divide");
-        glob_t files;
-        assert_int_equal(glob("scratch/*", 0, NULL, &files), 0);
-        assert_int_equal(files.gl_pathc, 6);
-        spoil(files.gl_pathv[trial % 6], (int)(trial / 6));
-        globfree(&files);
+        spoil(scratch_file("", trial % 6, 6).text, (int)(trial / 6));
         *told = '\0';
         struct digits_result result = assert_finishes();
         assert_true(result.resumed);
@@ -208,11 +226,7 @@ static void damage_to_any_one_file_costs_at_most_a_step(void **state) {
 static void damage_to_a_shared_file_costs_both(void **state) {
     (void)state;
     interrupt_in("convert");
-    glob_t files;
-    assert_int_equal(glob("scratch/*.limbs", 0, NULL, &files), 0);
-    assert_int_equal(files.gl_pathc, 1);
-    spoil(files.gl_pathv[0], 0);
-    globfree(&files);
+    spoil(scratch_file(".limbs", 0, 1).text, 0);
     struct digits_result result = assert_finishes();
     assert_true(!result.resumed && result.damaged_checkpoints == 2);
     assert_non_null(strstr(told, "starting again"));
@@ -230,7 +244,7 @@ static void any_fault_counts_once(void **state) {
 static void every_constant_resumes_after_any_kill(void **state) {
     (void)state;
     static const char *const names[] = {"gamma", "log10", "lemniscate'", "e", "sqrt2", "sqrt49"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = scaled(4, 0); i < sizeof names / sizeof *names; i++) {
         request.constant = constant_of(names[i]);
         request.digits = digits_like_pi(request.constant, DIGITS);
         char *digits = oracle_digits(request.constant, request.digits, 10);

@@ -14,7 +14,7 @@ static void each_injected_fault_fires_its_check(void **state) {
     static const uint64_t sizes[] = {1, 2, 17, 1000, 30000};
     struct context context;
     context_init(&context);
-    for (unsigned trial = 0; trial < 2 * SAMPLE_CONSTANTS; trial++) {
+    for (unsigned trial = 0; trial < 2 * SAMPLE_CONSTANTS; trial += scaled(7, 1)) {
         struct digits_request request = {.constant = sample_constant(trial / 2),
                                          .base = trial % 2 ? 16 : 10};
         bool sums = !request.constant->step[0].compute;
@@ -22,9 +22,9 @@ static void each_injected_fault_fires_its_check(void **state) {
         /* NULL for a fault that is refused */
         const char *checks[] = {
             NULL, sums ? "block" : NULL, sums ? series : NULL, "residue", "output", "output"};
-        char *expected =
-            oracle_digits(request.constant, digits_like_pi(request.constant, 30000), request.base);
-        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        char *expected = oracle_digits(
+            request.constant, digits_like_pi(request.constant, scaled(1000, 30000)), request.base);
+        for (size_t i = 0; i < scaled(4, sizeof sizes / sizeof *sizes); i++)
             for (request.fault = FAULT_BLOCK; request.fault <= FAULT_WRITE; request.fault++) {
                 const char *check = checks[request.fault];
                 request.digits = digits_like_pi(request.constant, sizes[i]);

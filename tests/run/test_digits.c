@@ -7,7 +7,7 @@
 #include "support/oracle.h"
 #include "support/testing.h"
 
-enum { DECIMALS = 200000, FULL_DECIMALS = 1700000, HEX_DIGITS = 70000 };
+enum { SMALL_DECIMALS = 50000, DECIMALS = 200000, FULL_DECIMALS = 1700000, HEX_DIGITS = 70000 };
 
 struct fixture {
     char *digits[17]; /* by base */
@@ -19,7 +19,7 @@ struct fixture {
 static int set_up(void **state) {
     static struct fixture fixture;
     fixture.full = getenv("MILU_TEST_FULL");
-    fixture.decimals = fixture.full ? FULL_DECIMALS : DECIMALS;
+    fixture.decimals = fixture.full ? FULL_DECIMALS : scaled(SMALL_DECIMALS, DECIMALS);
     fixture.digits[10] = oracle_digits(&constant_pi, fixture.decimals, 10);
     fixture.digits[16] = oracle_digits(&constant_pi, HEX_DIGITS, 16);
     *state = &fixture;
@@ -55,7 +55,8 @@ static void try_around(struct fixture *fixture, uint64_t digits, unsigned base) 
 static void oracle_matches_published_digits(void **state) {
     struct fixture *fixture = *state;
     assert_memory_equal(fixture->digits[10] + 980, "66111959092164201989", 20);
-    assert_memory_equal(fixture->digits[10] + 193033, "999999", 6);
+    if (!tests_are_small())
+        assert_memory_equal(fixture->digits[10] + 193033, "999999", 6);
     if (fixture->full)
         assert_memory_equal(fixture->digits[10] + 999980, "22090106105779458151", 20);
     assert_memory_equal(fixture->digits[16] + 3707, "6ffeafe28ed61ee7", 16);
@@ -63,7 +64,7 @@ static void oracle_matches_published_digits(void **state) {
 
 static void every_small_size(void **state) {
     const struct fixture *fixture = *state;
-    for (uint64_t n = 1; n <= 2000; n += fixture->full || n < 100 ? 1 : 7) {
+    for (uint64_t n = 1; n <= 2000; n += fixture->full || n < scaled(20, 100) ? 1 : scaled(67, 7)) {
         try_request(*state,
                     (struct digits_request){.constant = &constant_pi, .digits = n, .base = 10});
         if (n <= 300)
@@ -75,7 +76,7 @@ static void every_small_size(void **state) {
 static void runs_of_nines_and_zeros(void **state) {
     struct fixture *fixture = *state;
     static const uint64_t starts[] = {762, 17534, 193034};
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    for (size_t i = 0; i < scaled(1, sizeof starts / sizeof *starts); i++)
         for (uint64_t n = starts[i] - 1; n <= starts[i] + 6; n += fixture->full || i < 2 ? 3 : 8)
             try_around(fixture, n, 10);
     if (fixture->full)
@@ -84,7 +85,7 @@ static void runs_of_nines_and_zeros(void **state) {
 
 static void powers_of_two(void **state) {
     const struct fixture *fixture = *state;
-    for (uint64_t n = 2048; n < fixture->decimals; n *= 2) {
+    for (uint64_t n = 2048; n < scaled(5000, fixture->decimals); n *= 2) {
         try_around(*state, n, 10);
         if (n < HEX_DIGITS)
             try_around(*state, n, 16);
@@ -95,9 +96,9 @@ static void powers_of_two(void **state) {
 static void both_sides_of_the_thresholds(void **state) {
     const struct fixture *fixture = *state;
     struct tuning tuning = tuning_default(isa_best());
-    for (uint64_t n = tuning.leaf_digits; n < 100000; n *= 2)
+    for (uint64_t n = tuning.leaf_digits; n < scaled(5000, 100000); n *= 2)
         try_around(*state, n, 10);
-    for (uint64_t times = 2; times <= 3; times++) {
+    for (uint64_t times = 2; times <= scaled(2, 3); times++) {
         try_around(*state, times * tuning.thread_digits, 10);
         for (uint64_t terms = 0; terms <= 128; terms += 64) {
             try_around(*state, (times * tuning.thread_terms - terms) * 1418 / 100, 10);
@@ -109,23 +110,25 @@ static void both_sides_of_the_thresholds(void **state) {
 
 static void random_sizes(void **state) {
     uint64_t seed = 1;
-    for (int i = 0; i < 24; i++) {
+    for (int i = 0; i < scaled(3, 24); i++) {
         struct digits_request request = {
             .constant = &constant_pi, .base = i % 5 ? 10 : 16, .unchecked = i % 7 == 0};
-        request.digits = random_size(&seed, 2000, request.base == 10 ? DECIMALS : HEX_DIGITS);
+        request.digits = random_size(
+            &seed, 2000, request.base == 10 ? scaled(SMALL_DECIMALS, DECIMALS) : HEX_DIGITS);
         try_request(*state, request);
     }
 }
 
 static void lowered_thresholds(void **state) {
     uint64_t seed = 2;
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < scaled(8, 60); i++) {
         struct tuning tuning = tuning_lowered(&seed);
         limit_gmp_lengths(i % 2 ? 0 : 5 + (uint64_t)i);
-        try_request(*state, (struct digits_request){.constant = &constant_pi,
-                                                    .digits = random_size(&seed, 1, 30000),
-                                                    .base = i % 5 ? 10 : 16,
-                                                    .limits.tuning = &tuning});
+        try_request(*state,
+                    (struct digits_request){.constant = &constant_pi,
+                                            .digits = random_size(&seed, 1, scaled(10000, 30000)),
+                                            .base = i % 5 ? 10 : 16,
+                                            .limits.tuning = &tuning});
     }
     limit_gmp_lengths(0);
 }

@@ -56,7 +56,7 @@ static void the_count_is_the_most_that_the_decimals_are_worth(void **state) {
 static void every_constant_gives_both(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (unsigned i = 0; i < 2 * SAMPLE_CONSTANTS; i++) {
+    for (unsigned i = 0; i < 2 * SAMPLE_CONSTANTS; i += scaled(5, 1)) {
         const struct constant *constant = sample_constant(i / 2);
         uint64_t digits =
             i % 2 ? 1 + i / 2 : digits_like_pi(constant, random_size(&seed, 300, 9000));
@@ -72,7 +72,7 @@ static void a_short_guard_is_lengthened_for_either_base(void **state) {
     (void)state;
     struct tuning tuning = tuning_default(isa_best());
     tuning.guard_bits = 2;
-    for (uint64_t digits = 1; digits < 200; digits++)
+    for (uint64_t digits = 1; digits < scaled(50, 200); digits++)
         assert_int_equal(compute_both(&(struct both){0},
                                       (struct digits_request){.constant = &constant_pi,
                                                               .digits = digits,

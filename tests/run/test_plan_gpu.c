@@ -97,6 +97,7 @@ static bool assert_has_room(const struct constant *constant, uint64_t digits, ui
 
 static void admitted_runs_have_room(void **state) {
     (void)state;
+    skip_if_small();
     uint64_t seed = 3;
     for (uint64_t mebibytes = 80; mebibytes <= 320; mebibytes += 48)
         assert_has_room(&constant_pi, 100000000, mebibytes << 20, false);
@@ -110,6 +111,7 @@ static void admitted_runs_have_room(void **state) {
 /* 100m digits need several hundred MiB on a card, and would gladly take all that is on offer. */
 static void an_integrated_card_shares_the_memory_of_the_host(void **state) {
     (void)state;
+    skip_if_small();
     for (uint64_t mebibytes = 100; mebibytes <= 1100; mebibytes += 250) {
         uint64_t bytes = machine_resident_bytes() + (mebibytes << 20);
         bool admitted = assert_has_room(&constant_pi, 100000000, bytes, true);
@@ -120,6 +122,7 @@ static void an_integrated_card_shares_the_memory_of_the_host(void **state) {
 /* Each plan is given a little less host memory than the one before took. */
 static void a_plan_finds_ways_in_less_and_less_host_memory(void **state) {
     (void)state;
+    skip_if_small();
     const struct plan *plan = &attempt.plan;
     struct device_memory card = {256 << 20, false};
     uint64_t digits = 1000000000, host_bytes = UINT64_C(1) << 40, least = host_bytes;
@@ -156,6 +159,7 @@ static void checkpoints_get_a_snapshot_where_memory_allows(void **state) {
 
 static void the_largest_run_is_planned_on_the_card(void **state) {
     (void)state;
+    skip_if_small();
     for (uint64_t gibibytes = 8; gibibytes <= 80; gibibytes += 72) {
         struct device_memory card = {gibibytes << 30, false};
         assert_int_equal(plan_for(&constant_pi, DIGITS_MAX, card, 2 * card.free_bytes, "scratch"),

@@ -28,7 +28,7 @@ static void random_runs_are_right_and_keep_to_their_plans(void **state) {
     (void)state;
     uint64_t seed = 1;
     mishap_disarm();
-    for (int round = 0; round < (full() ? 300 : brief() ? 2 : 8); round++) {
+    for (int round = 0; round < (full() ? 300 : scaled(1, brief() ? 2 : 8)); round++) {
         struct context context;
         context_init(&context);
         context.threads = (int)random_between(&seed, 1, 3);
@@ -84,7 +84,7 @@ static void each_tail_of_a_rising_series_is_planned_as_a_new_file(void **state) 
     tuning.checkpoint_parts = 0;
     struct digits_request request = {
         .constant = &constant_gamma,
-        .digits = 40000,
+        .digits = scaled(10000, 40000),
         .base = 10,
         .limits = {.tuning = &tuning, .scratch = folders_one("scratch")}};
     struct digits_result result;
@@ -96,6 +96,7 @@ static void each_tail_of_a_rising_series_is_planned_as_a_new_file(void **state) 
 /* Either the run is right, or it names the file and the next run is right. */
 static void a_bad_disk_never_gives_wrong_digits(void **state) {
     (void)state;
+    skip_if_small();
     if (brief())
         skip_for("sanitizers", "too slow under the sanitizers");
     uint64_t seed = 2;

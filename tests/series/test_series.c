@@ -64,10 +64,11 @@ static void a_tail_keeps_within_its_error_budget(void **state) {
     uint64_t seed = 1;
     mpz_t found[PQT_PARTS];
     sums_init(found);
-    for (unsigned round = 0; round < 20 * SAMPLE_SERIES; round++) {
+    for (unsigned round = 0; round < scaled(1, 20) * SAMPLE_SERIES; round++) {
         if (series_peak(sample_series(round)) > 10000)
             continue;
-        uint64_t n = random_size(&seed, sample_series(round)->p_twos ? 40 : 4, 1200), folds = 0;
+        uint64_t n = random_size(&seed, sample_series(round)->p_twos ? 40 : 4, scaled(300, 1200)),
+                 folds = 0;
         struct term_range terms = series_terms(sample_series(round), n);
         struct context context;
         context_init(&context);
@@ -128,7 +129,7 @@ static void pi_keeps_the_sizes_of_its_checkpoints(void **state) {
     (void)state;
     uint64_t seed = 2;
     const struct series *pi = sample_series(0);
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < scaled(1000, 20000); round++) {
         /* Every other n puts the count of terms exactly on a boundary. */
         uint64_t n = round % 2 ? random_size(&seed, 4, UINT64_C(1) << 36)
                                : 1177 + 4711 * random_size(&seed, 1, 1 << 20);

@@ -90,7 +90,7 @@ static void accumulator_matches_gmp(void **state) {
 static void terms_match_gmp_at_every_scale(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < scaled(60, 300); round++) {
         uint64_t bit = round % 4 ? random_size(&seed, 1, BBP_BIT_MAX) : BBP_BIT_MAX;
         struct sum_job job = bellard_job(bit, (unsigned)random_size(&seed, 8, ACCUMULATOR_BITS));
         uint64_t length = random_between(&seed, 1, job.units < 80 ? job.units : 80);
@@ -102,7 +102,7 @@ static void terms_match_gmp_at_every_scale(void **state) {
 
 static void terms_match_gmp_at_both_ends(void **state) {
     (void)state;
-    for (uint64_t bit = BBP_BIT_MAX - 10; bit <= BBP_BIT_MAX; bit++) {
+    for (uint64_t bit = BBP_BIT_MAX - 10; bit <= BBP_BIT_MAX; bit += scaled(5, 1)) {
         struct sum_job job = bellard_job(bit, 153);
         expect_terms(&job, 0, 70);
         for (uint64_t length = 48; length < 64; length++)
@@ -123,8 +123,9 @@ static void methods_agree_around_their_thresholds(void **state) {
         expect_terms(&job, n - 96, n + 96);
         expect_terms(&job, n - 95, n + 96);
         struct accumulator expected = {0};
-        add_range(&expected, &job, n - 26000, n + 6000, ISA_PORTABLE, 1);
-        expect_range(expected, &job, n - 26000, n + 6000);
+        add_range(&expected, &job, n - scaled(2000, 26000), n + scaled(1000, 6000), ISA_PORTABLE,
+                  1);
+        expect_range(expected, &job, n - scaled(2000, 26000), n + scaled(1000, 6000));
     }
 }
 
@@ -132,7 +133,7 @@ static void every_split_gives_the_same_bits(void **state) {
     (void)state;
     uint64_t seed = 3;
     const int teams[] = {1, 2, 3, 64};
-    struct sum_job job = bellard_job(700001, 204);
+    struct sum_job job = bellard_job(scaled(50001, 700001), 204);
     struct accumulator expected = {0};
     add_range(&expected, &job, 0, job.units, ISA_PORTABLE, 1);
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {

@@ -1,7 +1,6 @@
 #include "support/attempt.h"
 
-#include <dirent.h>
-
+#include "base/os/path.h"
 #include "run/checkpoint_state.h"
 #include "support/testing.h"
 
@@ -76,12 +75,13 @@ milu_status spill_run(struct context *context, struct digits_result *result, str
     return status;
 }
 
+static void count_name(void *count, const char *name) {
+    (void)name;
+    ++*(int *)count;
+}
+
 int spill_count_files(const char *path) {
-    DIR *listing = opendir(path);
-    assert_non_null(listing);
-    int count = -2;
-    while (readdir(listing))
-        count++;
-    closedir(listing);
+    int count = 0;
+    assert_int_equal(folder_list(path, count_name, &count), 0);
     return count;
 }

@@ -286,7 +286,7 @@ static void blocks_without_their_common_factors(void **state) {
         const struct series *series = sample_series((unsigned)round);
         struct engine *engine = open_engine_for(series);
         uint64_t ranges = UINT64_C(2) << (is_cramped(series) ? 0 : round % 3);
-        uint64_t most = word_min(bulk_units(engine, series) / ranges, 400);
+        uint64_t most = word_min(bulk_units(engine, series) / ranges, scaled(40, 400));
         uint64_t units = random_size(&seed, FACTOR_UNITS_MIN, word_max(most, FACTOR_UNITS_MIN));
         struct term_range terms =
             random_terms(series, units * ranges + random_between(&seed, 0, ranges));
@@ -356,7 +356,7 @@ static void numbers_outlive_their_neighbours(void **state) {
     uint64_t most = engine->setup.capacity / sizeof(uint64_t) / SLOTS - 64;
     struct number *numbers[SLOTS] = {0};
     uint64_t residues[SLOTS] = {0};
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < scaled(12, 40); round++) {
         uint64_t slot = random_word(&seed) % SLOTS;
         number_release(engine, numbers[slot]);
         numbers[slot] = number_difference(engine, random_between(&seed, most * 3 / 4, most),

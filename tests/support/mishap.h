@@ -1,19 +1,18 @@
-/* A disk that goes wrong on cue. A test program that includes this has its own pwrite, fallocate,
- * renameat, unlinkat and syncs, which count calls and spoil one. The syncs skip the wait. */
+/* A disk that goes wrong on cue. A test program that includes this stands between the library and
+ * the calls of base/os that change a folder, counts them, and spoils one. The syncs skip the wait.
+ * tests/CMakeLists.txt has the linker wrap those calls. */
 #ifndef MILU_TESTS_MISHAP_H
 #define MILU_TESTS_MISHAP_H
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "store/manifest.h"
+#include "support/wrap.h"
 
 enum mishap {
     MISHAP_FULL,      /* a write or a reservation fails with ENOSPC */
@@ -21,7 +20,7 @@ enum mishap {
     MISHAP_FLIPPED,   /* a write changes a byte */
     MISHAP_LOST,      /* a write does nothing, and succeeds */
     MISHAP_TRUNCATED, /* a write cuts the file off in its middle, and succeeds */
-    MISHAP_KILLED,    /* SIGKILL before any call that changes the folder */
+    MISHAP_KILLED,    /* from this call on nothing reaches the disk, as if the process had died */
     MISHAP_KINDS
 };
 
@@ -30,8 +29,9 @@ enum { DESCRIPTORS = 1024 };
 static enum mishap armed = MISHAP_KINDS;
 static uint64_t cue;
 static atomic_uint_fast64_t counted;
-static atomic_ulong dirty[DESCRIPTORS]; /* the inode last written, until it is synced */
+static atomic_uint_fast64_t dirty[DESCRIPTORS]; /* the id of the file last written, until a sync */
 static atomic_bool unsynced;
+static const char *away;
 
 /* Spoils the call after so many of those that the mishap applies to. */
 static inline void mishap_arm(enum mishap kind, uint64_t calls) {
@@ -46,6 +46,11 @@ static inline uint64_t mishap_disarm(void) {
     return counted;
 }
 
+/* No path with this text in it can be opened, until that is NULL. */
+static inline void mishap_take_away(const char *text) {
+    away = text;
+}
+
 /* Whether a manifest has been put in place while it, or a file that it names, was not synced. */
 static inline bool mishap_saw_unsynced(void) {
     return unsynced;
@@ -55,74 +60,104 @@ static bool strikes(enum mishap kind) {
     return armed == kind && counted++ == cue;
 }
 
-static bool fails(enum mishap kind) {
-    if (strikes(MISHAP_KILLED))
-        raise(SIGKILL);
-    if (!strikes(kind))
-        return false;
-    errno = kind == MISHAP_FULL ? ENOSPC : EIO;
-    return true;
+static bool is_dead(void) {
+    return armed == MISHAP_KILLED && counted > cue;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+/* Counts a call that changes the folder, and returns the errno with which it is to fail. */
+static int failure(enum mishap kind) {
+    if (strikes(MISHAP_KILLED) || is_dead())
+        return EIO;
+    return kind == MISHAP_KILLED || !strikes(kind) ? 0 : kind == MISHAP_FULL ? ENOSPC : EIO;
+}
 
-ssize_t pwrite(int file, const void *data, size_t bytes, off_t at) {
-    struct stat facts;
-    if (fails(armed == MISHAP_FULL ? MISHAP_FULL : MISHAP_FAILED) || fstat(file, &facts) != 0)
-        return -1;
-    dirty[file % DESCRIPTORS] = facts.st_ino;
+WRAP(int, file_open, (int *file, int folder, const char *path, unsigned mode)) {
+    *file = FILE_NONE;
+    return is_dead() || (away && strstr(path, away)) ? EIO
+                                                     : real_file_open(file, folder, path, mode);
+}
+
+WRAP(int, file_resize, (int file, uint64_t bytes)) {
+    return is_dead() ? EIO : real_file_resize(file, bytes);
+}
+
+WRAP(int, folder_create, (const char *path)) {
+    return is_dead() ? EIO : real_folder_create(path);
+}
+
+WRAP(int, folder_remove, (const char *path)) {
+    return is_dead() ? EIO : real_folder_remove(path);
+}
+
+WRAP(int, file_write_at, (int file, const void *data, uint64_t bytes, uint64_t offset)) {
+    struct file_info info;
+    int error = failure(armed == MISHAP_FULL ? MISHAP_FULL : MISHAP_FAILED);
+    if (error || (error = file_info(&info, file)))
+        return error;
+    dirty[file % DESCRIPTORS] = info.id;
     if (strikes(MISHAP_LOST))
-        return (ssize_t)bytes;
-    ssize_t written = syscall(SYS_pwrite64, file, data, bytes, at);
-    char flipped = (char)(((const char *)data)[bytes / 2] ^ 0x10);
-    off_t middle = at + (off_t)bytes / 2;
+        return 0;
+    error = real_file_write_at(file, data, bytes, offset);
+    unsigned char flipped = ((const unsigned char *)data)[bytes / 2] ^ 0x10;
     if (strikes(MISHAP_FLIPPED))
-        syscall(SYS_pwrite64, file, &flipped, 1, middle);
-    return strikes(MISHAP_TRUNCATED) && ftruncate(file, middle) != 0 ? -1 : written;
+        real_file_write_at(file, &flipped, 1, offset + bytes / 2);
+    return strikes(MISHAP_TRUNCATED) ? real_file_resize(file, offset + bytes / 2) : error;
 }
 
-int fallocate(int file, int mode, off_t at, off_t bytes) {
-    return fails(MISHAP_FULL) ? -1 : (int)syscall(SYS_fallocate, file, mode, at, bytes);
+WRAP(int, file_reserve, (int file, uint64_t bytes)) {
+    int error = failure(MISHAP_FULL);
+    return error ? error : real_file_reserve(file, bytes);
 }
 
-int fsync(int file) {
-    if (fails(MISHAP_FAILED))
-        return -1;
-    dirty[file % DESCRIPTORS] = 0;
-    return 0;
+WRAP(int, file_sync, (int file)) {
+    int error = failure(MISHAP_FAILED);
+    if (!error)
+        dirty[file % DESCRIPTORS] = 0;
+    return error;
 }
 
-static void require_synced(int folder, const char *name) {
-    struct stat facts;
-    for (int i = 0; i < DESCRIPTORS && (i || fstatat(folder, name, &facts, 0) == 0); i++)
-        if (dirty[i] == facts.st_ino)
+/* Whether the file of that name has writes that were not synced. They are then forgotten. */
+static bool take_dirty(int folder, const char *name) {
+    struct file_info info = {0};
+    int file;
+    bool found = false;
+    if (real_file_open(&file, folder, name, FILE_READ) == 0 && file_info(&info, file) == 0)
+        for (int i = 0; i < DESCRIPTORS; i++)
+            if (dirty[i] == info.id) {
+                dirty[i] = 0;
+                found = true;
+            }
+    file_close(file);
+    return found;
+}
+
+static void require_synced(int folder, const char *draft) {
+    char *text = NULL;
+    int file;
+    if (real_file_open(&file, folder, draft, FILE_READ) != 0 ||
+        file_read_text(file, &text, &(uint64_t){0}, MANIFEST_BYTES_MAX) != 0)
+        abort();
+    file_close(file);
+    if (take_dirty(folder, draft))
+        unsynced = true;
+    for (const char *word = text; (word = strstr(word, "milu-")); word++)
+        if (take_dirty(folder, path_format("%.*s", (int)strcspn(word, " \n"), word).text))
             unsynced = true;
+    free(text);
 }
 
-int renameat(int folder, const char *from, int to_folder, const char *to) {
-    if (fails(MISHAP_FAILED))
-        return -1;
-    int file = strstr(from, "draft") ? openat(folder, from, O_RDONLY) : -1;
-    FILE *draft = file < 0 ? NULL : fdopen(file, "r");
-    if (draft) {
+WRAP(int, path_rename, (int folder, const char *from, const char *to)) {
+    int error = failure(MISHAP_FAILED);
+    if (!error && strstr(from, "draft"))
         require_synced(folder, from);
-        for (char word[64]; fscanf(draft, "%63s", word) == 1;)
-            require_synced(folder, word);
-        fclose(draft);
-    }
-    return (int)syscall(SYS_renameat2, folder, from, to_folder, to, 0);
+    return error ? error : real_path_rename(folder, from, to);
 }
 
-int unlinkat(int folder, const char *name, int flags) {
-    if (strikes(MISHAP_KILLED))
-        raise(SIGKILL);
-    struct stat facts;
-    for (int i = 0; i < DESCRIPTORS && (i || fstatat(folder, name, &facts, 0) == 0); i++)
-        if (dirty[i] == facts.st_ino)
-            dirty[i] = 0;
-    return (int)syscall(SYS_unlinkat, folder, name, flags);
+WRAP(int, path_remove, (int folder, const char *path)) {
+    int error = failure(MISHAP_KILLED);
+    if (!error)
+        take_dirty(folder, path);
+    return error ? error : real_path_remove(folder, path);
 }
-
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 #endif

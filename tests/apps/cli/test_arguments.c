@@ -7,8 +7,10 @@
 
 static const struct command launch = {
     .name = "launch",
+    .operands = "",
     .options = {OPTION_DEVICE, OPTION_THREADS, OPTION_ISA, OPTION_GRID, OPTION_BLOCK, OPTION_FROM}};
 static const struct command wrap = {.name = "wrap",
+                                    .operands = "WORD...",
                                     .most_operands = OPERANDS_ANY,
                                     .wraps_workload = true,
                                     .options = {OPTION_DEVICE_LIST, OPTION_THREADS_LIST}};
@@ -23,8 +25,9 @@ static milu_status parse(const char *line) {
     const char *words[32];
     int count = 0;
     memcpy(copy, line, strlen(line) + 1);
-    for (char *rest = copy; rest;)
-        words[count++] = strsep(&rest, " ");
+    words[count++] = copy;
+    for (char *space = copy; (space = strchr(space, ' ')); words[count++] = space)
+        *space++ = '\0';
     context_init(&context);
     arguments_clear(&arguments);
     TRY(arguments_init(&context, &arguments, &program, count, words));

@@ -131,7 +131,7 @@ static void right_sums_pass_in_any_order_and_to_any_digits(void **state) {
     for (enum sum_formula method = SUM_LEIBNIZ; method <= SUM_MIDPOINT; method++) {
         for (enum flaw order = BLOCKS; order <= BACKWARDS; order++) {
             EACH_COUNT(workers) {
-                expect(method, order, 20, *workers, 2000000, DIAGNOSIS_NONE);
+                expect(method, order, 20, *workers, scaled(20000, 2000000), DIAGNOSIS_NONE);
             }
             for (int decimals = 1; decimals <= 16; decimals++)
                 expect(method, order, decimals, 2, 1000, DIAGNOSIS_NONE);
@@ -160,7 +160,7 @@ static void a_dropped_remainder_is_told_from_an_off_by_one(void **state) {
 
 static void a_float_is_found_however_many_digits_are_printed(void **state) {
     (void)state;
-    for (int decimals = 6; decimals <= 16; decimals++) {
+    for (int decimals = 6; decimals <= 16; decimals += scaled(10, 1)) {
         expect(SUM_LEIBNIZ, FLOAT_SUM, decimals, 1, 2000000, DIAGNOSIS_FLOAT);
         expect(SUM_MIDPOINT, FLOAT_SUM, decimals, 2, 2000000, DIAGNOSIS_FLOAT);
     }
@@ -185,7 +185,7 @@ static void shared_streams_are_found_and_own_ones_cleared(void **state) {
         expect(SUM_MONTECARLO, ONE_SEED, 4, *workers, 1000, shared);
         expect(SUM_MONTECARLO, CLOCK_SEED, 6, *workers, 1000, shared);
     }
-    for (uint64_t seed = 0; seed < 3000; seed++) {
+    for (uint64_t seed = 0; seed < scaled(100, 3000); seed++) {
         struct program right = {SUM_MONTECARLO, OWN_SEEDS, 1 + (int)(seed % 7), 0, seed, 0};
         assert_int_equal(diagnose(right, 2 + seed % 3, 1000), DIAGNOSIS_NONE);
     }

@@ -1,13 +1,10 @@
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "apps/stress/worker.h"
 #include "base/os/machine.h"
-#include "support/folder.h"
+#include "support/testing.h"
+#include "support/wrap.h"
 
 static int open_worker(void **state) {
     struct context context;
@@ -75,16 +72,14 @@ static void a_worker_takes_a_cpu_that_was_chosen(void **state) {
 /* The process seems to be stopped for an hour before each of this thread's next `stops` readings.
  */
 static _Thread_local int stops;
-static _Atomic time_t seconds_stopped;
+static _Atomic int seconds_stopped;
 
-int clock_gettime(clockid_t clock, struct timespec *now) {
+WRAP(double, clock_seconds, (void)) {
     if (stops > 0) {
         stops--;
         seconds_stopped += 3600;
     }
-    int result = (int)syscall(SYS_clock_gettime, clock, now);
-    now->tv_sec += clock == CLOCK_MONOTONIC ? seconds_stopped : 0;
-    return result;
+    return real_clock_seconds() + seconds_stopped;
 }
 
 static void stop_twice(void *listener, const struct stress_result *so_far) {
@@ -107,17 +102,6 @@ static void a_stop_while_workers_finish_is_no_hang(void **state) {
     stress_clear(&result);
 }
 
-static void only_sensors_on_a_cpu_count(void **state) {
-    (void)state;
-    folder_write("sys/class/hwmon/hwmon0/name", "nvme\n");
-    folder_write("sys/class/hwmon/hwmon0/temp1_input", "99000\n");
-    assert_true(isnan(machine_cpu_celsius(".")));
-    folder_write("sys/class/hwmon/hwmon1/name", "coretemp\n");
-    folder_write("sys/class/hwmon/hwmon1/temp1_input", "61000\n");
-    folder_write("sys/class/hwmon/hwmon1/temp12_input", "72500\n");
-    assert_true(machine_cpu_celsius(".") == 72.5);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(every_step_counts_a_flipped_bit_once, open_worker,
@@ -126,7 +110,6 @@ int main(void) {
                                         close_worker),
         cmocka_unit_test(a_worker_takes_a_cpu_that_was_chosen),
         cmocka_unit_test(a_stop_while_workers_finish_is_no_hang),
-        test_in_folder(only_sensors_on_a_cpu_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

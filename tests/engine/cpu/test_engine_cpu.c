@@ -31,5 +31,6 @@ static void a_callers_limbs_are_used_in_place(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_callers_limbs_are_used_in_place)};
     return cmocka_run_group_tests(tests, NULL, NULL) +
-           engine_cases_run(&(struct engine_subject){"cpu", cpu_engine_open, 20000, 40, false});
+           engine_cases_run(&(struct engine_subject){"cpu", cpu_engine_open, scaled(2000, 20000),
+                                                     scaled(6, 40), false});
 }

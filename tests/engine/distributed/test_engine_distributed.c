@@ -39,9 +39,13 @@ static void every_limb_has_one_owner(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_limb_has_one_owner)};
-    int rounds = getenv("MILU_TEST_FULL") ? 60 : SANITIZED ? 3 : 12;
-    return cmocka_run_group_tests(tests, NULL, NULL) +
-           engine_cases_run(&(struct engine_subject){"cpus", on_cpus, 100000, rounds, false}) +
+    int rounds = getenv("MILU_TEST_FULL") ? 60 : SANITIZED ? 3 : scaled(1, 12);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL) +
+                   engine_cases_run(&(struct engine_subject){"cpus", on_cpus, scaled(1500, 100000),
+                                                             rounds, false});
+    if (tests_are_small())
+        return failures;
+    return failures +
            engine_cases_run(&(struct engine_subject){"cpus that spill", on_cpus_that_spill, 200000,
                                                      rounds / 3, true}) +
            engine_cases_run(&(struct engine_subject){"cards", on_cards, 20000, rounds / 3, false}) +

@@ -57,9 +57,10 @@ int main(void) {
     void *path;
     if (folder_enter(&path) != 0)
         return 1;
-    int failures =
-        engine_cases_run(&(struct engine_subject){"files", open_on_files, 120000, 6, true}) +
-        engine_cases_run(&(struct engine_subject){"pool", open_on_a_pool, 120000, 3, true});
+    int failures = engine_cases_run(&(struct engine_subject){
+                       "files", open_on_files, scaled(20000, 120000), scaled(1, 6), true}) +
+                   engine_cases_run(&(struct engine_subject){
+                       "pool", open_on_a_pool, scaled(20000, 120000), scaled(1, 3), true});
     close_store();
     folder_remove("a");
     folder_remove("b");

@@ -31,6 +31,8 @@ static void numbers_cross_from_pinned_memory_unless_that_is_refused(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_cross_from_pinned_memory_unless_that_is_refused)};
+    if (tests_are_small())
+        return cmocka_run_group_tests(tests, NULL, NULL);
     int failures = tier_cases_run(&host_card_table, getenv("MILU_TEST_FULL") ? 8 : 1);
     return failures + cmocka_run_group_tests(tests, NULL, NULL);
 }

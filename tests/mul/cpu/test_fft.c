@@ -19,7 +19,7 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     int threads = (int)(cycle % 3) + 1;
     struct fft *fft = fft_create(isa, cycle);
     struct workspace workspace = {.bytes = fft_cost(isa, shape, threads).bytes};
-    workspace.start = aligned_alloc(64, workspace.bytes);
+    workspace.start = workspace_allocate(workspace.bytes);
     assert_non_null(fft);
     assert_non_null(workspace.start);
     memset(workspace.start, 0xff, workspace.bytes);
@@ -28,7 +28,7 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     struct job given = *job;
     void *pretransformed = NULL;
     if (prepared) {
-        pretransformed = aligned_alloc(64, fft_pretransformed_bytes(isa, shape));
+        pretransformed = workspace_allocate(fft_pretransformed_bytes(isa, shape));
         assert_non_null(pretransformed);
         fft_pretransform(fft, pretransformed, shape, job->operand[1], &context);
         given.operand[1] = NULL;
@@ -37,8 +37,8 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     bool done = fft_multiply(fft, &given, pretransformed, &call);
     if (done)
         job_check(job);
-    free(pretransformed);
-    free(workspace.start);
+    workspace_free(pretransformed);
+    workspace_free(workspace.start);
     fft_destroy(fft);
     return done;
 }
@@ -58,7 +58,7 @@ static void every_kind_of_job_is_right(void **state) {
     uint64_t seed = 1;
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         for (enum job_kind kind = JOB_PLAIN; kind < JOB_KINDS; kind++)
-            for (int i = 0; i < 30; i++)
+            for (int i = 0; i < scaled(4, 30); i++)
                 expect_success(isa, kind, random_size(&seed, 8, 6000), i % FILL_KINDS, &seed);
 }
 
@@ -72,7 +72,7 @@ static unsigned plain_length(enum isa isa, uint64_t limbs) {
 static void both_sides_of_every_length_are_right(void **state) {
     (void)state;
     uint64_t seed = 2;
-    uint64_t most = getenv("MILU_TEST_FULL") ? 300000 : 12000;
+    uint64_t most = getenv("MILU_TEST_FULL") ? 300000 : scaled(2000, 12000);
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
         for (uint64_t limbs = 8; limbs < most; limbs++) {
             if (plain_length(isa, limbs) == plain_length(isa, limbs + 1))
@@ -88,9 +88,11 @@ static void large_jobs_are_right(void **state) {
     (void)state;
     uint64_t seed = 3;
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa)) {
-        expect_success(isa, JOB_SQUARE, getenv("MILU_TEST_FULL") ? 1 << 23 : 1 << 18, FILL_RANDOM,
+        expect_success(isa, JOB_SQUARE,
+                       getenv("MILU_TEST_FULL") ? 1 << 23 : scaled(1 << 15, 1 << 18), FILL_RANDOM,
                        &seed);
-        expect_success(isa, JOB_MERGE, random_size(&seed, 40000, 80000), FILL_RANDOM, &seed);
+        expect_success(isa, JOB_MERGE, random_size(&seed, scaled(4000, 40000), scaled(8000, 80000)),
+                       FILL_RANDOM, &seed);
     }
 }
 
@@ -98,6 +100,7 @@ static void large_jobs_are_right(void **state) {
  * so one factor is short. */
 static void the_longest_lines_are_right(void **state) {
     (void)state;
+    skip_if_small();
     uint64_t seed = 7;
     uint64_t limbs = 1 << 20;
     struct product_shape shape = {.operands = 2, .results = 1, .result = {{1, {{0, 1}}, 0, 0}}};
@@ -134,7 +137,7 @@ static void results_may_share_every_operand(void **state) {
 static void hard_operands_are_right_or_refused(void **state) {
     (void)state;
     uint64_t seed = 5;
-    int rounds = getenv("MILU_TEST_FULL") ? 400 : 8;
+    int rounds = getenv("MILU_TEST_FULL") ? 400 : scaled(2, 8);
     for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
         for (enum hard_family family = 0; family < HARD_FAMILIES; family++) {
             int outcomes[2] = {0, 0};
@@ -185,7 +188,7 @@ static void one_bit_in_19_is_right_or_refused(void **state) {
 static void sparse_operands_are_right(void **state) {
     (void)state;
     uint64_t seed = 6;
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < scaled(20, 200); i++) {
         struct job job;
         job_init_random(&job, i % JOB_CHECKED, random_size(&seed, 8, 3000), FILL_RANDOM, &seed);
         for (unsigned j = 0; j < job.shape.operands; j++)

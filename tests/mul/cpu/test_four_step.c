@@ -1,10 +1,10 @@
 /* Products of numbers in files, through the four-step table and in a small memory budget. */
 #include <gmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/file.h"
+#include "base/os/path.h"
 #include "mul/cpu/ntt/four_step.h"
 #include "support/job_oracle.h"
 
@@ -14,29 +14,28 @@ struct disk_product {
     struct four_step_layout layout;
     struct four_step_call call;
     char *buffer; /* four_step_buffer_bytes */
-    FILE *operand[PRODUCT_OPERANDS_MAX], *result[PRODUCT_RESULTS_MAX];
-    FILE *residues[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
+    int operand[PRODUCT_OPERANDS_MAX], result[PRODUCT_RESULTS_MAX];
+    int residues[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
 };
 
 enum direction { READ, WRITE };
 
-static FILE *zero_file(uint64_t bytes) {
-    FILE *file = tmpfile();
-    assert_non_null(file);
-    assert_int_equal(ftruncate(fileno(file), (off_t)bytes), 0);
+static int zero_file(uint64_t bytes) {
+    int file;
+    assert_int_equal(file_open_temporary(&file, path_of_temporary_folder()), 0);
+    assert_int_equal(file_resize(file, bytes), 0);
     return file;
 }
 
-static void transfer(enum direction direction, FILE *file, void *data, uint64_t bytes,
-                     uint64_t at) {
-    assert_int_equal(direction == READ ? pread(fileno(file), data, bytes, (off_t)at)
-                                       : pwrite(fileno(file), data, bytes, (off_t)at),
-                     bytes);
+static void transfer(enum direction direction, int file, void *data, uint64_t bytes, uint64_t at) {
+    assert_int_equal(direction == READ ? file_read_at(file, data, bytes, at)
+                                       : file_write_at(file, data, bytes, at),
+                     0);
 }
 
 /* `unit` is the bytes that 64 columns take. */
 static void transfer_panel(enum direction direction, const struct four_step_layout *layout,
-                           FILE *file, void *data, struct four_step_panel panel, uint64_t rows,
+                           int file, void *data, struct four_step_panel panel, uint64_t rows,
                            uint64_t unit) {
     uint64_t run = panel.width / 64 * unit;
     for (uint64_t row = 0; row < rows; row++)
@@ -89,7 +88,7 @@ static void convolve_rows(const struct disk_product *product, unsigned prime) {
     }
 }
 
-static void add_row_carries(const struct four_step_layout *layout, FILE *file,
+static void add_row_carries(const struct four_step_layout *layout, int file,
                             const struct four_step_carry carries[]) {
     enum { BLOCK = 32 };
     uint64_t row_limbs = four_step_limbs(layout, layout->columns);
@@ -150,12 +149,12 @@ static void close_files(const struct disk_product *product, const struct job *jo
     for (unsigned r = 0; r < job->shape.results; r++) {
         struct product_window window = job->shape.result[r];
         transfer(READ, product->result[r], job->result[r], 8 * window.count, 8 * window.first);
-        assert_int_equal(fclose(product->result[r]), 0);
+        file_close(product->result[r]);
     }
     for (unsigned i = 0; i < job->shape.operands; i++) {
-        assert_int_equal(fclose(product->operand[i]), 0);
+        file_close(product->operand[i]);
         for (unsigned prime = 0; prime < product->layout.primes; prime++)
-            assert_int_equal(fclose(product->residues[prime][i]), 0);
+            file_close(product->residues[prime][i]);
     }
 }
 
@@ -178,9 +177,9 @@ static void check_on_disk(const struct product_shape *shape, enum fill fill, enu
     job_init(&job, shape, fill, seed);
     assert_true(product.table->plan(&product.layout, state, shape, threads, 1, memory));
     assert_true(layout->workspace_bytes + four_step_buffer_bytes(layout) <= memory);
-    product.buffer = aligned_alloc(64, word_round_up(four_step_buffer_bytes(layout), 64));
+    product.buffer = workspace_allocate(four_step_buffer_bytes(layout));
     product.call = (struct four_step_call){state, &context, layout,
-                                           aligned_alloc(64, layout->workspace_bytes)};
+                                           workspace_allocate(layout->workspace_bytes)};
 
     open_files(&product, &job);
     for (unsigned i = 0; i < shape->operands; i++)
@@ -193,8 +192,8 @@ static void check_on_disk(const struct product_shape *shape, enum fill fill, enu
 
     job_check(&job);
     job_clear(&job);
-    free(product.call.workspace);
-    free(product.buffer);
+    workspace_free(product.call.workspace);
+    workspace_free(product.buffer);
     four_step_cpu.close(state);
 }
 
@@ -204,6 +203,7 @@ static struct product_shape balanced_shape(uint64_t n) {
 
 static void test_product_of_eight_mebibytes_in_three(void **state) {
     (void)state;
+    skip_if_small();
     uint64_t seed = 1;
     struct product_shape shape = balanced_shape(1 << 19);
     check_on_disk(&shape, FILL_RANDOM, isa_best(), 2, 3 << 20, &seed);
@@ -212,9 +212,9 @@ static void test_product_of_eight_mebibytes_in_three(void **state) {
 static void test_random_jobs(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (unsigned i = 0; i < 3 * JOB_CHECKED; i++) {
-        struct product_shape shape =
-            job_random_shape(i % JOB_CHECKED, random_size(&seed, 3000, 100000), &seed);
+    for (unsigned i = 0; i < scaled(1, 3) * JOB_CHECKED; i++) {
+        struct product_shape shape = job_random_shape(
+            i % JOB_CHECKED, random_size(&seed, 3000, scaled(15000, 100000)), &seed);
         check_on_disk(&shape, i % FILL_KINDS, random_isa(&seed), (int)random_between(&seed, 1, 3),
                       random_size(&seed, 2 << 20, 8 << 20), &seed);
     }

@@ -34,11 +34,11 @@ static void multiply(const struct job *job, enum isa isa, int threads, uint64_t 
     uint64_t bytes = workspace_for(isa, &job->shape, threads, room);
     assert_true(workspace_for(isa, &job->shape, threads, bytes) <= bytes);
     assert_int_equal(bytes % 64, 0);
-    char *memory = aligned_alloc(64, word_max(bytes, 64));
+    char *memory = workspace_allocate(bytes);
     assert_non_null(memory);
     memset(memory, 0xff, bytes);
     multiplier_run(&multiplier, job, NULL, (struct workspace){memory, bytes}, threads);
-    free(memory);
+    workspace_free(memory);
     multiplier_clear(&multiplier);
 }
 
@@ -57,9 +57,9 @@ static void test_random_jobs_in_any_room(void **state) {
     (void)state;
     static const int threads[] = {1, 1, 2, 3, 64};
     uint64_t seed = 1;
-    for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 2000 : 140); i++) {
+    for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 2000 : scaled(10, 140)); i++) {
         fft_max = i % 7 < 3 ? 40000 : 0;
-        uint64_t limbs = random_size(&seed, i % 4 ? 2000 : 8, 40000);
+        uint64_t limbs = random_size(&seed, i % 4 ? 2000 : 8, scaled(12000, 40000));
         struct product_shape shape = job_random_shape(i % JOB_KINDS, limbs, &seed);
         enum isa isa = random_isa(&seed);
         int team = threads[random_between(&seed, 0, 4)];
@@ -75,7 +75,7 @@ static void test_hard_jobs_in_any_room(void **state) {
     (void)state;
     uint64_t seed = 9;
     fft_max = 12000;
-    for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 9000 : 180); i++) {
+    for (unsigned i = 0; i < (getenv("MILU_TEST_FULL") ? 9000 : scaled(12, 180)); i++) {
         struct context context;
         struct job job;
         enum isa isa = random_isa(&seed);
@@ -111,7 +111,7 @@ static void test_both_sides_of_each_layout(void **state) {
     (void)state;
     uint64_t seed = 3;
     unsigned changes = 0;
-    for (uint64_t limbs = 4000; limbs < 14000; limbs++) {
+    for (uint64_t limbs = 4000; limbs < scaled(4500, 14000); limbs++) {
         uint64_t bytes = plain_workspace(limbs);
         for (uint64_t step = 2048; step > 0; step /= 2)
             limbs += plain_workspace(limbs + step) == bytes ? step : 0;
@@ -122,14 +122,14 @@ static void test_both_sides_of_each_layout(void **state) {
         check_shape(&full, FILL_ONES, random_isa(&seed), 1, 0, &seed);
         check_shape(&next, FILL_ONES, isa_best(), 1, UINT64_MAX, &seed);
     }
-    assert_true(changes >= 10);
+    assert_true(changes >= scaled(1, 10));
 }
 
 /* Windows that start just before, at and after the end of a band, where carries change hands. */
 static void test_windows_at_band_edges(void **state) {
     (void)state;
     uint64_t seed = 4;
-    for (uint64_t first = 1; first < 1000; first++) {
+    for (uint64_t first = 1; first < 1000; first += scaled(13, 1)) {
         struct product_shape shape = product_plain(500, 450);
         shape.mode = first % 3 ? PRODUCT_CHECKED : PRODUCT_WRAPPED;
         shape.result[0].first = first;
@@ -141,7 +141,7 @@ static void test_windows_at_band_edges(void **state) {
 static void test_large_jobs(void **state) {
     (void)state;
     uint64_t seed = 5;
-    uint64_t scale = getenv("MILU_TEST_FULL") ? 400000 : 50000;
+    uint64_t scale = getenv("MILU_TEST_FULL") ? 400000 : scaled(6000, 50000);
     struct product_shape shape = product_plain(3 * scale, 2 * scale);
     check_shape(&shape, FILL_RANDOM, isa_best(), 2, UINT64_MAX, &seed);
     for (enum job_kind kind = JOB_UNBALANCED; kind < JOB_KINDS; kind++) {

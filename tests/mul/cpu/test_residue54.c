@@ -51,7 +51,7 @@ static void numbers_of_many_parts_are_right(void **state) {
     (void)state;
     static const uint64_t counts[] = {1024, 1025, 100000, 1 << 19, (1 << 19) + 1, (1 << 20) + 1};
     uint64_t seed = 2;
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+    for (size_t i = 0; i < scaled(3, sizeof counts / sizeof *counts); i++) {
         check_spans(counts[i], FILL_RANDOM, 1, &seed);
         check_spans(counts[i], i % FILL_KINDS, 3, &seed);
         check_spans(counts[i], FILL_RANDOM, 64, &seed); /* the most parts */

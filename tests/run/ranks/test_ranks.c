@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "arith/checked.h"
 #include "base/os/path.h"
@@ -15,7 +14,8 @@
 #include "support/sample_series.h"
 #include "support/team_engine.h"
 
-enum { DECIMALS = 150000 };
+#define DECIMALS scaled(UINT64_C(20000), 150000)
+#define SAVED_DECIMALS scaled(UINT64_C(8000), 30000)
 
 static char *pi;
 
@@ -51,7 +51,9 @@ static struct tuning tuning_shared(uint64_t *seed) {
 }
 
 static int rounds(int usual) {
-    return getenv("MILU_TEST_FULL") ? 10 * usual : SANITIZED ? (usual + 3) / 4 : usual;
+    return getenv("MILU_TEST_FULL") ? 10 * usual
+           : SANITIZED              ? (usual + 3) / 4
+                                    : scaled((usual + 9) / 10, usual);
 }
 
 static void any_count_of_ranks_gives_the_digits(void **state) {
@@ -91,13 +93,13 @@ static void ranks_share_any_constant_in_either_base_on_any_engine(void **state) 
     uint64_t seed = 3;
     for (int round = 0; round < rounds(SAMPLE_CONSTANTS); round++) {
         struct context context = with_ranks(2 + round % 5);
-        struct digits_request request = request_for(random_size(&seed, 2000, 40000));
+        struct digits_request request = request_for(random_size(&seed, 2000, scaled(4000, 40000)));
         struct tuning tuning = tuning_shared(&seed);
         request.constant = sample_constant((unsigned)round + 1);
         request.digits = digits_like_pi(request.constant, request.digits);
         request.base = round % 3 ? 10 : 16;
         request.limits.tuning = &tuning;
-        if (round % 7 == (SANITIZED ? 3 : 0)) {
+        if (round % 7 == (SANITIZED || tests_are_small() ? 3 : 0)) {
             request.limits.backend = host_card_backend();
             tuning.part_limbs = request.digits / 100 + 8;
         }
@@ -111,10 +113,10 @@ static void each_fault_is_caught_and_counted_once(void **state) {
     (void)state;
     static const char *const checks[] = {"block", "tail", "residue", "output", "output"};
     uint64_t seed = 4;
-    for (enum fault fault = FAULT_BLOCK; fault <= FAULT_WRITE; fault++)
-        for (int saves = 0; saves < 2; saves++) {
+    for (enum fault fault = FAULT_BLOCK; fault <= FAULT_WRITE; fault += scaled(3, 1))
+        for (int saves = scaled(fault % 2, 0); saves < 2; saves += scaled(2, 1)) {
             struct context context = with_ranks(3 + saves);
-            struct digits_request request = request_for(20000);
+            struct digits_request request = request_for(scaled(3000, 20000));
             struct tuning tuning = tuning_shared(&seed);
             request.fault = fault;
             request.limits =
@@ -217,7 +219,7 @@ static struct tuning tuning_for_saving(void) {
 static void a_run_stopped_anywhere_resumes_on_any_ranks(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     int resumed = 0, stops = 0;
     for (; stop_after(stops, 1 + (stops + 1) % 4, &request) == MILU_CANCELLED; stops++) {
@@ -225,7 +227,7 @@ static void a_run_stopped_anywhere_resumes_on_any_ranks(void **state) {
             stop_after(2, 5, &request);
         struct context context = with_ranks(1 + stops % 7);
         resumed += assert_digits(&context, &request, pi).resumed;
-        assert_int_equal(rmdir("work"), 0);
+        assert_int_equal(folder_remove("work"), 0);
     }
     assert_true(resumed >= 6 && resumed >= stops - 4);
 }
@@ -234,9 +236,9 @@ static void striped_parts_resume_on_any_ranks_with_all_their_folders(void **stat
     (void)state;
     const struct folders both = {.count = 2, .paths = {"a", "b"}};
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.tuning = &tuning};
-    for (int ranks = 1; ranks <= 4; ranks++) {
+    for (int ranks = 1; ranks <= 4; ranks += scaled(3, 1)) {
         request.limits.scratch = folders_one("b");
         if (ranks % 2) /* so that the striped run starts from a checkpoint of one folder */
             assert_int_equal(stop_after(3, ranks, &request), MILU_CANCELLED);
@@ -249,11 +251,11 @@ static void striped_parts_resume_on_any_ranks_with_all_their_folders(void **stat
         request.limits.scratch = both;
         assert_int_equal(rename("a", "away"), 0);
         assert_int_equal(stop_after(-1, ranks, &request), MILU_IO);
-        assert_int_equal(access("a", F_OK), -1);
+        assert_false(folder_has("a"));
         assert_int_equal(rename("away", "a"), 0);
         struct context context = with_ranks(ranks);
         assert_true(assert_digits(&context, &request, pi).resumed);
-        assert_true(rmdir("a") == 0 && rmdir("b") == 0);
+        assert_true(folder_remove("a") == 0 && folder_remove("b") == 0);
     }
 }
 
@@ -275,13 +277,13 @@ static struct path in_part(unsigned part, const char *name) {
 static void a_lost_part_costs_what_the_notice_says(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     request.notice = take_notice;
-    for (int ranks = 1; ranks <= 4; ranks++)
+    for (int ranks = 1; ranks <= 4; ranks += scaled(3, 1))
         for (int both = 0; both < 2; both++) {
             assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
-            assert_int_equal(truncate(in_part(1, "milu.checkpoint").text, 40), 0);
+            folder_truncate(in_part(1, "milu.checkpoint").text, 40);
             assert_true(!both || remove(in_part(1, "milu.checkpoint.previous").text) == 0);
             struct context context = with_ranks(ranks);
             notices[0] = '\0';
@@ -289,22 +291,22 @@ static void a_lost_part_costs_what_the_notice_says(void **state) {
             assert_non_null(strstr(notices, "no rank can read 1 of them, such as part-1-of-3"));
             assert_non_null(strstr(notices, both ? "all the work is done again"
                                                  : "the work since an earlier one is done again"));
-            assert_int_equal(rmdir("work"), 0);
+            assert_int_equal(folder_remove("work"), 0);
         }
 }
 
-/* A link to itself stands for a folder that cannot be opened, even by root. */
 static void a_disk_that_is_away_costs_nothing_until_the_next_save(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
-    assert_int_equal(rename(part_folder(1, 3).text, "away"), 0);
-    assert_int_equal(symlink("part-1-of-3", part_folder(1, 3).text), 0);
+    mishap_take_away("part-1-of-3");
     assert_int_equal(stop_after(-1, 2, &request), MILU_IO);
-    assert_int_equal(remove(part_folder(1, 3).text), 0);
+    mishap_take_away(NULL);
+    assert_int_equal(rename(part_folder(1, 3).text, "away"), 0);
     assert_int_equal(stop_after(0, 3, &request), MILU_CANCELLED);
+    folder_remove(part_folder(1, 3).text); /* if that run has left an empty one */
     assert_int_equal(rename("away", part_folder(1, 3).text), 0);
     struct context context = with_ranks(3);
     assert_true(assert_digits(&context, &request, pi).resumed);
@@ -313,13 +315,13 @@ static void a_disk_that_is_away_costs_nothing_until_the_next_save(void **state) 
 static void a_new_checkpoint_replaces_those_of_other_ranks(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(3, 3, &request), MILU_CANCELLED);
     assert_int_equal(stop_after(0, 2, &request), MILU_CANCELLED);
-    assert_int_equal(access(in_part(2, "milu.checkpoint").text, F_OK), 0);
+    assert_true(folder_has(in_part(2, "milu.checkpoint").text));
     assert_int_equal(stop_after(4, 2, &request), MILU_CANCELLED);
-    assert_int_equal(access(part_folder(2, 3).text, F_OK), -1);
+    assert_false(folder_has(part_folder(2, 3).text));
     struct context context = with_ranks(4);
     assert_true(assert_digits(&context, &request, pi).resumed);
 }
@@ -327,7 +329,7 @@ static void a_new_checkpoint_replaces_those_of_other_ranks(void **state) {
 static void the_parts_of_another_job_are_refused(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     assert_int_equal(stop_after(6, 3, &request), MILU_CANCELLED);
     request.digits++;
@@ -343,10 +345,10 @@ static void the_parts_of_another_job_are_refused(void **state) {
 static void a_failed_write_on_any_rank_loses_no_checkpoint(void **state) {
     (void)state;
     struct tuning tuning = tuning_for_saving();
-    struct digits_request request = request_for(30000);
+    struct digits_request request = request_for(SAVED_DECIMALS);
     request.limits = (struct plan_limits){.scratch = folders_one("work"), .tuning = &tuning};
     int failures = 0;
-    for (uint64_t calls = 0;; calls += SANITIZED ? 17 : 5, failures++) {
+    for (uint64_t calls = 0;; calls += scaled(61, SANITIZED ? 17 : 5), failures++) {
         mishap_arm(MISHAP_FAILED, calls);
         milu_status status = stop_after(-1, 3, &request);
         mishap_disarm();
@@ -356,13 +358,14 @@ static void a_failed_write_on_any_rank_loses_no_checkpoint(void **state) {
         struct context context = with_ranks(3 - failures % 2);
         bool has_resumed = assert_digits(&context, &request, pi).resumed;
         assert_true(has_resumed || calls < 3 * UINT64_C(6));
-        assert_int_equal(rmdir("work"), 0);
+        assert_int_equal(folder_remove("work"), 0);
     }
-    assert_true(failures >= (SANITIZED ? 10 : 35));
+    assert_true(failures >= scaled(3, SANITIZED ? 10 : 35));
 }
 
 static void the_plan_foresees_the_traffic(void **state) {
     (void)state;
+    skip_if_small();
     for (int ranks = 2; ranks <= 5; ranks += 3) {
         struct context context = with_ranks(ranks);
         struct digits_request request = request_for(SANITIZED ? 1000000 : 4000000);
@@ -376,6 +379,7 @@ static void the_plan_foresees_the_traffic(void **state) {
 
 static void small_cards_share_and_spill(void **state) {
     (void)state;
+    skip_if_small();
     skip_if_sanitized("too slow");
     struct context context = with_ranks(2);
     struct digits_request request = request_for(1000000);

@@ -1,5 +1,8 @@
+#include <math.h>
+
 #include "base/os/cgroup.h"
 #include "base/os/linux/cpu_name.h"
+#include "base/os/machine.h"
 #include "support/folder.h"
 
 static void no_control_groups_mean_no_limits(void **state) {
@@ -63,8 +66,21 @@ static void an_arm_cpu_is_named_by_its_numbers(void **state) {
     assert_string_equal(cpu_name_in(".").text, "ARM64 implementer 0x07 part 0xd4f");
 }
 
+static void only_sensors_on_a_cpu_count(void **state) {
+    (void)state;
+    folder_write("sys/class/hwmon/hwmon0/name", "nvme\n");
+    folder_write("sys/class/hwmon/hwmon0/temp1_input", "99000\n");
+    assert_true(isnan(machine_cpu_celsius(".")));
+    folder_write("sys/class/hwmon/hwmon1/name", "coretemp\n");
+    folder_write("sys/class/hwmon/hwmon1/temp1_input", "61000\n");
+    folder_write("sys/class/hwmon/hwmon1/temp12_input", "72500\n");
+    assert_true(machine_cpu_celsius(".") == 72.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        test_in_folder(only_sensors_on_a_cpu_count),
+
         test_in_folder(no_control_groups_mean_no_limits),
         test_in_folder(version_2_takes_the_tightest_ancestor),
         test_in_folder(version_1_in_a_container_sees_only_the_top),
