@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #include "arith/newton.h"
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/hash61.h"
 
 /* Limbs that hold the remainder of a division or a root, with its sign. */

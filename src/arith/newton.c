@@ -10,7 +10,7 @@
  * invariant. */
 #include "arith/newton.h"
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 enum { SEED_LIMBS_MIN = 3, SEED_LIMBS_MAX = 32 };
 #define BIAS (UINT64_C(1) << 32)

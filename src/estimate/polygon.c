@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 struct doubling {
     unsigned doublings, bits;

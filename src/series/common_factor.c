@@ -17,7 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/hash61.h"
 
 /* Primes above L / 2 have e = 0. They are multiplied a word at a time up to RUN_LIMBS, and from

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold limbs as memory does");
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/word.h"
 
 bool tests_are_small(void) {

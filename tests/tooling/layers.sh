@@ -14,7 +14,7 @@ add() {
 
 add_good_tree() {
     add include/milu.h '<stdint.h>'
-    add src/base/context.h '"milu.h"' '<stdio.h>' '<gmp.h>'
+    add src/base/context.h '"milu.h"' '<stdio.h>' '<xxhash.h>'
     add src/base/os/file.c '"base/context.h"' '<unistd.h>' '<sys/stat.h>'
     add src/base/cuda/card.c '<cuda_runtime_api.h>'
     add src/mul/gpu/kernels.cu '<cuda_runtime_api.h>'

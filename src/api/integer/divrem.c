@@ -2,7 +2,7 @@
 
 #include "api/integer/arguments.h"
 #include "arith/integer.h"
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 /* The operands have no leading zeros. */
 struct division {

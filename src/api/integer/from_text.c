@@ -3,7 +3,7 @@
 
 #include "api/integer/text.h"
 #include "arith/integer.h"
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 /* The text has no leading zeros. */
 struct reading {

@@ -2,7 +2,7 @@
 
 #include "api/integer/arguments.h"
 #include "api/integer/product.h"
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 static inline milu_status multiply_by_gmp(milu_context *handle, const void *arguments) {
     (void)handle;

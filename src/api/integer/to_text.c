@@ -2,7 +2,7 @@
 
 #include "api/integer/text.h"
 #include "arith/integer.h"
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/linear.h"
 
 /* a has no leading zeros. */

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/distributed/state.h"
 
 /* Nearly every carry ends within this many limbs. */

@@ -1,7 +1,7 @@
 /* The column steps of a product, a panel at a time, and the exchanges on either side of them. */
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/distributed/product.h"
 
 /* A pass over panels fetches the next and sends off the last while it computes. */

@@ -1,7 +1,7 @@
 /* Moving parts between ranks, and sums. Each rank adds up its own part of a sum, and then hands
  * what that carries out to the next rank. */
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/distributed/state.h"
 
 /* Hold the carry of a sum or difference of two multiples, with its sign. */

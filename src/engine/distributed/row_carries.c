@@ -1,7 +1,7 @@
 /* Each worker's columns end in a carry for every row, which goes to the rank that has its place in
  * the result. */
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/distributed/product.h"
 
 /* Where a worker's last carry of a row belongs; past every position if it has no columns. */

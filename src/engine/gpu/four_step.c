@@ -2,7 +2,7 @@
  * Each step has several primes or rows to do, and copies one while it computes another. */
 #include "engine/gpu/four_step.h"
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/gpu/state.h"
 #include "mul/gpu/four_step.h"
 

@@ -1,6 +1,6 @@
 #include "engine/out_of_core/mul_four_step.h"
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/out_of_core/passes.h"
 #include "store/stream.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/linear.h"
 
 static void product_by_gmp(uint64_t *product, const uint64_t *a, uint64_t a_limbs,

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "engine/cpu/leaf.h"
 #include "engine/radix.h"
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 #include "base/hash61.h"
 #include "base/linear.h"
 

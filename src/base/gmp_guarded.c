@@ -1,3 +1,3 @@
-#include "base/gmp.h"
+#include "base/gmp_guarded.h"
 
 uint64_t gmp_length_max = GMP_LENGTH_MAX;

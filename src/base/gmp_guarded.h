@@ -1,8 +1,8 @@
 /* GMP, for the whole library. On Windows its lengths, its counts of bits and the words of its mpz
  * functions have 32 bits, so a longer one would be cut short in silence. A file that includes this
  * can neither name those types nor convert to them unawares. */
-#ifndef MILU_BASE_GMP_H
-#define MILU_BASE_GMP_H
+#ifndef MILU_BASE_GMP_GUARDED_H
+#define MILU_BASE_GMP_GUARDED_H
 
 #include <gmp.h>
 #include <stdint.h>
