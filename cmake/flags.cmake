@@ -12,6 +12,9 @@ endif()
 if(WIN32)
   # GCC keeps the stack aligned to only 16 bytes here, yet spills vectors with aligned moves.
   list(APPEND c_flags -Wa,-muse-unaligned-vector-move)
+  # Otherwise data is reached through pointers that the linker merges by name, and those that
+  # libmilu.a hides would displace a program's own.
+  list(APPEND c_flags -mcmodel=small)
 endif()
 if(MILU_WERROR)
   list(APPEND c_flags -Werror)

@@ -3,9 +3,6 @@ add_library(milu_api_support OBJECT api_support.c)
 target_link_libraries(milu_api_support PUBLIC milu_test_support)
 
 function(milu_api_test name library)
-  if(WIN32) # where the support's copy of milu_core cannot be linked beside milu_static
-    set(library milu_api)
-  endif()
   milu_unit_test(${name}.c milu_api_support ${library})
 endfunction()
 milu_api_test(test_api milu_static)
