@@ -221,9 +221,15 @@ milu_status output_sync(struct context *context, struct output *output) {
     return output->in_place ? MILU_OK : context_poll(context);
 }
 
-static milu_status rename_partial(struct context *context, const struct output *output) {
-    return check(context, output,
-                 path_rename(FOLDER_WORKING, partial_path(output).text, output->target.text));
+/* On Windows, viewing the old file during a run is enough to block this. The work is then kept. */
+static milu_status rename_partial(struct context *context, struct output *output) {
+    struct path partial = partial_path(output);
+    int error = path_rename(FOLDER_WORKING, partial.text, output->target.text);
+    if (error != EBUSY || !output->owns_partial)
+        return check(context, output, error);
+    output->owns_partial = false;
+    return context_fail(context, MILU_IO, "cannot replace %s: %s; the new file is complete, as %s",
+                        output->name, strerror(error), partial.text);
 }
 
 /* Syncing the folder makes the rename survive a power cut. One that may be written but not read

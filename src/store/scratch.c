@@ -35,7 +35,7 @@ milu_status scratch_probe(struct context *context, struct scratch_space *space, 
     struct path nearest = missing ? path_parent(path) : path_format("%s", path);
     struct survey survey = {path, 0};
     *space = (struct scratch_space){0};
-    int error = path_writable(nearest.text);
+    int error = missing ? path_takes_folders(nearest.text) : path_writable(path);
     if (!error)
         error = file_system_of_path(&space->disk, nearest.text);
     if (!error && !missing)

@@ -12,9 +12,11 @@ enum { READ_BYTES = 1 << 20 };
 bool scratch_owns_name(const char *name) {
     static const char *const names[] = {SCRATCH_CURRENT, SCRATCH_PREVIOUS, SCRATCH_DRAFT,
                                         SCRATCH_LOCK, SCRATCH_MARK};
-    bool found = store_parse_name(&(uint64_t){0}, name);
+    uint64_t id;
+    store_parse_name(&id, name);
+    bool found = path_names_match(name, store_name(id).text);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        found |= strcmp(name, names[i]) == 0;
+        found |= path_names_match(name, names[i]);
     return found;
 }
 

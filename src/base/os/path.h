@@ -51,7 +51,10 @@ const char *path_of_temporary_folder(void);
 /* Whether the process may write to a file, or make files in a folder. */
 int path_writable(const char *path);
 
-/* Replaces any file named `to` in one step. */
+/* Whether it may make folders in a folder. */
+int path_takes_folders(const char *path);
+
+/* Replaces any file named `to` in one step. EBUSY if that is in use and so cannot be replaced. */
 int path_rename(int folder, const char *from, const char *to);
 int path_remove(int folder, const char *path);
 

@@ -70,6 +70,10 @@ int path_writable(const char *path) {
     return access(path, info.folder ? W_OK | X_OK : W_OK) == 0 ? 0 : errno;
 }
 
+int path_takes_folders(const char *path) {
+    return path_writable(path);
+}
+
 int path_rename(int folder, const char *from, const char *to) {
     return renameat(folder, from, folder, to) == 0 ? 0 : errno;
 }

@@ -101,19 +101,31 @@ const char *path_of_temporary_folder(void) {
     return temporary_folder.text;
 }
 
-/* The right to write a file is also the right to make one in a folder. */
+static int try_access(const struct wide_path *path, DWORD access) {
+    HANDLE handle;
+    int error = wide_path_open(&handle, path->text, access, 0);
+    if (!error)
+        CloseHandle(handle);
+    return error;
+}
+
+/* Most programs let others write a file that they have open, but not replace it. */
 int path_writable(const char *path) {
     struct wide_path wide;
-    HANDLE handle;
     if (descriptor_named(path) != FILE_NONE)
         return file_is_writable(descriptor_named(path)) ? 0 : EBADF;
     int error = wide_path_make(&wide, FOLDER_WORKING, path);
     if (error || wide_path_is_device(&wide))
         return error;
-    error = wide_path_open(&handle, wide.text, FILE_WRITE_DATA, 0);
-    if (!error)
-        CloseHandle(handle);
-    return error;
+    bool is_folder = GetFileAttributesW(wide.text) & FILE_ATTRIBUTE_DIRECTORY;
+    return try_access(&wide, is_folder ? FILE_ADD_FILE : FILE_WRITE_DATA | DELETE);
+}
+
+/* In C:\ a user may make folders, but no files. */
+int path_takes_folders(const char *path) {
+    struct wide_path wide;
+    int error = wide_path_make(&wide, FOLDER_WORKING, path);
+    return error ? error : try_access(&wide, FILE_ADD_SUBDIRECTORY);
 }
 
 /* NTFS since Windows 10 can replace or remove a file that is open, as Linux does. These are the
@@ -194,12 +206,23 @@ static int persist(int (*change)(const struct wide_path *, const struct wide_pat
     return error;
 }
 
+static bool is_open_elsewhere(const struct wide_path *path) {
+    HANDLE handle = CreateFileW(path->text, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(handle);
+    return false;
+}
+
 int path_rename(int folder, const char *from, const char *to) {
     struct wide_path wide_from, wide_to;
     int error = wide_path_make(&wide_from, folder, from);
     if (!error)
         error = wide_path_make(&wide_to, folder, to);
-    return error ? error : persist(try_rename, &wide_from, &wide_to);
+    if (error)
+        return error;
+    error = persist(try_rename, &wide_from, &wide_to);
+    return error == EACCES && is_open_elsewhere(&wide_to) ? EBUSY : error;
 }
 
 int path_remove(int folder, const char *path) {

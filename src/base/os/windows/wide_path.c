@@ -21,7 +21,7 @@ static bool is_relative(const char *path) {
 /* GetFullPathNameW applies the rules that the prefix then turns off: "..", "/" and NUL. */
 static int make_full(struct wide_path *wide, const wchar_t *path) {
     wchar_t *full = wide->text + UNC_PREFIX_LENGTH;
-    DWORD room = ARRAYSIZE(wide->text) - UNC_PREFIX_LENGTH;
+    DWORD room = ARRAYSIZE(wide->text) - UNC_PREFIX_LENGTH - 1;
     DWORD length = GetFullPathNameW(path, room, full, NULL);
     if (length == 0 || length >= room)
         return length ? ENAMETOOLONG : win32_check(false);
@@ -36,7 +36,20 @@ static int make_full(struct wide_path *wide, const wchar_t *path) {
     }
     wmemmove(wide->text + wcslen(prefix), full, wcslen(full) + 1);
     wmemcpy(wide->text, prefix, wcslen(prefix));
+    if (wide->text[2] == L'?' && !wcschr(wide->text + PREFIX_LENGTH, L'\\'))
+        wcscat(wide->text, L"\\"); /* the root folder, and not the raw volume */
     return 0;
+}
+
+/* Windows drops the dots and spaces that end a name, so "pi." would replace "pi". Before version 11
+ * it ignores a device's extension, so "nul.txt" would swallow the digits. */
+static bool is_alias(const struct wide_path *wide, const char *path) {
+    const char *name = path_name(path);
+    if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return false;
+    bool has_lost_extension =
+        wide_path_is_device(wide) && strchr(name, '.') && !wcschr(wide->text + PREFIX_LENGTH, L'.');
+    return has_lost_extension || strchr(". ", name[strlen(name) - 1]);
 }
 
 int wide_path_make(struct wide_path *wide, int folder, const char *path) {
@@ -56,7 +69,8 @@ int wide_path_make(struct wide_path *wide, int folder, const char *path) {
         return EILSEQ;
     if (!path[native_drive_length(path)]) /* "D:" is the root, as it is in "D:" "/name" */
         wcscat(given.text, L"\\");
-    return make_full(wide, given.text);
+    int error = make_full(wide, given.text);
+    return !error && is_alias(wide, path) ? EILSEQ : error;
 }
 
 bool wide_path_is_device(const struct wide_path *wide) {

@@ -1,5 +1,6 @@
 #include "base/os/windows/win32.h"
 #include "base/output_steps.h"
+#include "store/scratch_files.h"
 
 static void assert_becomes(const char *path, const wchar_t *expected) {
     struct wide_path wide;
@@ -13,6 +14,7 @@ static void paths_get_the_prefix_for_long_ones(void **state) {
     assert_becomes("D:", L"\\\\?\\D:\\");
     assert_becomes("//server/share/a", L"\\\\?\\UNC\\server\\share\\a");
     assert_becomes("\\\\?\\C:\\a", L"\\\\?\\C:\\a");
+    assert_becomes("\\\\?\\C:\\.", L"\\\\?\\C:\\");
     assert_becomes("/dev/null", L"\\\\.\\NUL");
     assert_string_equal(wide_path_text(L"\\\\?\\UNC\\server\\share").text, "\\\\server\\share");
     assert_string_equal(wide_path_text(L"\\\\?\\C:\\π").text, "C:\\π");
@@ -33,6 +35,7 @@ static void case_makes_no_other_file(void **state) {
     assert_true(output_collides("file", "FILE.Partial"));
     assert_false(output_collides("file", "other"));
     assert_true(path_is_same("new\\", "NEW"));
+    assert_true(scratch_owns_name("MILU.Checkpoint"));
 }
 
 static void impossible_names_are_refused_before_any_work(void **state) {
@@ -40,20 +43,43 @@ static void impossible_names_are_refused_before_any_work(void **state) {
     context_init(&context);
     assert_int_equal(output_probe(&context, "what?", 0), MILU_IO);
     assert_int_equal(output_probe(&context, "file:stream", 0), MILU_IO);
+    assert_int_equal(output_probe(&context, "file.", 0), MILU_IO);
+    assert_int_equal(output_probe(&context, "file ", 0), MILU_IO);
+    assert_int_equal(output_probe(&context, "nul.txt", 0), MILU_IO);
     assert_int_equal(output_probe(&context, "\xff", 0), MILU_IO);
     assert_non_null(strstr(context.message, "Not a valid file name"));
     write_whole("nul", "gone");
 }
 
+/* As fopen does in other programs. */
+static HANDLE hold_file(void) {
+    return CreateFileW(L"file", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
+                       OPEN_EXISTING, 0, NULL);
+}
+
 static void a_file_that_another_program_holds_is_left_alone(void **state) {
     (void)state;
     folder_write("file", "old");
-    HANDLE held = CreateFileW(L"file", GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+    HANDLE held = hold_file();
     context_init(&context);
     assert_int_equal(output_probe(&context, "file", 0), MILU_IO);
     assert_non_null(strstr(context.message, "In use by another program"));
     CloseHandle(held);
     assert_only_old_file_remains();
+}
+
+static void a_file_that_is_opened_during_the_work_costs_no_work(void **state) {
+    (void)state;
+    struct output output;
+    folder_write("file", "old");
+    begin(&output, "file", "new");
+    HANDLE held = hold_file();
+    assert_int_equal(output_commit(&context, &output), MILU_IO);
+    assert_non_null(strstr(context.message, "complete, as file.partial"));
+    output_clear(&output);
+    CloseHandle(held);
+    folder_assert_holds("file", "old");
+    folder_assert_holds("file.partial", "new");
 }
 
 static DWORD WINAPI let_go_soon(void *handle) {
@@ -65,8 +91,7 @@ static void a_rename_outwaits_a_virus_scanner(void **state) {
     (void)state;
     folder_write("file", "old");
     folder_write("draft", "new");
-    HANDLE held = CreateFileW(L"file", GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
-    CloseHandle(CreateThread(NULL, 0, let_go_soon, held, 0, NULL));
+    CloseHandle(CreateThread(NULL, 0, let_go_soon, hold_file(), 0, NULL));
     assert_int_equal(path_rename(FOLDER_WORKING, "draft", "file"), 0);
     folder_assert_holds("file", "new");
 }
@@ -108,6 +133,7 @@ int main(void) {
         test_in_folder(case_makes_no_other_file),
         test_in_folder(impossible_names_are_refused_before_any_work),
         test_in_folder(a_file_that_another_program_holds_is_left_alone),
+        test_in_folder(a_file_that_is_opened_during_the_work_costs_no_work),
         test_in_folder(a_rename_outwaits_a_virus_scanner),
         test_in_folder(wildcards_are_expanded),
         test_in_folder(a_batch_file_is_not_run),
