@@ -5,13 +5,34 @@
 
 #include <aclapi.h>
 
+static uint64_t id_of_name(const wchar_t *name) {
+    uint64_t id = 0;
+    for (; *name; name++)
+        id = 131 * id + towlower(*name);
+    return id;
+}
+
+/* A file system that has no ids gives every file 0, or all ones. */
+static bool is_id(uint64_t low, uint64_t high) {
+    return (low | high) != 0 && low != UINT64_MAX;
+}
+
+static bool identify_by_name(struct file_info *info, HANDLE handle) {
+    struct wide_path name = {L""};
+    bool named = GetFinalPathNameByHandleW(handle, name.text, ARRAYSIZE(name.text),
+                                           FILE_NAME_OPENED | VOLUME_NAME_NT);
+    info->id = id_of_name(name.text);
+    return named;
+}
+
 /* ReFS has ids of 128 bits, which are folded. FAT answers only the older call. */
 static bool identify(struct file_info *info, HANDLE handle) {
     FILE_ID_INFO wide;
     BY_HANDLE_FILE_INFORMATION narrow;
-    if (GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide)) {
-        uint64_t halves[2];
+    uint64_t halves[2] = {0};
+    if (GetFileInformationByHandleEx(handle, FileIdInfo, &wide, sizeof wide))
         memcpy(halves, &wide.FileId, sizeof halves);
+    if (is_id(halves[0], halves[1])) {
         info->device = wide.VolumeSerialNumber;
         info->id = halves[0] + halves[1] * UINT64_C(0x9e3779b97f4a7c15);
         return true;
@@ -20,7 +41,7 @@ static bool identify(struct file_info *info, HANDLE handle) {
         return false;
     info->device = narrow.dwVolumeSerialNumber;
     info->id = (uint64_t)narrow.nFileIndexHigh << 32 | narrow.nFileIndexLow;
-    return true;
+    return is_id(info->id, 0) || identify_by_name(info, handle);
 }
 
 int handle_info(struct file_info *info, HANDLE handle) {
@@ -98,8 +119,6 @@ int file_info_at(struct file_info *info, const char *path) {
     int error = wide_path_make(&wide, FOLDER_WORKING, path);
     if (error || !wide_path_is_device(&wide))
         return error ? error : wide_path_info(info, wide.text, 0);
-    *info = (struct file_info){.device = named_devices};
-    for (const wchar_t *letter = wide.text; *letter; letter++)
-        info->id = 131 * info->id + towlower(*letter);
+    *info = (struct file_info){.device = named_devices, .id = id_of_name(wide.text)};
     return 0;
 }
