@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "base/os/file_system.h"
 #include "base/os/machine.h"
 #include "base/os/windows/win32.h"
 #include "base/word.h"
@@ -159,6 +160,8 @@ int native_transfer(uint64_t *moved, int file, enum direction direction, void *d
     bool succeeded = start_transfer(&count, opened.handle, direction, data, bytes, NULL);
     DWORD error = GetLastError();
     *moved = count;
+    if (succeeded && !count && direction == DIRECTION_READ && pipe_may_bring_more(file))
+        return EINTR;
     if (succeeded && (count || error != ERROR_OPERATION_ABORTED))
         return 0;
     return transfer_errno(error, direction);
@@ -218,14 +221,19 @@ void file_release_read(int file, uint64_t bytes) {
     (void)file, (void)bytes;
 }
 
-/* Closing a file reports no write error on Windows. */
-int file_flush(int file) {
-    return descriptor_get(file).handle ? 0 : EBADF;
-}
-
 static int flush_buffers(HANDLE handle) {
     int error = win32_check(FlushFileBuffers(handle));
     return error == EINVAL || error == ENOTSUP || error == EACCES ? 0 : error;
+}
+
+/* Closing a file reports no error, and so none of a write to a share that was still cached. */
+int file_flush(int file) {
+    struct open_file opened = descriptor_get(file);
+    struct file_system system;
+    if (opened.type == FILE_TYPE_DISK && file_system_of_file(&system, file) == 0 &&
+        system.is_remote)
+        return flush_buffers(opened.handle);
+    return opened.handle ? 0 : EBADF;
 }
 
 /* A folder must be open for writing to be flushed. Flushing a pipe would wait for its reader. */

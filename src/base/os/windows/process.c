@@ -14,6 +14,7 @@ struct start {
 };
 
 /* msvcrt's own start-up call, which no header declares. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expand_wildcards,
                    int *new_mode);
 
@@ -64,16 +65,23 @@ int __mingw_vfprintf(FILE *stream, const char *format, va_list arguments) {
     return written ? bytes : EOF;
 }
 
-/* The console outlives the program, so its settings are put back. */
-static struct {
-    UINT code_page;
-    HANDLE screen;
-    DWORD mode;
-} console;
+static UINT first_code_page;
 
-static void restore_console(void) {
-    SetConsoleOutputCP(console.code_page);
-    SetConsoleMode(console.screen, console.mode);
+static void restore_code_page(void) {
+    SetConsoleOutputCP(first_code_page);
+}
+
+/* The console outlives the program, and the others of a pipeline share it. So only the one that
+ * changed the code page puts it back, and escape sequences stay on, as they harm nobody. */
+static void prepare_console(int file) {
+    HANDLE screen = descriptor_get(file).handle;
+    DWORD mode, wanted = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING;
+    if (!GetConsoleMode(screen, &mode))
+        return;
+    SetConsoleMode(screen, (mode | wanted) & ~(DWORD)DISABLE_NEWLINE_AUTO_RETURN);
+    first_code_page = GetConsoleOutputCP();
+    if (first_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8))
+        atexit(restore_code_page);
 }
 
 static void prepare_streams(void) {
@@ -82,15 +90,7 @@ static void prepare_streams(void) {
     _setmode(_fileno(stderr), _O_BINARY);
     if (!file_is_terminal(FILE_STDERR)) /* where msvcrt would hold a log back */
         setvbuf(stderr, NULL, _IONBF, 0);
-    int screen = file_is_terminal(FILE_STDERR) ? FILE_STDERR : FILE_STDOUT;
-    console.screen = descriptor_get(screen).handle;
-    if (!GetConsoleMode(console.screen, &console.mode))
-        return;
-    console.code_page = GetConsoleOutputCP();
-    SetConsoleOutputCP(CP_UTF8);
-    SetConsoleMode(console.screen,
-                   console.mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-    atexit(restore_console);
+    prepare_console(file_is_terminal(FILE_STDERR) ? FILE_STDERR : FILE_STDOUT);
 }
 
 /* After a double click the program has a console to itself, which would close with it. */
