@@ -46,7 +46,8 @@ static void words_and_bytes_arrive_unchanged(void **state) {
 
 static void env_sets_variables_and_names_a_missing_program(void **state) {
     (void)state;
-    struct child child = RUN(NULL, 60, "env", "SETTING=old", "SETTING=a=b", own.text, "echo");
+    struct child child =
+        RUN(NULL, 60, "env", "SETTING=old", "A=1", "SETTING=a=b", "SETTING2=2", own.text, "echo");
     assert_string_equal(child.errors, "a=b\n");
     child_clear(&child);
     child = RUN(NULL, 60, "env", "no-such-program");

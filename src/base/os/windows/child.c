@@ -12,6 +12,10 @@ enum { LINE_LENGTH_MAX = 32767 };
 /* What a shell on Linux shows for a program that cannot run, is missing, or was killed. */
 enum { CANNOT_RUN_CODE = 126, MISSING_CODE = 127, TERMINATED_CODE = 143 };
 
+static HANDLE handle_of(intptr_t number) {
+    return (HANDLE)number; // NOLINT(performance-no-int-to-ptr)
+}
+
 int native_child_stream(int *file) {
     return file_open_temporary(file, path_of_temporary_folder());
 }
@@ -56,18 +60,21 @@ static size_t environment_length(const wchar_t *environment) {
     return (size_t)(end - environment);
 }
 
-/* Of two settings of one name, the last stays. */
-static void drop_replaced(wchar_t *environment) {
-    wchar_t *kept = environment;
-    for (const wchar_t *entry = environment, *next; *entry; entry = next) {
-        size_t name = 1 + wcscspn(entry + 1, L"="), length = wcslen(entry) + 1;
-        const wchar_t *later = next = entry + length;
-        while (*later && _wcsnicmp(entry, later, name + 1) != 0)
-            later += wcslen(later) + 1;
-        if (!*later)
-            kept = wmemmove(kept, entry, length) + length;
-    }
-    *kept = L'\0';
+/* Of two NAME=VALUE strings. The names of the drives' working folders start with "=". */
+static int compare_names(const wchar_t *a, const wchar_t *b) {
+    int length_a = 1 + (int)wcscspn(a + 1, L"="), length_b = 1 + (int)wcscspn(b + 1, L"=");
+    return CompareStringOrdinal(a, length_a, b, length_b, TRUE) - CSTR_EQUAL;
+}
+
+/* Windows wants an environment sorted by name. This one has room for the setting. */
+static void put_setting(wchar_t *environment, const wchar_t *setting) {
+    wchar_t *place = environment;
+    while (*place && compare_names(place, setting) < 0)
+        place += wcslen(place) + 1;
+    bool replaces = *place && compare_names(place, setting) == 0;
+    const wchar_t *rest = replaces ? place + wcslen(place) + 1 : place;
+    wmemmove(place + wcslen(setting) + 1, rest, environment_length(rest) + 1);
+    wcscpy(place, setting);
 }
 
 /* This process's environment with the settings, or NULL. The caller frees it. */
@@ -78,13 +85,13 @@ static wchar_t *make_environment(const char *const *settings, size_t count) {
     size_t length = environment_length(own), room = length + 2;
     for (size_t i = 0; i < count; i++)
         room += strlen(settings[i]) + 1;
-    wchar_t *environment = calloc(room, sizeof *environment);
+    wchar_t *environment = calloc(2 * room, sizeof *environment);
     if (environment) {
+        wchar_t *setting = environment + room;
         wmemcpy(environment, own, length);
         for (size_t i = 0; i < count; i++)
-            length += (size_t)MultiByteToWideChar(CP_UTF8, 0, settings[i], -1, environment + length,
-                                                  (int)(room - length));
-        drop_replaced(environment);
+            if (MultiByteToWideChar(CP_UTF8, 0, settings[i], -1, setting, (int)room))
+                put_setting(environment, setting);
     }
     FreeEnvironmentStringsW(own);
     return environment;
@@ -129,7 +136,7 @@ static int create_process(struct native_child *child, struct launch_request *req
     if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0,
                                            &(SIZE_T){sizeof attributes}))
         return win32_check(false);
-    PROCESS_INFORMATION started;
+    PROCESS_INFORMATION started = {0};
     int error = win32_check(
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
                                   streams, sizeof streams, NULL, NULL) &&
@@ -194,22 +201,25 @@ int native_child_start(struct native_child *child, const struct child_request *r
 }
 
 bool native_child_is_running(const struct native_child *child) {
-    return child->process && WaitForSingleObject((HANDLE)child->process, 0) == WAIT_TIMEOUT;
+    return child->process && WaitForSingleObject(handle_of(child->process), 0) == WAIT_TIMEOUT;
 }
 
 /* There is no way to ask one process of a console to stop. */
 void native_child_stop(const struct native_child *child, bool force) {
     (void)force;
     if (child->group)
-        TerminateJobObject((HANDLE)child->group, TERMINATED_CODE);
+        TerminateJobObject(handle_of(child->group), TERMINATED_CODE);
     else
-        TerminateProcess((HANDLE)child->process, TERMINATED_CODE);
+        TerminateProcess(handle_of(child->process), TERMINATED_CODE);
 }
 
 /* A crash ends a process with the code of its exception. */
 static int shell_code(DWORD code) {
-    enum { ILLEGAL = 4, ABORTED = 6, ARITHMETIC = 8, BAD_ADDRESS = 11, SIGNALLED = 128 };
+    enum { INTERRUPTED = 2, ILLEGAL = 4, ABORTED = 6, ARITHMETIC = 8, BAD_ADDRESS = 11 };
+    enum { SIGNALLED = 128 };
     switch (code) {
+    case STATUS_CONTROL_C_EXIT:
+        return SIGNALLED + INTERRUPTED;
     case STATUS_ACCESS_VIOLATION:
     case STATUS_STACK_OVERFLOW:
         return SIGNALLED + BAD_ADDRESS;
@@ -227,11 +237,11 @@ static int shell_code(DWORD code) {
 int native_child_finish(const struct native_child *child) {
     DWORD code = (DWORD)child->code;
     if (child->process) {
-        GetExitCodeProcess((HANDLE)child->process, &code);
-        CloseHandle((HANDLE)child->process);
+        GetExitCodeProcess(handle_of(child->process), &code);
+        CloseHandle(handle_of(child->process));
     }
     if (child->group)
-        CloseHandle((HANDLE)child->group);
+        CloseHandle(handle_of(child->group));
     return shell_code(code);
 }
 

@@ -67,14 +67,15 @@ struct cpu_mask machine_job_cpus(void) {
 }
 
 /* Where the CPUs span groups, successive calls take them in turn and bind to the group of each.
- * A group so gets threads in proportion to its CPUs. */
+ * A group so gets threads in proportion to its CPUs. A prime stride makes that hold for few too. */
 int machine_bind(const struct cpu_mask *mask) {
+    static const uint64_t stride = 2654435761;
     static atomic_uint turns;
     struct cpu_mask allowed = machine_job_cpus();
     for (int i = 0; i < MACHINE_CPUS_MAX / 64; i++)
         allowed.words[i] &= mask->words[i];
     unsigned count = (unsigned)cpu_mask_count(&allowed);
-    int turn = count ? (int)(++turns % count) : 0;
+    int turn = count ? (int)(++turns * stride % count) : 0;
     for (WORD group = 0; group < GetActiveProcessorGroupCount(); group++) {
         GROUP_AFFINITY part = part_in(&allowed, group);
         turn -= __builtin_popcountll(part.Mask);

@@ -26,14 +26,23 @@ static unsigned __stdcall enter(void *self) {
     return 0;
 }
 
+/* The threads of a context that was never destroyed would crash if the DLL were unloaded. */
+static void pin_module(void) {
+    static const wchar_t within_module;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                       &within_module, &(HMODULE){0});
+}
+
 int thread_try_start(struct thread *thread, enum thread_stack stack, thread_function *run,
                      void *self) {
+    static struct once once;
+    once_run(&once, pin_module);
     struct start *start = malloc(sizeof *start);
     if (!start)
         return ENOMEM;
     *start = (struct start){run, self, win32_floats(), machine_affinity()};
-    thread->id =
-        (HANDLE)_beginthreadex(NULL, stack, enter, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->id = (HANDLE)_beginthreadex( // NOLINT(performance-no-int-to-ptr)
+        NULL, stack, enter, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (thread->id)
         return 0;
     free(start);
