@@ -101,6 +101,21 @@ const char *path_of_temporary_folder(void) {
     return temporary_folder.text;
 }
 
+/* A virus scanner or the search indexer may hold a new file for a moment. Replacing such a file is
+ * denied, and moving it is a sharing violation. */
+static int persist(int (*change)(const struct wide_path *, const struct wide_path *),
+                   const struct wide_path *path, const struct wide_path *other) {
+    enum { WAIT_MILLISECONDS_MAX = 512 };
+    int error = change(path, other);
+    for (DWORD wait = 1; wait <= WAIT_MILLISECONDS_MAX; wait *= 2) {
+        if (error != EBUSY && !(error == EACCES && other))
+            break;
+        Sleep(wait);
+        error = change(path, other);
+    }
+    return error;
+}
+
 static int try_access(const struct wide_path *path, DWORD access) {
     HANDLE handle;
     int error = wide_path_open(&handle, path->text, access, 0);
@@ -110,15 +125,18 @@ static int try_access(const struct wide_path *path, DWORD access) {
 }
 
 /* Most programs let others write a file that they have open, but not replace it. */
+static int try_writing(const struct wide_path *path, const struct wide_path *unused) {
+    (void)unused;
+    bool is_folder = GetFileAttributesW(path->text) & FILE_ATTRIBUTE_DIRECTORY;
+    return try_access(path, is_folder ? FILE_ADD_FILE : FILE_WRITE_DATA | DELETE);
+}
+
 int path_writable(const char *path) {
     struct wide_path wide;
     if (descriptor_named(path) != FILE_NONE)
         return file_is_writable(descriptor_named(path)) ? 0 : EBADF;
     int error = wide_path_make(&wide, FOLDER_WORKING, path);
-    if (error || wide_path_is_device(&wide))
-        return error;
-    bool is_folder = GetFileAttributesW(wide.text) & FILE_ATTRIBUTE_DIRECTORY;
-    return try_access(&wide, is_folder ? FILE_ADD_FILE : FILE_WRITE_DATA | DELETE);
+    return error || wide_path_is_device(&wide) ? error : persist(try_writing, &wide, NULL);
 }
 
 /* In C:\ a user may make folders, but no files. */
@@ -188,21 +206,6 @@ static int try_remove(const struct wide_path *path, const struct wide_path *unus
     if (!SetFileInformationByHandle(handle, posix_disposition, &flags, sizeof flags))
         error = remove_by_renaming(handle, path);
     CloseHandle(handle);
-    return error;
-}
-
-/* A virus scanner or the search indexer may hold a new file for a moment. Replacing such a file is
- * denied, and moving it is a sharing violation. */
-static int persist(int (*change)(const struct wide_path *, const struct wide_path *),
-                   const struct wide_path *path, const struct wide_path *other) {
-    enum { WAIT_MILLISECONDS_MAX = 512 };
-    int error = change(path, other);
-    for (DWORD wait = 1; wait <= WAIT_MILLISECONDS_MAX; wait *= 2) {
-        if (error != EBUSY && !(error == EACCES && other))
-            break;
-        Sleep(wait);
-        error = change(path, other);
-    }
     return error;
 }
 
