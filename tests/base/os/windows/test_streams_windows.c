@@ -19,9 +19,14 @@ static void *write_nothing_and_then_a(void *pipe) {
     return NULL;
 }
 
+/* A pipe of messages is the kind that passes an empty write on. */
 static void feed_stdin(struct thread *writer) {
-    HANDLE reading, writing;
-    assert_true(CreatePipe(&reading, &writing, NULL, 0));
+    static int pipes;
+    struct path name = path_format("\\\\.\\pipe\\milu-test-%lu-%d", GetCurrentProcessId(), ++pipes);
+    HANDLE reading = CreateNamedPipeA(name.text, PIPE_ACCESS_INBOUND,
+                                      PIPE_TYPE_MESSAGE | PIPE_READMODE_MESSAGE, 1, 0, 0, 0, NULL);
+    HANDLE writing = CreateFileA(name.text, GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    assert_ptr_not_equal(writing, INVALID_HANDLE_VALUE);
     int number = _open_osfhandle((intptr_t)reading, _O_BINARY);
     assert_int_equal(_dup2(number, FILE_STDIN), 0);
     _close(number);
