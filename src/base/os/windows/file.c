@@ -147,6 +147,11 @@ int native_transfer_at(uint64_t *moved, int file, enum direction direction, void
     return transfer_errno(error, direction);
 }
 
+/* A read of 0 bytes from a pipe may only mean that someone wrote 0 bytes to it. */
+static bool may_bring_more(struct open_file file) {
+    return file.type == FILE_TYPE_PIPE && PeekNamedPipe(file.handle, NULL, 0, NULL, NULL, NULL);
+}
+
 int native_transfer(uint64_t *moved, int file, enum direction direction, void *data,
                     uint64_t bytes) {
     struct open_file opened = descriptor_get(file);
@@ -160,7 +165,7 @@ int native_transfer(uint64_t *moved, int file, enum direction direction, void *d
     bool succeeded = start_transfer(&count, opened.handle, direction, data, bytes, NULL);
     DWORD error = GetLastError();
     *moved = count;
-    if (succeeded && !count && direction == DIRECTION_READ && pipe_may_bring_more(file))
+    if (succeeded && !count && direction == DIRECTION_READ && may_bring_more(opened))
         return EINTR;
     if (succeeded && (count || error != ERROR_OPERATION_ABORTED))
         return 0;

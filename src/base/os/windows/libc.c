@@ -13,16 +13,10 @@
 /* Ctrl-C ends a read from the console before its handler has started. The wait keeps the caller
  * from taking that for the end of the input. */
 int libc_getc(FILE *stream) {
-    for (;;) {
-        int byte = getc(stream);
-        if (byte != EOF || stream != stdin)
-            return byte;
-        if (GetLastError() == ERROR_OPERATION_ABORTED)
-            Sleep(100);
-        if (ferror(stdin) || !pipe_may_bring_more(FILE_STDIN))
-            return EOF;
-        clearerr(stdin);
-    }
+    int byte = getc(stream);
+    if (byte == EOF && stream == stdin && GetLastError() == ERROR_OPERATION_ABORTED)
+        Sleep(100);
+    return byte;
 }
 
 void *memmem(const void *memory, size_t bytes, const void *pattern, size_t pattern_bytes) {

@@ -33,11 +33,6 @@ bool file_is_broken_pipe(int file) {
     return ask_pipe(&facts, file) && facts.state != PIPE_IS_CONNECTED;
 }
 
-bool pipe_may_bring_more(int file) {
-    struct open_file opened = descriptor_get(file);
-    return opened.type == FILE_TYPE_PIPE && PeekNamedPipe(opened.handle, NULL, 0, NULL, NULL, NULL);
-}
-
 /* What a waiting reader has asked for is taken off the room, so an empty pipe may show none. One
  * that is written only while half empty does not fill up, and 0 can only mean that. */
 bool file_has_room(int file) {

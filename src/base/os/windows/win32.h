@@ -86,10 +86,6 @@ int descriptor_named(const char *path);
 /* Makes every call that waits for a pipe or the console fail, if that is in the table. */
 void descriptor_interrupt_all(void);
 
-/* Whether it is a pipe that has data or a writer. Its reader must then not take 0 bytes for the
- * end, since a write of 0 bytes gives that too. */
-bool pipe_may_bring_more(int file);
-
 /* The bytes that host_try_map holds in large pages, which the working set leaves out. */
 uint64_t large_pages_bytes(void);
 uint64_t large_pages_peak_resident_bytes(void);

@@ -21,8 +21,7 @@ static void *write_nothing_and_then_a(void *pipe) {
 
 /* A pipe of messages is the kind that passes an empty write on. */
 static void feed_stdin(struct thread *writer) {
-    static int pipes;
-    struct path name = path_format("\\\\.\\pipe\\milu-test-%lu-%d", GetCurrentProcessId(), ++pipes);
+    struct path name = path_format("\\\\.\\pipe\\milu-test-%lu", GetCurrentProcessId());
     HANDLE reading = CreateNamedPipeA(name.text, PIPE_ACCESS_INBOUND,
                                       PIPE_TYPE_MESSAGE | PIPE_READMODE_MESSAGE, 1, 0, 0, 0, NULL);
     HANDLE writing = CreateFileA(name.text, GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
@@ -48,15 +47,6 @@ static void an_empty_write_does_not_end_a_pipe(void **state) {
     thread_join(&writer);
 }
 
-static void nor_does_it_in_stdio(void **state) {
-    (void)state;
-    struct thread writer;
-    feed_stdin(&writer);
-    assert_int_equal(getc_unlocked(stdin), 'a');
-    assert_int_equal(getc_unlocked(stdin), EOF);
-    thread_join(&writer);
-}
-
 static void *press_and_use_console(void *unused) {
     press_ctrl_c();
     SetConsoleCtrlHandler(NULL, FALSE);
@@ -77,7 +67,6 @@ static void ctrl_c_leaves_the_console_unlocked(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_write_does_not_end_a_pipe),
-        cmocka_unit_test(nor_does_it_in_stdio),
         cmocka_unit_test(ctrl_c_leaves_the_console_unlocked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
