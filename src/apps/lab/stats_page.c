@@ -110,6 +110,7 @@ static void draw_walk(struct page *page, const struct stats *stats, struct point
             points->y[i] += (double)sample->counts[digit] * sin(angle);
         }
     }
+    double x = points->x[last], y = points->y[last];
     page_heading(page, "%s", SAY("Random walk", "随机游走"));
     page_paragraph(
         page,
@@ -118,8 +119,8 @@ static void draw_walk(struct page *page, const struct stats *stats, struct point
             "root-mean-square distance is %.1f. One point in %s is drawn.",
             "每个数字走一步：0 向右，数字每大 1，方向就逆时针多转 %g 度。终点距起点 %.1f "
             "步；随机数字的均方根距离为 %.1f。图中每 %s 个点画一个。"),
-        360.0 / stats->base, hypot(points->x[last], points->y[last]),
-        sqrt((double)stats->total.digits), count_grouped(stats->even[1].digits).text);
+        360.0 / stats->base, sqrt(x * x + y * y), sqrt((double)stats->total.digits),
+        count_grouped(stats->even[1].digits).text);
     const struct chart_series series[] = {
         {.style = CHART_PATH, .count = last + 1, .x = points->x, .y = points->y, .colour = 1},
         {.name = SAY("start", "起点"),

@@ -134,8 +134,9 @@ static double middle_picoseconds(struct layout layout, const struct product_shap
     double arrays = shape->operands + shape->results, products = 0;
     for (unsigned i = 0; i < shape->results; i++)
         products += picoseconds.product * shape->result[i].terms * (double)layout.degree;
+    double traffic = arrays * picoseconds.long_poly;
     return layout_has_long_polys(layout)
-               ? hypot(arrays * picoseconds.long_poly, products)
+               ? sqrt(traffic * traffic + products * products)
                : arrays * (picoseconds.row + levels * picoseconds.row_level) + products;
 }
 
