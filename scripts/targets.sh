@@ -24,7 +24,9 @@ use_target() {
     linux-arm64) emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu) ;;
     windows-x86_64)
         emulator=(wine)
-        export WINEPREFIX=$MILU_TARGET_FOLDER/wine WINEPATH=$libraries/usr/bin WINEDEBUG=-all
+        export WINEPREFIX=$MILU_TARGET_FOLDER/wine WINEDEBUG=-all
+        # The tests' libraries need GCC's.
+        export WINEPATH="$libraries/usr/bin;/usr/lib/gcc/x86_64-w64-mingw32/12-posix;/usr/x86_64-w64-mingw32/lib"
         export WINEDLLOVERRIDES=winedbg.exe=d # or a crash would wait for a click
         ;;
     esac

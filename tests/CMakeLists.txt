@@ -47,15 +47,6 @@ endfunction()
 milu_find(cmocka cmocka.h cmocka)
 milu_find(mpfr mpfr.h mpfr)
 
-if(WIN32) # the DLLs of cmocka and MPFR need those of GCC, and find them beside the programs
-  foreach(name libgcc_s_seh-1.dll libwinpthread-1.dll)
-    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE path
-                    OUTPUT_STRIP_TRAILING_WHITESPACE)
-    file(COPY ${path} DESTINATION .)
-    file(COPY ${path} DESTINATION api)
-  endforeach()
-endif()
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(milu_test_support STATIC ${support_sources})
 target_include_directories(milu_test_support PUBLIC .)

@@ -34,7 +34,8 @@ test_known_digits() {
 test_every_instruction_set() {
     local isa
     for isa in $(usable_isas); do
-        same_as_native digits 30k --threads 3 --isa "$isa"
+        expect 0 milu digits 30k --threads 3 --isa "$isa"
+        assert_prints "$("$NATIVE_MILU" 30k -q)"
     done
 }
 
@@ -48,10 +49,12 @@ test_every_constant() {
 test_a_spilling_run_is_killed_and_resumes() {
     local run=(digits "$count" --threads 2) folder='临时 é'
     expect 0 milu "${run[@]}" --plan --json
-    run+=(--memory "$(jq '.memory_bytes * 0.9 | floor' "$out")")
+    run+=(--memory "$(jq ".memory_bytes - 3.5 * $count | floor" "$out")")
+    expect 0 milu "${run[@]}" --scratch "$folder" -o pi.txt --json
+    assert_json ".moved_bytes > 4 * $count" # checkpoints alone are 2.5 bytes a digit
+    assert_md5 pi.txt $md5
     kill_at_checkpoint "$folder" "${run[@]}"
     resume "$folder" "${run[@]}"
-    assert_json '.moved_bytes > 0'
 }
 
 test_at() {
@@ -75,7 +78,7 @@ test_every_estimator_has_the_same_sum() {
 test_digit_files() {
     "$NATIVE_MILU" 20k -q --format grouped -o 'π 数字.txt'
     expect 0 milu verify 'π 数字.txt'
-    same_as_native show 'π 数字.txt' 762
+    same_as_native show 'π 数字.txt' --from 762
     same_as_native search 999999 'π 数字.txt'
     same_as_native stats 'π 数字.txt'
     same_as_native convert 'π 数字.txt' -o -
@@ -93,7 +96,7 @@ test_teaching_commands() {
     expect 0 milu sweep estimate leibniz --terms 10k --threads 1,2 --repeat 1 -o sweep.json
     expect 0 "$NATIVE_MILU" report sweep.json -o sweep.html
     expect 0 milu stress --for 1s --memory 64Mi --json
-    assert_json '.errors == 0'
+    assert_json '.ok and .rounds > 0'
 }
 
 test_a_missing_card_is_explained() {

@@ -23,7 +23,7 @@ for_each_pair() {
 }
 
 write_checkpoint() {
-    kill_at_checkpoint work digits $count --threads 1 --isa portable
+    kill_at_checkpoint work digits $count
 }
 
 read_checkpoint() {

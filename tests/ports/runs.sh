@@ -3,20 +3,23 @@
 # shellcheck source=tests/support/cli.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../support/cli.sh"
 
-# qemu takes minutes for ten million digits.
+# qemu takes most of a minute for ten million digits.
 # shellcheck disable=SC2034 # the count is for the tests
-if [[ ${MILU_TEST_FULL:-} ]]; then
-    count=10m md5=bc3234ae2e3f6ec7737f037b375eabec
+if [[ "$MILU ${PORTS:-}" == *linux-arm64* && ! ${MILU_TEST_FULL:-} ]]; then
+    count=1000000 md5=e87782d11eac8d992faca76ceb940433
 else
-    count=1m md5=e87782d11eac8d992faca76ceb940433
+    count=10000000 md5=bc3234ae2e3f6ec7737f037b375eabec
 fi
 
 # kill_at_checkpoint FOLDER ARGUMENT...: starts a run, and kills it once it has saved something.
+# Nobody reads its digits, so it cannot end before that.
 kill_at_checkpoint() {
-    start_milu "${@:2}" --scratch "$1" -o unfinished.txt
+    local held
+    mkfifo unread && exec {held}<>unread
+    out=unread start_milu "${@:2}" --scratch "$1"
     wait_until test -e "$1/milu.checkpoint"
     stop_milu KILL 137 2>/dev/null
-    [[ ! -e unfinished.txt ]] || fail "the run ended before it was killed"
+    exec {held}>&- && rm unread
 }
 
 # resume FOLDER ARGUMENT...
