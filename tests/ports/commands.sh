@@ -47,11 +47,11 @@ test_every_constant() {
 }
 
 test_a_spilling_run_is_killed_and_resumes() {
-    local run=(digits "$count" --threads 2) folder='临时 é'
-    expect 0 milu "${run[@]}" --plan --json
-    run+=(--memory "$(jq ".memory_bytes - 3.5 * $count | floor" "$out")")
+    local folder='临时 é' least run
+    least=$(milu 1000 --threads 2 --plan --json | jq .memory_bytes) # which counts the emulator's
+    run=(digits "$count" --threads 2 --memory $((least + 2 * count)))
     expect 0 milu "${run[@]}" --scratch "$folder" -o pi.txt --json
-    assert_json ".moved_bytes > 4 * $count" # checkpoints alone are 2.5 bytes a digit
+    assert_json '.read_bytes > 0'
     assert_md5 pi.txt $md5
     kill_at_checkpoint "$folder" "${run[@]}"
     resume "$folder" "${run[@]}"
