@@ -26,9 +26,9 @@ test_version_names_the_back_ends() {
 }
 
 test_known_digits() {
-    expect 0 milu digits $count --threads 2 -o pi.txt --json
+    expect 0 milu digits "$count" --threads 2 -o pi.txt --json
     assert_json '.faults == 0 and .isa != "portable" and .threads == 2'
-    assert_md5 pi.txt $md5
+    assert_md5 pi.txt "$md5"
 }
 
 test_every_instruction_set() {
@@ -48,11 +48,14 @@ test_every_constant() {
 
 test_a_spilling_run_is_killed_and_resumes() {
     local folder='临时 é' least run
+    if ((count < 2000000)); then # fewer would fit in the least memory that a run can have
+        count=2000000 md5=$("$NATIVE_MILU" 2m -q | tr -d '\n' | md5sum | cut -d ' ' -f 1)
+    fi
     least=$(milu 1000 --threads 2 --plan --json | jq .memory_bytes) # which counts the emulator's
-    run=(digits "$count" --threads 2 --memory $((least + 2 * count)))
+    run=(digits "$count" --threads 2 --memory $((least + 2500000 + 2 * count)))
     expect 0 milu "${run[@]}" --scratch "$folder" -o pi.txt --json
     assert_json '.read_bytes > 0'
-    assert_md5 pi.txt $md5
+    assert_md5 pi.txt "$md5"
     kill_at_checkpoint "$folder" "${run[@]}"
     resume "$folder" "${run[@]}"
 }
