@@ -26,6 +26,12 @@ END
     chmod +x milu
 }
 
+# as_release FOLDER: moves ./milu there, with a GMP where a release has it.
+as_release() {
+    mkdir -p "$1"/{bin,lib} && mv milu "$1/bin"
+    cp "$(ldd "$MILU" | grep -o '/[^ ]*libgmp\.so\.10')" "$1/lib"
+}
+
 assert_started() {
     assert_equal "$(sort -nu started | paste -sd ' ')" "$1"
     rm started

@@ -21,11 +21,11 @@ test_extraction() {
 # shellcheck disable=SC2016
 test_a_job_started_again_does_only_what_is_missing() {
     local job=(estimate halton --terms 3) folder='w [1],*'
-    mkdir -p packed/milu
-    faulty_milu '[[ $task == 3 && ! -e $here/mended ]] && exit 3'
-    mv milu packed/milu
-    cp "$JAR" faulty.jar
-    jar --update --file faulty.jar -C packed milu/milu
+    faulty_milu '
+        [[ -f ${0%/*}/libgmp.so.10 ]] || exit 3
+        [[ $task == 3 && ! -e $here/mended ]] && exit 3'
+    as_release release
+    "$cluster/hadoop/build" faulty.jar release/bin/milu "$PYSPARK/jars/*"
 
     expect 3 hadoop_jar faulty.jar "${job[@]}" --tasks 5 --work-dir "$folder"
     assert_has "$err" "sums are missing for task 3"

@@ -14,8 +14,9 @@ submit() {
 # The job has 10 terms. Spark is slow to start, so two runs show everything.
 # shellcheck disable=SC2016
 test_failures_and_a_restart_change_nothing() {
-    local job=(at 1 --count 1 --work-dir 'w [1]' --milu 'a b#c/milu')
+    local job=(at 1 --count 1 --work-dir 'w [1]' --milu 'a b#c/bin/milu')
     faulty_milu '
+        [[ -f ${LD_LIBRARY_PATH##*:}/libgmp.so.10 ]] || exit 3
         [[ $task == 5 && ! -e $here/mended ]] && echo "milu: on fire" >&2 && exit 3
         [[ $task == 7 ]] && mkdir "$here/failed" && exit 3
         if [[ $task == 9 ]] && mkdir "$here/killed"; then
@@ -25,7 +26,7 @@ test_failures_and_a_restart_change_nothing() {
             done
             grep -q CoarseGrainedExecutorBackend "/proc/$executor/cmdline" && kill -KILL "$executor"
         fi'
-    mkdir 'a b#c' && mv milu 'a b#c'
+    as_release 'a b#c'
     expect 3 submit 'local[1]' "${job[@]}" --tasks 12 --json
     assert_json '.error == "the job failed: milu: on fire" and .missing[0][0] == 5'
     rm started
