@@ -1,7 +1,6 @@
 # How the unit tests differ on the ports. left_out_NAME is the reason why a test cannot run there,
 # and those that match small_tests get MILU_TEST_SMALL.
 if(WIN32)
-  set(left_out_test_sum_opencl "Wine has no OpenCL driver")
   set(left_out_test_api_card "it forks, and loads libcuda.so")
   set(left_out_test_api_limits "Windows has no ulimit")
   set(left_out_test_api_memory "it stands in for mmap")
