@@ -40,7 +40,6 @@ class Kernel:
 
     # What it may have.
     scalars: int = 0
-    spills: int = 0
     reloads: int = 0
 
 
@@ -68,7 +67,7 @@ KERNELS = (
     # It reads the operand's address and size, and what to prefetch, into general registers.
     Kernel("FFT split", FFT, "split_blocks", 8, "point", stores(16), reloads=38),
     # A block's 16 vectors meet 13 carries and constants.
-    Kernel("FFT carry", FFT, "carry_panel", 8, "point", fmas(72), spills=2, reloads=5),
+    Kernel("FFT carry", FFT, "carry_panel", 8, "point", fmas(72), reloads=1),
     Kernel("NTT radix 4, forward", NTT, "forward4", 4, "butterfly"),
     Kernel("NTT radix 4, inverse", NTT, "inverse4", 4, "butterfly"),
     Kernel("NTT radix 2, forward", NTT, "forward2", 1, "butterfly"),
@@ -117,7 +116,7 @@ def faults_of(kernel: Kernel, loops: list[Loop]) -> list[str]:
         faults.append("has no vector FMA")
     for what, found, allowed in (
         ("scalar operations", max(loop.count(SCALAR_FLOAT) for loop in loops), kernel.scalars),
-        ("spills", max(loop.spills for loop in loops), kernel.spills),
+        ("spills", max(loop.spills for loop in loops), 0),
         ("reloads", max(loop.reloads for loop in loops), kernel.reloads),
         ("calls", max(loop.count(CALL) for loop in loops), 0),
     ):

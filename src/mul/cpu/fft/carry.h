@@ -55,16 +55,24 @@ VEC_INLINE ivec join_bits(ivec low, ivec high, ivec shift) {
     return ivec_or(low, ivec_shift_left_each(high, shift));
 }
 
-VEC_INLINE void carry_block(ivec words[3], ivec *carry, struct rounder *rounder,
-                            const struct packer *packer, const vec values[FFT_BLOCK]) {
-    ivec pairs[FFT_BLOCK / 2];
+/* A block is gathered and carried in parts of this many coefficients, which are live at once. */
+enum { CARRY_PART = VEC_SPILL_FREE ? VEC_LANES : FFT_BLOCK };
+
+/* Turns the coefficients from `part` on into digits, which are joined two by two. */
+VEC_INLINE void carry_part(ivec pairs[FFT_BLOCK / 2], int part, ivec *carry,
+                           struct rounder *rounder, const struct packer *packer,
+                           const vec values[CARRY_PART]) {
 #pragma GCC unroll 8
-    for (int k = 0; k < FFT_BLOCK; k++) {
-        ivec total = ivec_add(round_coefficient(rounder, values[k]), *carry);
+    for (int k = part; k < part + CARRY_PART; k++) {
+        ivec total = ivec_add(round_coefficient(rounder, values[k - part]), *carry);
         ivec digit = ivec_and(total, packer->mask);
         *carry = ivec_shift_right_each(total, packer->one);
         pairs[k / 2] = k % 2 == 0 ? digit : join_bits(pairs[k / 2], digit, packer->one);
     }
+}
+
+VEC_INLINE void pack_block(ivec words[3], const struct packer *packer,
+                           const ivec pairs[FFT_BLOCK / 2]) {
     ivec upper = join_bits(pairs[2], pairs[3], packer->two);
     words[0] = join_bits(pairs[0], pairs[1], packer->two);
     words[1] = join_bits(ivec_shift_right_each(pairs[1], packer->two_rest), upper, packer->four);
@@ -72,12 +80,13 @@ VEC_INLINE void carry_block(ivec words[3], ivec *carry, struct rounder *rounder,
                          ivec_shift_right_each(pairs[3], packer->two_rest), packer->four);
 }
 
-/* The coefficients of one block: the lower stretches in values[0], the upper in values[1]. */
-VEC_INLINE void gather_block(vec values[2][FFT_BLOCK], const struct point *points,
-                             const struct fft_weights *weights, struct point weight,
-                             const struct fft_node *right_angle) {
+/* A block's coefficients from `part` on: the lower stretches in values[0], the upper in values[1].
+ */
+VEC_INLINE void gather_part(vec values[2][CARRY_PART], int part, const struct point *points,
+                            const struct fft_weights *weights, struct point weight,
+                            const struct fft_node *right_angle) {
 #pragma GCC unroll 8
-    for (int first = 0; first < FFT_BLOCK; first += VEC_LANES) {
+    for (int first = part; first < part + CARRY_PART; first += VEC_LANES) {
         struct point x[VEC_LANES];
 #pragma GCC unroll 8
         for (int i = 0; i < VEC_LANES; i++) {
@@ -89,8 +98,8 @@ VEC_INLINE void gather_block(vec values[2][FFT_BLOCK], const struct point *point
         points_transpose(x);
 #pragma GCC unroll 8
         for (int i = 0; i < VEC_LANES; i++) {
-            values[0][first + i] = x[i].re;
-            values[1][first + i] = x[i].im;
+            values[0][first - part + i] = x[i].re;
+            values[1][first - part + i] = x[i].im;
         }
     }
 }
@@ -121,15 +130,23 @@ static bool carry_panel(unsigned char *bytes, struct fft_seams *seams, const str
             for (uint64_t i = 0; i < 2 * VEC_LANES; i++)
                 run_prefetch(to + i * stretch + fft_line_blocks(&plan) * plan.bits, &plan);
         for (uint64_t block = start; block < start + plan.panel_blocks; block++) {
-            vec values[2][FFT_BLOCK];
+            vec values[2][CARRY_PART];
+            ivec pairs[2][FFT_BLOCK / 2];
             if (panel + 1 < span.last)
                 points_prefetch(points + (block + plan.panel_blocks) * FFT_BLOCK, FFT_BLOCK);
-            gather_block(values, points + block * FFT_BLOCK, &weights,
-                         block_weight(&weights, line, block), right_angle);
+            struct point weight = block_weight(&weights, line, block);
+#pragma GCC unroll 8
+            for (int part = 0; part < FFT_BLOCK; part += CARRY_PART) {
+                gather_part(values, part, points + block * FFT_BLOCK, &weights, weight,
+                            right_angle);
+#pragma GCC unroll 8
+                for (int half = 0; half < 2; half++)
+                    carry_part(pairs[half], part, &carry[half], &rounder, &packer, values[half]);
+            }
 #pragma GCC unroll 8
             for (uint64_t half = 0; half < 2; half++) {
                 ivec words[3];
-                carry_block(words, &carry[half], &rounder, &packer, values[half]);
+                pack_block(words, &packer, pairs[half]);
                 ivec_store_triples(to + half * VEC_LANES * stretch, stretch, words);
                 if (opening) {
                     ivec_store(&seams->head[0][half * VEC_LANES], words[0]);
