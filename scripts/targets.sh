@@ -87,7 +87,7 @@ build_with_autotools() (
         CONFIG_SHELL=/bin/dash dash ./configure --build=x86_64-linux-gnu --host=x86_64-w64-mingw32 \
             --prefix="$libraries/usr" --enable-shared --disable-static --disable-dependency-tracking \
             CC=x86_64-w64-mingw32-gcc-posix CC_FOR_BUILD=cc "${@:2}" &&
-        make -j "$(cpus)" install && rm -rf "$work"
+        make -j "$(cpus)" install MAKEINFO=true && rm -rf "$work"
 )
 
 # build_with_cmake NAME [CMAKE_ARGUMENT]...
