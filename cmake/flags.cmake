@@ -47,20 +47,22 @@ function(milu_find name header)
                         INTERFACE_INCLUDE_DIRECTORIES ${${prefix}_INCLUDE_DIR})
 endfunction()
 
-# Collects the C files under the given folders of src/. A file named *_avx2.c or *_avx512.c is
-# built for that instruction set, and only on x86-64. Folders named opencl are built only with
-# OpenCL.
+if(WIN32)
+  set(other_system linux)
+else()
+  set(other_system windows)
+endif()
+
+# Collects the C files under the given folders of src/, but for those in os/${other_system}. A file
+# named *_avx2.c, *_avx512.c or *_neon.c is built for that instruction set, and only on its
+# architecture. Folders named opencl are built only with OpenCL.
 function(milu_sources result)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE c_files)
   file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_files})
   if(NOT MILU_HAVE_OPENCL)
     list(FILTER sources EXCLUDE REGEX "/opencl/")
   endif()
-  if(WIN32)
-    list(FILTER sources EXCLUDE REGEX "/os/linux/")
-  else()
-    list(FILTER sources EXCLUDE REGEX "/os/windows/")
-  endif()
+  list(FILTER sources EXCLUDE REGEX "/os/${other_system}/")
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(FILTER sources EXCLUDE REGEX "_avx(2|512)\\.c$")
   endif()

@@ -1,15 +1,11 @@
-/* Shared libraries that are loaded at run time, as drivers are. None is ever unloaded. */
+/* Shared libraries that are loaded at run time, as drivers are. None is ever unloaded. The drivers'
+ * names are in system.h. */
 #ifndef MILU_BASE_OS_LIBRARY_H
 #define MILU_BASE_OS_LIBRARY_H
 
 #include <stddef.h>
 
 #include "base/os/path.h"
-
-/* The drivers' names on this system, as string literals. */
-#define LIBRARY_CUDA SYSTEM_LIBRARY_CUDA
-#define LIBRARY_NVML SYSTEM_LIBRARY_NVML
-#define LIBRARY_OPENCL SYSTEM_LIBRARY_OPENCL
 
 /* NULL if there is no such library. Windows looks for a bare name only in its own system folder. */
 void *library_open(const char *name);

@@ -12,9 +12,9 @@ enum { SYSTEM_HAS_PRELOAD = 1, SYSTEM_HAS_MPI = 1 };
 /* Any of these ends a folder's name in a path. */
 #define SYSTEM_SEPARATORS "/"
 
-#define SYSTEM_LIBRARY_CUDA "libcuda.so.1"
-#define SYSTEM_LIBRARY_NVML "libnvidia-ml.so.1"
-#define SYSTEM_LIBRARY_OPENCL "libOpenCL.so.1"
+#define LIBRARY_CUDA "libcuda.so.1"
+#define LIBRARY_NVML "libnvidia-ml.so.1"
+#define LIBRARY_OPENCL "libOpenCL.so.1"
 
 /* What messages advise. */
 #define ADVICE_NO_THREAD "raise 'ulimit -u' or 'ulimit -v', or lower --threads"

@@ -9,9 +9,9 @@ enum { SYSTEM_HAS_PRELOAD = 0, SYSTEM_HAS_MPI = 0 };
 
 #define SYSTEM_SEPARATORS "/\\"
 
-#define SYSTEM_LIBRARY_CUDA "nvcuda.dll"
-#define SYSTEM_LIBRARY_NVML "nvml.dll"
-#define SYSTEM_LIBRARY_OPENCL "OpenCL.dll"
+#define LIBRARY_CUDA "nvcuda.dll"
+#define LIBRARY_NVML "nvml.dll"
+#define LIBRARY_OPENCL "OpenCL.dll"
 
 #define ADVICE_NO_THREAD "close other programs, or lower --threads"
 #define ADVICE_FEW_THREADS "see OMP_THREAD_LIMIT"
