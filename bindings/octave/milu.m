@@ -26,5 +26,5 @@
 %
 % Errors have the identifiers milu:invalid, milu:noMemory, milu:io, milu:device and milu:wrong.
 function varargout = milu(varargin)
-  error('milu:notBuilt', 'milu.c is not compiled yet; docs/octave.md has the command');
+  error('milu:notBuilt', 'milu.c is not compiled yet; docs/reference/octave.md has the command');
 end

@@ -150,7 +150,7 @@ struct number *newton_inverse_root(struct engine *engine, uint64_t c, unsigned d
  *     s' = s + r (a - s^2) / 2
  *
  * Later steps move s by too little to break the invariant of r, so r needs only one step for each
- * of s. docs/error-budget.md has the bounds. */
+ * of s. docs/internals/error-budget.md has the bounds. */
 struct root {
     struct number *s, *r;
 };

@@ -1,4 +1,4 @@
-/* Reciprocals, division and roots by Newton's iteration. docs/error-budget.md has the
+/* Reciprocals, division and roots by Newton's iteration. docs/internals/error-budget.md has the
  * bounds. */
 #ifndef MILU_ARITH_NEWTON_H
 #define MILU_ARITH_NEWTON_H

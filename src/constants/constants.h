@@ -1,4 +1,4 @@
-/* The constants that milu computes. docs/adding-a-constant.md tells how to add one. */
+/* The constants that milu computes. docs/internals/adding-a-constant.md tells how to add one. */
 #ifndef MILU_CONSTANTS_CONSTANTS_H
 #define MILU_CONSTANTS_CONSTANTS_H
 

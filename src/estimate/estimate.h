@@ -1,5 +1,5 @@
 /* The classic estimates of pi, and the integral of x^2, as sums over a range: plan a job, add up
- * its units with sum_range in any split, and finish. docs/estimates.md has the methods. */
+ * its units with sum_range in any split, and finish. docs/guides/estimates.md has the methods. */
 #ifndef MILU_ESTIMATE_ESTIMATE_H
 #define MILU_ESTIMATE_ESTIMATE_H
 

@@ -1,8 +1,8 @@
 /* A constant, as the row of steps that computes it.
  *
  * With B = 2^64, the steps leave X in number[0]: n + 1 limbs, such that X / B^n is the constant to
- * within 2^12 / B^n, or 2^8 / B^n if it has a `bbp` (docs/error-budget.md). The run may save a
- * checkpoint after each step, and a later one may start from there. */
+ * within 2^12 / B^n, or 2^8 / B^n if it has a `bbp` (docs/internals/error-budget.md). The run may
+ * save a checkpoint after each step, and a later one may start from there. */
 #ifndef MILU_RUN_CONSTANT_H
 #define MILU_RUN_CONSTANT_H
 

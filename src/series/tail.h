@@ -6,7 +6,7 @@
  *
  * An error in tail(k) shrinks on its way to tail(1), by terms_gain bits. So each fold keeps only
  * the limbs that still matter; for pi, exact sums of the whole series would be 2.6 times as long as
- * the result. docs/error-budget.md derives how many those are.
+ * the result. docs/internals/error-budget.md derives how many those are.
  *
  * A fold is a merge in which U and V take the places of the right half's T and Q. With a
  * derivative, dU and dV take those of its dT and dQ. */

@@ -1,5 +1,5 @@
 /* Divisions and roots against GMP, at the ends of their ranges. Each must keep within the error
- * that docs/error-budget.md allows it, and so pass its check. */
+ * that docs/internals/error-budget.md allows it, and so pass its check. */
 #include <gmp.h>
 
 #include "arith/checked.h"

@@ -1,4 +1,4 @@
-/* What a fuzz target defines and may use. docs/fuzzing.md says how to run one. */
+/* What a fuzz target defines and may use. docs/internals/fuzzing.md says how to run one. */
 #ifndef MILU_TESTS_FUZZ_H
 #define MILU_TESTS_FUZZ_H
 

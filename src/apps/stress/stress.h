@@ -1,5 +1,5 @@
 /* A hardware test. Each core and each card has a worker to itself that shares no data with the
- * others, so a mismatch names the part that made it. docs/stress.md has the method. */
+ * others, so a mismatch names the part that made it. docs/guides/stress.md has the method. */
 #ifndef MILU_APPS_STRESS_STRESS_H
 #define MILU_APPS_STRESS_STRESS_H
 

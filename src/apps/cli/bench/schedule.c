@@ -4,8 +4,9 @@
 
 #include "base/os/clock.h"
 
-/* Ten times the digits take about 14 times as long, on a CPU and on a card: docs/performance.md.
- * Below a million, a run on a card is all fixed costs, which would be scaled up with the rest. */
+/* Ten times the digits take about 14 times as long, on a CPU and on a card:
+ * docs/reference/performance.md. Below a million, a run on a card is all fixed costs, which would
+ * be scaled up with the rest. */
 static const double growth_exponent = 1.15, growth_from = 1e6;
 
 /* A run that was expected to fit may pass the end by this share of its expected time. */
