@@ -1,5 +1,7 @@
 #include "base/tuning.h"
 
+#include "base/os/machine.h"
+
 /* The multiplication thresholds come from bench_multiply, the others from whole runs of 1m to 1b
  * digits. */
 struct tuning tuning_default(enum isa isa) {
@@ -14,6 +16,7 @@ struct tuning tuning_default(enum isa isa) {
         .checkpoint_parts = 10,
         .part_limbs = 1 << 15,
         .piece_bytes = 4 << 20,
+        .cache_bytes = machine_cache_bytes(),
         .fft_min = isa_table[isa].fft_min,
         .fft_max = UINT64_MAX,
         .split_sum_min = 5000,

@@ -21,6 +21,7 @@ struct tuning {
     uint64_t piece_bytes; /* per thread, that a rank sends in one exchange if it can choose */
 
     /* The CPU engine */
+    uint64_t cache_bytes;      /* second-level cache of a thread; no stored size may depend on it */
     uint64_t fft_min;          /* limbs of the shorter operand from which a transform beats GMP */
     uint64_t fft_max;          /* limbs of product up to which the FFT is used, memory allowing */
     uint64_t split_sum_min;    /* limbs from which the two products of a sum are better apart */

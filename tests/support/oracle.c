@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/hash61.h"
+#include "base/os/machine.h"
 #include "support/big_words.h"
 #include "support/testing.h"
 
@@ -233,5 +234,6 @@ struct tuning tuning_lowered(uint64_t *seed) {
     tuning.bulk_digits = random_size(seed, 100, 10000);
     tuning.leaf_digits = random_size(seed, 10, 300);
     tuning.leaf_words = 1 + tuning.leaf_digits / 20;
+    tuning.cache_bytes = random_size(seed, MACHINE_CACHE_MIN, MACHINE_CACHE_MAX);
     return tuning;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/os/thread.h"
 #include "base/word.h"
 
 int cpu_mask_count(const struct cpu_mask *mask) {
@@ -14,6 +15,24 @@ int cpu_mask_count(const struct cpu_mask *mask) {
 int machine_cpus(void) {
     struct cpu_mask mask = machine_affinity();
     return (int)word_max(1, word_min((uint64_t)cpu_mask_count(&mask), machine_cpu_quota()));
+}
+
+static uint64_t cache_bytes;
+
+static void read_cache_bytes(void) {
+    struct cpu_mask mask = machine_affinity();
+    int cpu = 0;
+    while (cpu < MACHINE_CPUS_MAX - 1 && !cpu_mask_has(&mask, cpu))
+        cpu++;
+    uint64_t share = machine_cache_share("", cpu);
+    cache_bytes = share ? word_min(word_max(share, MACHINE_CACHE_MIN), MACHINE_CACHE_MAX)
+                        : MACHINE_CACHE_USUAL;
+}
+
+uint64_t machine_cache_bytes(void) {
+    static struct once once;
+    once_run(&once, read_cache_bytes);
+    return cache_bytes;
 }
 
 /* Of a list, the first number. */

@@ -8,6 +8,8 @@
 /* MACHINE_CPUS_MAX is as many as Linux can have. */
 enum { MACHINE_THREADS_MAX = 4096, MACHINE_CPUS_MAX = 8192 };
 
+enum { MACHINE_CACHE_MIN = 128 << 10, MACHINE_CACHE_USUAL = 1 << 20, MACHINE_CACHE_MAX = 4 << 20 };
+
 /* A set of logical CPUs. Zeroed, it is empty. */
 struct cpu_mask {
     uint64_t words[MACHINE_CPUS_MAX / 64];
@@ -51,6 +53,14 @@ int machine_cpus(void);
 
 /* The logical CPUs that are online, whoever may use them. */
 int machine_cpus_online(void);
+
+/* Bytes of second-level cache for each logical CPU: a cache's size over the CPUs that share it,
+ * held between MACHINE_CACHE_MIN and MACHINE_CACHE_MAX. It is read once, for the first CPU that the
+ * process may use, and is MACHINE_CACHE_USUAL if the system does not tell. */
+uint64_t machine_cache_bytes(void);
+
+/* The same for one CPU, as the system gives it, or 0. `root` is as for machine_cpu_celsius. */
+uint64_t machine_cache_share(const char *root, int cpu);
 
 struct machine_name machine_cpu_name(void);
 struct machine_name machine_host_name(void);

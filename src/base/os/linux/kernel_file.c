@@ -7,12 +7,15 @@
 
 #include "base/os/path.h"
 
+/* Enough for a list of every other one of 1024 CPUs. */
+enum { LINE_BYTES = 2048 };
+
 bool kernel_file_text(char *value, size_t capacity, const char *folder, const char *name,
                       const char *key) {
     FILE *file = fopen(path_format("%s/%s", folder, name).text, "re");
     if (!file)
         return false;
-    char line[512];
+    char line[LINE_BYTES];
     size_t length = strlen(key);
     bool found = false;
     while (!found && fgets(line, sizeof line, file))
@@ -32,5 +35,18 @@ uint64_t kernel_file_number(const char *folder, const char *name, const char *ke
         return otherwise;
     char *unit = NULL;
     uint64_t number = strtoull(text, &unit, 10);
-    return strcmp(unit, " kB") == 0 ? number * 1024 : number;
+    return strcmp(unit, " kB") == 0 || strcmp(unit, "K") == 0 ? number * 1024 : number;
+}
+
+struct cpu_mask kernel_file_list(const char *folder, const char *name, const char *key) {
+    struct cpu_mask set = {0};
+    char text[LINE_BYTES] = "";
+    kernel_file_text(text, sizeof text, folder, name, key);
+    for (char *next = text; isdigit((unsigned char)*next); next += *next == ',') {
+        long first = strtol(next, &next, 10);
+        long last = *next == '-' ? strtol(next + 1, &next, 10) : first;
+        for (long member = first; member <= last && member < MACHINE_CPUS_MAX; member++)
+            cpu_mask_add(&set, (int)member);
+    }
+    return set;
 }

@@ -15,6 +15,7 @@
 #include "base/os/cgroup.h"
 #include "base/os/kernel_file.h"
 #include "base/os/path.h"
+#include "base/word.h"
 
 /* The library does not link OpenMP. These are NULL unless its host does. */
 #pragma weak omp_get_num_places
@@ -72,6 +73,22 @@ uint64_t machine_cpu_quota(void) {
 
 int machine_cpus_online(void) {
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+uint64_t machine_cache_share(const char *root, int cpu) {
+    for (int index = 0;; index++) {
+        struct path folder =
+            path_format("%s/sys/devices/system/cpu/cpu%d/cache/index%d", root, cpu, index);
+        char type[16];
+        if (!kernel_file_text(type, sizeof type, folder.text, "type", ""))
+            return 0;
+        if (kernel_file_number(folder.text, "level", "", 0) != 2 ||
+            strcmp(type, "Instruction") == 0)
+            continue;
+        struct cpu_mask sharers = kernel_file_list(folder.text, "shared_cpu_list", "");
+        return kernel_file_number(folder.text, "size", "", 0) /
+               word_max(1, (uint64_t)cpu_mask_count(&sharers));
+    }
 }
 
 struct machine_name machine_host_name(void) {

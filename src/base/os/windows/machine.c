@@ -100,6 +100,22 @@ int machine_cpus_online(void) {
     return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+/* The call describes the calling thread's group, whose 64 CPUs have at most a core, a package, a
+ * node and five caches each. A CPU of another group stands for the one in its place in this. */
+uint64_t machine_cache_share(const char *root, int cpu) {
+    (void)root;
+    SYSTEM_LOGICAL_PROCESSOR_INFORMATION parts[64 * 8];
+    DWORD bytes = sizeof parts;
+    if (!GetLogicalProcessorInformation(parts, &bytes))
+        return 0;
+    DWORD bit = (DWORD)cpu % GetActiveProcessorCount(thread_affinity().Group);
+    for (DWORD i = 0; i < bytes / sizeof *parts; i++)
+        if (parts[i].Relationship == RelationCache && parts[i].Cache.Level == 2 &&
+            parts[i].Cache.Type != CacheInstruction && parts[i].ProcessorMask >> bit & 1)
+            return parts[i].Cache.Size / (uint64_t)__builtin_popcountll(parts[i].ProcessorMask);
+    return 0;
+}
+
 /* Without the spaces that pad some CPUs' names. */
 static struct machine_name name_of(const wchar_t *wide) {
     struct machine_name name;

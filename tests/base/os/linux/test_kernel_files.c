@@ -77,8 +77,32 @@ static void only_sensors_on_a_cpu_count(void **state) {
     assert_true(machine_cpu_celsius(".") == 72.5);
 }
 
+#define CACHES "sys/devices/system/cpu/cpu4/cache/"
+
+static void a_cache_is_divided_among_the_cpus_that_share_it(void **state) {
+    (void)state;
+    assert_int_equal(machine_cache_share(".", 4), 0);
+    folder_write(CACHES "index0/type", "Data\n");
+    folder_write(CACHES "index0/level", "1\n");
+    folder_write(CACHES "index0/size", "48K\n");
+    folder_write(CACHES "index1/type", "Instruction\n");
+    folder_write(CACHES "index1/level", "2\n");
+    folder_write(CACHES "index1/size", "512K\n");
+    assert_int_equal(machine_cache_share(".", 4), 0);
+    folder_write(CACHES "index2/type", "Unified\n");
+    folder_write(CACHES "index2/level", "2\n");
+    folder_write(CACHES "index2/size", "2048K\n");
+    assert_int_equal(machine_cache_share(".", 4), 2 << 20);
+    folder_write(CACHES "index2/shared_cpu_list", "4,196\n");
+    assert_int_equal(machine_cache_share(".", 4), 1 << 20);
+    folder_write(CACHES "index2/shared_cpu_list", "4-7,68-71\n");
+    assert_int_equal(machine_cache_share(".", 4), 256 << 10);
+    assert_in_range(machine_cache_bytes(), MACHINE_CACHE_MIN, MACHINE_CACHE_MAX);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        test_in_folder(a_cache_is_divided_among_the_cpus_that_share_it),
         test_in_folder(only_sensors_on_a_cpu_count),
 
         test_in_folder(no_control_groups_mean_no_limits),
