@@ -64,10 +64,9 @@ KERNELS = (
     Kernel("FFT last levels", FFT, "leaves_forward", 12, "butterfly"),
     Kernel("FFT products", FFT, "leaves_multiply", 8, "point"),
     Kernel("FFT radix 3 to 11", FFT, "odd_radix_rows", 11, "point"),
-    # It reads the operand's address and size, and what to prefetch, into general registers.
-    Kernel("FFT split", FFT, "split_blocks", 8, "point", stores(16), reloads=38),
-    # A block's 16 vectors meet 13 carries and constants.
-    Kernel("FFT carry", FFT, "carry_panel", 8, "point", fmas(72), reloads=1),
+    # It reads where the operand ends into general registers.
+    Kernel("FFT split", FFT, "split_blocks", 8, "point", stores(16), reloads=3),
+    Kernel("FFT carry", FFT, "carry_blocks", 8, "point"),
     Kernel("NTT radix 4, forward", NTT, "forward4", 4, "butterfly"),
     Kernel("NTT radix 4, inverse", NTT, "inverse4", 4, "butterfly"),
     Kernel("NTT radix 2, forward", NTT, "forward2", 1, "butterfly"),

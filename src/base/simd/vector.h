@@ -42,8 +42,9 @@ VEC_INLINE ivec ivec_mul32(ivec a, ivec b);
  * those two pieces. */
 VEC_INLINE ivec ivec_pick(const unsigned char *from, ivec pieces);
 
-/* Writes lane i of the three words at to + i * stride, and may overwrite the 8 bytes after them. */
-VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ivec words[3]);
+/* Writes lane i of the three words at to + at[i], and may overwrite the 8 bytes after them. */
+VEC_INLINE void ivec_store_triples(unsigned char *to, const uint64_t at[VEC_LANES],
+                                   const ivec words[3]);
 
 VEC_INLINE vec vec_load(const double *from) {
     return *(const vec_unaligned *)from;
@@ -104,6 +105,15 @@ VEC_INLINE ivec ivec_or(ivec a, ivec b) {
 
 VEC_INLINE ivec ivec_xor(ivec a, ivec b) {
     return a ^ b;
+}
+
+/* Moves each lane up by one, and the last to the first. */
+VEC_INLINE ivec ivec_rotate(ivec a) {
+    ivec rotated = a;
+#pragma GCC unroll 8
+    for (int i = 0; i < VEC_LANES; i++)
+        rotated[(i + 1) % VEC_LANES] = a[i];
+    return rotated;
 }
 
 /* Shifts fill with zeros and take counts below 64. */

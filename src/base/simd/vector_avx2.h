@@ -57,13 +57,14 @@ VEC_INLINE ivec ivec_pick(const unsigned char *from, ivec pieces) {
     return (ivec)_mm256_permutevar8x32_epi32(bytes, (__m256i)pieces);
 }
 
-VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ivec words[3]) {
+VEC_INLINE void ivec_store_triples(unsigned char *to, const uint64_t at[VEC_LANES],
+                                   const ivec words[3]) {
     vec last = vec_from_bits(words[2]);
     vec rows[4] = {vec_from_bits(words[0]), vec_from_bits(words[1]), last, last};
     vec_transpose(rows);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        _mm256_storeu_si256((__m256i_u *)(to + i * stride), (__m256i)rows[i]);
+        _mm256_storeu_si256((__m256i_u *)(to + at[i]), (__m256i)rows[i]);
 }
 
 #endif

@@ -67,7 +67,8 @@ VEC_INLINE ivec ivec_pick(const unsigned char *from, ivec pieces) {
     return (ivec)_mm512_permutexvar_epi32((__m512i)pieces, _mm512_castsi256_si512(bytes));
 }
 
-VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ivec words[3]) {
+VEC_INLINE void ivec_store_triples(unsigned char *to, const uint64_t at[VEC_LANES],
+                                   const ivec words[3]) {
     __m512i pairs[2] = {_mm512_unpacklo_epi64((__m512i)words[0], (__m512i)words[1]),
                         _mm512_unpackhi_epi64((__m512i)words[0], (__m512i)words[1])};
 #pragma GCC unroll 4
@@ -75,9 +76,8 @@ VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ive
         int pair = i & 2;
         __m512i order = _mm512_setr_epi64(pair, pair + 1, i + 8, 0, pair + 4, pair + 5, i + 12, 0);
         __m512i both = _mm512_permutex2var_epi64(pairs[i & 1], order, (__m512i)words[2]);
-        _mm256_storeu_si256((__m256i_u *)(to + i * stride), _mm512_castsi512_si256(both));
-        _mm256_storeu_si256((__m256i_u *)(to + (i + 4) * stride),
-                            _mm512_extracti64x4_epi64(both, 1));
+        _mm256_storeu_si256((__m256i_u *)(to + at[i]), _mm512_castsi512_si256(both));
+        _mm256_storeu_si256((__m256i_u *)(to + at[i + 4]), _mm512_extracti64x4_epi64(both, 1));
     }
 }
 

@@ -58,11 +58,12 @@ VEC_INLINE ivec ivec_pick(const unsigned char *from, ivec pieces) {
     return (ivec)vqtbl2q_u8(vld1q_u8_x2(from), (uint8x16_t)bytes);
 }
 
-VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ivec words[3]) {
-    vst1q_u8(to, (uint8x16_t)vzip1q_u64(words[0], words[1]));
-    vst1_u8(to + 16, (uint8x8_t)vget_low_u64(words[2]));
-    vst1q_u8(to + stride, (uint8x16_t)vzip2q_u64(words[0], words[1]));
-    vst1_u8(to + stride + 16, (uint8x8_t)vget_high_u64(words[2]));
+VEC_INLINE void ivec_store_triples(unsigned char *to, const uint64_t at[VEC_LANES],
+                                   const ivec words[3]) {
+    vst1q_u8(to + at[0], (uint8x16_t)vzip1q_u64(words[0], words[1]));
+    vst1_u8(to + at[0] + 16, (uint8x8_t)vget_low_u64(words[2]));
+    vst1q_u8(to + at[1], (uint8x16_t)vzip2q_u64(words[0], words[1]));
+    vst1_u8(to + at[1] + 16, (uint8x8_t)vget_high_u64(words[2]));
 }
 
 /* Beyond vector.h, since x86 has no such instruction: each lane's bits in the opposite order. */

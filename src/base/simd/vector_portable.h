@@ -66,10 +66,11 @@ VEC_INLINE ivec ivec_pick(const unsigned char *from, ivec pieces) {
     return (ivec){words[0], words[1]};
 }
 
-VEC_INLINE void ivec_store_triples(unsigned char *to, uint64_t stride, const ivec words[3]) {
+VEC_INLINE void ivec_store_triples(unsigned char *to, const uint64_t at[VEC_LANES],
+                                   const ivec words[3]) {
     for (int i = 0; i < VEC_LANES; i++) {
         uint64_t triple[3] = {words[0][i], words[1][i], words[2][i]};
-        memcpy(to + i * stride, triple, sizeof triple);
+        memcpy(to + at[i], triple, sizeof triple);
     }
 }
 

@@ -11,23 +11,29 @@ enum { FFT_LIMBS_MAX = 1 << 27 };
 
 struct fft;
 
-/* Tables for jobs whose cyclic_length is at most `limbs`. NULL when memory is short. */
-struct fft *fft_create(enum isa isa, uint64_t limbs);
-void fft_destroy(struct fft *fft);
-uint64_t fft_table_bytes(enum isa isa, uint64_t limbs);
+/* The machine that transforms are planned for. */
+struct fft_target {
+    enum isa isa;
+    uint64_t cache_bytes; /* of the second level, for each thread */
+};
 
-struct cost fft_cost(enum isa isa, const struct product_shape *shape, int threads);
+/* NULL when memory is short. */
+struct fft *fft_create(struct fft_target target);
+void fft_destroy(struct fft *fft);
+uint64_t fft_table_bytes(void);
+
+struct cost fft_cost(struct fft_target target, const struct product_shape *shape, int threads);
 
 /* Operand 1 of a job with one result, transformed once for many jobs of that shape.
  * `pretransformed` has fft_pretransformed_bytes bytes and starts on a 64-byte boundary. */
-uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape);
+uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape);
 void fft_pretransform(const struct fft *fft, void *pretransformed,
                       const struct product_shape *shape, const uint64_t *operand,
                       const struct context *context);
 
 /* `pretransformed` is NULL or stands in for operand 1. False if rounding came too near to failing,
- * or the workspace is too small: the caller must then multiply another way. The last result is then
- * as it was. */
+ * or the workspace is too small: the caller must then multiply another way. A result that the job
+ * adds to is then as it was. With `pretransformed` the job runs on one thread. */
 bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call);
 

@@ -11,7 +11,7 @@ static struct cost cost_by_fft(const struct product_shape *shape, struct budget 
     enum isa isa = budget.multiplier->context->isa;
     if (!multiplier_suits_fft(budget.multiplier, shape))
         return COST_NONE;
-    struct cost cost = fft_cost(isa, shape, budget.threads);
+    struct cost cost = fft_cost(multiplier_fft_target(budget.multiplier), shape, budget.threads);
     if (cost.bytes <= budget.bytes_available)
         cost.bytes = word_max(cost.bytes, ntt_cost(isa, shape, budget.threads, 0).bytes);
     return cost;

@@ -34,7 +34,7 @@ void multiplier_init(struct multiplier *multiplier, struct context *context,
 }
 
 milu_status multiplier_load(struct multiplier *multiplier) {
-    multiplier->fft = fft_create(multiplier->context->isa, fft_limbs(multiplier));
+    multiplier->fft = fft_create(multiplier_fft_target(multiplier));
     multiplier->ntt = ntt_create(multiplier->context->isa);
     if (!multiplier->fft || !multiplier->ntt)
         return context_fail(multiplier->context, MILU_NO_MEMORY,
@@ -49,7 +49,8 @@ void multiplier_clear(struct multiplier *multiplier) {
 }
 
 uint64_t multiplier_table_bytes(const struct multiplier *multiplier) {
-    return fft_table_bytes(multiplier->context->isa, fft_limbs(multiplier)) + ntt_table_bytes();
+    (void)multiplier;
+    return fft_table_bytes() + ntt_table_bytes();
 }
 
 int multiplier_threads(const struct multiplier *multiplier, const struct product_shape *shape,
@@ -92,7 +93,7 @@ uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
                                          const struct product_shape *shape) {
     if (suits_basecase(multiplier, shape) || !multiplier_suits_fft(multiplier, shape))
         return 0;
-    return fft_pretransformed_bytes(multiplier->context->isa, shape);
+    return fft_pretransformed_bytes(multiplier_fft_target(multiplier), shape);
 }
 
 void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,

@@ -12,6 +12,7 @@
 #define MILU_MUL_CPU_MULTIPLIER_H
 
 #include "base/tuning.h"
+#include "mul/cpu/fft.h"
 #include "mul/cpu/job.h"
 
 struct multiplier {
@@ -24,6 +25,10 @@ struct multiplier {
 
 /* For jobs whose cyclic_length is at most `limbs`. Sizes can be asked for at once; running a job
  * needs multiplier_load. */
+static inline struct fft_target multiplier_fft_target(const struct multiplier *multiplier) {
+    return (struct fft_target){multiplier->context->isa, multiplier->tuning.cache_bytes};
+}
+
 void multiplier_init(struct multiplier *multiplier, struct context *context,
                      const struct tuning *tuning, uint64_t limbs);
 milu_status multiplier_load(struct multiplier *multiplier);

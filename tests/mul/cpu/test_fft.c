@@ -3,22 +3,20 @@
 #include <string.h>
 
 #include "mul/cpu/fft.h"
-#include "mul/cpu/fft/tables.h"
+#include "mul/cpu/fft/kernel.h"
 #include "support/hard_operands.h"
 #include "support/job_oracle.h"
 
-/* Runs a job with tables, workspace and pretransformed operand of exactly the sizes asked for. A
- * result that is not refused must be right. */
-static bool multiply_and_check(enum isa isa, const struct job *job, bool prepared) {
+/* Runs a job with workspace and pretransformed operand of exactly the sizes asked for. A result
+ * that is not refused must be right. */
+static bool multiply_on(struct fft_target target, int threads, const struct job *job,
+                        bool prepared) {
     const struct product_shape *shape = &job->shape;
-    uint64_t cycle = 0;
-    for (unsigned i = 0; i < shape->results; i++)
-        cycle = word_max(cycle, cyclic_length(shape, i));
     struct context context;
     context_init(&context);
-    int threads = (int)(cycle % 3) + 1;
-    struct fft *fft = fft_create(isa, cycle);
-    struct workspace workspace = {.bytes = fft_cost(isa, shape, threads).bytes};
+    threads = prepared ? 1 : threads;
+    struct fft *fft = fft_create(target);
+    struct workspace workspace = {.bytes = fft_cost(target, shape, threads).bytes};
     workspace.start = workspace_allocate(workspace.bytes);
     assert_non_null(fft);
     assert_non_null(workspace.start);
@@ -28,7 +26,7 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     struct job given = *job;
     void *pretransformed = NULL;
     if (prepared) {
-        pretransformed = workspace_allocate(fft_pretransformed_bytes(isa, shape));
+        pretransformed = workspace_allocate(fft_pretransformed_bytes(target, shape));
         assert_non_null(pretransformed);
         fft_pretransform(fft, pretransformed, shape, job->operand[1], &context);
         given.operand[1] = NULL;
@@ -41,6 +39,14 @@ static bool multiply_and_check(enum isa isa, const struct job *job, bool prepare
     workspace_free(workspace.start);
     fft_destroy(fft);
     return done;
+}
+
+/* The job's length chooses the threads, and a cache from 16 KiB to 2 MiB. The small ones cut short
+ * jobs into many lines and panels. */
+static bool multiply_and_check(enum isa isa, const struct job *job, bool prepared) {
+    uint64_t cycle = cyclic_length_max(&job->shape);
+    struct fft_target target = {isa, UINT64_C(1) << (14 + cycle / 3 % 8)};
+    return multiply_on(target, (int)(cycle % 3) + 1, job, prepared);
 }
 
 static void expect_success(enum isa isa, enum job_kind kind, uint64_t limbs, enum fill fill,
@@ -62,10 +68,10 @@ static void every_kind_of_job_is_right(void **state) {
                 expect_success(isa, kind, random_size(&seed, 8, 6000), i % FILL_KINDS, &seed);
 }
 
-static unsigned plain_length(enum isa isa, uint64_t limbs) {
+static uint64_t plain_length(enum isa isa, uint64_t limbs) {
     uint64_t seed = 0;
     struct product_shape shape = job_random_shape(JOB_PLAIN, limbs, &seed);
-    return fft_plan(isa_lanes(isa), &shape).length;
+    return fft_plan(isa_lanes(isa), &shape).blocks;
 }
 
 /* The last size that a length takes has its widest digits and its greatest error. */
@@ -96,24 +102,47 @@ static void large_jobs_are_right(void **state) {
     }
 }
 
-/* Only a line of 2^15 points is transformed in strips. GMP would take long over so large a product,
- * so one factor is short. */
-static void the_longest_lines_are_right(void **state) {
+/* Of all ones, a product is a run of zeros and then a run of ones, so carries cross every seam. */
+static void carries_cross_every_cut_of_the_array(void **state) {
     (void)state;
-    skip_if_small();
     uint64_t seed = 7;
-    uint64_t limbs = 1 << 20;
-    struct product_shape shape = {.operands = 2, .results = 1, .result = {{1, {{0, 1}}, 0, 0}}};
-    do {
-        limbs += limbs / 16;
-        shape.operand[0].limbs = limbs;
-        shape.operand[1] = (struct product_operand){5, limbs / 3};
-        shape.result[0].count = product_span(&shape, 0);
-    } while (fft_plan(isa_lanes(ISA_PORTABLE), &shape).line_levels < 15);
-    struct job job;
-    job_init(&job, &shape, FILL_RANDOM, &seed);
-    assert_true(multiply_and_check(ISA_PORTABLE, &job, false));
-    job_clear(&job);
+    static const int threads[] = {1, 2, 7, 40};
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
+        for (int i = 0; i < scaled(8, 48); i++) {
+            struct job job;
+            job_init_random(&job, i % JOB_KINDS, random_size(&seed, 2000, scaled(8000, 40000)),
+                            i / 4 % 2 ? FILL_ONES : FILL_RUNS, &seed);
+            struct fft_target target = {isa, UINT64_C(1) << (13 + random_word(&seed) % 8)};
+            assert_true(multiply_on(target, threads[i % 4], &job, false));
+            job_clear(&job);
+        }
+}
+
+/* A result is written in its place, and may end anywhere in a block. */
+static void a_window_may_end_at_any_limb(void **state) {
+    (void)state;
+    uint64_t seed = 9;
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa = next_isa(isa))
+        for (uint64_t count = 1; count < 640; count += scaled(7, 1)) {
+            struct product_shape shape = product_plain(300, 300);
+            shape.result[0].count = count;
+            struct job job;
+            job_init(&job, &shape, count % 2 ? FILL_ONES : FILL_RANDOM, &seed);
+            assert_true(multiply_on((struct fft_target){isa, count % 3 ? 1 << 13 : 1 << 20}, 1,
+                                    &job, false));
+            job_clear(&job);
+        }
+}
+
+static void both_passes_have_tasks_for_many_threads(void **state) {
+    (void)state;
+    for (unsigned lanes = 2; lanes <= FFT_LANES_MAX; lanes *= 2)
+        for (uint64_t limbs = 1 << 23; limbs < FFT_LIMBS_MAX / 2; limbs += limbs / 8) {
+            struct product_shape shape = product_plain(limbs, limbs);
+            struct fft_plan plan = fft_plan(lanes, &shape);
+            fft_plan_matrix(&plan, lanes, 1 << 20, 256);
+            assert_true(fft_convolutions(&plan, lanes) >= 1024 && plan.panels >= 1024);
+        }
 }
 
 /* Three products of two operands leave the first result no array to take over. */
@@ -206,7 +235,9 @@ int main(void) {
         cmocka_unit_test(every_kind_of_job_is_right),
         cmocka_unit_test(both_sides_of_every_length_are_right),
         cmocka_unit_test(large_jobs_are_right),
-        cmocka_unit_test(the_longest_lines_are_right),
+        cmocka_unit_test(carries_cross_every_cut_of_the_array),
+        cmocka_unit_test(a_window_may_end_at_any_limb),
+        cmocka_unit_test(both_passes_have_tasks_for_many_threads),
         cmocka_unit_test(results_may_share_every_operand),
         cmocka_unit_test(hard_operands_are_right_or_refused),
         cmocka_unit_test(a_lone_large_coefficient_is_refused),

@@ -7,6 +7,8 @@
 
 #include "mul/cpu/fft/kernel.h"
 
+enum { BLOCK_POINTS = FFT_BLOCK / VEC_LANES };
+
 struct point {
     vec re, im;
 };
@@ -108,30 +110,27 @@ VEC_INLINE void butterfly_mirror(struct point *to, const struct point *from, int
     }
 }
 
-/* From a polynomial modulo a node to its residues modulo the node's factors. The twiddles of
- * node 0 are all 1, so `twiddled` may be false for it. */
-VEC_INLINE void butterfly_forward(struct point *x, int radix, const struct fft_node *node,
-                                  bool twiddled) {
-    if (twiddled) {
-#pragma GCC unroll 8
-        for (int i = 1; i < radix; i++)
-            x[i] = point_mul(x[i], node_twiddle(node, radix, i));
-    }
-    butterfly_evaluate(x, radix);
-}
-
 /* The inverse, which leaves a factor of `radix`. */
-VEC_INLINE void butterfly_inverse(struct point *x, int radix, const struct fft_node *node,
-                                  bool twiddled) {
+VEC_INLINE void butterfly_interpolate(struct point *x, int radix) {
     struct point mirrored[8];
     butterfly_mirror(mirrored, x, radix);
     butterfly_evaluate(mirrored, radix);
     butterfly_mirror(x, mirrored, radix);
-    if (twiddled) {
+}
+
+/* From a polynomial modulo a node to its residues modulo the node's factors. */
+VEC_INLINE void butterfly_forward(struct point *x, int radix, const struct fft_node *node) {
 #pragma GCC unroll 8
-        for (int i = 1; i < radix; i++)
-            x[i] = point_mul_conjugate(x[i], node_twiddle(node, radix, i));
-    }
+    for (int i = 1; i < radix; i++)
+        x[i] = point_mul(x[i], node_twiddle(node, radix, i));
+    butterfly_evaluate(x, radix);
+}
+
+VEC_INLINE void butterfly_inverse(struct point *x, int radix, const struct fft_node *node) {
+    butterfly_interpolate(x, radix);
+#pragma GCC unroll 8
+    for (int i = 1; i < radix; i++)
+        x[i] = point_mul_conjugate(x[i], node_twiddle(node, radix, i));
 }
 
 VEC_INLINE void points_transpose(struct point x[VEC_LANES]) {
@@ -149,17 +148,9 @@ VEC_INLINE void points_transpose(struct point x[VEC_LANES]) {
         x[i] = (struct point){re[i], im[i]};
 }
 
-/* The weight of the first point of a block. */
-VEC_INLINE struct point block_weight(const struct fft_weights *weights, uint64_t line,
-                                     uint64_t block) {
-    return point_mul(point_load((const struct point *)weights->middle + block),
-                     point_load((const struct point *)weights->coarse + line));
-}
-
-/* The weight of point k of the block whose first has the weight `first`. */
-VEC_INLINE struct point point_weight(const struct fft_weights *weights, struct point first, int k) {
-    return k == 0 ? first : point_mul(first, point_load((const struct point *)weights->fine + k));
-}
+/* A panel's lines lie too far apart for the hardware to foresee them. Their bytes are asked for so
+ * many lines ahead. */
+enum { LINES_AHEAD = 3 };
 
 /* Asks the second-level cache for points that will soon be needed. */
 VEC_INLINE void points_prefetch(const struct point *points, uint64_t count) {
@@ -168,12 +159,11 @@ VEC_INLINE void points_prefetch(const struct point *points, uint64_t count) {
         __builtin_prefetch((const char *)points + byte, 0, 2);
 }
 
-/* The same for the bytes that one line of a panel has in one stretch. */
-VEC_INLINE void run_prefetch(const unsigned char *bytes, const struct fft_plan *plan) {
-    uint64_t last = (plan->panel_blocks - 1) * plan->bits + FFT_BLOCK_REACH - 1;
-    for (uint64_t byte = 0; byte < last; byte += 64)
+/* The same for bytes, which need not start on a cache line. */
+VEC_INLINE void bytes_prefetch(const unsigned char *bytes, uint64_t count) {
+    for (uint64_t byte = 0; byte < count; byte += 64)
         __builtin_prefetch(bytes + byte, 0, 2);
-    __builtin_prefetch(bytes + last, 0, 2);
+    __builtin_prefetch(bytes + count - 1, 0, 2);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* From points to bytes: split.h in reverse, then rounding and carrying with a stretch to a lane.
+/* From points to bytes: split.h in reverse, then rounding and carrying with a slot to a lane.
  *
  * Adding about 2^52 + 2^50 rounds a coefficient c and leaves K + c in the bits of the sum. K is
  * chosen as C * (2^b - 1), so that a carry held with C added keeps exactly that excess from digit
@@ -7,8 +7,9 @@
 #ifndef MILU_MUL_CPU_FFT_CARRY_H
 #define MILU_MUL_CPU_FFT_CARRY_H
 
-#include "mul/cpu/fft/butterfly.h"
 #include "mul/cpu/fft/rounding.h"
+#include "mul/cpu/fft/slots.h"
+#include "mul/cpu/fft/staging.h"
 
 _Static_assert(VEC_FUSED || VEC_LANES == 2, "plan.c and rounding.c take wider vectors to be fused");
 
@@ -80,89 +81,111 @@ VEC_INLINE void pack_block(ivec words[3], const struct packer *packer,
                          ivec_shift_right_each(pairs[3], packer->two_rest), packer->four);
 }
 
-/* A block's coefficients from `part` on: the lower stretches in values[0], the upper in values[1].
- */
+/* A block's coefficients from `part` on: the real ones in values[0], the imaginary in values[1]. */
 VEC_INLINE void gather_part(vec values[2][CARRY_PART], int part, const struct point *points,
-                            const struct fft_weights *weights, struct point weight,
-                            const struct fft_node *right_angle) {
+                            uint64_t stretch_points, const struct slots *slots) {
 #pragma GCC unroll 8
-    for (int first = part; first < part + CARRY_PART; first += VEC_LANES) {
+    for (int first = 0; first < CARRY_PART; first += VEC_LANES) {
         struct point x[VEC_LANES];
 #pragma GCC unroll 8
-        for (int i = 0; i < VEC_LANES; i++) {
-            x[i] = point_mul_conjugate(point_load(points + first + i),
-                                       point_weight(weights, weight, first + i));
-        }
-        points_transpose(x);
-        butterfly_inverse(x, VEC_LANES, right_angle, true);
+        for (int i = 0; i < VEC_LANES; i++)
+            x[i] = point_load(points + (part + first) / VEC_LANES + i * stretch_points);
+        butterfly_interpolate(x, VEC_LANES);
+#pragma GCC unroll 8
+        for (int i = 0; i < VEC_LANES; i++)
+            x[i] = point_mul_conjugate(x[i], node_twiddle(slots->twiddles, VEC_LANES, i));
         points_transpose(x);
 #pragma GCC unroll 8
         for (int i = 0; i < VEC_LANES; i++) {
-            values[0][first - part + i] = x[i].re;
-            values[1][first - part + i] = x[i].im;
+            values[0][first + i] = x[i].re;
+            values[1][first + i] = x[i].im;
+        }
+    }
+}
+
+/* What the blocks of a panel share. */
+struct carrier {
+    struct rounder rounder;
+    struct packer packer;
+    ivec carry[2]; /* of the real and the imaginary parts, with the excess added */
+    uint64_t stretch_points;
+    uint64_t ahead; /* points from a block to the one to prefetch, or 0 */
+};
+
+/* Rounds and carries `count` blocks of one line of every stretch. */
+VEC_INLINE void carry_blocks(unsigned char *to, struct carrier *carrier, const struct point *points,
+                             uint64_t count, const struct slots *slots, uint64_t bits) {
+    for (; count > 0; count--, points += BLOCK_POINTS, to += bits) {
+        vec values[2][CARRY_PART];
+        ivec pairs[2][FFT_BLOCK / 2];
+        if (carrier->ahead)
+#pragma GCC unroll 8
+            for (int i = 0; i < VEC_LANES; i++)
+                points_prefetch(points + carrier->ahead + i * carrier->stretch_points,
+                                BLOCK_POINTS);
+#pragma GCC unroll 8
+        for (int part = 0; part < FFT_BLOCK; part += CARRY_PART) {
+            gather_part(values, part, points, carrier->stretch_points, slots);
+#pragma GCC unroll 8
+            for (int half = 0; half < 2; half++)
+                carry_part(pairs[half], part, &carrier->carry[half], &carrier->rounder,
+                           &carrier->packer, values[half]);
+        }
+#pragma GCC unroll 8
+        for (uint64_t half = 0; half < 2; half++) {
+            ivec words[3];
+            pack_block(words, &carrier->packer, pairs[half]);
+            ivec_store_triples(to + half * slots->imaginary, slots->at, words);
         }
     }
 }
 
 /* Rounds a panel and carries it into bytes. False if the rounding cannot be trusted. Its carries
- * are left in `seams` for the next panel of the span. */
-static bool carry_panel(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
-                        struct fft_plan plan, struct fft_span span, uint64_t panel,
-                        const struct point *points) {
-    const uint64_t stretch = fft_stretch_bytes(&plan);
-    const uint64_t mask = (UINT64_C(1) << plan.bits) - 1;
+ * are left for the next panel of the span. */
+static __attribute__((noinline)) bool carry_panel(struct fft_output output,
+                                                  struct fft_carries *carries,
+                                                  const struct fft *fft,
+                                                  const struct fft_plan *plan, struct fft_span span,
+                                                  uint64_t panel, const struct point *points) {
+    const uint64_t bits = plan->bits, mask = (UINT64_C(1) << bits) - 1;
     const uint64_t excess = (BITS_OF_2_TO_52 + (UINT64_C(1) << 50)) / mask;
-    const uint64_t start = panel * plan.panel_blocks;
-    const struct packer packer = packer_for(plan.bits);
-    const struct fft_weights weights = fft->weights[plan.length];
-    const struct fft_node *right_angle = &fft->near[FFT_RIGHT_ANGLE_NODE];
-    struct rounder rounder = {.scale =
-                                  vec_broadcast(1 / (double)(plan.blocks * FFT_BLOCK * VEC_LANES)),
-                              .magic = vec_from_bits(ivec_broadcast(excess * mask))};
-
-    for (uint64_t line = 0; line < fft_lines(&plan); line++, points += plan.stride) {
-        bool opening = plan.panels == 1 ? line == 0 : panel == span.first;
-        unsigned char *to = bytes + (line * fft_line_blocks(&plan) + start) * plan.bits;
-        ivec carry[2] = {ivec_broadcast(excess), ivec_broadcast(excess)};
-        for (uint64_t half = 0; half < 2 && !opening; half++)
-            carry[half] = ivec_add(carry[half], ivec_load(&seams->carry[half * VEC_LANES]));
-        if (plan.panels > 1 && line + 1 < fft_lines(&plan))
-            for (uint64_t i = 0; i < 2 * VEC_LANES; i++)
-                run_prefetch(to + i * stretch + fft_line_blocks(&plan) * plan.bits, &plan);
-        for (uint64_t block = start; block < start + plan.panel_blocks; block++) {
-            vec values[2][CARRY_PART];
-            ivec pairs[2][FFT_BLOCK / 2];
-            if (panel + 1 < span.last)
-                points_prefetch(points + (block + plan.panel_blocks) * FFT_BLOCK, FFT_BLOCK);
-            struct point weight = block_weight(&weights, line, block);
-#pragma GCC unroll 8
-            for (int part = 0; part < FFT_BLOCK; part += CARRY_PART) {
-                gather_part(values, part, points + block * FFT_BLOCK, &weights, weight,
-                            right_angle);
-#pragma GCC unroll 8
-                for (int half = 0; half < 2; half++)
-                    carry_part(pairs[half], part, &carry[half], &rounder, &packer, values[half]);
-            }
-#pragma GCC unroll 8
-            for (uint64_t half = 0; half < 2; half++) {
-                ivec words[3];
-                pack_block(words, &packer, pairs[half]);
-                ivec_store_triples(to + half * VEC_LANES * stretch, stretch, words);
-                if (opening) {
-                    ivec_store(&seams->head[0][half * VEC_LANES], words[0]);
-                    ivec_store(&seams->head[1][half * VEC_LANES], words[1]);
-                }
-            }
-            opening = false;
-            to += plan.bits;
+    const uint64_t start = panel * plan->panel_blocks, end = start + plan->panel_blocks;
+    const bool one_run = plan->panels == 1;
+    struct carrier carrier = {
+        .rounder = {.scale = vec_broadcast(1 / (double)(plan->blocks * FFT_BLOCK * VEC_LANES)),
+                    .magic = vec_from_bits(ivec_broadcast(excess * mask))},
+        .packer = packer_for(bits),
+        .stretch_points = fft_lines(plan) * plan->stride,
+        .ahead = panel + 1 < span.last ? plan->panel_blocks * BLOCK_POINTS : 0};
+    struct staging staging;
+    staging.blocks = 0;
+    for (uint64_t line = 0; line < fft_lines(plan); line++, points += plan->stride) {
+        struct slots slots = slots_of(fft, plan, line, STAGING_PITCH);
+        bool opening = one_run ? line == 0 : panel == span.first;
+        for (uint64_t half = 0; half < 2; half++) {
+            ivec carry = opening ? ivec_broadcast(0) : ivec_load(&carries->of[half * VEC_LANES]);
+            carrier.carry[half] = ivec_add(carry, ivec_broadcast(excess));
         }
-        for (uint64_t half = 0; half < 2; half++)
-            ivec_store(&seams->carry[half * VEC_LANES],
-                       ivec_sub(carry[half], ivec_broadcast(excess)));
-        seams += plan.panels > 1;
+        if (staging.blocks == 0)
+            staging.offset = (line * fft_line_blocks(plan) + start) * bits;
+        for (uint64_t block = start, count; block < end; block += count) {
+            count = word_min(end - block, STAGING_BLOCKS - staging.blocks);
+            carry_blocks(staging.bytes + staging.blocks * bits, &carrier,
+                         points + block * BLOCK_POINTS, count, &slots, bits);
+            staging.blocks += count;
+            bool run_ends = block + count == end && (!one_run || line + 1 == fft_lines(plan));
+            if (staging.blocks == STAGING_BLOCKS || run_ends)
+                staging_flush(&staging, output, plan);
+        }
+        for (uint64_t half = 0; half < 2; half++) {
+            ivec carry = ivec_sub(carrier.carry[half], ivec_broadcast(excess));
+            ivec_store(&carries->of[half * VEC_LANES], one_run ? ivec_rotate(carry) : carry);
+        }
+        carries += !one_run;
     }
-    return fft_rounding_is_sound(VEC_LANES, greatest_lane(rounder.distance),
-                                 greatest_lane(vec_mul(rounder.peak, rounder.scale)));
+    return fft_rounding_is_sound(
+        VEC_LANES, greatest_lane(carrier.rounder.distance),
+        greatest_lane(vec_mul(carrier.rounder.peak, carrier.rounder.scale)));
 }
 
 #endif

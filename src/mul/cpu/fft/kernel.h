@@ -11,11 +11,19 @@ enum { FFT_INPUTS_MAX = 4 };
 
 /* Arrays to transform in place, then a sum of up to two products of transforms to form in `out`
  * and transform back. `out` may be one of the factors. */
-struct fft_task {
+struct fft_step {
     unsigned inputs, terms;
     void *input[FFT_INPUTS_MAX];
     const void *factor[2][2];
     void *out;
+    const void *kept; /* a factor that an earlier task left in memory, or NULL */
+};
+
+/* Steps that go through each line together. No two have an input or an `out` in common, and an
+ * `out` is no factor of a later step. */
+struct fft_task {
+    unsigned steps;
+    struct fft_step step[PRODUCT_RESULTS_MAX];
 };
 
 /* Panels from `first` up to but not including `last`. */
@@ -23,26 +31,33 @@ struct fft_span {
     uint64_t first, last;
 };
 
-/* What is left to do at the ends of a run of blocks, in every stretch of a result. The last store
- * of a run reaches up to FFT_BLOCK_REACH - FFT_BITS_MIN bytes into the next, which may be another
- * thread's. So the head of each run is kept here, and written once all runs are done. */
-struct fft_seams {
-    uint64_t head[2][2 * FFT_LANES_MAX]; /* the first two words of each, yet to be written */
-    uint64_t carry[2 * FFT_LANES_MAX];   /* the signed carry out of each */
+/* Where a result goes. Its bytes from `size` on are dropped. */
+struct fft_output {
+    unsigned char *bytes;
+    uint64_t size;
 };
 
-/* Bytes that are read or written at once for a block of digits. */
-enum { FFT_BLOCK_REACH = 32 };
+/* The signed carries out of a run of blocks, in every stretch of a result. They go by the slots of
+ * the run's row, real parts first. A run of whole stretches counts as the row after its last. */
+struct fft_carries {
+    uint64_t of[2 * FFT_LANES_MAX];
+};
+
+/* A twig is V polynomials of up to 2^FFT_TWIG_LEVELS blocks, which end their transforms together.
+ * If lines are no longer than that, those of all the stretches are convolved as one. */
+static inline uint64_t fft_convolutions(const struct fft_plan *plan, unsigned lanes) {
+    return fft_lines(plan) * (plan->line_levels <= FFT_TWIG_LEVELS ? 1 : lanes);
+}
 
 struct fft_kernel {
     void (*forward)(void *points, const struct fft *fft, const struct fft_plan *plan,
                     uint64_t panel, const uint64_t *limbs, struct product_operand operand);
+    /* `line` counts up to fft_convolutions. */
     void (*convolve)(const struct fft_task *task, const struct fft *fft,
                      const struct fft_plan *plan, uint64_t line);
-    /* Each line of the span is a run with seams of its own, but a plan of one panel is one run.
-     * Overwrites the head of the run after each, and up to FFT_BLOCK_REACH bytes after the last
-     * stretch. False if the rounding cannot be trusted. */
-    bool (*inverse)(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
+    /* Each line of the span is a run with carries of its own, but a plan of one panel is one run.
+     * False if the rounding cannot be trusted. */
+    bool (*inverse)(struct fft_output output, struct fft_carries *carries, const struct fft *fft,
                     const struct fft_plan *plan, struct fft_span span, void *points);
 };
 

@@ -1,4 +1,4 @@
-/* Runs a job one result at a time. The workspace holds the seams, then the arrays. */
+/* Runs a job through the stages. The workspace holds the seams, then the arrays. */
 #include "mul/cpu/fft.h"
 
 #include <stddef.h>
@@ -14,85 +14,132 @@ struct layout {
     uint64_t seam_bytes, array_bytes, bytes;
 };
 
-static uint64_t array_bytes(unsigned lanes, const struct fft_plan *plan) {
-    return word_round_up(fft_lines(plan) * plan->stride * 2 * lanes * sizeof(double), 64);
+static struct fft_plan plan_job(struct fft_target target, const struct product_shape *shape,
+                                int threads) {
+    struct fft_plan plan = fft_plan(isa_lanes(target.isa), shape);
+    fft_plan_matrix(&plan, isa_lanes(target.isa), target.cache_bytes, threads);
+    return plan;
 }
 
-static void layout_init(struct layout *layout, enum isa isa, const struct product_shape *shape,
-                        int threads) {
-    unsigned lanes = isa_lanes(isa);
-    layout->plan = fft_plan(lanes, shape);
-    schedule_init(&layout->schedule, shape);
+static uint64_t array_bytes(uint64_t lanes, const struct fft_plan *plan) {
+    return word_round_up(lanes * fft_lines(plan) * plan->stride * 2 * lanes * sizeof(double), 64);
+}
+
+static void layout_init(struct layout *layout, struct fft_target target,
+                        const struct product_shape *shape, int threads) {
+    unsigned lanes = isa_lanes(target.isa);
+    layout->plan = plan_job(target, shape, threads);
+    layout->array_bytes = array_bytes(lanes, &layout->plan);
+    schedule_init(&layout->schedule, shape,
+                  shape->operands * layout->array_bytes <= target.cache_bytes / 8 * 5);
     layout->threads = stage_threads(&layout->plan, threads);
     layout->limbs = 2 * fft_stretch_bytes(&layout->plan) * lanes / 8;
     layout->seam_bytes = stage_seam_bytes(&layout->plan, layout->threads);
-    layout->array_bytes = array_bytes(lanes, &layout->plan);
-    layout->bytes =
-        layout->seam_bytes + layout->schedule.arrays * layout->array_bytes +
-        layout->schedule.short_arrays * word_round_up(8 * layout->limbs + 8 + FFT_BLOCK_REACH, 64);
+    layout->bytes = layout->seam_bytes + layout->schedule.arrays * layout->array_bytes +
+                    layout->schedule.short_arrays * word_round_up(8 * layout->limbs, 64);
 }
 
-struct cost fft_cost(enum isa isa, const struct product_shape *shape, int threads) {
+struct cost fft_cost(struct fft_target target, const struct product_shape *shape, int threads) {
     struct layout layout;
-    layout_init(&layout, isa, shape, threads);
+    layout_init(&layout, target, shape, threads);
     double digits = 64.0 * (double)layout.limbs / layout.plan.bits;
     double levels = 64 - __builtin_clzll(layout.limbs);
     return (struct cost){(shape->operands + shape->results) * digits * (0.6 * levels + 5),
                          layout.bytes};
 }
 
-uint64_t fft_pretransformed_bytes(enum isa isa, const struct product_shape *shape) {
-    struct fft_plan plan = fft_plan(isa_lanes(isa), shape);
-    return array_bytes(isa_lanes(isa), &plan);
+uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape) {
+    struct fft_plan plan = plan_job(target, shape, 1);
+    return array_bytes(isa_lanes(target.isa), &plan);
 }
 
 void fft_pretransform(const struct fft *fft, void *pretransformed,
                       const struct product_shape *shape, const uint64_t *operand,
                       const struct context *context) {
-    struct stages stages = {fft, fft_plan(isa_lanes(fft->isa), shape), {context, .threads = 1}};
-    stage_convolve(&stages, &(struct fft_task){.inputs = 1, .input = {pretransformed}},
-                   &(struct stage_operands){{operand}, {shape->operand[1]}});
+    struct stages stages = {fft, plan_job(fft->target, shape, 1), {context, .threads = 1}};
+    stage_convolve(&stages, &(struct fft_task){1, {{.inputs = 1, .input = {pretransformed}}}},
+                   &(struct stage_inputs){1, {{pretransformed, operand, shape->operand[1]}}});
 }
 
-static void *array_at(const struct layout *layout, struct workspace workspace, unsigned array) {
-    return workspace.start + layout->seam_bytes +
-           word_min(array, layout->schedule.arrays) * layout->array_bytes;
+/* A job under way. */
+struct multiplication {
+    const struct job *job;
+    const struct job_call *call;
+    struct layout layout;
+    struct stages stages;
+    const void *transform[PRODUCT_OPERANDS_MAX]; /* of each operand that has had a step */
+};
+
+static void *array_at(const struct multiplication *m, unsigned array) {
+    return m->call->workspace.start + m->layout.seam_bytes +
+           word_min(array, m->layout.schedule.arrays) * m->layout.array_bytes;
+}
+
+/* The step that makes a result. Appends its inputs to the others. */
+static void step_init(struct fft_step *step, struct stage_inputs *inputs, struct multiplication *m,
+                      unsigned result) {
+    const struct schedule *schedule = &m->layout.schedule;
+    const struct product_window *window = &m->job->shape.result[result];
+    *step = (struct fft_step){.terms = window->terms, .out = array_at(m, schedule->result[result])};
+    struct product_term first = window->term[0];
+    step->kept = m->transform[m->transform[first.a] ? first.a : first.b];
+    for (unsigned set = schedule->fresh[result]; set != 0; set &= set - 1) {
+        int operand = __builtin_ctz(set);
+        if (m->transform[operand] != NULL)
+            continue;
+        void *points = array_at(m, schedule->operand[operand]);
+        m->transform[operand] = step->input[step->inputs++] = points;
+        inputs->of[inputs->count++] =
+            (struct stage_input){points, m->job->operand[operand], m->job->shape.operand[operand]};
+    }
+    for (unsigned j = 0; j < window->terms; j++) {
+        step->factor[j][0] = m->transform[window->term[j].a];
+        step->factor[j][1] = m->transform[window->term[j].b];
+    }
+}
+
+/* A window on the lowest limbs is written in its place. Any other is cut from the whole sum. */
+static bool finish_result(const struct multiplication *m, unsigned result, void *points) {
+    const struct job *job = m->job;
+    const struct product_window *window = &job->shape.result[result];
+    void *seams = m->call->workspace.start;
+    if (window->first == 0 && window->count <= m->layout.limbs && !job_adds(job, result) &&
+        job->shape.mode != PRODUCT_CHECKED)
+        return stage_carry(&m->stages,
+                           (struct fft_output){(void *)job->result[result], 8 * window->count},
+                           points, seams);
+    void *sum = array_at(m, m->layout.schedule.bytes[result]);
+    uint64_t limbs = word_min(m->layout.limbs, window->first + window->count);
+    if (!stage_carry(&m->stages, (struct fft_output){sum, 8 * limbs}, points, seams))
+        return false;
+    job_deliver(m->call->context, job, result, sum, limbs, m->layout.threads);
+    return true;
+}
+
+/* Makes `count` results in one task. False if the rounding cannot be trusted. */
+static bool make_results(struct multiplication *m, unsigned first, unsigned count) {
+    struct fft_task task;
+    struct stage_inputs inputs;
+    inputs.count = 0;
+    for (task.steps = 0; task.steps < count; task.steps++)
+        step_init(&task.step[task.steps], &inputs, m, first + task.steps);
+    stage_convolve(&m->stages, &task, &inputs);
+    for (unsigned i = 0; i < count; i++)
+        if (!finish_result(m, first + i, task.step[i].out))
+            return false;
+    return true;
 }
 
 bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call) {
-    const struct product_shape *shape = &job->shape;
-    struct layout layout;
-    layout_init(&layout, fft->isa, shape, call->threads);
-    if (layout.bytes > call->workspace.bytes)
+    struct multiplication m = {job, call, .transform = {[1] = pretransformed}};
+    layout_init(&m.layout, fft->target, &job->shape, pretransformed ? 1 : call->threads);
+    if (m.layout.bytes > call->workspace.bytes)
         return false;
-    const struct schedule *schedule = &layout.schedule;
-    struct stages stages = {fft, layout.plan, {call->context, .threads = layout.threads}};
-    const void *transforms[PRODUCT_OPERANDS_MAX] = {[1] = pretransformed};
-
-    for (unsigned i = 0; i < shape->results; i++) {
-        const struct product_window *window = &shape->result[i];
-        struct fft_task task = {.terms = window->terms,
-                                .out = array_at(&layout, call->workspace, schedule->result[i])};
-        struct stage_operands operands;
-        for (unsigned set = schedule->fresh[i]; set != 0; set &= set - 1) {
-            int operand = __builtin_ctz(set);
-            if (transforms[operand] != NULL)
-                continue;
-            operands.limbs[task.inputs] = job->operand[operand];
-            operands.size[task.inputs] = shape->operand[operand];
-            transforms[operand] = task.input[task.inputs++] =
-                array_at(&layout, call->workspace, schedule->operand[operand]);
-        }
-        for (unsigned j = 0; j < window->terms; j++) {
-            task.factor[j][0] = transforms[window->term[j].a];
-            task.factor[j][1] = transforms[window->term[j].b];
-        }
-        stage_convolve(&stages, &task, &operands);
-        void *sum = array_at(&layout, call->workspace, schedule->bytes[i]);
-        if (!stage_carry(&stages, sum, task.out, (void *)call->workspace.start))
+    m.stages = (struct stages){fft, m.layout.plan, {call->context, .threads = m.layout.threads}};
+    unsigned count = m.layout.schedule.together ? job->shape.results : 1;
+    for (unsigned first = 0; first < job->shape.results; first += count)
+        if (!make_results(&m, first, count))
             return false;
-        job_deliver(call->context, job, i, sum, layout.limbs, layout.threads);
-    }
     return true;
 }

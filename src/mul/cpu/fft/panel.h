@@ -11,11 +11,15 @@
 /* The levels along each row that leave it as separate lines. */
 static void power_of_two_panel(struct point *points, const struct fft *fft,
                                const struct fft_plan *plan, uint64_t panel, bool forward) {
-    struct strip strip = {fft, plan->panel_blocks * FFT_BLOCK, plan->stride};
+    struct strip strip = {fft, plan->panel_blocks * BLOCK_POINTS, plan->stride};
     points += panel * strip.width;
-    for (uint64_t row = 0; row < plan->rows && plan->row_levels > 0; row++)
-        strip_run(points + (row << plan->row_levels) * plan->stride, &strip, 0, plan->row_levels,
-                  forward);
+    for (unsigned stretch = 0; stretch < VEC_LANES && plan->row_levels > 0; stretch++) {
+        uint64_t angles[FFT_ROWS_MAX];
+        for (unsigned row = 0; row < plan->rows; row++)
+            angles[row] = fft_row_angle(fft, plan->rows, stretch, row);
+        strip_run(points + stretch * fft_lines(plan) * plan->stride, &strip, angles, plan->rows,
+                  plan->row_levels, forward);
+    }
 }
 
 static void panel_forward(void *points, const struct fft *fft, const struct fft_plan *plan,
@@ -27,12 +31,13 @@ static void panel_forward(void *points, const struct fft *fft, const struct fft_
     power_of_two_panel(points, fft, plan, panel, true);
 }
 
-static bool panels_inverse(unsigned char *bytes, struct fft_seams *seams, const struct fft *fft,
-                           const struct fft_plan *plan, struct fft_span span, void *points) {
+static bool panels_inverse(struct fft_output output, struct fft_carries *carries,
+                           const struct fft *fft, const struct fft_plan *plan, struct fft_span span,
+                           void *points) {
     for (uint64_t panel = span.first; panel < span.last; panel++) {
         power_of_two_panel(points, fft, plan, panel, false);
         odd_radix_panel(points, fft, plan, panel, false);
-        if (!carry_panel(bytes, seams, fft, *plan, span, panel, points))
+        if (!carry_panel(output, carries, fft, plan, span, panel, points))
             return false;
     }
     return true;

@@ -2,50 +2,37 @@
 #ifndef MILU_MUL_CPU_FFT_PASS_H
 #define MILU_MUL_CPU_FFT_PASS_H
 
-#include "mul/cpu/fft/butterfly.h"
+#include "mul/cpu/fft/node.h"
 
-/* `count` butterflies side by side, each on 2^levels points that are `step` apart. */
+/* Runs of `count` butterflies side by side, each on 2^levels points that are `step` apart. From one
+ * run to the next, the points move on by `run_step` and the node by `node_step`. */
 struct pass {
     const struct fft_node *node;
-    bool twiddled;
     unsigned levels;
     uint64_t count, step;
+    uint64_t runs, run_step, node_step;
+    const struct point *ahead; /* or NULL; half as many points as the pass has are prefetched */
 };
 
-/* Up to eight nodes with one parent. Those that the table lacks are made in `spare`. */
-VEC_INLINE const struct fft_node *nodes_find(struct fft_node *spare, const struct fft *fft,
-                                             uint64_t first, uint64_t count) {
-    const struct fft_node *near = &fft->near[first % FFT_NEAR];
-    const struct fft_node *far = &fft->far[first / FFT_NEAR];
-    if (first < FFT_NEAR)
-        return near;
-#pragma GCC unroll 4
-    for (int i = 0; i < 8; i += VEC_LANES) {
-        struct point turn = {vec_load(far->re + i), vec_load(far->im + i)};
-        for (uint64_t j = 0; j < count; j++) {
-            struct point root = {vec_load(near[j].re + i), vec_load(near[j].im + i)};
-            root = point_add(root, point_mul(root, turn));
-            vec_store(spare[j].re + i, root.re);
-            vec_store(spare[j].im + i, root.im);
-        }
-    }
-    return spare;
-}
-
 VEC_INLINE void pass_at_radix(struct point *points, struct pass pass, int radix, bool forward) {
-    for (const struct point *end = points + pass.count; points < end; points++) {
-        struct point x[8];
+    for (; pass.runs > 0; pass.runs--, points += pass.run_step, pass.node += pass.node_step)
+        for (struct point *column = points; column < points + pass.count; column++) {
+            struct point x[8];
 #pragma GCC unroll 8
-        for (int i = 0; i < radix; i++)
-            x[i] = point_load(points + i * pass.step);
-        if (forward)
-            butterfly_forward(x, radix, pass.node, pass.twiddled);
-        else
-            butterfly_inverse(x, radix, pass.node, pass.twiddled);
+            for (int i = 0; i < radix; i++)
+                x[i] = point_load(column + i * pass.step);
+            if (pass.ahead) {
+                points_prefetch(pass.ahead, radix / 2);
+                pass.ahead += radix / 2;
+            }
+            if (forward)
+                butterfly_forward(x, radix, pass.node);
+            else
+                butterfly_inverse(x, radix, pass.node);
 #pragma GCC unroll 8
-        for (int i = 0; i < radix; i++)
-            point_store(points + i * pass.step, x[i]);
-    }
+            for (int i = 0; i < radix; i++)
+                point_store(column + i * pass.step, x[i]);
+        }
 }
 
 VEC_INLINE void pass_run(struct point *points, const struct pass *pass, bool forward) {
@@ -71,20 +58,34 @@ struct strip {
     uint64_t width, stride;
 };
 
-/* The top levels of a node that fills 2^levels lines. */
-static void strip_run(struct point *points, const struct strip *strip, uint64_t node,
-                      unsigned levels, bool forward) {
-    struct fft_node spare;
+/* The top levels of up to FFT_ROWS_MAX nodes side by side, which each fill 2^levels lines. */
+static void strip_run(struct point *points, const struct strip *strip, const uint64_t *angles,
+                      unsigned count, unsigned levels, bool forward) {
+    struct fft_node nodes[FFT_ROWS_MAX];
+    for (unsigned i = 0; i < count; i++)
+        node_at(&nodes[i], strip->fft, angles[i]);
     unsigned taken = levels == 4 ? 2 : (unsigned)word_min(levels, 3);
     unsigned left = levels - taken;
-    struct pass pass = {nodes_find(&spare, strip->fft, node, 1), node != 0, taken, strip->width,
-                        strip->stride << left};
-    for (uint64_t line = 0; forward && line >> left == 0; line++)
-        pass_forward(points + line * strip->stride, &pass);
-    for (uint64_t i = 0; left > 0 && i >> taken == 0; i++)
-        strip_run(points + i * pass.step, strip, (node << taken) + i, left, forward);
-    for (uint64_t line = 0; !forward && line >> left == 0; line++)
-        pass_inverse(points + line * strip->stride, &pass);
+    struct pass pass = {nodes, taken, strip->width, strip->stride << left, .runs = 0};
+    if (left == 0) {
+        pass.runs = count;
+        pass.run_step = strip->stride << levels;
+        pass.node_step = 1;
+        (forward ? pass_forward : pass_inverse)(points, &pass);
+        return;
+    }
+    pass.runs = UINT64_C(1) << left;
+    pass.run_step = strip->stride;
+    for (unsigned i = 0; i < count; i++, pass.node++, points += strip->stride << levels) {
+        uint64_t factors[8];
+        for (unsigned j = 0; j >> taken == 0; j++)
+            factors[j] = (angles[i] >> taken) + fft_factor_angle(j);
+        if (forward)
+            pass_forward(points, &pass);
+        strip_run(points, strip, factors, 1U << taken, left, forward);
+        if (!forward)
+            pass_inverse(points, &pass);
+    }
 }
 
 #endif

@@ -12,13 +12,16 @@
 #define ERROR_DEVIATION_MAX 0.05
 #define COEFFICIENT_DEVIATION_MAX 0x1p47
 
-/* Chosen by timing with a second-level cache of 1 MiB. */
+/* Lengths between one power of two and the next. */
+enum { OCTAVE = 6 };
+
+/* Chosen by timing, as were the shares of the cache below. */
 enum {
-    WHOLE_BYTES = 3 << 17, /* an array up to this size is one panel */
-    LINE_BYTES_MIN = 1 << 16,
-    LINES_MAX = 80,
-    PANEL_LINE_BYTES = 1 << 12,
-    SPARE_BYTES = 1 << 10
+    BLOCK_BYTES = 2 * sizeof(double) * FFT_BLOCK,
+    PANEL_BLOCKS_MIN = 4, /* so that a panel has whole cache lines of the operand */
+    SPARE_BLOCKS_MAX = 8,
+    TASKS_PER_THREAD = 8,
+    PREFETCHED_TASKS_PER_THREAD = 16 /* with fewer, the next is too often another thread's */
 };
 
 /* What the hardest result of a job asks of the transform. */
@@ -32,11 +35,21 @@ static unsigned floor_log2(uint64_t value) {
     return 63 - (unsigned)__builtin_clzll(value);
 }
 
+/* Lengths have 1 to 8 blocks, then 9, 10, 11, 12, 14 or 16 times a power of two. With 13 or 15
+ * rows a transform would take longer than the next one does. */
+static uint64_t length_blocks(unsigned length) {
+    static const uint64_t octave[OCTAVE] = {9, 10, 11, 12, 14, 16};
+    if (length < 8)
+        return length + 1;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): lengths stay below 200
+    return octave[(length - 8) % OCTAVE] << (length - 8) / OCTAVE;
+}
+
 static unsigned length_holding(uint64_t blocks) {
     if (blocks <= 8)
         return (unsigned)blocks - 1;
-    unsigned length = 8 + FFT_OCTAVE * (floor_log2(blocks - 1) - 3);
-    while (fft_length_blocks(length) < blocks)
+    unsigned length = 8 + OCTAVE * (floor_log2(blocks - 1) - 3);
+    while (length_blocks(length) < blocks)
         length++;
     return length;
 }
@@ -54,25 +67,6 @@ static bool is_accurate(unsigned lanes, unsigned bits, uint64_t digits, struct d
                COEFFICIENT_DEVIATION_MAX * COEFFICIENT_DEVIATION_MAX;
 }
 
-struct fft_plan fft_plan_length(unsigned lanes, unsigned length) {
-    uint64_t point_bytes = 2 * sizeof(double) * lanes;
-    struct fft_plan plan = {.length = length, .blocks = fft_length_blocks(length), .panels = 1};
-    plan.line_levels = (unsigned)__builtin_ctzll(plan.blocks * FFT_BLOCK);
-    plan.rows = (unsigned)(plan.blocks * FFT_BLOCK >> plan.line_levels);
-    plan.panel_blocks = fft_line_blocks(&plan);
-    plan.stride = plan.panel_blocks * FFT_BLOCK + 1;
-    if (plan.blocks * FFT_BLOCK * point_bytes <= WHOLE_BYTES)
-        return plan;
-    while (2 * fft_lines(&plan) <= LINES_MAX && point_bytes << plan.line_levels > LINE_BYTES_MIN) {
-        plan.row_levels++;
-        plan.line_levels--;
-    }
-    plan.panel_blocks = PANEL_LINE_BYTES / FFT_BLOCK / point_bytes;
-    plan.panels = fft_line_blocks(&plan) / plan.panel_blocks;
-    plan.stride = (UINT64_C(1) << plan.line_levels) + SPARE_BYTES / point_bytes + 1;
-    return plan;
-}
-
 /* The shortest length that is accurate, with the narrowest digits that fit it. The digits hold at
  * least one bit more than the cycle, because balancing may carry out of an operand's top. */
 static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
@@ -80,13 +74,10 @@ static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
     uint64_t block_digits = 2 * (uint64_t)lanes * FFT_BLOCK;
     unsigned length = length_holding(ceil_div(needed, block_digits * FFT_BITS_MAX));
     for (;; length++) {
-        uint64_t digits = fft_length_blocks(length) * block_digits;
+        uint64_t digits = length_blocks(length) * block_digits;
         unsigned bits = (unsigned)word_max(ceil_div(needed, digits), FFT_BITS_MIN);
-        if (is_accurate(lanes, bits, digits, demand)) {
-            struct fft_plan plan = fft_plan_length(lanes, length);
-            plan.bits = bits;
-            return plan;
-        }
+        if (is_accurate(lanes, bits, digits, demand))
+            return (struct fft_plan){.bits = bits, .blocks = length_blocks(length)};
     }
 }
 
@@ -113,8 +104,55 @@ struct fft_plan fft_plan(unsigned lanes, const struct product_shape *shape) {
     return plan_demand(lanes, demand);
 }
 
-/* The hardest job is a sum of two squares whose operands fill the cycle. */
-unsigned fft_length_max(unsigned lanes, uint64_t limbs) {
-    double longest = (double)(limbs + SPARE_LIMBS);
-    return plan_demand(lanes, (struct demand){limbs, 4 * longest * longest, 4 * longest}).length;
+static uint64_t panel_bytes(const struct fft_plan *plan, unsigned lanes, uint64_t blocks) {
+    return lanes * fft_lines(plan) * blocks * BLOCK_BYTES;
+}
+
+/* Lines are halved until several arrays have room for two each in the cache, and until there are
+ * enough for the threads. But more lines make a panel narrower, and leave fewer panels. */
+static bool wants_more_lines(const struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes,
+                             uint64_t threads) {
+    uint64_t lines = lanes * fft_lines(plan);
+    if (plan->line_levels <= FFT_TWIG_LEVELS + 1)
+        return false;
+    if (threads > 1 && lines < TASKS_PER_THREAD * threads &&
+        2 * lines < fft_line_blocks(plan) / PANEL_BLOCKS_MIN)
+        return panel_bytes(plan, lanes, PANEL_BLOCKS_MIN) <= cache_bytes / 2;
+    return fft_line_blocks(plan) * BLOCK_BYTES > cache_bytes / 8 &&
+           2 * panel_bytes(plan, lanes, PANEL_BLOCKS_MIN) <= cache_bytes / 2;
+}
+
+static bool wants_more_panels(const struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes,
+                              uint64_t threads) {
+    if (plan->panel_blocks <= PANEL_BLOCKS_MIN)
+        return plan->panel_blocks > 1 &&
+               panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 2;
+    return panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 8 * 3 ||
+           (threads > 1 && plan->panels < TASKS_PER_THREAD * threads);
+}
+
+void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes, int threads) {
+    plan->line_levels = (unsigned)__builtin_ctzll(plan->blocks);
+    plan->rows = (unsigned)(plan->blocks >> plan->line_levels);
+    plan->row_levels = 0;
+    while (wants_more_lines(plan, lanes, cache_bytes, (uint64_t)threads)) {
+        plan->row_levels++;
+        plan->line_levels--;
+    }
+    plan->panel_blocks = fft_line_blocks(plan);
+    plan->panels = 1;
+    while (wants_more_panels(plan, lanes, cache_bytes, (uint64_t)threads)) {
+        plan->panel_blocks /= 2;
+        plan->panels *= 2;
+    }
+
+    /* An odd stride spreads the lines over the first-level cache, and a panel's width between
+     * them spreads a panel over the second. */
+    uint64_t spare_blocks = plan->panels > 1 ? word_min(plan->panel_blocks, SPARE_BLOCKS_MAX) : 0;
+    plan->stride = (fft_line_blocks(plan) + spare_blocks) * (FFT_BLOCK / lanes) +
+                   (plan->line_levels >= FFT_TWIG_LEVELS);
+
+    bool cached = panel_bytes(plan, lanes, fft_line_blocks(plan)) <= cache_bytes / 2;
+    plan->prefetch_lines =
+        !cached && lanes * fft_lines(plan) >= PREFETCHED_TASKS_PER_THREAD * (uint64_t)threads;
 }

@@ -5,17 +5,23 @@
  * (Crandall and Fagin's right-angle convolution). That is arithmetic modulo 2^(2Nb) + 1. An exact
  * job never wraps. A wrapped one subtracts what lies above 2^(2Nb) from the limbs below its window.
  *
- * Layout. With V lanes and N = V * M, the digits fall into 2V stretches of M. One butterfly across
- * the stretches leaves V polynomials modulo X^M - z, and weights z^(m/M) make each of them cyclic.
- * Each then takes one lane, so that all later work has no shuffles: a point is a vector of real
- * parts and a vector of imaginary parts. The M points fill an odd number of rows, each a power of
- * two long. By Good's prime-factor mapping, the transforms across and along the rows need no
- * twiddles between them.
+ * Rows. With V lanes, the N coefficients are V * r rows, where r is odd and a row is a power of two
+ * long. So the polynomial is one in Y = X^(row length), modulo Y^(V r) - i. Its roots are
+ * Y = t w^u o^j, where t, w and o are primitive roots of unity of the orders 4 V r, V and r. Row p
+ * is multiplied by t^p. By Good's prime-factor mapping, a butterfly of radix V by p mod V and one
+ * of radix r by p mod r then need no twiddles between them. They leave a polynomial modulo X^n - Y
+ * for each root, and each of those is halved down a tree (tables.h).
+ *
+ * A stretch is r rows in a row, so a butterfly of radix V takes one row from each of V stretches.
+ *
+ * Vectors. A point is V neighbouring coefficients, as a vector of real parts and one of imaginary
+ * parts. So butterflies need no shuffles, until the tree is down to blocks of eight coefficients.
+ * V of those are then transposed, and each ends its transform in one lane.
  *
  * Caches. Long rows are cut into lines, so that the array is a matrix of lines. A panel, which is
  * the same few blocks of every line, is split, transformed across the rows and down to single lines
  * while it stays in the second-level cache. Then each line is convolved. So data crosses to memory
- * twice a transform, and both passes are many independent tasks for threads.
+ * twice a transform, as in the four-step method, and both passes are many independent tasks.
  *
  * Error. Random digits have variance 4^b / 12, so a product of p digits by q has coefficients of
  * mean square (p * q / 2N) * (4^b / 12)^2. A square has twice that, and the terms of a sum add.
@@ -35,49 +41,45 @@ enum {
     FFT_BITS_MAX = 24, /* and at most three */
     FFT_BLOCK = 8,     /* digits that are split or carried together: a whole number of bytes */
     FFT_ROWS_MAX = 11,
-    FFT_OCTAVE = 6, /* lengths between one power of two and the next */
-    FFT_LANES_MAX = 8
+    FFT_LANES_MAX = 8,
+    FFT_TWIG_LEVELS = 3 /* the tree ends in twigs (twig.h) of up to 2^3 blocks a lane */
 };
 
 struct fft_plan {
-    unsigned length; /* an index for fft_length_blocks */
     unsigned bits;
-    uint64_t blocks; /* M / FFT_BLOCK */
-    unsigned rows;
+    uint64_t blocks; /* in a stretch */
+
+    /* The matrix, which fft_plan_matrix sets. */
+    unsigned rows;        /* in a stretch */
     unsigned row_levels;  /* a row has 2^row_levels lines */
-    unsigned line_levels; /* a line has 2^line_levels points */
+    unsigned line_levels; /* a line has 2^line_levels blocks */
     uint64_t stride;      /* points from line to line; the spare ones spread them over cache sets */
     uint64_t panel_blocks, panels;
+    bool prefetch_lines; /* the next one, while each is convolved */
 };
 
-/* Lengths have 1 to 8 blocks, then 9, 10, 11, 12, 14 or 16 times a power of two. With 13 or 15
- * rows a transform would take longer than the next one does. */
-static inline uint64_t fft_length_blocks(unsigned length) {
-    static const uint64_t octave[FFT_OCTAVE] = {9, 10, 11, 12, 14, 16};
-    if (length < 8)
-        return length + 1;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): lengths stay below 200
-    return octave[(length - 8) % FFT_OCTAVE] << (length - 8) / FFT_OCTAVE;
-}
-
+/* In one stretch. */
 static inline uint64_t fft_lines(const struct fft_plan *plan) {
     return (uint64_t)plan->rows << plan->row_levels;
 }
 
 static inline uint64_t fft_line_blocks(const struct fft_plan *plan) {
-    return (UINT64_C(1) << plan->line_levels) / FFT_BLOCK;
+    return UINT64_C(1) << plan->line_levels;
 }
 
 static inline uint64_t fft_stretch_bytes(const struct fft_plan *plan) {
     return plan->blocks * plan->bits;
 }
 
-/* Sets all but `bits`. */
-struct fft_plan fft_plan_length(unsigned lanes, unsigned length);
+/* The place that a stretch's row has in the butterfly of radix V. */
+static inline unsigned fft_slot(unsigned lanes, unsigned rows, unsigned stretch, unsigned row) {
+    return (stretch * rows + row) & (lanes - 1);
+}
 
+/* Chooses the length and the digits, which are the same on every machine with so many lanes. */
 struct fft_plan fft_plan(unsigned lanes, const struct product_shape *shape);
 
-/* No shape whose cyclic_length is at most `limbs` is given a greater length than this. */
-unsigned fft_length_max(unsigned lanes, uint64_t limbs);
+/* Cuts the array into lines and panels, for threads that each have so much second-level cache. */
+void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes, int threads);
 
 #endif

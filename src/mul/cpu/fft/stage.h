@@ -11,10 +11,14 @@ struct stages {
     struct workers workers;
 };
 
-/* The operand of each input of a task. */
-struct stage_operands {
-    const uint64_t *limbs[FFT_INPUTS_MAX];
-    struct product_operand size[FFT_INPUTS_MAX];
+/* The inputs of all the steps of a task, and the operand of each. */
+struct stage_inputs {
+    unsigned count;
+    struct stage_input {
+        void *points;
+        const uint64_t *limbs;
+        struct product_operand size;
+    } of[PRODUCT_OPERANDS_MAX];
 };
 
 const struct fft_kernel *stage_kernel(const struct stages *stages);
@@ -24,13 +28,12 @@ int stage_threads(const struct fft_plan *plan, int threads);
 
 uint64_t stage_seam_bytes(const struct fft_plan *plan, int threads);
 
-/* Fills the task's inputs from the operands, and does the task. */
+/* Fills the task's inputs from their operands, and does the task. */
 void stage_convolve(const struct stages *stages, const struct fft_task *task,
-                    const struct stage_operands *operands);
+                    const struct stage_inputs *inputs);
 
-/* Turns a convolution into the bytes of all its stretches, and overwrites FFT_BLOCK_REACH more.
- * False if the rounding cannot be trusted. */
-bool stage_carry(const struct stages *stages, unsigned char *bytes, void *points,
-                 struct fft_seams *seams);
+/* Turns a convolution into the bytes of its stretches, no more than they have. `seams` has
+ * stage_seam_bytes. False if the rounding cannot be trusted. */
+bool stage_carry(const struct stages *stages, struct fft_output output, void *points, void *seams);
 
 #endif

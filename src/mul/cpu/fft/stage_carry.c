@@ -18,19 +18,27 @@ static uint64_t runs_in_span(const struct fft_plan *plan) {
     return plan->panels == 1 ? 1 : fft_lines(plan);
 }
 
+/* The 1, 0 or -1 that leaves each stretch of a run once its seams are joined. */
+struct spills {
+    int8_t of[2 * FFT_LANES_MAX];
+};
+
 uint64_t stage_seam_bytes(const struct fft_plan *plan, int threads) {
-    return spans_for(plan, threads) * runs_in_span(plan) * sizeof(struct fft_seams);
+    uint64_t run_bytes =
+        spans_for(plan, threads) * sizeof(struct fft_carries) + sizeof(struct spills);
+    return word_round_up(runs_in_span(plan) * run_bytes, 64);
 }
 
 struct carrying {
     const struct stages *stages;
-    unsigned char *bytes;
+    struct fft_output output;
     void *points;
-    struct fft_seams *seams; /* by span, then run */
-    uint64_t spans;
+    struct fft_carries *carries; /* by span, then run */
+    struct spills *spills;       /* by run */
+    uint64_t spans, runs;
+    uint64_t run_bytes; /* in one stretch, over all the spans */
+    unsigned lanes;
     bool *unsound;
-    uint64_t group;   /* stretches that one task joins */
-    int64_t *carries; /* out of each group */
 };
 
 static uint64_t span_start(const struct carrying *carrying, uint64_t span) {
@@ -43,78 +51,104 @@ static void inverse_task(const void *work, uint64_t span, void *scratch) {
     const struct carrying *carrying = work;
     const struct stages *stages = carrying->stages;
     if (!stage_kernel(stages)->inverse(
-            carrying->bytes, carrying->seams + span * runs_in_span(&stages->plan), stages->fft,
-            &stages->plan,
+            carrying->output, carrying->carries + span * carrying->runs, stages->fft, &stages->plan,
             (struct fft_span){span_start(carrying, span), span_start(carrying, span + 1)},
             carrying->points))
         __atomic_store_n(carrying->unsound, true, __ATOMIC_RELAXED);
 }
 
-/* Adds a signed carry to eight or more bytes, and returns the 1, 0 or -1 that leaves them. */
-static int64_t carry_into(unsigned char *bytes, uint64_t count, int64_t carry) {
-    uint64_t low;
-    memcpy(&low, bytes, sizeof low);
-    bool spills = __builtin_add_overflow(low, carry, &low);
-    memcpy(bytes, &low, sizeof low);
-    carry = !spills ? 0 : carry < 0 ? -1 : 1;
-    for (uint64_t i = sizeof low; i < count && carry != 0; i++) {
-        carry += bytes[i];
-        bytes[i] = (unsigned char)carry;
+/* Adds a signed carry to eight or more bytes from `first`, as far as the output has them. Returns
+ * the 1, 0 or -1 that leaves them. */
+static inline int64_t carry_into(struct fft_output output, uint64_t first, uint64_t count,
+                                 int64_t carry) {
+    uint64_t low, last = word_min(first + count, output.size);
+    if (first + sizeof low <= last) {
+        memcpy(&low, output.bytes + first, sizeof low);
+        bool spills = __builtin_add_overflow(low, carry, &low);
+        memcpy(output.bytes + first, &low, sizeof low);
+        carry = !spills ? 0 : carry < 0 ? -1 : 1;
+        first += sizeof low;
+    }
+    for (; first < last && carry != 0; first++) {
+        carry += output.bytes[first];
+        output.bytes[first] = (unsigned char)carry;
         carry >>= 8;
     }
-    return carry;
+    return last < output.size ? carry : 0;
 }
 
-static int64_t join_stretch(const struct carrying *carrying, uint64_t stretch, int64_t carry) {
+static int64_t carry_out(const struct carrying *carrying, uint64_t span, uint64_t run,
+                         unsigned stretch) {
     const struct fft_plan *plan = &carrying->stages->plan;
-    unsigned char *bytes = carrying->bytes + stretch * fft_stretch_bytes(plan);
-    uint64_t runs = runs_in_span(plan);
-    uint64_t panel_bytes = (runs == 1 ? plan->blocks : plan->panel_blocks) * plan->bits;
-    for (uint64_t run = 0; run < runs; run++)
-        for (uint64_t span = 0; span < carrying->spans; span++) {
-            const struct fft_seams *seams = &carrying->seams[span * runs + run];
-            uint64_t count =
-                (span_start(carrying, span + 1) - span_start(carrying, span)) * panel_bytes;
-            memcpy(bytes, &seams->head[0][stretch], 8);
-            memcpy(bytes + 8, &seams->head[1][stretch], 8);
-            carry = (int64_t)seams->carry[stretch] + carry_into(bytes, count, carry);
-            bytes += count;
-        }
-    return carry;
+    unsigned row = plan->panels == 1 ? plan->rows : (unsigned)(run >> plan->row_levels);
+    unsigned entry =
+        (stretch & carrying->lanes) + fft_slot(carrying->lanes, plan->rows, stretch, row);
+    return (int64_t)carrying->carries[span * carrying->runs + run].of[entry];
 }
 
-static void join_task(const void *work, uint64_t index, void *scratch) {
+static uint64_t run_start(const struct carrying *carrying, uint64_t run, unsigned stretch) {
+    return (stretch * carrying->runs + run) * carrying->run_bytes;
+}
+
+/* Adds to each span of one run, in every stretch, the carry from before it. */
+static void join_task(const void *work, uint64_t run, void *scratch) {
     (void)scratch;
-    const struct carrying *carrying = work;
-    int64_t carry = 0;
-    for (uint64_t i = 0; i < carrying->group; i++)
-        carry = join_stretch(carrying, index * carrying->group + i, carry);
-    carrying->carries[index] = carry;
+    const struct carrying own = *(const struct carrying *)work, *carrying = &own;
+    const struct fft_plan *plan = &carrying->stages->plan;
+    uint64_t panel_bytes = carrying->run_bytes >> __builtin_ctzll(plan->panels);
+    uint64_t last = carrying->spans - 1;
+    int64_t carry[2 * FFT_LANES_MAX];
+    for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++)
+        carry[stretch] = run       ? carry_out(carrying, last, run - 1, stretch)
+                         : stretch ? carry_out(carrying, last, carrying->runs - 1, stretch - 1)
+                                   : 0;
+    for (uint64_t span = 0; span <= last; span++) {
+        uint64_t first = span_start(carrying, span) * panel_bytes;
+        uint64_t count = span_start(carrying, span + 1) * panel_bytes - first;
+        for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++) {
+            int64_t spill = carry_into(carrying->output, run_start(carrying, run, stretch) + first,
+                                       count, carry[stretch]);
+            if (span < last)
+                carry[stretch] = spill + carry_out(carrying, span, run, stretch);
+            else
+                carrying->spills[run].of[stretch] = (int8_t)spill;
+        }
+    }
 }
 
-/* The carry out of the last stretch is zero in an exact job and does not matter in a wrapped one.
- */
-bool stage_carry(const struct stages *stages, unsigned char *bytes, void *points,
-                 struct fft_seams *seams) {
-    uint64_t stretches = 2 * (uint64_t)isa_lanes(stages->fft->isa);
-    uint64_t stretch = fft_stretch_bytes(&stages->plan);
-    bool alone = stages->workers.threads == 1;
-    uint64_t groups = alone ? 1 : stretches;
+/* Only a run of all ones or all zeros spills. The carry out of the last stretch is zero in an exact
+ * job and does not matter in a wrapped one. */
+static void pass_spills(const struct carrying *carrying) {
+    int64_t spill = 0;
+    for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++)
+        for (uint64_t run = 0; run < carrying->runs; run++) {
+            if (spill != 0)
+                spill = carry_into(carrying->output, run_start(carrying, run, stretch),
+                                   carrying->run_bytes, spill);
+            spill += carrying->spills[run].of[stretch];
+        }
+}
+
+bool stage_carry(const struct stages *stages, struct fft_output output, void *points, void *seams) {
+    const struct fft_plan *plan = &stages->plan;
+    uint64_t spans = spans_for(plan, stages->workers.threads), runs = runs_in_span(plan);
+    uint64_t run_blocks = plan->panels == 1 ? plan->blocks : fft_line_blocks(plan);
     bool unsound = false;
-    int64_t carries[2 * FFT_LANES_MAX] = {0};
     struct carrying carrying = {.stages = stages,
-                                .bytes = bytes,
+                                .output = output,
                                 .points = points,
-                                .seams = seams,
-                                .spans = spans_for(&stages->plan, stages->workers.threads),
-                                .unsound = &unsound,
-                                .group = alone ? stretches : 1,
-                                .carries = carries};
-    tasks_run(&stages->workers, carrying.spans, inverse_task, &carrying);
+                                .carries = seams,
+                                .spills =
+                                    (struct spills *)((struct fft_carries *)seams + spans * runs),
+                                .spans = spans,
+                                .runs = runs,
+                                .run_bytes = run_blocks * plan->bits,
+                                .lanes = isa_lanes(stages->fft->target.isa),
+                                .unsound = &unsound};
+    tasks_run(&stages->workers, spans, inverse_task, &carrying);
     if (unsound)
         return false;
-    tasks_run(&stages->workers, groups, join_task, &carrying);
-    for (uint64_t i = 1; i < groups; i++)
-        carries[i] += carry_into(bytes + i * stretch, stretch, carries[i - 1]);
+    tasks_run(&stages->workers, runs, join_task, &carrying);
+    pass_spills(&carrying);
     return true;
 }

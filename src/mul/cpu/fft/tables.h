@@ -1,42 +1,66 @@
 /* Roots of unity for the floating-point transform.
  *
- * Rows are transformed down a tree of moduli. Node j stands for X^n - z with z = e^(2 pi i t),
- * where t is the bits of j reversed behind the binary point. Its factors at radix r are the nodes
- * r * j to r * j + r - 1. Since z does not depend on n, one table serves every length.
- * It holds the first FFT_NEAR nodes. Any other is one of those, turned by a very small angle. */
+ * Rows are transformed down a tree of moduli. A node stands for X^n - z with z = e^(2 pi i a), and
+ * is known by its angle a, a fraction of a turn in 64 bits. At radix R, factor c of it has the
+ * angle a / R plus the bits of c reversed behind the binary point.
+ *
+ * The table has the nodes whose angles are whole 64ths. Any other is the nearest of those, turned
+ * by a small angle (node.h). So the tables are the same for every length, and stay in cache. */
 #ifndef MILU_MUL_CPU_FFT_TABLES_H
 #define MILU_MUL_CPU_FFT_TABLES_H
 
-#include "base/isa.h"
+#include "mul/cpu/fft.h"
 #include "mul/cpu/fft/plan.h"
 
-enum {
-    FFT_RIGHT_ANGLE_NODE = 2, /* X^n - i */
-    FFT_NEAR_BITS = 9,
-    FFT_NEAR = 1 << FFT_NEAR_BITS
-};
+enum { FFT_NODE_BITS = 6 };
 
 struct fft_root {
     double re, im;
 };
 
 struct fft_node {
-    double re[8], im[8]; /* z^(i / 8) */
+    _Alignas(64) double re[8], im[8]; /* z^(i / 8) */
 };
 
-/* Arrays of points. Point k of block b of line l has the weight coarse[l] * middle[b] * fine[k]. */
-struct fft_weights {
-    const double *fine, *middle, *coarse;
+/* Row j of the r in each stretch, in the terms of plan.h. */
+struct fft_row {
+    struct fft_node twiddles;       /* t^p for the row p in each slot, spaced as for radix V */
+    uint64_t angle;                 /* of t o^j */
+    uint8_t stretch[FFT_LANES_MAX]; /* in each slot */
 };
 
 struct fft {
+    struct fft_node node[(1 << FFT_NODE_BITS) + 1];
+
+    /* Eight points for leaf m of a twig of d levels and angle 0, at 2^d + m. Point i has z^(i / 8)
+     * of that leaf of every sibling. */
+    double leaf[2 << FFT_TWIG_LEVELS][8 * 2 * FFT_LANES_MAX];
+
+    /* These two are indexed by r / 2. */
+    struct fft_row row[FFT_ROWS_MAX / 2 + 1][FFT_ROWS_MAX];
+    struct fft_root odd[FFT_ROWS_MAX / 2 + 1][FFT_ROWS_MAX / 2 + 1]; /* o^k */
+
+    struct fft_target target;
     void *block; /* the allocation that holds all this */
-    enum isa isa;
-    const struct fft_node *near;
-    const struct fft_node *far; /* entry j is node j * FFT_NEAR, less 1 */
-    struct fft_root odd[FFT_ROWS_MAX / 2 + 1]
-                       [FFT_ROWS_MAX / 2 + 1]; /* [r / 2][k]: e^(2 pi i k/r) */
-    struct fft_weights weights[];              /* one for each length */
 };
+
+/* The angle that factor `index` of a node adds. */
+static inline uint64_t fft_factor_angle(uint64_t index) {
+    uint64_t angle = __builtin_bswap64(index);
+    angle = (angle >> 4 & 0x0f0f0f0f0f0f0f0f) | (angle & 0x0f0f0f0f0f0f0f0f) << 4;
+    angle = (angle >> 2 & 0x3333333333333333) | (angle & 0x3333333333333333) << 2;
+    return (angle >> 1 & 0x5555555555555555) | (angle & 0x5555555555555555) << 1;
+}
+
+/* The angle of a row, once the butterflies across the stretches and the rows are done. */
+static inline uint64_t fft_row_angle(const struct fft *fft, unsigned rows, unsigned stretch,
+                                     unsigned row) {
+    return fft->row[rows / 2][row].angle + fft_factor_angle(stretch);
+}
+
+/* The node in the table at the angle that factor `index` adds. The index is below 64. */
+static inline const struct fft_node *fft_factor_node(const struct fft *fft, uint64_t index) {
+    return &fft->node[fft_factor_angle(index) >> (64 - FFT_NODE_BITS)];
+}
 
 #endif
