@@ -2,6 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 add_custom_target(milu_release DEPENDS milu milu_shared milu_static) # all that is installed
+if(TARGET milu-mpi)
+  add_dependencies(milu_release milu-mpi)
+endif()
 install(TARGETS milu ${accelerator})
 install(TARGETS milu_shared milu_static EXPORT milu INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/milu.h TYPE INCLUDE)
