@@ -4,13 +4,11 @@
 
 # shellcheck source=tests/support/cli.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../../support/cli.sh"
+# shellcheck source=tests/support/local_mpi.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../support/local_mpi.sh"
 
 MILU_MPI=$MILU-mpi
 : "${MPIEXEC:=mpiexec}"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_odls_base_sigkill_timeout=0
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-export OMPI_MCA_osc=^ucx UCX_TLS=self,sm HYDRA_IFACE=lo HWLOC_COMPONENTS=-gl,-opencl,-pci
 export ASAN_OPTIONS=detect_leaks=0 # MPI libraries keep what they allocate
 
 is_open_mpi() {
