@@ -56,4 +56,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
     add_executable(bench_${name} ${source})
     target_link_libraries(bench_${name} PRIVATE milu_core)
   endforeach()
+
+  # The peers are compiled by hand. This target, which nothing builds, lets clang-tidy see them.
+  add_library(milu_lint_peers OBJECT EXCLUDE_FROM_ALL bench/peers/gmp_pi.c)
+  target_link_libraries(milu_lint_peers PRIVATE milu_flags milu::gmp OpenMP::OpenMP_C)
+  find_path(FLINT_INCLUDE_DIR flint/arb.h)
+  if(FLINT_INCLUDE_DIR)
+    target_sources(milu_lint_peers PRIVATE bench/peers/flint_pi.c bench/peers/flint_const.c)
+    target_include_directories(milu_lint_peers SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
+  endif()
 endif()

@@ -13,6 +13,17 @@ test_peers_that_agree_get_a_ratio() {
     assert_has "$out" "All outputs agree"
 }
 
+test_the_peer_on_gmp_agrees() {
+    need "${CC:-cc}"
+    expect 0 "$compare" --digits 1,300k --repeat 1 --threads 2 "${compare%/*}/peers/gmp_pi.c"
+    assert_has "$out" "All outputs agree"
+}
+
+test_another_constant_is_compared_to_its_last_digit() {
+    expect 0 "$compare" --constant sqrt1000 --digits 4 --repeat 1 "'$MILU' {constant} {digits}"
+    expect 1 "$compare" --constant sqrt1000 --digits 4 'echo 31.6228 # {digits}'
+}
+
 test_a_wrong_short_or_failing_peer_is_caught() {
     expect 1 "$compare" --digits 4 'echo 3.1416 # {digits}'
     assert_has "$err" disagree
