@@ -8,7 +8,7 @@ folder, or any folder that holds milu. With no PAGE, every page is checked, and 
 Each block fenced as `sh` or `console` is run, in page order, by one shell in a fresh folder, and
 each command must exit 0. In `console`, commands start with "$ ", and the other lines are compared
 with their stdout and stderr. There "…" stands for any lines, or within a line for any text.
-Comments on the lines before a fence change that:
+A `pycon` block is run by Python's doctest. Comments on the lines before a fence change that:
 
     <!-- not run: REASON -->    only check the commands, options, files and targets that it names
     <!-- output varies -->      do not compare the output

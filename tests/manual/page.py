@@ -8,6 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MARK = re.compile(r"(not run|file): (\S.*)|(output varies)()|(exits) (\d+)|(needs) (\S.*)")
+DOCTEST = (
+    "PYTHONPATH=bindings/python LD_LIBRARY_PATH=build:$LD_LIBRARY_PATH"
+    " python3 -m doctest /dev/stdin"
+)
 
 
 @dataclass
@@ -92,6 +96,9 @@ class Page:
                 self.fail(block.line, "fence commands as sh or console")
             elif block.kind in ("sh", "console") and "file" not in block.marks:
                 self._split(block)
+            elif block.kind == "pycon":
+                session = "\n".join(block.lines)
+                block.commands.append(Command(block.line, f"{DOCTEST} <<'END'\n{session}\nEND"))
 
     def _split(self, block: Block) -> None:
         commands, whole = block.commands, True

@@ -52,8 +52,11 @@ test_commands_that_go_wrong() {
     block sh "" "echo 'open" >f.md
     block sh "not run" true >g.md
     block console "" 3.14 >h.md
+    mkdir -p bindings/python
+    block pycon "" '>>> 6 * 7' 41 >i.md
     expect_faults "a.md:2: 'false' exits 1" +3.141 "b.md:4: 'seq 3'" +more "no command exits 3" \
-        "exits 4" "ended the shell" "cannot parse" "is not a mark" "follows no command"
+        "exits 4" "ended the shell" "cannot parse" "is not a mark" "follows no command" \
+        "Failed example"
 }
 
 test_names_in_blocks_that_are_not_run() {
