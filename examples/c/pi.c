@@ -1,6 +1,8 @@
 /* Prints the first N digits of pi, and the hex digits from position N.
  *
- *     cc pi.c $(pkg-config --cflags --libs milu) -o pi && ./pi 50 */
+ *     cc pi.c $(pkg-config --cflags --libs milu) -o pi && ./pi 50
+ *
+ * Where milu is not installed system-wide, docs/reference/library.md has the commands. */
 #include <milu.h>
 #include <stdio.h>
 #include <stdlib.h>
