@@ -57,7 +57,9 @@ class Shell:
         environment.update(
             HOME=str(scratch / "home"),
             PATH=f"{self.folder}/build:{os.environ['PATH']}",
-            CUDA_VISIBLE_DEVICES="",  # so that a page prints the same on a machine with a GPU
+            # With no GPU and no OpenCL, a page prints the same everywhere, and compiles no kernel.
+            CUDA_VISIBLE_DEVICES="",
+            OCL_ICD_VENDORS=str(scratch / "home"),
         )
         self.process = subprocess.Popen(
             ["bash"],
