@@ -41,7 +41,7 @@ static double work_of(uint64_t digits, const struct plan_needs *plan, unsigned r
     double n = (double)digits + 1000; /* so that the logarithm of one digit is not 0 */
     double moved = plan->spills ? (double)traffic_bytes(plan->moved) * ranks : 0;
     double sharing =
-        ranks > 1 ? (1.2 + 0.1 * log2(ranks)) / ranks : 1; /* see docs/guides/ranks.md */
+        ranks > 1 ? (1.2 + 0.1 * log2(ranks)) / ranks : 1; /* see docs/internals/distributed.md */
     return (n + moved / DOUBLING_BYTES) * pow(log(n), LOG_POWER) * sharing;
 }
 

@@ -1,5 +1,5 @@
-/* A job cut into tasks, and the lines of text that carry them. docs/guides/clusters.md has the
- * format.
+/* A job cut into tasks, and the lines of text that carry them. docs/reference/task-lines.md has
+ * the format.
  *
  *     milu1 task JOB INDEX/TASKS FIRST LAST CHECKSUM
  *     milu1 sum JOB INDEX/TASKS FIRST LAST SUM CHECKSUM

@@ -31,7 +31,7 @@ static milu_status choose_device(struct session *session) {
     return options_configure(session->context, &compute);
 }
 
-/* Two digits for each byte of memory, which is three times what it holds, to one figure. */
+/* Two digits for each byte of memory, which is far more than it holds, to one figure. */
 static uint64_t typical_digits(uint64_t memory) {
     double digits = 2 * (double)memory, unit = pow(10, floor(log10(digits)));
     return word_min(DIGITS_MAX, (uint64_t)(ceil(digits / unit) * unit));

@@ -5,7 +5,7 @@
 #include "apps/cli/session.h"
 #include "apps/lab/sweep/sweep.h"
 
-/* Sets `comparison`, whose keys docs/guides/bench.md lists. */
+/* Sets `comparison`, whose keys docs/reference/result-files.md lists. */
 milu_status bench_record_comparison(struct session *session, const struct sweep *bench);
 
 /* Prints that from the record, if it is there. */

@@ -13,7 +13,7 @@ milu_status stress_request(struct session *session, struct stress_request *reque
 
 /* Runs the test, and returns its verdict as stress_run does. Always records the machine, the date,
  * `min_rate`, `ok`, `rounds`, `faults` and `first_fault_seconds`. If the test started, it also
- * records the other keys of docs/guides/stress.md. */
+ * records the other keys of docs/reference/json.md. */
 milu_status stress_perform(struct session *session, const struct stress_request *request);
 
 #endif
