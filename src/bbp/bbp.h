@@ -1,5 +1,5 @@
 /* Hex digits of pi from a position, without those before it, by Bellard's variant of the
- * Bailey-Borwein-Plouffe (BBP) formula. docs/guides/extraction.md has the method. */
+ * Bailey-Borwein-Plouffe (BBP) formula. docs/internals/bbp.md has the method. */
 #ifndef MILU_BBP_BBP_H
 #define MILU_BBP_BBP_H
 

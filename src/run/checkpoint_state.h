@@ -1,5 +1,5 @@
-/* How far a run has come, as its checkpoints record it. docs/guides/checkpoints.md has the format.
- */
+/* How far a run has come, as its checkpoints record it. docs/reference/checkpoint-format.md has the
+ * format. */
 #ifndef MILU_RUN_CHECKPOINT_STATE_H
 #define MILU_RUN_CHECKPOINT_STATE_H
 

@@ -1,5 +1,5 @@
 /* What a checkpoint says, as text: a job, a step, named values and named number files.
- * docs/guides/checkpoints.md has the format. */
+ * docs/reference/checkpoint-format.md has the format. */
 #ifndef MILU_STORE_MANIFEST_H
 #define MILU_STORE_MANIFEST_H
 

@@ -1,5 +1,5 @@
 /* The mark in each folder of a striped run, as text: whose folder it is, and which the others are.
- * docs/guides/checkpoints.md has the format. */
+ * docs/reference/checkpoint-format.md has the format. */
 #ifndef MILU_STORE_MARK_H
 #define MILU_STORE_MARK_H
 

@@ -1,5 +1,5 @@
-/* The folders that ranks have inside a scratch folder. docs/guides/checkpoints.md describes them.
- */
+/* The folders that ranks have inside a scratch folder. docs/reference/checkpoint-format.md
+ * describes them. */
 #ifndef MILU_STORE_RANK_FOLDERS_H
 #define MILU_STORE_RANK_FOLDERS_H
 

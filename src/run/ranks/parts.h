@@ -1,6 +1,6 @@
 /* Checkpoints in parts. Each rank saves its part of every number in a folder of its own, under a
  * manifest that also describes the whole. Such a checkpoint counts only if every part can be read,
- * and then serves any number of ranks. docs/guides/checkpoints.md has the format. */
+ * and then serves any number of ranks. docs/reference/checkpoint-format.md has the format. */
 #ifndef MILU_RUN_RANKS_PARTS_H
 #define MILU_RUN_RANKS_PARTS_H
 
