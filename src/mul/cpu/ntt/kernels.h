@@ -32,6 +32,9 @@ struct ntt_transform {
     double *twiddles; /* for columns: `rows` forward ones, then as many inverse */
 };
 
+/* `pack` puts so many residues in so many words. */
+enum { PACK_RESIDUES = 5, PACK_WORDS = 4 };
+
 struct ntt_kernels {
     unsigned lanes;
 
@@ -57,6 +60,10 @@ struct ntt_kernels {
      * row. What a row carries out goes to its `spill`. Columns are a multiple of CRT_COLUMNS. */
     void (*recombine)(uint64_t *limbs, struct crt_carry spill[], const struct crt *crt,
                       const double *const bands[], uint64_t columns);
+
+    /* For a multiple of PACK_RESIDUES * lanes residues, which come back reduced modulo p. */
+    void (*pack)(uint64_t *words, const double *residues, uint64_t count, uint64_t p);
+    void (*unpack)(double *residues, const uint64_t *words, uint64_t count);
 };
 
 extern const struct ntt_kernels ntt_kernels_portable, ntt_kernels_avx2, ntt_kernels_avx512,
