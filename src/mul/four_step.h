@@ -25,6 +25,8 @@
 
 enum { FOUR_STEP_CARRY_LIMBS = 3, FOUR_STEP_PRIMES_MAX = 8, FOUR_STEP_ROW_LEVELS_MAX = 23 };
 
+enum { FOUR_STEP_PACK_BYTES = 4096 };
+
 struct four_step_carry {
     uint64_t limb[FOUR_STEP_CARRY_LIMBS];
 };
@@ -96,6 +98,15 @@ struct four_step_table {
                             struct four_step_carry carries[],
                             const struct four_step_elements elements[],
                             struct four_step_panel panel);
+
+    /* These two may be NULL. They give `count` elements a shorter form for files, in which every
+     * `pack_elements` of them, and the rest, take FOUR_STEP_PACK_BYTES. The count is a multiple of
+     * 128. Any thread may call them, even during a step. */
+    void (*pack)(const struct four_step_call *call, uint64_t *packs, const void *elements,
+                 uint64_t count, unsigned prime);
+    void (*unpack)(const struct four_step_call *call, void *elements, const uint64_t *packs,
+                   uint64_t count);
+    uint64_t pack_elements;
 };
 
 /* The limbs that `columns` coefficients stand for. `columns` is a multiple of 64. */

@@ -9,6 +9,12 @@ static void release_plane(struct four_step_run *run, unsigned prime, unsigned in
     run->plane[prime][index] = (struct plane){0};
 }
 
+static milu_status create_plane(struct four_step_run *run, unsigned prime, unsigned index) {
+    struct plane *plane = &run->plane[prime][index];
+    plane->prime = prime;
+    return blob_reuse(run->job->store, &plane->blob, plane_bytes(&run->format) / sizeof(uint64_t));
+}
+
 /* The forward and convolve passes for primes `first` to `last` - 1. Only the results' planes are
  * kept. */
 static milu_status multiply_modulo(struct four_step_run *run, unsigned first, unsigned last) {
@@ -17,8 +23,7 @@ static milu_status multiply_modulo(struct four_step_run *run, unsigned first, un
 
     for (unsigned prime = first; prime < last; prime++)
         for (unsigned i = 0; i < product_arrays(&layout->shape); i++)
-            TRY(blob_reuse(run->job->store, &run->plane[prime][i].blob,
-                           four_step_plane_bytes(layout) / sizeof(uint64_t)));
+            TRY(create_plane(run, prime, i));
     for (unsigned i = 0; i < shape->operands; i++)
         TRY(pass_forward(run, i, first, last));
     for (unsigned prime = first; prime < last; prime++) {
@@ -91,8 +96,8 @@ static milu_status finish_result(struct four_step_run *run, unsigned result) {
  * results of the earlier primes. */
 static milu_status multiply(struct four_step_run *run) {
     const struct four_step_layout *layout = run->layout;
-    uint64_t planes_max = sub_saturating(run->job->disk_budget, run->job->store->held) /
-                          four_step_plane_bytes(layout);
+    uint64_t planes_max =
+        sub_saturating(run->job->disk_budget, run->job->store->held) / plane_bytes(&run->format);
     for (unsigned first = 0, last; first < layout->primes; first = last) {
         uint64_t primes = sub_saturating(planes_max, (uint64_t)first * layout->shape.results) /
                           product_arrays(&layout->shape);
@@ -106,8 +111,10 @@ static milu_status multiply(struct four_step_run *run) {
 
 milu_status four_step_multiply(const struct four_step_job *job) {
     const struct four_step_layout *layout = job->call.layout;
-    struct four_step_run run = {
-        .job = job, .layout = layout, .panels = ceil_div(layout->columns, layout->width)};
+    struct four_step_run run = {.job = job,
+                                .layout = layout,
+                                .format = plane_format_of(job->store, job->table, &job->call),
+                                .panels = ceil_div(layout->columns, layout->width)};
     milu_status status = multiply(&run);
     for (unsigned prime = 0; prime < layout->primes; prime++)
         for (unsigned i = 0; i < PRODUCT_OPERANDS_MAX; i++)

@@ -44,12 +44,8 @@ static void find_elements(struct four_step_elements elements[], const struct fou
 /* Reads or writes the part of one row of a plane in a file that lies in a panel. */
 static void move_segment(struct four_step_run *run, struct io_channel *channel, struct plane *plane,
                          uint64_t *memory, uint64_t row, uint64_t step, bool writing) {
-    const struct four_step_layout *layout = run->layout;
-    struct four_step_panel panel = panel_at(layout, step);
     if (!plane->blob->pooled)
-        plane_move(run->job->store, channel, plane, memory,
-                   (row * layout->columns + panel.column) * layout->element_bytes,
-                   panel.width * layout->element_bytes, writing);
+        plane_move(&run->format, channel, plane, memory, row, panel_at(run->layout, step), writing);
 }
 
 static void move_elements(struct four_step_run *run, struct io_channel *channel, uint64_t panel,
@@ -152,10 +148,10 @@ static milu_status convolve(void *self, uint64_t row) {
 
 /* For a pass that reads or writes all of the plane. */
 static void count_plane(struct four_step_run *run, unsigned prime, unsigned index, bool writing) {
-    uint64_t limbs = four_step_plane_bytes(run->layout) / sizeof(uint64_t);
-    blob_count(run->job->store, run->plane[prime][index].blob, limbs,
-               plane_limbs(run->layout, run->layout->width), writing);
-    *run->job->limbs_handed += limbs;
+    blob_count(run->job->store, run->plane[prime][index].blob,
+               plane_bytes(&run->format) / sizeof(uint64_t),
+               plane_segment_bytes(&run->format, run->layout->width) / sizeof(uint64_t), writing);
+    *run->job->limbs_handed += four_step_plane_bytes(run->layout) / sizeof(uint64_t);
 }
 
 /* Runs a pass, or in a dry run only counts its traffic. */

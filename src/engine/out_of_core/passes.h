@@ -15,6 +15,7 @@
 struct four_step_run {
     const struct four_step_job *job;
     const struct four_step_layout *layout;
+    struct plane_format format;
     uint64_t panels;
     struct plane plane[FOUR_STEP_PRIMES_MAX][PRODUCT_OPERANDS_MAX];
 

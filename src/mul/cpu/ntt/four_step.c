@@ -18,6 +18,12 @@ enum {
     CHUNK = 8 * GRAIN /* coefficients of a run that one task recombines */
 };
 
+enum {
+    PACK_LIMBS = FOUR_STEP_PACK_BYTES / sizeof(uint64_t),
+    PACK_ELEMENTS = PACK_LIMBS / PACK_WORDS * PACK_RESIDUES,
+    PACKED_GRAIN = PACK_RESIDUES * GRAIN /* a panel this wide fills whole packs */
+};
+
 /* Storing an element and fetching it again, in the units of layout_cost: even through the page
  * cache it takes as long as the arithmetic. */
 #define MOVE_COST 60.0
@@ -106,7 +112,8 @@ static void fold(struct four_step_layout *outer, unsigned levels) {
     outer->columns >>= levels;
 }
 
-/* Takes the fewest rows that fit, and then the widest panels, found bit by bit. */
+/* Takes the fewest rows that fit, and then the widest panels, found bit by bit. Those are
+ * narrowed to whole packs, if that keeps at least two thirds of them. */
 static bool fit(struct four_step_layout *outer, struct ntt *ntt, uint64_t memory) {
     for (fold(outer, COLUMN_LEVELS_MIN); !fits(outer, ntt, memory); fold(outer, 1))
         if (outer->columns < 2 * DEGREE_MIN << MATRIX_LEVELS_MIN || outer->columns % (2 * GRAIN))
@@ -117,6 +124,8 @@ static bool fit(struct four_step_layout *outer, struct ntt *ntt, uint64_t memory
         if (wider.width <= wider.columns && fits(&wider, ntt, memory))
             *outer = wider;
     }
+    if (outer->width >= UINT64_C(2) * PACKED_GRAIN && outer->width < outer->columns)
+        outer->width -= outer->width % PACKED_GRAIN;
     return true;
 }
 
@@ -294,6 +303,30 @@ static milu_status backward(const struct four_step_call *call, uint64_t *limbs,
     return context_poll(call->context);
 }
 
+/* Elements past the last whole pack are at most PACK_ELEMENTS - 128, which fit in one as they are.
+ */
+_Static_assert(PACK_ELEMENTS - 128 <= PACK_LIMBS, "the rest needs no packing");
+
+static void pack(const struct four_step_call *call, uint64_t *packs, const void *elements,
+                 uint64_t count, unsigned prime) {
+    const struct ntt *ntt = call->state;
+    uint64_t rest = count % PACK_ELEMENTS, *last = packs + count / PACK_ELEMENTS * PACK_LIMBS;
+    ntt->kernels->pack(packs, elements, count - rest, ntt->prime[prime].value);
+    if (!rest)
+        return;
+    memcpy(last, (const double *)elements + count - rest, rest * sizeof(double));
+    memset(last + rest, 0, (PACK_LIMBS - rest) * sizeof *last);
+}
+
+static void unpack(const struct four_step_call *call, void *elements, const uint64_t *packs,
+                   uint64_t count) {
+    const struct ntt *ntt = call->state;
+    uint64_t rest = count % PACK_ELEMENTS;
+    ntt->kernels->unpack(elements, packs, count - rest);
+    memcpy((double *)elements + count - rest, packs + count / PACK_ELEMENTS * PACK_LIMBS,
+           rest * sizeof(double));
+}
+
 /* The state is a `struct ntt`. */
 static milu_status open_state(void **state, uint64_t *host_bytes, struct context *context,
                               void *engine) {
@@ -316,4 +349,7 @@ const struct four_step_table four_step_cpu = {
     .forward = forward,
     .convolve = convolve,
     .backward = backward,
+    .pack = pack,
+    .unpack = unpack,
+    .pack_elements = PACK_ELEMENTS,
 };
