@@ -118,6 +118,7 @@ milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes) {
         plan->needs.disk_bytes = files_bytes(plan, &place) + SCRATCH_MANIFEST_BYTES;
         plan->needs.moved = place.store->moved;
         plan->file_bytes = place.store->largest;
+        plan->files_peak_bytes = place.store->peak;
         plan->files = place.store->files_peak;
         plan->checkpoint_limbs = place.writer->largest_limbs[0];
     }

@@ -51,6 +51,7 @@ struct plan {
     struct spill_setup spill;
     uint64_t disk_available;    /* what the scratch folders offer */
     uint64_t file_bytes, files; /* the largest blob in files, and the most of them at once */
+    uint64_t files_peak_bytes;  /* of all files in the dry run, without any margin */
 };
 
 /* Plans within what the machine and the disks offer at this moment, for the context's device. Fills

@@ -5,18 +5,25 @@
 #include "run/plan/plan.h"
 
 /* Numbers, checkpoints and stored transforms may take this many times the size of the program's
- * numbers, where there is a choice. That is under 7 bytes a decimal digit of pi. */
-enum { DISK_COPIES = 14 };
+ * numbers, where there is a choice. That is 5 bytes a decimal digit of pi. */
+enum { DISK_COPIES = 12 };
 
 enum { CAPACITY_MIN = 2 << 20 };
 
-/* With too little disk for the fastest way, the operands are read once for each prime. */
+/* The fewer primes' transforms a product stores at a time, the more often it reads its operands.
+ * With too little disk, the budget is the least that any run needs. Products that go past the
+ * budget with one prime raise it, since the others can then use the same room at no cost. */
 static milu_status dry_run_with_files(struct plan *plan, uint64_t *host_bytes) {
     plan->spill.disk_budget = DISK_COPIES * plan->program.limbs * sizeof(uint64_t);
     TRY(plan_dry_run(plan, host_bytes));
-    if (plan->needs.disk_bytes <= plan->disk_available)
+    if (plan->needs.disk_bytes > plan->disk_available &&
+        plan->files_peak_bytes <= plan->spill.disk_budget) {
+        plan->spill.disk_budget = 0;
+        TRY(plan_dry_run(plan, host_bytes));
+    }
+    if (plan->files_peak_bytes <= plan->spill.disk_budget)
         return MILU_OK;
-    plan->spill.disk_budget = 0;
+    plan->spill.disk_budget = plan->files_peak_bytes;
     return plan_dry_run(plan, host_bytes);
 }
 
