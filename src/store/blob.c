@@ -238,9 +238,13 @@ void blob_spare(struct store *store, struct blob *blob) {
     store->held -= file_bytes(blob->limbs);
 }
 
+static bool is_estimated(const struct store *store, const struct blob *blob) {
+    return store->setup.dry && blob && !blob->pooled;
+}
+
 void blob_count(struct store *store, const struct blob *blob, uint64_t limbs, uint64_t run_limbs,
                 bool writing) {
-    if (!store->setup.dry || !blob || blob->pooled || !limbs)
+    if (!is_estimated(store, blob) || !limbs)
         return;
     run_limbs = word_min(run_limbs, store->setup.transfer_bytes / sizeof(uint64_t));
     const struct striping *striping = &store->striping;
@@ -250,4 +254,16 @@ void blob_count(struct store *store, const struct blob *blob, uint64_t limbs, ui
                         : limbs / PAGE_LIMBS * striping->count / striping_round_pages(striping);
     traffic_add(&store->moved,
                 traffic_of(limbs * sizeof(uint64_t), ceil_div(limbs, run_limbs) + cuts, writing));
+}
+
+/* A run touches one more page than it fills, on average. To write it, the pages at its two ends are
+ * read and written back, each in a transfer of its own. */
+void blob_count_unaligned(struct store *store, const struct blob *blob, uint64_t limbs,
+                          uint64_t run_limbs, bool writing) {
+    if (!is_estimated(store, blob))
+        return;
+    uint64_t runs = ceil_div(limbs, run_limbs), ends = writing ? 2 * runs : 0;
+    blob_count(store, blob, limbs, run_limbs, writing);
+    traffic_add(&store->moved, traffic_of(runs * PAGE_BYTES, ends, writing));
+    traffic_add(&store->moved, traffic_of(ends * PAGE_BYTES, ends, false));
 }

@@ -147,4 +147,8 @@ static inline uint64_t *blob_memory(const struct store *store, const struct blob
 void blob_count(struct store *store, const struct blob *blob, uint64_t limbs, uint64_t run_limbs,
                 bool writing);
 
+/* The same for runs that begin and end anywhere in a page, as those of view_read and view_write. */
+void blob_count_unaligned(struct store *store, const struct blob *blob, uint64_t limbs,
+                          uint64_t run_limbs, bool writing);
+
 #endif

@@ -158,8 +158,8 @@ static void count_plane(struct four_step_run *run, unsigned prime, unsigned inde
 static milu_status run_pass(struct four_step_run *run, struct pipeline pipeline) {
     struct store *store = run->job->store;
     bool writes_number = pipeline.flush == flush_limbs;
-    blob_count(store, run->number.blob, run->number.count,
-               four_step_limbs(run->layout, run->layout->width), writes_number);
+    blob_count_unaligned(store, run->number.blob, run->number.count,
+                         four_step_limbs(run->layout, run->layout->width), writes_number);
     *run->job->limbs_handed += run->number.count;
     for (unsigned prime = run->first_prime; prime < run->last_prime; prime++)
         count_plane(run, prime, run->index, !writes_number);
