@@ -160,27 +160,37 @@ static struct checked approximation(struct checker *checker, struct number *numb
 }
 
 /* One unit of the quotient q moves q D / B^n away from W by D / B^n. */
-static bool is_quotient(struct engine *engine, struct checked q, struct checked w, struct checked d,
-                        uint64_t n) {
-    struct target target = {.residue = w.residue};
+static bool is_quotient(struct engine *engine, struct checked q, const struct target *w,
+                        struct checked d, uint64_t n) {
     uint64_t top[3];
-    number_load(engine, target.low, (struct slice){w.value, 0, REMAINDER_LIMBS});
     number_load(engine, top, slice_top(d.value, 3));
-    return distance(engine, q, d, n, 1, &target) < CHECKED_QUOTIENT_ERROR * limbs_value(top, 3);
+    return distance(engine, q, d, n, 1, w) < CHECKED_QUOTIENT_ERROR * limbs_value(top, 3);
 }
 
-struct checked checked_divide(struct checker *checker, struct checked w, struct checked d,
+/* The multiple as a number of `limbs` limbs. Releases its x, unless that is the number already. */
+static struct checked multiplied_out(struct checker *checker, uint64_t limbs, struct multiple m) {
+    return m.word == 1 && !m.shift && m.x.value->limbs == limbs
+               ? m.x
+               : checked_sum(checker, limbs, m, (struct multiple){0});
+}
+
+struct checked checked_divide(struct checker *checker, struct multiple w, struct checked d,
                               uint64_t n) {
     struct engine *engine = checker->engine;
     if (!checker->checks_newton)
-        return approximation(checker, newton_divide(engine, w.value, d.value, n));
-    const struct checked inputs[] = {w, d};
+        return approximation(
+            checker, newton_divide(engine, multiplied_out(checker, n + 3, w).value, d.value, n));
+    const struct checked inputs[] = {w.x, d};
     struct checked q = {0};
+    struct target target;
     do {
         number_release(engine, q.value);
-        q = approximation(checker,
-                          newton_divide(engine, number_hold(w.value), number_hold(d.value), n));
-    } while (checker_repeats(checker, is_quotient(engine, q, w, d, n), inputs, 2));
+        number_hold(w.x.value);
+        struct checked dividend = multiplied_out(checker, n + 3, w);
+        target.residue = dividend.residue;
+        number_load(engine, target.low, (struct slice){dividend.value, 0, REMAINDER_LIMBS});
+        q = approximation(checker, newton_divide(engine, dividend.value, number_hold(d.value), n));
+    } while (checker_repeats(checker, is_quotient(engine, q, &target, d, n), inputs, 2));
     release_all(engine, inputs, 2);
     return q;
 }

@@ -50,8 +50,9 @@ void checked_multiply(struct checker *checker, struct checked *results,
 struct checked checked_product(struct checker *checker, struct checked a, struct checked b,
                                uint64_t dropped);
 
-/* newton_divide and newton_inverse_root. They are checked only if checker->checks_newton is set. */
-struct checked checked_divide(struct checker *checker, struct checked w, struct checked d,
+/* newton_divide and newton_inverse_root. They are checked only if checker->checks_newton is set.
+ * The dividend has an x. Only that is kept for a repeat, and not its multiple. */
+struct checked checked_divide(struct checker *checker, struct multiple w, struct checked d,
                               uint64_t n);
 struct checked checked_inverse_root(struct checker *checker, uint64_t c, unsigned degree,
                                     uint64_t k);

@@ -45,7 +45,7 @@ static struct checked log_derivative(struct evaluation *e, struct checked y, str
     int64_t shift = (int64_t)e->limbs + 3 - (int64_t)limbs_for(bits + DERIVATIVE_BITS);
     y = checked_shift(e->checker, e->limbs + 3, y, shift);
     dy = checked_shift(e->checker, e->limbs + 3, dy, shift);
-    return checked_divide(e->checker, dy, y, e->limbs);
+    return checked_divide(e->checker, (struct multiple){dy, 1, 0}, y, e->limbs);
 }
 
 /* v + x u. Keeps v. */

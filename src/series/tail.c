@@ -83,14 +83,17 @@ static double affine_value(struct affine form, double sum) {
     return (double)form.times_sum * sum + (double)form.constant;
 }
 
+/* The scale as an integer, by which the form's coefficients can be multiplied. */
+static int64_t word_scale(struct engine *engine, struct affine form, double scale) {
+    double most = scale * fmax(fabs((double)form.times_sum), fabs((double)form.constant));
+    return engine_require(engine, most < 0x1p63, "coefficients that fit in a word") ? (int64_t)scale
+                                                                                    : 0;
+}
+
 /* scale * form * V */
 static struct checked times_v(struct checker *checker, const struct series_tail *tail,
                               struct affine form, double scale) {
-    struct engine *engine = checker->engine;
-    double most = scale * fmax(fabs((double)form.times_sum), fabs((double)form.constant));
-    int64_t factor = engine_require(engine, most < 0x1p63, "coefficients that fit in a word")
-                         ? (int64_t)scale
-                         : 0;
+    int64_t factor = word_scale(checker->engine, form, scale);
     number_hold(tail->of[TAIL_U].value);
     number_hold(tail->of[TAIL_V].value);
     struct multiple u = {tail->of[TAIL_U], (uint64_t)(factor * llabs(form.times_sum)), 0};
@@ -99,6 +102,18 @@ static struct checked times_v(struct checker *checker, const struct series_tail 
     return form.times_sum < 0  ? checked_difference(checker, limbs, v, u)
            : form.constant < 0 ? checked_difference(checker, limbs, u, v)
                                : checked_sum(checker, limbs, u, v);
+}
+
+/* The same, as a dividend. The check of a division is where a run that spills has the most on disk.
+ * V's file is there anyway, for the last checkpoint, so a multiple of V is left as that. Ranks must
+ * all make the same calls, whichever of them spill. */
+static struct multiple dividend_of(struct checker *checker, const struct series_tail *tail,
+                                   struct affine form, double scale) {
+    if (form.times_sum || !checker->engine->moved || checker->engine->link)
+        return (struct multiple){times_v(checker, tail, form, scale), 1, 0};
+    number_hold(tail->of[TAIL_V].value);
+    return (struct multiple){
+        tail->of[TAIL_V], (uint64_t)(word_scale(checker->engine, form, scale) * form.constant), 0};
 }
 
 /* V is at least B^(n + 1) / 2^14 and below B^(n + 2). So a denominator of 2^23 to 2^53 times V is
@@ -116,7 +131,7 @@ struct checked tail_quotient(struct checker *checker, struct series_tail tail,
     double scale = d >= 0x1p-20 && d < 0x1p23 ? ldexp(1, 23 - ilogb(d)) : 1;
 
     struct checked divisor = times_v(checker, &tail, denominator, scale);
-    struct checked dividend = times_v(checker, &tail, numerator, scale);
+    struct multiple dividend = dividend_of(checker, &tail, numerator, scale);
     number_release(engine, tail.of[TAIL_U].value);
     number_release(engine, tail.of[TAIL_V].value);
     return checked_divide(checker, dividend, divisor, tail.size.precision);

@@ -76,13 +76,37 @@ static void quotients(void **state) {
         struct checker checker = open_checker();
         checker.fault = round % 3 ? FAULT_NONE : FAULT_DIVIDE;
         struct checked q =
-            checked_divide(&checker, upload(&checker, w, n + 3), upload(&checker, d, n + 3), n);
+            checked_divide(&checker, (struct multiple){upload(&checker, w, n + 3), 1, 0},
+                           upload(&checker, d, n + 3), n);
         double error = error_of(&checker, q, exact);
         assert_true(error > -300 && error < 300);
         assert_int_equal(checker.log.faults, round % 3 == 0);
     }
     mpz_clears(w, d, exact, NULL);
     gmp_randclear(random);
+}
+
+/* A repeat must multiply the dividend out again. */
+static void quotients_of_a_multiple(void **state) {
+    (void)state;
+    mpz_t x, d, exact;
+    mpz_inits(x, d, exact, NULL);
+    for (int round = 0; round < 8; round++) {
+        uint64_t n = random_size(&seed, 4, 500), word = round % 4 < 2 ? UINT64_MAX >> 14 : 1;
+        hard_value(x, 64 * (n + 2), 1, NULL);
+        hard_value(d, 64 * (n + 2) + (word == 1 ? 0 : 50), round / 4, NULL);
+        mpz_mul(exact, x, big_word(word));
+        mpz_mul_2exp(exact, exact, 64 * n);
+        mpz_fdiv_q(exact, exact, d);
+        struct checker checker = open_checker();
+        checker.fault = round % 2 ? FAULT_DIVIDE : FAULT_NONE;
+        struct multiple w = {upload(&checker, x, n + 2), word, 0};
+        struct checked q = checked_divide(&checker, w, upload(&checker, d, n + 3), n);
+        double error = error_of(&checker, q, exact);
+        assert_true(error > -300 && error < 300);
+        assert_int_equal(checker.log.faults, round % 2);
+    }
+    mpz_clears(x, d, exact, NULL);
 }
 
 static void inverse_roots(void **state) {
@@ -121,7 +145,7 @@ static void an_input_that_changed_spoils_the_attempt(void **state) {
         if (operation == 0)
             checked_product(&checker, a, b, 40);
         if (operation == 1)
-            checked_divide(&checker, b, a, 40);
+            checked_divide(&checker, (struct multiple){b, 1, 0}, a, 40);
         if (operation == 2)
             checked_difference(&checker, 44, (struct multiple){a, 5, 0},
                                (struct multiple){b, 3, 0});
@@ -135,7 +159,9 @@ static void an_input_that_changed_spoils_the_attempt(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(quotients), cmocka_unit_test(inverse_roots),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(quotients),
+                                       cmocka_unit_test(quotients_of_a_multiple),
+                                       cmocka_unit_test(inverse_roots),
                                        cmocka_unit_test(an_input_that_changed_spoils_the_attempt)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
