@@ -1,11 +1,13 @@
 /* Products of numbers in files, through the four-step table and in a small memory budget. */
 #include <gmp.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/os/file.h"
 #include "base/os/path.h"
 #include "mul/cpu/ntt/four_step.h"
+#include "mul/cpu/ntt/prime.h"
 #include "support/job_oracle.h"
 
 /* Each file holds a matrix, row after row: of limbs for a number, of elements for residues. */
@@ -242,11 +244,57 @@ static void test_plans_for_huge_products(void **state) {
     four_step_cpu.close(opened);
 }
 
+/* Near a multiple of p/2, where a reduced residue is largest or changes its sign, or anywhere. All
+ * are within the 6.15p that the kernels allow. */
+static double hard_residue(int64_t p, uint64_t *seed) {
+    int64_t halves = (int64_t)random_between(seed, 0, 24) - 12;
+    int64_t reach = random_word(seed) % 4 ? 2 : p / 8;
+    int64_t value = halves * p / 2 + (int64_t)random_between(seed, 0, 2 * (uint64_t)reach) - reach;
+    return (double)value;
+}
+
+static void check_packing(const struct four_step_call *call, unsigned prime, uint64_t count,
+                          uint64_t *seed) {
+    int64_t p = (int64_t)prime_value(prime);
+    double *given = malloc(count * sizeof *given), *found = malloc(count * sizeof *found);
+    uint64_t *packs = malloc(ceil_div(count, four_step_cpu.pack_elements) * FOUR_STEP_PACK_BYTES);
+    for (uint64_t i = 0; i < count; i++)
+        given[i] = hard_residue(p, seed);
+    four_step_cpu.pack(call, packs, given, count, prime);
+    four_step_cpu.unpack(call, found, packs, count);
+    for (uint64_t i = 0; i < count; i++) {
+        assert_true(found[i] == trunc(found[i]));
+        assert_true(fabs(found[i]) <= fmax(fabs(given[i]), (double)p / 2 + 1));
+        assert_int_equal(((int64_t)found[i] - (int64_t)given[i]) % p, 0);
+    }
+    free(packs);
+    free(found);
+    free(given);
+}
+
+static void test_packing_keeps_every_residue(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (enum isa isa = 0; isa < ISA_COUNT; isa++) {
+        if (!isa_runs(isa))
+            continue;
+        struct context context;
+        context_init(&context);
+        context.isa = isa;
+        struct four_step_call call = {.state = open_table(&context)};
+        for (unsigned prime = 0; prime < PRIMES_MAX; prime++)
+            for (uint64_t count = 128; count <= 3 * four_step_cpu.pack_elements; count += 128)
+                check_packing(&call, prime, count, &seed);
+        four_step_cpu.close(call.state);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_product_of_eight_mebibytes_in_three),
         cmocka_unit_test(test_random_jobs),
         cmocka_unit_test(test_plans_for_huge_products),
+        cmocka_unit_test(test_packing_keeps_every_residue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
