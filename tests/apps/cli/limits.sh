@@ -11,7 +11,7 @@ test_files_in_memory_count_as_memory() {
     need_mock_machine
     local type plan=(digits 1b "${cpu[@]}" --plan --json)
     for type in tmpfs ramfs; do
-        MEMORY=5000 TYPE=$type expect 3 on_mock_machine "$MILU" "${plan[@]}" --scratch small/work
+        MEMORY=4400 TYPE=$type expect 3 on_mock_machine "$MILU" "${plan[@]}" --scratch small/work
         assert_json '.fits == false'
         assert_has "$err" "for files that tmpfs or ramfs holds in memory"
         assert_has "$err" "available on the machine; close other programs, or put the files on a disk"

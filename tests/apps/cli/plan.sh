@@ -39,6 +39,18 @@ test_trillions_of_digits_have_a_plan_in_six_gigabytes() {
     assert_files ""
 }
 
+# Without --as-if the disk is too small, and the plan is the one that stores least.
+test_a_trillion_digits_take_little_disk_and_traffic() {
+    local run=(1t --device cpu --memory 20Gi --scratch work --plan --json) threads
+    local limits='.disk_bytes <= 5.2e12 and .moved_bytes <= 600e12 and .memory_bytes <= 20 * 1073741824'
+    for threads in 2 64; do
+        expect 0 milu "${run[@]}" --threads $threads --as-if
+        assert_json "$limits"
+    done
+    expect 3 milu "${run[@]}" --threads 2
+    assert_json "$limits"
+}
+
 test_ulimit_counts() {
     skip_if_sanitized "ASan needs terabytes of address space"
     ulimit -v 400000

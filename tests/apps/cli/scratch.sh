@@ -39,8 +39,8 @@ test_a_spilling_run_keeps_to_its_cap_and_its_plan() {
     expect 0 milu "${run[@]}"
     assert_json "$plan as \$plan | .hash61 == \"674276748858972329\" and .faults == 0
         and .peak_memory_bytes <= \$plan.memory_bytes and \$plan.memory_bytes <= 24 * 1048576
-        and .peak_disk_bytes <= \$plan.disk_bytes and \$plan.disk_bytes <= 1.1 * .peak_disk_bytes
-        and .peak_disk_bytes <= 7e7 and (.moved_bytes / \$plan.moved_bytes - 1 | fabs) < 0.1"
+        and .peak_disk_bytes <= \$plan.disk_bytes and \$plan.disk_bytes <= 1.05 * .peak_disk_bytes
+        and .peak_disk_bytes <= 5.2e7 and (.moved_bytes / \$plan.moved_bytes - 1 | fabs) < 0.05"
 }
 
 test_direct_io() {
