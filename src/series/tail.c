@@ -104,16 +104,18 @@ static struct checked times_v(struct checker *checker, const struct series_tail 
                                : checked_sum(checker, limbs, u, v);
 }
 
-/* The same, as a dividend. The check of a division is where a run that spills has the most on disk.
- * V's file is there anyway, for the last checkpoint, so a multiple of V is left as that. Ranks must
- * all make the same calls, whichever of them spill. */
+/* The same, as a dividend. A run that spills has the most on disk while it checks a division. The
+ * last checkpoint holds the files of U and V then, so a multiple of one of them need not take a
+ * file of its own. Ranks must all make the same calls, though only some may spill. */
 static struct multiple dividend_of(struct checker *checker, const struct series_tail *tail,
                                    struct affine form, double scale) {
-    if (form.times_sum || !checker->engine->moved || checker->engine->link)
+    struct engine *engine = checker->engine;
+    if ((form.times_sum && form.constant) || !engine->moved || engine->link)
         return (struct multiple){times_v(checker, tail, form, scale), 1, 0};
-    number_hold(tail->of[TAIL_V].value);
-    return (struct multiple){
-        tail->of[TAIL_V], (uint64_t)(word_scale(checker->engine, form, scale) * form.constant), 0};
+    struct checked x = tail->of[form.times_sum ? TAIL_U : TAIL_V];
+    int64_t word = word_scale(engine, form, scale) * (form.times_sum + form.constant);
+    number_hold(x.value);
+    return (struct multiple){x, (uint64_t)word, 0};
 }
 
 /* V is at least B^(n + 1) / 2^14 and below B^(n + 2). So a denominator of 2^23 to 2^53 times V is
