@@ -92,12 +92,14 @@ static milu_status multiply_four_step(struct out_of_core *ooc, struct number *co
         TRY(residency_view(ooc, &job.operand[i], operands[i], shape->operand[i].shift));
     for (unsigned i = 0; i < shape->results; i++)
         job.result[i] = &residency_of(ooc, results[i])->blob;
-    TRY(residency_ready_four_step(ooc, layout));
+    struct four_step_memory memory;
+    TRY(residency_ready_four_step(ooc, &memory, layout));
     TRY(pool_make_room(ooc, planes_bytes(layout, product_arrays(shape))));
     job.call = (struct four_step_call){ooc->four_step_state, ooc->engine.setup.context, layout,
-                                       ooc->four_step_memory};
+                                       memory.start};
     job.below = below;
     TRY(four_step_multiply(&job));
+    number_release(ooc->inner, memory.borrowed);
     ooc_charge_bus(ooc, limbs_handed); /* a card's arithmetic runs beside the transfers */
     return MILU_OK;
 }

@@ -70,8 +70,7 @@ static milu_status ooc_load(struct engine *engine, uint64_t *limbs, struct slice
 }
 
 static void ooc_pin(struct engine *engine, void *memory, uint64_t bytes) {
-    if (ooc_of(engine)->inner)
-        engine_pin(ooc_of(engine)->inner, memory, bytes);
+    engine_pin(ooc_of(engine)->inner, memory, bytes);
 }
 
 /* A number that the store has a copy of must not be written to behind its back. */
@@ -83,13 +82,9 @@ static uint64_t *ooc_address(struct engine *engine, struct number *number) {
                : NULL;
 }
 
-/* While the inner engine is closed, all addresses are the host's. */
 static milu_status ooc_copy(struct engine *engine, struct strided_copy copy) {
     struct engine *inner = ooc_of(engine)->inner;
-    if (inner)
-        return inner->table->copy(inner, copy);
-    linear_copy_strided(engine->setup.context, copy);
-    return MILU_OK;
+    return inner->table->copy(inner, copy);
 }
 
 static milu_status ooc_reserve(struct engine *engine, struct number *number, uint64_t bytes) {
@@ -123,7 +118,7 @@ static milu_status ooc_combine(struct engine *engine, struct number *result, str
     struct slice operands[] = {a.value, b.value};
     uint64_t bytes = arena_footprint(result->limbs);
     uint64_t longest = word_max(result->limbs, word_max(a.value.count, b.value.count));
-    bool at_hand = ooc->inner && bytes <= arena_bytes_available(ooc->inner);
+    bool at_hand = bytes <= arena_bytes_available(ooc->inner);
     for (unsigned i = 0; i < 2; i++) {
         if (operands[i].number) {
             bytes += arena_footprint(operands[i].count);
@@ -213,7 +208,7 @@ static milu_status ooc_convert(struct engine *engine, const struct digit_stream 
 
 static milu_status ooc_wait(struct engine *engine) {
     struct out_of_core *ooc = ooc_of(engine);
-    return ooc->inner ? ooc->inner->table->wait(ooc->inner) : MILU_OK;
+    return ooc->inner->table->wait(ooc->inner);
 }
 
 static void ooc_close(struct engine *engine) {
@@ -225,7 +220,7 @@ static void ooc_close(struct engine *engine) {
     if (ooc->four_step_state)
         ooc->config.four_step->close(ooc->four_step_state);
     engine_close(ooc->inner);
-    host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
+    host_unmap(ooc->four_step_mapping, ooc->config.four_step_bytes);
     free(ooc);
 }
 

@@ -16,7 +16,7 @@ struct out_of_core_setup {
 
     const struct four_step_table *four_step; /* for products far too large for the inner engine */
     uint64_t four_step_bytes; /* host memory for those products; 0 for none of them */
-    bool shares_memory;       /* they take it from the inner engine, which is closed meanwhile */
+    bool shares_memory;       /* they borrow it from the inner engine, if that has so much */
     uint64_t disk_budget;     /* stored transforms keep all files below this, where they can */
 };
 

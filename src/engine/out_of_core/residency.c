@@ -35,14 +35,6 @@ static milu_status evict(struct out_of_core *ooc, struct residency *where) {
     return MILU_OK;
 }
 
-static milu_status open_inner(struct out_of_core *ooc) {
-    if (ooc->inner)
-        return MILU_OK;
-    host_unmap(ooc->four_step_memory, ooc->config.four_step_bytes);
-    ooc->four_step_memory = NULL;
-    return ooc->config.open(&ooc->inner, &ooc->inner_setup);
-}
-
 /* Operands that are inside already count towards `bytes`. As the most recently used, they are the
  * last to be evicted. */
 static milu_status evict_for(struct out_of_core *ooc, const struct slice *operands, unsigned count,
@@ -99,7 +91,6 @@ milu_status residency_begin(struct out_of_core *ooc, const struct slice *operand
 }
 
 milu_status residency_make_room(struct out_of_core *ooc, uint64_t bytes) {
-    TRY(open_inner(ooc));
     return evict_for(ooc, NULL, 0, bytes);
 }
 
@@ -108,7 +99,6 @@ milu_status residency_enter(struct out_of_core *ooc, struct visit *visit,
                             struct engine_needs needs) {
     engine_charge(&ooc->engine, needs.cost);
     TRY(residency_begin(ooc, operands, count));
-    TRY(open_inner(ooc));
     TRY(evict_for(ooc, operands, count, needs.capacity));
     visit->count = 0;
     for (unsigned i = 0; i < count; i++)
@@ -168,22 +158,27 @@ void residency_drop_blobs(struct out_of_core *ooc, struct residency *where) {
     where->blob = where->file = NULL;
 }
 
-milu_status residency_ready_four_step(struct out_of_core *ooc,
+/* All other numbers leave, so that this one starts where the inner engine's pages do. */
+static milu_status borrow_memory(struct out_of_core *ooc, struct four_step_memory *memory) {
+    TRY(residency_make_room(ooc, ooc->inner_setup.capacity));
+    memory->borrowed = number_create(ooc->inner, ooc->config.four_step_bytes / sizeof(uint64_t));
+    if (engine_live(ooc->inner))
+        memory->start = ooc->inner->table->address(ooc->inner, memory->borrowed);
+    return ooc->inner->status;
+}
+
+milu_status residency_ready_four_step(struct out_of_core *ooc, struct four_step_memory *memory,
                                       const struct four_step_layout *layout) {
+    uint64_t bytes = ooc->config.four_step_bytes;
     ooc->used_four_step = true;
-    if (!ooc->config.shares_memory) {
-        TRY(residency_make_room(ooc, layout->device_bytes));
-    } else if (ooc->inner) {
-        for (struct residency *where; (where = least_recently_used(ooc));)
-            TRY(evict(ooc, where));
-        TRY(engine_wait(ooc->inner));
-        engine_close(ooc->inner);
-        ooc->inner = NULL;
+    *memory = (struct four_step_memory){0};
+    if (ooc->config.shares_memory && bytes <= ooc->inner_setup.capacity)
+        return borrow_memory(ooc, memory);
+    TRY(residency_make_room(ooc, layout->device_bytes));
+    if (!ooc->four_step_mapping && !ooc->engine.setup.dry) {
+        TRY(host_map(ooc->engine.setup.context, &ooc->four_step_mapping, bytes));
+        engine_pin(ooc->inner, ooc->four_step_mapping, bytes);
     }
-    if (ooc->four_step_memory || ooc->engine.setup.dry)
-        return MILU_OK;
-    TRY(host_map(ooc->engine.setup.context, &ooc->four_step_memory, ooc->config.four_step_bytes));
-    if (ooc->inner)
-        engine_pin(ooc->inner, ooc->four_step_memory, ooc->config.four_step_bytes);
+    memory->start = ooc->four_step_mapping;
     return MILU_OK;
 }

@@ -23,9 +23,9 @@ struct out_of_core {
     struct out_of_core_setup config;
     struct store *store;
     struct engine_setup inner_setup;
-    struct engine *inner; /* NULL while closed; a dry one only has numbers created and released */
+    struct engine *inner; /* a dry one only has numbers created and released */
     void *four_step_state;
-    void *four_step_memory;
+    void *four_step_mapping; /* NULL if the inner engine lends its memory */
     bool used_four_step;
     uint64_t bulk_digits; /* of a live engine */
     uint64_t limbs_max;   /* of a number in the inner engine */
@@ -133,9 +133,14 @@ milu_status residency_view(struct out_of_core *ooc, struct view *view, struct sl
 /* A new hold on a file with the number, which is written if there is none. */
 milu_status residency_file(struct out_of_core *ooc, struct blob **file, struct number *number);
 
-/* Maps ooc->four_step_memory, and frees the inner engine's part of the layout. If that engine
- * shares the memory, it is emptied and closed. */
-milu_status residency_ready_four_step(struct out_of_core *ooc,
+/* The host memory of a four-step product. It starts on a page. */
+struct four_step_memory {
+    void *start;
+    struct number *borrowed; /* of the inner engine, to be released after the product; or NULL */
+};
+
+/* Finds that memory, and frees the inner engine's part of the layout. */
+milu_status residency_ready_four_step(struct out_of_core *ooc, struct four_step_memory *memory,
                                       const struct four_step_layout *layout);
 
 /* multiply.c */

@@ -8,7 +8,7 @@
 #include "support/folder.h"
 
 static struct store *store; /* of the latest engine */
-static uint64_t seed = 5;
+static uint64_t seed = 5, engines;
 
 static void close_store(void) {
     if (store)
@@ -42,6 +42,8 @@ static milu_status open_layered(struct engine **engine, const struct engine_setu
         .shares_memory = !pooled,
         .costs = {.four_step_slowdown = random_word(&seed) % 2 ? 0 : 100, .limb_bytes_min = 8},
         .disk_budget = random_size(&seed, 1 << 18, 1 << 24)};
+    if (disk.shares_memory && engines++ % 3 == 1) /* the four-step then borrows its memory */
+        disk.four_step_bytes = small.capacity = UINT64_C(4096) * 400;
     return out_of_core_open(engine, &small, &disk, store);
 }
 
