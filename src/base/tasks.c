@@ -2,56 +2,59 @@
 
 #include <stddef.h>
 
+#include "base/task_queue.h"
 #include "base/thread_pool.h"
 #include "base/word.h"
 
-struct task_queue {
+struct tasks {
     struct workers workers;
     bool cancellable;
     task_function *task;
     const void *work;
-    uint64_t count;
-    uint64_t next; /* the first task that no thread has taken */
+    struct task_queue *queue;
 };
 
-static void run_range(const struct task_queue *queue, uint64_t first, uint64_t last, int thread) {
-    const struct workers *workers = &queue->workers;
+static void run_range(const struct tasks *tasks, uint64_t first, uint64_t last, int thread) {
+    const struct workers *workers = &tasks->workers;
     char *scratch =
         workers->scratch ? workers->scratch + (uint64_t)thread * workers->scratch_bytes : NULL;
     for (uint64_t i = first; i < last; i++) {
-        if (queue->cancellable && context_cancelled(workers->context))
+        if (tasks->cancellable && context_cancelled(workers->context))
             return;
-        queue->task(queue->work, i, scratch);
+        tasks->task(tasks->work, i, scratch);
     }
 }
 
-/* Each thread takes runs of neighbouring tasks, which shorten towards the end. The counter only
- * shares out indices, and may be relaxed: the pool's gate orders what the tasks read and write. */
 static void drain(void *self, int thread) {
-    struct task_queue *queue = self;
-    for (uint64_t last = 0; last < queue->count;) {
-        uint64_t left =
-            sub_saturating(queue->count, __atomic_load_n(&queue->next, __ATOMIC_RELAXED));
-        uint64_t run = word_max(1, left / (2 * (uint64_t)queue->workers.threads));
-        uint64_t first = __atomic_fetch_add(&queue->next, run, __ATOMIC_RELAXED);
-        last = word_min(first + run, queue->count);
-        run_range(queue, first, last, thread);
-    }
+    const struct tasks *tasks = self;
+    struct task_cursor cursor = task_queue_enter(tasks->queue, thread);
+    while (task_queue_take(tasks->queue, &cursor))
+        run_range(tasks, cursor.first, cursor.last, thread);
 }
 
-static void run_queue(struct task_queue *queue) {
-    if (queue->workers.threads == 1 || queue->count <= 1)
-        run_range(queue, 0, queue->count, 0);
-    else
-        thread_pool_run(queue->workers.context, queue->workers.threads, drain, queue);
+static void share(struct tasks tasks, uint64_t count, int team_threads) {
+    int threads = (int)word_min((uint64_t)tasks.workers.threads, count);
+    if (threads <= 1) {
+        run_range(&tasks, 0, count, 0);
+        return;
+    }
+    struct task_queue queue;
+    task_queue_init(&queue, count, threads);
+    tasks.queue = &queue;
+    thread_pool_run_teams(tasks.workers.context, threads, team_threads, drain, &tasks);
 }
 
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work) {
-    run_queue(&(struct task_queue){*workers, true, task, work, count, 0});
+    share((struct tasks){*workers, true, task, work, NULL}, count, 1);
+}
+
+void tasks_run_teams(const struct workers *workers, int team_threads, uint64_t count,
+                     task_function *task, const void *work) {
+    share((struct tasks){*workers, true, task, work, NULL}, count, team_threads);
 }
 
 void tasks_run_all(const struct context *context, int threads, uint64_t count, task_function *task,
                    const void *work) {
-    run_queue(&(struct task_queue){{context, threads, NULL, 0}, false, task, work, count, 0});
+    share((struct tasks){{context, threads, NULL, 0}, false, task, work, NULL}, count, 1);
 }

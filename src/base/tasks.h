@@ -17,6 +17,10 @@ typedef void task_function(const void *work, uint64_t index, void *scratch);
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work);
 
+/* The same, but each worker leads a team of `team_threads`, on which its tasks may run tasks. */
+void tasks_run_teams(const struct workers *workers, int team_threads, uint64_t count,
+                     task_function *task, const void *work);
+
 /* Runs them all, cancelled or not, and without scratch memory: for short passes over data that must
  * not be left half done. */
 void tasks_run_all(const struct context *context, int threads, uint64_t count, task_function *task,

@@ -4,23 +4,47 @@
 
 #include "base/os/clock.h"
 
-/* Every atomic here is sequentially consistent. A helper reads the region after it has passed the
- * gate, and the caller reads the results after the last has left it, so the gate orders all plain
- * memory on any CPU. */
-enum { GATE_OPEN = 1 << 30 };
+/* A helper's turn only counts up, and its remainder is one of these. The thread above it in the
+ * tree moves it from IDLE to OFFERED, and on to IDLE if it takes the offer back. The helper moves
+ * it from OFFERED to WORKING, and from there to IDLE.
+ *
+ * Every atomic here is sequentially consistent. A helper reads the region after it has accepted,
+ * and the thread above reads the results once it is idle, so the turns order all plain memory on
+ * any CPU. */
+enum { IDLE, OFFERED, WORKING, STATES = 4 };
 
 /* Waking from sleep takes as long as a small region, so a waiting thread first polls, and yields
  * its core between polls. A yield that returns late means that another thread wants the core.
  * Polling would then steal its time, so for shared_seconds the waiter sleeps at once. */
-static const double poll_seconds = 2e-3, late_seconds = 5e-4, shared_seconds = 0.1;
+static const double late_seconds = 5e-4, shared_seconds = 0.1;
 
-struct helper {
+/* Some threads of a pool with consecutive numbers. The pool's caller is 0, and its helpers follow.
+ */
+struct team {
     struct thread_pool *pool;
-    struct helper *next;
+    struct thread_span threads;
+    struct waiter *waiter; /* of the first, which leads */
+};
+
+struct region {
+    struct team team;
+    int stride; /* from one of its threads to the next; those between are each one's own team */
+    region_function *function;
+    void *work;
+};
+
+/* It fills a cache line or more, so no two helpers' turns share one. */
+struct helper {
+    atomic_uint turn;
+    atomic_int sleepers; /* of the helper and the thread above it */
+    const struct region *region;
+    struct thread_span span; /* the helper and those below it, as the region numbers them */
+
+    struct thread_pool *pool;
     struct thread thread;
-    int number;      /* in a region, from 1 */
-    unsigned region; /* the last that it has seen */
     struct waiter waiter;
+    struct mutex lock;
+    struct condition wake;
 };
 
 /* For contexts that have no pool of their own. Its helpers end with the process. */
@@ -31,7 +55,7 @@ static struct thread_pool *pool_of(const struct context *context) {
 }
 
 static bool poll_for_change(struct waiter *waiter, const atomic_uint *word, unsigned old) {
-    double now = clock_seconds(), deadline = now + poll_seconds;
+    double now = clock_seconds(), deadline = now + THREAD_POOL_POLL_SECONDS;
     while (*word == old && now < deadline && now >= waiter->shared_until) {
         double before = now;
         thread_yield();
@@ -42,79 +66,110 @@ static bool poll_for_change(struct waiter *waiter, const atomic_uint *word, unsi
     return *word != old;
 }
 
-/* A sleeper counts itself and then reads the word. A waker changes the word and then reads the
+/* A sleeper counts itself and then reads the turn. A waker changes the turn and then reads the
  * count. All four are sequentially consistent, so at least one of the two sees the other. */
-static void await_change(struct thread_pool *pool, struct sleepers *sleepers, struct waiter *waiter,
-                         const atomic_uint *word, unsigned old) {
-    if (poll_for_change(waiter, word, old))
+static void await_turn(struct helper *helper, struct waiter *waiter, unsigned old) {
+    if (poll_for_change(waiter, &helper->turn, old))
         return;
-    mutex_lock(&pool->lock);
-    sleepers->count++;
-    while (*word == old)
-        condition_wait(&sleepers->wake, &pool->lock);
-    sleepers->count--;
-    mutex_unlock(&pool->lock);
+    mutex_lock(&helper->lock);
+    helper->sleepers++;
+    while (helper->turn == old)
+        condition_wait(&helper->wake, &helper->lock);
+    helper->sleepers--;
+    mutex_unlock(&helper->lock);
 }
 
-static void wake(struct thread_pool *pool, struct sleepers *sleepers) {
-    if (sleepers->count == 0)
+static void advance_turn(struct helper *helper, unsigned steps) {
+    helper->turn += steps;
+    if (helper->sleepers == 0)
         return;
-    mutex_lock(&pool->lock); /* after which every counted sleeper is really asleep */
-    mutex_unlock(&pool->lock);
-    condition_wake(&sleepers->wake);
+    mutex_lock(&helper->lock); /* after which every counted sleeper is really asleep */
+    mutex_unlock(&helper->lock);
+    condition_wake(&helper->wake);
 }
 
-static bool enter(struct thread_pool *pool) {
-    for (unsigned gate = pool->gate; gate & GATE_OPEN;)
-        if (atomic_compare_exchange_weak(&pool->gate, &gate, gate + 1))
-            return true;
-    return false;
+static struct helper *helper_of(const struct region *region, int thread) {
+    return region->team.pool->helpers[region->team.threads.first + thread * region->stride - 1];
 }
 
-static void leave(struct thread_pool *pool) {
-    if (--pool->gate == 0)
-        wake(pool, &pool->finishing);
+static void offer(const struct region *region, struct thread_span span) {
+    struct helper *helper = helper_of(region, span.first);
+    helper->region = region;
+    helper->span = span;
+    advance_turn(helper, OFFERED - IDLE);
+}
+
+/* Takes back an offer, or waits for the helper that accepted it. */
+static void recall(struct helper *helper, struct waiter *waiter) {
+    unsigned turn = helper->turn;
+    if (turn % STATES == OFFERED &&
+        atomic_compare_exchange_strong(&helper->turn, &turn, turn + STATES - OFFERED))
+        return;
+    if (turn % STATES == WORKING)
+        await_turn(helper, waiter, turn);
+}
+
+/* While a thread leads a team, its tag is that team. */
+static void work_in(const struct region *region, int thread, struct waiter *waiter) {
+    struct thread_span all = region->team.threads;
+    int skipped = thread * region->stride, left = all.count - skipped;
+    struct team own = {region->team.pool,
+                       {all.first + skipped, left < region->stride ? left : region->stride},
+                       waiter};
+    if (own.threads.count > 1)
+        thread_set_tag(&own);
+    region->function(region->work, thread);
+    if (own.threads.count > 1)
+        thread_set_tag(NULL);
+}
+
+static void spread(const struct region *region, struct thread_span span, struct waiter *waiter) {
+    int branches = thread_span_branches(span);
+    for (int branch = 0; branch < branches; branch++)
+        offer(region, thread_span_branch(span, branch));
+    work_in(region, span.first, waiter);
+    for (int branch = 0; branch < branches; branch++)
+        recall(helper_of(region, thread_span_branch(span, branch).first), waiter);
 }
 
 static void *help(void *self) {
     struct helper *helper = self;
-    struct thread_pool *pool = helper->pool;
     for (;;) {
-        await_change(pool, &pool->idle, &helper->waiter, &pool->region, helper->region);
-        helper->region = pool->region;
-        if (pool->stopping)
+        unsigned turn = helper->turn;
+        if (helper->pool->stopping)
             return NULL;
-        if (!enter(pool))
-            continue;
-        if (helper->number < pool->threads)
-            pool->function(pool->work, helper->number);
-        leave(pool);
+        if (turn % STATES == IDLE) {
+            await_turn(helper, &helper->waiter, turn);
+        } else if (atomic_compare_exchange_strong(&helper->turn, &turn, turn + WORKING - OFFERED)) {
+            spread(helper->region, helper->span, &helper->waiter);
+            advance_turn(helper, STATES - WORKING);
+        }
     }
 }
 
 /* A child of fork has the list of its parent's helpers, but not the threads. */
 static void forget_helpers(struct thread_pool *pool) {
-    for (struct helper *helper = pool->helpers, *next; helper; helper = next) {
-        next = helper->next;
-        free(helper);
-    }
+    for (int i = 0; i < pool->helper_count; i++)
+        free(pool->helpers[i]);
+    free((void *)pool->helpers);
     *pool = (struct thread_pool){0};
 }
 
 static bool add_helper(struct thread_pool *pool) {
+    struct helper **helpers = (struct helper **)realloc(
+        (void *)pool->helpers, ((size_t)pool->helper_count + 1) * sizeof *helpers);
+    if (!helpers)
+        return false;
+    pool->helpers = helpers;
     struct helper *helper = malloc(sizeof *helper);
     if (!helper)
         return false;
-    *helper = (struct helper){.pool = pool,
-                              .next = pool->helpers,
-                              .number = pool->helper_count + 1,
-                              .region = pool->region};
+    *helper = (struct helper){.pool = pool};
     if (thread_try_start(&helper->thread, THREAD_STACK_SMALL, help, helper) != 0) {
         free(helper);
         return false;
     }
-    pool->helpers = helper;
-    pool->helper_count++;
+    helpers[pool->helper_count++] = helper;
     return true;
 }
 
@@ -126,34 +181,39 @@ static void grow(struct thread_pool *pool, int helpers) {
     pool->refused = pool->helper_count < helpers;
 }
 
-static void lead(struct thread_pool *pool, int threads, region_function *function, void *work) {
-    if (pool->helper_count < threads - 1)
-        grow(pool, threads - 1);
-    pool->function = function;
-    pool->work = work;
-    pool->threads = threads;
-    pool->gate = GATE_OPEN;
-    pool->region++;
-    wake(pool, &pool->idle);
+/* Runs the region on the first `threads` of its team, or on all of a smaller team. */
+static void lead(struct region region, int threads) {
+    int *count = &region.team.threads.count;
+    *count = threads < *count ? threads : *count;
+    spread(&region, (struct thread_span){0, (*count + region.stride - 1) / region.stride},
+           region.team.waiter);
+}
 
-    function(work, 0);
-
-    pool->gate -= GATE_OPEN;
-    for (unsigned inside; (inside = atomic_load(&pool->gate));)
-        await_change(pool, &pool->finishing, &pool->caller, &pool->gate, inside);
+void thread_pool_run_teams(const struct context *context, int teams, int team_threads,
+                           region_function *function, void *work) {
+    struct thread_pool *pool = pool_of(context);
+    int threads = teams * team_threads;
+    if (fork_mark_is_inherited(&pool->started))
+        forget_helpers(pool);
+    struct team *own = thread_tag();
+    if (threads > 1 && own && own->pool == pool) {
+        thread_set_tag(NULL);
+        lead((struct region){*own, team_threads, function, work}, threads);
+        thread_set_tag(own);
+    } else if (threads > 1 && !own && !atomic_exchange(&pool->busy, true)) {
+        if (pool->helper_count < threads - 1)
+            grow(pool, threads - 1);
+        struct team all = {pool, {0, pool->helper_count + 1}, &pool->caller};
+        lead((struct region){all, team_threads, function, work}, threads);
+        pool->busy = false;
+    } else {
+        function(work, 0);
+    }
 }
 
 void thread_pool_run(const struct context *context, int threads, region_function *function,
                      void *work) {
-    struct thread_pool *pool = pool_of(context);
-    if (fork_mark_is_inherited(&pool->started))
-        forget_helpers(pool);
-    if (threads <= 1 || atomic_exchange(&pool->busy, true)) {
-        function(work, 0);
-        return;
-    }
-    lead(pool, threads, function, work);
-    pool->busy = false;
+    thread_pool_run_teams(context, threads, 1, function, work);
 }
 
 int thread_pool_granted(const struct context *context) {
@@ -165,10 +225,10 @@ int thread_pool_granted(const struct context *context) {
 void thread_pool_clear(struct thread_pool *pool) {
     if (!fork_mark_is_inherited(&pool->started)) {
         pool->stopping = true;
-        pool->region++;
-        wake(pool, &pool->idle);
-        for (const struct helper *helper = pool->helpers; helper; helper = helper->next)
-            thread_join(&helper->thread);
+        for (int i = 0; i < pool->helper_count; i++)
+            advance_turn(pool->helpers[i], STATES);
+        for (int i = 0; i < pool->helper_count; i++)
+            thread_join(&pool->helpers[i]->thread);
     }
     forget_helpers(pool);
 }

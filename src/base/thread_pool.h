@@ -1,6 +1,10 @@
 /* Helper threads that join the calling thread in parallel regions.
  *
- * The caller never waits for a helper to arrive, only for those that have arrived to finish. So a
+ * A region spreads down a tree: the caller offers it to a few helpers, and each of those to a few
+ * more. Every offer has a cache line of its own, so hundreds of threads never contend for one word,
+ * and a region of few threads does not wake the rest.
+ *
+ * A thread never waits for a helper to arrive, only for those that have arrived to finish. So a
  * helper that has lost its core to another program, or that the system refused to start, holds up
  * nothing: the others do its share. */
 #ifndef MILU_BASE_THREAD_POOL_H
@@ -13,8 +17,7 @@
 #include "base/os/thread.h"
 
 /* What each thread of a region runs. Thread 0 is the caller, and may be the only one, so each takes
- * work from a shared queue until none is left. No two threads have the same number, but a helper
- * may come back a second time.
+ * work from a shared queue until none is left. No two threads have the same number.
  *
  * It should not call malloc: the C library would reserve 64 MiB of address space for that thread,
  * which no plan counts. */
@@ -27,32 +30,43 @@ struct waiter {
 
 /* A zeroed pool is ready for use, and has no helpers yet. The members are thread_pool.c's. */
 struct thread_pool {
-    atomic_bool busy;       /* some thread is the caller of a region */
-    struct helper *helpers; /* a list, the newest first */
+    atomic_bool busy;        /* some thread is the caller of a region */
+    struct helper **helpers; /* by number, less 1 */
     int helper_count;
     bool refused; /* the latest attempt to start a helper failed */
     struct fork_mark started;
     struct waiter caller;
-
-    /* The region. These change only while the gate is shut and no helper is inside. */
-    region_function *function;
-    void *work;
-    int threads;
-
-    atomic_uint region; /* counts regions, and the order to stop */
-    atomic_uint gate;   /* the helpers inside, and a flag while more may enter */
     atomic_bool stopping;
-
-    struct mutex lock;
-    struct sleepers {
-        atomic_int count;
-        struct condition wake;
-    } idle, finishing; /* helpers between regions, and the caller at the end of one */
 };
 
-/* Runs a region on up to `threads` threads of the context's pool, starting those that it lacks. */
+/* A waiting helper polls for this long before it sleeps. */
+#define THREAD_POOL_POLL_SECONDS 2e-3
+
+/* The threads of a region, or of one branch of its tree. The first offers it to the others. */
+struct thread_span {
+    int first, count;
+};
+
+static inline int thread_span_branches(struct thread_span span) {
+    enum { BRANCHES_MAX = 16 };
+    return span.count - 1 < BRANCHES_MAX ? span.count - 1 : BRANCHES_MAX;
+}
+
+static inline struct thread_span thread_span_branch(struct thread_span span, int branch) {
+    int branches = thread_span_branches(span), others = span.count - 1;
+    int skipped = others * branch / branches;
+    return (struct thread_span){span.first + 1 + skipped,
+                                others * (branch + 1) / branches - skipped};
+}
+
+/* Runs a region on up to `threads` threads of the context's pool, starting those that it lacks.
+ * Within another region of that pool, the caller has only its own team to help it. */
 void thread_pool_run(const struct context *context, int threads, region_function *function,
                      void *work);
+
+/* The same, but each of the region's threads leads a team of `team_threads`, itself included. */
+void thread_pool_run_teams(const struct context *context, int teams, int team_threads,
+                           region_function *function, void *work);
 
 /* The context's thread count, or fewer if the system refused to start that many. */
 int thread_pool_granted(const struct context *context);

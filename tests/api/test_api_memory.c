@@ -87,9 +87,9 @@ static void fail_each_allocation(job *run, long at_least) {
             status = run(context);
         bool refused = countdown <= 0;
         countdown = 0;
-        /* A job can do without one allocation only: that of its second thread. */
+        /* A job can do without two allocations only: those for its second thread. */
         if (refused && status == MILU_OK)
-            assert_int_equal(++done_without, 1);
+            assert_in_range(++done_without, 1, 2);
         else
             assert_int_equal(status, refused ? MILU_NO_MEMORY : MILU_OK);
         if (context && status != MILU_OK) {

@@ -40,6 +40,12 @@ void thread_detach(const struct thread *thread);
  * function. Only with SYSTEM_HAS_PRELOAD. */
 void thread_at_end(void (*function)(void));
 
+/* One pointer for each thread, NULL at first. A thread-local variable would do, but in a library
+ * that was loaded late its first use calls malloc. If the system has no slot left, it stays NULL.
+ */
+void *thread_tag(void);
+void thread_set_tag(void *tag);
+
 /* Offers the calling thread's CPU to any other that is ready to run. */
 void thread_yield(void);
 

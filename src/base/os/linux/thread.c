@@ -89,6 +89,28 @@ void thread_at_end(void (*function)(void)) {
         pthread_setspecific(end_key, (void *)function);
 }
 
+static pthread_key_t tag_key;
+static bool has_tag_key;
+
+static void make_tag_key(void) {
+    has_tag_key = pthread_key_create(&tag_key, NULL) == 0;
+}
+
+static bool has_tags(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_tag_key);
+    return has_tag_key;
+}
+
+void *thread_tag(void) {
+    return has_tags() ? pthread_getspecific(tag_key) : NULL;
+}
+
+void thread_set_tag(void *tag) {
+    if (has_tags())
+        pthread_setspecific(tag_key, tag);
+}
+
 void thread_yield(void) {
     sched_yield();
 }

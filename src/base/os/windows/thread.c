@@ -66,6 +66,27 @@ void thread_detach(const struct thread *thread) {
     CloseHandle(thread->id);
 }
 
+static DWORD tag_slot;
+
+static void make_tag_slot(void) {
+    tag_slot = TlsAlloc();
+}
+
+static bool has_tags(void) {
+    static struct once once;
+    once_run(&once, make_tag_slot);
+    return tag_slot != TLS_OUT_OF_INDEXES;
+}
+
+void *thread_tag(void) {
+    return has_tags() ? TlsGetValue(tag_slot) : NULL;
+}
+
+void thread_set_tag(void *tag) {
+    if (has_tags())
+        TlsSetValue(tag_slot, tag);
+}
+
 void thread_yield(void) {
     SwitchToThread();
 }
