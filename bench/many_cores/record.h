@@ -1,0 +1,33 @@
+/* Computes pi and records its trace. The linker sends the library's parallel regions here
+ * (cmake/parts/many_cores.cmake), so the library itself has no hook. */
+#ifndef MILU_BENCH_MANY_CORES_RECORD_H
+#define MILU_BENCH_MANY_CORES_RECORD_H
+
+#include "run/digits.h"
+#include "trace.h"
+
+/* Declares real_NAME, and begins the function that takes the calls of NAME from other files. */
+#define WRAP(type, name, parameters)                                                               \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type wrap_##name parameters __asm__("__wrap_" #name);                                          \
+    type wrap_##name parameters
+
+enum recording_kind {
+    RECORD_TASKS, /* one thread does every task that the context's threads would share */
+    RECORD_ALONE, /* a context of one thread, whose phases are timed in that thread's CPU time */
+    RECORD_REAL   /* the context's threads really run, and the phases are timed by the wall clock */
+};
+
+struct recording {
+    struct trace trace;
+    double bytes[PHASES]; /* to and from memory, as traffic.c counts them; only for RECORD_TASKS */
+    struct digits_result result;
+};
+
+milu_status record(struct context *context, struct recording *recording,
+                   const struct digits_request *request, enum recording_kind kind);
+
+/* Adds to the bytes of the current phase. */
+void record_bytes(double bytes);
+
+#endif
