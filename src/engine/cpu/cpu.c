@@ -5,6 +5,7 @@
 
 #include "base/linear.h"
 #include "base/os/mapping.h"
+#include "base/os/numa.h"
 #include "engine/arena.h"
 #include "engine/cpu/bulk.h"
 #include "engine/number.h"
@@ -16,6 +17,9 @@ enum { THREAD_BYTES = 192 << 10 };
 /* One call of sum_terms or convert takes at least this fraction of a run, so that the dry run of a
  * huge one makes only some hundreds of them. */
 enum { BULK_SHARES = 1024 };
+
+/* Less than this stays in the caches, wherever its pages lie. */
+enum { INTERLEAVED_BYTES_MIN = 32 << 20 };
 
 /* For one limb of one transform, on one core. Only products are priced, and only against each
  * other.
@@ -227,6 +231,8 @@ static const struct engine_table cpu_table = {
 
 static milu_status map_memory(struct cpu_engine *cpu, const struct engine_setup *setup) {
     TRY(host_map(setup->context, (void **)&cpu->memory, setup->capacity));
+    if (setup->context->threads > 1 && setup->capacity >= INTERLEAVED_BYTES_MIN)
+        numa_interleave(cpu->memory, setup->capacity);
     return multiplier_load(&cpu->multiplier);
 }
 
