@@ -6,7 +6,20 @@
 #include "base/hash61.h"
 #include "base/tasks.h"
 
-enum { PIECES_MAX = 64, MOVE_BYTES_PER_THREAD = 1 << 18 };
+enum {
+    PIECES_MAX = 1024,
+    PIECE_LIMBS = 1 << 15, /* from which a thread's share is cut up, in case another comes late */
+    THREAD_PIECES_MAX = 4,
+    MOVE_BYTES_PER_THREAD = 1 << 18,
+    PAGE_BYTES_MIN = 4 << 10,
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+static uint64_t pieces_for(uint64_t limbs, int threads) {
+    uint64_t all = word_min((uint64_t)threads, PIECES_MAX);
+    uint64_t each = word_min(limbs / all / PIECE_LIMBS, THREAD_PIECES_MAX);
+    return threads == 1 ? 1 : all * word_max(1, word_min(each, PIECES_MAX / all));
+}
 
 static uint64_t piece_start(uint64_t count, uint64_t piece, uint64_t pieces) {
     return count * piece / pieces;
@@ -104,7 +117,7 @@ static void combine_piece(const void *work, uint64_t piece, void *scratch) {
 
 void linear_combine(const struct context *context, uint64_t *result, uint64_t count,
                     struct linear_term a, struct linear_term b, bool subtract, int threads) {
-    uint64_t pieces = word_min((uint64_t)threads, PIECES_MAX);
+    uint64_t pieces = pieces_for(count, threads);
     uint64_t carries[PIECES_MAX][2];
     tasks_run_all(context, threads, pieces, combine_piece,
                   &(struct combination){result, count, pieces, a, b, subtract, carries});
@@ -133,7 +146,7 @@ static void hash_piece(const void *work, uint64_t piece, void *scratch) {
 
 uint64_t linear_residue(const struct context *context, const uint64_t *limbs, uint64_t count,
                         int threads) {
-    uint64_t pieces = word_min((uint64_t)threads, PIECES_MAX);
+    uint64_t pieces = pieces_for(count, threads);
     uint64_t parts[PIECES_MAX];
     tasks_run_all(context, threads, pieces, hash_piece,
                   &(struct hashing){limbs, count, pieces, parts});
@@ -174,14 +187,53 @@ void linear_copy_strided(const struct context *context, struct strided_copy copy
     }
 }
 
-/* Within one stride of from - to bytes the ranges are apart, so threads can share it. */
+struct move {
+    char *to;
+    uint64_t distance, bytes, columns;
+};
+
+static void move_column(const void *work, uint64_t column, void *scratch) {
+    (void)scratch;
+    const struct move *move = work;
+    uint64_t first = piece_start(move->distance, column, move->columns);
+    uint64_t width = piece_start(move->distance, column + 1, move->columns) - first;
+    for (uint64_t at = first; at < move->bytes; at += move->distance)
+        memcpy(move->to + at, move->to + at + move->distance, word_min(width, move->bytes - at));
+}
+
+/* In rows as long as the distance, every byte moves up one row in its own column. So threads that
+ * take different columns never meet. */
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
                  int threads) {
-    uint64_t stride = word_min((uint64_t)(from - to), bytes);
-    if (threads < 2 || stride / MOVE_BYTES_PER_THREAD < 2) {
+    uint64_t distance = (uint64_t)(from - to);
+    uint64_t columns = word_min(word_min((uint64_t)threads, distance / PAGE_BYTES_MIN),
+                                bytes / MOVE_BYTES_PER_THREAD);
+    if (distance >= bytes)
+        linear_copy(context, to, from, bytes, threads);
+    else if (columns < 2)
         memmove(to, from, bytes);
-        return;
-    }
-    for (uint64_t done = 0; done < bytes; done += stride)
-        linear_copy(context, to + done, from + done, word_min(stride, bytes - done), threads);
+    else
+        tasks_run_all(context, threads, columns, move_column,
+                      &(struct move){to, distance, bytes, columns});
+}
+
+struct pages {
+    char *start;
+    uint64_t bytes;
+    uint64_t skew; /* from the start of a huge page */
+};
+
+static void touch_huge_page(const void *work, uint64_t index, void *scratch) {
+    (void)scratch;
+    const struct pages *pages = work;
+    uint64_t end = word_min(pages->bytes, (index + 1) * HUGE_PAGE_BYTES - pages->skew);
+    for (uint64_t at = sub_saturating(index * HUGE_PAGE_BYTES, pages->skew); at < end;
+         at += PAGE_BYTES_MIN)
+        pages->start[at] = 0;
+}
+
+void linear_touch(const struct context *context, void *memory, uint64_t bytes) {
+    struct pages pages = {memory, bytes, (uintptr_t)memory % HUGE_PAGE_BYTES};
+    tasks_run(&(struct workers){.context = context, .threads = context->threads},
+              ceil_div(pages.skew + bytes, HUGE_PAGE_BYTES), touch_huge_page, &pages);
 }

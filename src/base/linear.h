@@ -35,4 +35,7 @@ void linear_copy_strided(const struct context *context, struct strided_copy copy
 void linear_move(const struct context *context, char *to, const char *from, uint64_t bytes,
                  int threads);
 
+/* Has the context's threads fault in the pages of memory that holds nothing yet. */
+void linear_touch(const struct context *context, void *memory, uint64_t bytes);
+
 #endif

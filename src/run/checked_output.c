@@ -8,7 +8,7 @@
 #include "engine/team.h"
 
 /* A piece is hashed and then written while it is still in cache. */
-enum { PARTS_MAX = 64, PART_DIGITS = 1 << 19 };
+enum { PARTS_MAX = 768, PARTS_PER_THREAD = 32, PART_DIGITS = 1 << 16 };
 
 struct hashed_output {
     struct run *run;
@@ -97,7 +97,8 @@ static milu_status put_piece(struct hashed_output *output, char *digits, uint64_
 
 static milu_status put(void *self, char *digits, uint64_t count) {
     struct hashed_output *output = self;
-    uint64_t parts = word_min(PARTS_MAX, 4 * (uint64_t)output->run->context->threads);
+    uint64_t parts =
+        word_min(PARTS_MAX, PARTS_PER_THREAD * (uint64_t)output->run->context->threads);
     count = word_min(count, output->digits - output->count);
     for (uint64_t done = 0; done < count && !output->run->checker.log.spoiled;
          done += parts * PART_DIGITS)

@@ -8,7 +8,8 @@
 enum {
     DEGREE_MAX = POLYNOMIAL_COEFFICIENTS_MAX - 1 + POLYNOMIAL_FACTORS_MAX,
     PART_TERMS_MIN = 4096, /* that pay for a task */
-    PARTS_MAX = 256
+    PARTS_PER_THREAD = 32,
+    PARTS_MAX = 1536
 };
 
 /* The value at some k, and its forward differences of every order. */
@@ -127,9 +128,9 @@ static void sum_part(const void *work, uint64_t index, void *scratch) {
 void residues_append(struct pqt_residues *range, const struct context *context,
                      struct term_range terms) {
     struct pqt_residues of[PARTS_MAX] = {0};
-    uint64_t count = word_min(ceil_div(terms_count(terms), PART_TERMS_MIN), PARTS_MAX);
-    struct workers workers = {.context = context,
-                              .threads = (int)word_min((uint64_t)context->threads, count)};
+    uint64_t count = word_min(ceil_div(terms_count(terms), PART_TERMS_MIN),
+                              word_min(PARTS_PER_THREAD * (uint64_t)context->threads, PARTS_MAX));
+    struct workers workers = {.context = context, .threads = context->threads};
     tasks_run(&workers, count, sum_part, &(struct parts){terms, count, of});
     for (uint64_t i = 0; i < count; i++)
         *range = merge(*range, of[i], true);

@@ -18,6 +18,8 @@ enum { THREAD_BYTES = 192 << 10 };
  * huge one makes only some hundreds of them. */
 enum { BULK_SHARES = 1024 };
 
+enum { TOUCH_BYTES_PER_THREAD = 4 << 20 };
+
 /* Less than this stays in the caches, wherever its pages lie. */
 enum { INTERLEAVED_BYTES_MIN = 32 << 20 };
 
@@ -30,6 +32,7 @@ struct cpu_engine {
     struct engine engine;
     struct multiplier multiplier;
     char *memory;
+    uint64_t touched; /* no byte of the memory from here on has been used */
 };
 
 static struct cpu_engine *cpu_of(struct engine *engine) {
@@ -44,7 +47,8 @@ static uint64_t *limbs_of(struct engine *engine, const struct number *number) {
 }
 
 static int threads_for(const struct engine *engine, uint64_t limbs) {
-    return limbs / engine->setup.tuning.thread_limbs < 2 ? 1 : engine->setup.context->threads;
+    uint64_t useful = limbs / engine->setup.tuning.thread_limbs;
+    return (int)word_max(1, word_min(useful, (uint64_t)engine->setup.context->threads));
 }
 
 static milu_status cpu_move(void *owner, uint64_t to, uint64_t from, uint64_t bytes) {
@@ -59,17 +63,34 @@ static uint64_t bytes_to_count_on(const struct engine *engine) {
     return engine->fastest_only ? UINT64_MAX : arena_bytes_available(engine);
 }
 
+/* The first task of a transform reaches every page of its array, so all the threads would wait for
+ * the same page faults. They share those out here, before the memory's first use. */
+static void touch(struct engine *engine, uint64_t end) {
+    struct cpu_engine *cpu = cpu_of(engine);
+    const struct context *context = engine->setup.context;
+    if (engine->setup.dry || end <= cpu->touched)
+        return;
+    uint64_t step = (uint64_t)context->threads * TOUCH_BYTES_PER_THREAD;
+    end = word_min(word_round_up(end, step), engine->setup.capacity);
+    if (context->threads > 1)
+        linear_touch(context, cpu->memory + cpu->touched, end - cpu->touched);
+    cpu->touched = end;
+}
+
 /* Finds workspace in the arena. Leaves workspace->start NULL on a dry engine. */
 static milu_status reserve(struct engine *engine, struct workspace *workspace, uint64_t bytes) {
     uint64_t offset;
     TRY(arena_find(engine, &offset, bytes, cpu_move));
+    touch(engine, offset + bytes);
     *workspace =
         (struct workspace){engine->setup.dry ? NULL : cpu_of(engine)->memory + offset, bytes};
     return MILU_OK;
 }
 
 static milu_status cpu_create(struct engine *engine, struct number *number) {
-    return arena_place(engine, number, cpu_move);
+    TRY(arena_place(engine, number, cpu_move));
+    touch(engine, number->place + arena_footprint(number->limbs));
+    return MILU_OK;
 }
 
 static milu_status cpu_store(struct engine *engine, struct slice to, const uint64_t *limbs) {
