@@ -1,27 +1,14 @@
 #include "mul/gpu/bus.h"
 
 #include "base/linear.h"
-#include "base/tasks.h"
 #include "base/word.h"
-
-/* Pages are at least the first size, and a huge page is commonly the second. */
-enum { PAGE_BYTES_MIN = 4 << 10, TOUCH_TASK_BYTES = 2 << 20 };
-
-static void touch_pages(const void *work, uint64_t task, void *scratch) {
-    (void)scratch;
-    const struct pinned_range *range = work;
-    uint64_t end = word_min(range->bytes, (task + 1) * TOUCH_TASK_BYTES);
-    for (uint64_t at = task * TOUCH_TASK_BYTES; at < end; at += PAGE_BYTES_MIN)
-        range->start[at] = 0;
-}
 
 /* The driver would fault the pages in on one thread, which takes ten times as long as pinning. */
 void bus_pin(struct bus *bus, void *memory, uint64_t bytes) {
-    struct workers workers = {.context = bus->context, .threads = bus->context->threads};
     for (uint64_t done = 0; done < bytes && bus->pin_bytes && bus->pinned_count < BUS_PINNED_MAX;
          done += bus->pin_bytes) {
         struct pinned_range range = {(char *)memory + done, word_min(bus->pin_bytes, bytes - done)};
-        tasks_run(&workers, ceil_div(range.bytes, TOUCH_TASK_BYTES), touch_pages, &range);
+        linear_touch(bus->context, range.start, range.bytes);
         if (context_cancelled(bus->context) ||
             !bus->table->pin(bus->queue, range.start, range.bytes))
             return;
