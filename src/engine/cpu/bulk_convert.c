@@ -1,7 +1,8 @@
 /* Decimal conversion of one node of the radix tree.
  *
- * A split leaves the high half in place, in the top limbs of its parent. Above the subtrees every
- * low half has a place of its own; within a subtree they form a stack. */
+ * A split leaves the high half in place, in the top limbs of its parent. Within a subtree the low
+ * halves form a stack. Above the subtrees, a node owns a stretch of each of two buffers, and lies
+ * at the top of one of them. Its low half goes into the other, so two are enough for any depth. */
 
 #include "base/linear.h"
 #include "engine/cpu/leaf.h"
@@ -10,19 +11,16 @@
 struct conversion {
     struct radix_walk walk;
     char *digits;
-    uint64_t *halves; /* the low halves made above the subtrees, level by level */
+    uint64_t *buffer[2]; /* by the parity of the low halves on the way to a node */
 };
 
 static uint64_t limbs_at(const struct bulk_node *root, unsigned depth) {
     return radix_limbs(digits_at(root, depth));
 }
 
-/* Limbs of all the low halves that the splits above a depth make. */
-static uint64_t halves_above(const struct bulk_node *root, unsigned depth) {
-    uint64_t limbs = 0;
-    for (unsigned above = 0; above < depth; above++)
-        limbs += limbs_at(root, above + 1) << above;
-    return limbs;
+/* Limbs of a node's stretch: those of all its subtrees, which are at least its own. */
+static uint64_t stretch_limbs(const struct radix_walk *walk, unsigned depth) {
+    return limbs_at(walk->root, walk->schedule.depth) << (walk->schedule.depth - depth);
 }
 
 /* Bytes of the low halves along one path from a depth down to a leaf. */
@@ -75,7 +73,9 @@ static uint64_t *locate(const struct conversion *conversion, unsigned depth, uin
         return root->limbs;
     if (index % 2 == 0)
         return high_half(root, locate(conversion, depth - 1, index / 2), depth - 1);
-    return conversion->halves + halves_above(root, depth - 1) + index / 2 * limbs_at(root, depth);
+    uint64_t below = (UINT64_C(1) << depth) - index;
+    return conversion->buffer[__builtin_parityll(index)] +
+           below * stretch_limbs(&conversion->walk, depth) - limbs_at(root, depth);
 }
 
 static void convert_node(const void *tree, unsigned depth, uint64_t index,
@@ -91,8 +91,12 @@ static void convert_node(const void *tree, unsigned depth, uint64_t index,
               threads);
 }
 
-static uint64_t halves_bytes(const struct radix_walk *walk) {
-    return word_round_up(halves_above(walk->root, walk->schedule.depth) * sizeof(uint64_t), 64);
+/* The root's high halves stay in the root. So a buffer ends with the first low half that it gets:
+ * node 1 of the subtrees, or node 3. */
+static uint64_t buffer_bytes(const struct radix_walk *walk, unsigned parity) {
+    uint64_t subtrees = sub_saturating(UINT64_C(1) << walk->schedule.depth, parity ? 1 : 3);
+    uint64_t limbs = subtrees * stretch_limbs(walk, walk->schedule.depth);
+    return word_round_up(limbs * sizeof(uint64_t), 64);
 }
 
 static uint64_t node_bytes(const struct radix_walk *walk, unsigned depth) {
@@ -102,7 +106,8 @@ static uint64_t node_bytes(const struct radix_walk *walk, unsigned depth) {
 uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struct bulk_node *node,
                                 uint64_t bytes_available) {
     struct radix_walk walk = radix_walk_make(multiplier, node, radix_split);
-    uint64_t own = word_round_up(digits_at(node, 0), 64) + halves_bytes(&walk);
+    uint64_t own =
+        word_round_up(digits_at(node, 0), 64) + buffer_bytes(&walk, 0) + buffer_bytes(&walk, 1);
     return own + radix_walk_workspace(&walk, node_bytes, sub_saturating(bytes_available, own));
 }
 
@@ -110,7 +115,9 @@ void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *n
                   struct workspace workspace) {
     struct conversion conversion = {.walk = radix_walk_make(multiplier, node, radix_split)};
     conversion.digits = workspace_take(&workspace, digits_at(node, 0));
-    conversion.halves = workspace_take(&workspace, halves_bytes(&conversion.walk));
+    for (unsigned parity = 0; parity < 2; parity++)
+        conversion.buffer[parity] =
+            workspace_take(&workspace, buffer_bytes(&conversion.walk, parity));
     radix_walk_prepare(&conversion.walk, &workspace);
     for (unsigned depth = 0; depth <= conversion.walk.schedule.depth; depth++)
         radix_walk_level(&conversion.walk, depth, convert_node, &conversion, workspace);
