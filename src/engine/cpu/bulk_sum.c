@@ -36,9 +36,9 @@ static struct pqt_merge largest_merge(const struct block *block, unsigned depth)
     return terms_merge(largest_range(block, depth), block->factor, true);
 }
 
-static bool scatters(const struct block *block, unsigned depth) {
+static int team_at(const struct block *block, unsigned depth) {
     struct pqt_merge merge = largest_merge(block, depth);
-    return tree_schedule_scatters(&block->schedule, depth, &merge.job[0].shape);
+    return tree_schedule_team(&block->schedule, depth, &merge.job[0].shape);
 }
 
 static bool divides_at(const struct block *block, unsigned depth) {
@@ -61,7 +61,7 @@ static void block_init(struct block *block, const struct multiplier *multiplier,
     block->divexact =
         (struct divexact){.schedule = &block->schedule,
                           .depth = depth,
-                          .scattered = scatters(block, depth),
+                          .team = team_at(block, depth),
                           .limbs = terms_limbs_less(largest_range(block, depth), factor.bits)};
 }
 
@@ -175,7 +175,7 @@ static uint64_t level_workspace(const struct block *block, unsigned depth,
         most = divexact_workspace(&block->divexact, extra, bytes_available);
     }
     for (unsigned i = 0; i < merge.jobs; i++)
-        most = word_max(most, tree_schedule_workspace(schedule, depth, scatters(block, depth),
+        most = word_max(most, tree_schedule_workspace(schedule, depth, team_at(block, depth),
                                                       &merge.job[i].shape, extra, bytes_available));
     return most;
 }
@@ -205,6 +205,6 @@ void bulk_sum(const struct multiplier *multiplier, uint64_t *const sums[PQT_PART
     if (factor.units)
         divexact_prepare(&block.divexact, &workspace);
     for (unsigned depth = block.schedule.depth + 1; depth-- > 0;)
-        tree_schedule_run(&block.schedule, depth, scatters(&block, depth), sum_node, &block,
+        tree_schedule_run(&block.schedule, depth, team_at(&block, depth), sum_node, &block,
                           workspace);
 }

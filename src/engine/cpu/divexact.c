@@ -6,8 +6,8 @@
 
 static uint64_t pretransformed_bytes(const struct divexact *divexact, unsigned part) {
     struct product_shape shape = terms_division(divexact->limbs.of[part]);
-    return tree_schedule_pretransformed_bytes(divexact->schedule, divexact->depth,
-                                              divexact->scattered, &shape);
+    return tree_schedule_pretransformed_bytes(divexact->schedule, divexact->depth, divexact->team,
+                                              &shape);
 }
 
 uint64_t divexact_pretransformed_bytes(const struct divexact *divexact) {
@@ -27,9 +27,9 @@ uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra,
     uint64_t most = 0;
     for (unsigned part = 0; part <= PQT_P; part++) {
         struct product_shape shape = terms_division(divexact->limbs.of[part]);
-        most = word_max(most, tree_schedule_workspace(divexact->schedule, divexact->depth,
-                                                      divexact->scattered, &shape, extra,
-                                                      bytes_available));
+        most =
+            word_max(most, tree_schedule_workspace(divexact->schedule, divexact->depth,
+                                                   divexact->team, &shape, extra, bytes_available));
     }
     return most;
 }

@@ -9,7 +9,7 @@
 struct divexact {
     const struct tree_schedule *schedule;
     unsigned depth;         /* of the ranges, in the schedule's tree */
-    bool scattered;         /* as tree_schedule_scatters has it for that depth */
+    int team;               /* as tree_schedule_team has it for that depth */
     struct pqt_limbs limbs; /* of the largest quotients; no more of a sum is read */
     const uint64_t *inverse;
     void *pretransformed[PQT_P + 1];

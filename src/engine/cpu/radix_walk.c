@@ -17,15 +17,14 @@ static const uint64_t *power_at(const struct radix_walk *walk, unsigned depth) {
     return walk->root->power[walk->root->level - depth - 1];
 }
 
-static bool scatters(const struct radix_walk *walk, unsigned depth) {
+static int team_at(const struct radix_walk *walk, unsigned depth) {
     struct product_shape shape = shape_at(walk, depth);
-    return tree_schedule_scatters(&walk->schedule, depth, &shape);
+    return tree_schedule_team(&walk->schedule, depth, &shape);
 }
 
 static uint64_t pretransformed_bytes(const struct radix_walk *walk, unsigned depth) {
     struct product_shape shape = shape_at(walk, depth);
-    return tree_schedule_pretransformed_bytes(&walk->schedule, depth, scatters(walk, depth),
-                                              &shape);
+    return tree_schedule_pretransformed_bytes(&walk->schedule, depth, team_at(walk, depth), &shape);
 }
 
 uint64_t radix_walk_workspace(const struct radix_walk *walk,
@@ -36,7 +35,7 @@ uint64_t radix_walk_workspace(const struct radix_walk *walk,
         fixed += pretransformed_bytes(walk, depth);
     for (unsigned depth = 0; depth < walk->root->level; depth++) {
         struct product_shape shape = shape_at(walk, depth);
-        most = word_max(most, tree_schedule_workspace(&walk->schedule, depth, scatters(walk, depth),
+        most = word_max(most, tree_schedule_workspace(&walk->schedule, depth, team_at(walk, depth),
                                                       &shape, node_bytes(walk, depth),
                                                       sub_saturating(bytes_available, fixed)));
     }
@@ -63,7 +62,7 @@ void radix_walk_prepare(struct radix_walk *walk, struct workspace *workspace) {
 
 void radix_walk_level(const struct radix_walk *walk, unsigned depth, tree_schedule_task *task,
                       const void *tree, struct workspace workspace) {
-    tree_schedule_run(&walk->schedule, depth, scatters(walk, depth), task, tree, workspace);
+    tree_schedule_run(&walk->schedule, depth, team_at(walk, depth), task, tree, workspace);
 }
 
 void radix_walk_multiply(const struct radix_walk *walk, unsigned depth, struct job *job,

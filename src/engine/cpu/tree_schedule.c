@@ -5,8 +5,10 @@
 /* Transforming a shared operand ahead pays from four jobs on. */
 enum { PRETRANSFORMED_DEPTH_MIN = 2 };
 
-static uint64_t workers_at(const struct tree_schedule *schedule, unsigned depth) {
-    return word_min((uint64_t)schedule->threads, UINT64_C(1) << depth);
+#define TEAM_LAG (1.0 / 16)
+
+static uint64_t teams_at(const struct tree_schedule *schedule, unsigned depth, int team) {
+    return word_min((uint64_t)(schedule->threads / team), UINT64_C(1) << depth);
 }
 
 /* Several subtrees each even out unequal subtrees and unequal cores. Small ones are only worth it
@@ -22,28 +24,45 @@ struct tree_schedule tree_schedule_make(const struct multiplier *multiplier, uin
     return (struct tree_schedule){multiplier, (int)threads, depth};
 }
 
-bool tree_schedule_scatters(const struct tree_schedule *schedule, unsigned depth,
-                            const struct product_shape *shape) {
-    uint64_t sharers = (uint64_t)multiplier_threads(schedule->multiplier, shape, schedule->threads);
-    return depth >= schedule->depth || 2 * workers_at(schedule, depth) > sharers + 2 ||
-           sharers == 1;
+/* A level's time, in limbs of product. Sharing a node costs about as much as the least share that
+ * pays. Teams lose a part of their last node's time, since no other can help them with it. */
+static double level_time(const struct tree_schedule *schedule, unsigned depth, int team,
+                         const struct product_shape *shape) {
+    const struct multiplier *multiplier = schedule->multiplier;
+    uint64_t teams = teams_at(schedule, depth, team);
+    int sharers = multiplier_threads(multiplier, shape, team);
+    double node = (double)cyclic_length_max(shape) / sharers +
+                  (sharers > 1 ? (double)multiplier->tuning.ntt_shared : 0);
+    return node * ((double)ceil_div(UINT64_C(1) << depth, teams) + (teams > 1 ? TEAM_LAG : 0));
 }
 
-uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth,
-                                 bool scattered, const struct product_shape *shape, uint64_t extra,
+/* Tries the largest teams that do the level in 1, 2, 4 and more rounds. */
+int tree_schedule_team(const struct tree_schedule *schedule, unsigned depth,
+                       const struct product_shape *shape) {
+    int best = 1;
+    if (depth >= schedule->depth)
+        return best;
+    for (int teams = 1; teams < schedule->threads && (uint64_t)teams >> depth <= 1; teams *= 2) {
+        int team = schedule->threads / teams;
+        if (level_time(schedule, depth, team, shape) < level_time(schedule, depth, best, shape))
+            best = team;
+    }
+    return best;
+}
+
+uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth, int team,
+                                 const struct product_shape *shape, uint64_t extra,
                                  uint64_t bytes_available) {
-    if (!scattered)
-        return extra + multiplier_workspace(schedule->multiplier, shape, schedule->threads,
-                                            sub_saturating(bytes_available, extra));
-    uint64_t workers = workers_at(schedule, depth < schedule->depth ? depth : schedule->depth);
-    uint64_t share = sub_saturating(bytes_available / workers / 64 * 64, extra);
-    uint64_t bytes = multiplier_workspace(schedule->multiplier, shape, 1, share);
-    return workers * word_round_up(bytes + extra, 64);
+    uint64_t teams = teams_at(schedule, depth < schedule->depth ? depth : schedule->depth, team);
+    uint64_t share = sub_saturating(bytes_available / teams / 64 * 64, extra);
+    uint64_t bytes = multiplier_workspace(schedule->multiplier, shape, team, share);
+    return teams * word_round_up(bytes + extra, 64);
 }
 
+/* A node that needs all the threads is large, and its level has no memory to spare. */
 uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
-                                            bool scattered, const struct product_shape *shape) {
-    if (depth < PRETRANSFORMED_DEPTH_MIN || !scattered)
+                                            int team, const struct product_shape *shape) {
+    if (depth < PRETRANSFORMED_DEPTH_MIN || (team > 1 && team == schedule->threads))
         return 0;
     return word_round_up(multiplier_pretransformed_bytes(schedule->multiplier, shape), 64);
 }
@@ -62,11 +81,11 @@ static void run_node(const void *work, uint64_t index, void *scratch) {
                 level->threads);
 }
 
-void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, bool scattered,
+void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, int team,
                        tree_schedule_task *task, const void *tree, struct workspace workspace) {
-    uint64_t count = scattered ? workers_at(schedule, depth) : 1;
-    uint64_t share = count > 1 ? workspace.bytes / count / 64 * 64 : workspace.bytes;
-    struct workers workers = {schedule->multiplier->context, (int)count, workspace.start, share};
-    struct level level = {task, tree, depth, scattered ? 1 : schedule->threads, share};
-    tasks_run(&workers, UINT64_C(1) << depth, run_node, &level);
+    uint64_t teams = teams_at(schedule, depth, team);
+    uint64_t share = workspace.bytes / teams / 64 * 64;
+    struct workers workers = {schedule->multiplier->context, (int)teams, workspace.start, share};
+    struct level level = {task, tree, depth, team, share};
+    tasks_run_teams(&workers, team, UINT64_C(1) << depth, run_node, &level);
 }

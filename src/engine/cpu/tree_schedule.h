@@ -1,5 +1,6 @@
 /* How threads share a binary tree of products. The subtrees at one depth go to one thread each,
- * depth first so that they stay in cache. Above them, the threads work a level at a time. */
+ * depth first so that they stay in cache. Above them, the threads work a level at a time, in teams
+ * that take a node each. A team is one thread for small nodes, and all of them for large ones. */
 #ifndef MILU_ENGINE_CPU_TREE_SCHEDULE_H
 #define MILU_ENGINE_CPU_TREE_SCHEDULE_H
 
@@ -19,23 +20,22 @@ typedef void tree_schedule_task(const void *tree, unsigned depth, uint64_t index
 struct tree_schedule tree_schedule_make(const struct multiplier *multiplier, uint64_t useful,
                                         uint64_t leaves);
 
-/* Whether the nodes at a depth, whose jobs are like `shape`, go to one thread each. If not, all the
- * threads share each in turn. */
-bool tree_schedule_scatters(const struct tree_schedule *schedule, unsigned depth,
-                            const struct product_shape *shape);
+/* The threads of a team at a depth whose jobs are like `shape`. */
+int tree_schedule_team(const struct tree_schedule *schedule, unsigned depth,
+                       const struct product_shape *shape);
 
 /* Workspace for a level in which no job is larger than `shape`. Each node under way also needs
  * `extra` bytes, a multiple of 64. */
-uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth,
-                                 bool scattered, const struct product_shape *shape, uint64_t extra,
+uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned depth, int team,
+                                 const struct product_shape *shape, uint64_t extra,
                                  uint64_t bytes_available);
 
 /* Bytes for the transform of the operand that all such jobs at a depth share; 0 if making that
  * ahead does not pay. */
 uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
-                                            bool scattered, const struct product_shape *shape);
+                                            int team, const struct product_shape *shape);
 
-void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, bool scattered,
+void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, int team,
                        tree_schedule_task *task, const void *tree, struct workspace workspace);
 
 #endif
