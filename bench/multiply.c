@@ -57,8 +57,9 @@ static bool compare(const struct multiplier *multiplier, uint64_t n) {
                       .operand = {limbs, limbs + n}};
     enum isa isa = multiplier->context->isa;
     int threads = multiplier->context->threads;
-    uint64_t bytes = word_max(ntt_cost(isa, &job.shape, threads, UINT64_MAX - 1).bytes,
-                              multiplier_workspace(multiplier, &job.shape, threads, UINT64_MAX));
+    uint64_t bytes = word_max(
+        ntt_cost(isa, multiplier->tuning.cache_bytes, &job.shape, threads, UINT64_MAX - 1).bytes,
+        multiplier_workspace(multiplier, &job.shape, threads, UINT64_MAX));
     struct workspace workspace = {allocate(bytes), bytes};
 
     double best[METHODS] = {0};

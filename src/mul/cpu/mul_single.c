@@ -5,15 +5,21 @@
 #include "mul/cpu/fft.h"
 #include "mul/cpu/ntt.h"
 
+static struct cost cost_by_ntt(const struct product_shape *shape, struct budget budget,
+                               uint64_t bytes_available) {
+    const struct multiplier *multiplier = budget.multiplier;
+    return ntt_cost(multiplier->context->isa, multiplier->tuning.cache_bytes, shape, budget.threads,
+                    bytes_available);
+}
+
 /* The cost by the FFT. The workspace also covers the NTT, which takes over if the rounding test
  * fails. */
 static struct cost cost_by_fft(const struct product_shape *shape, struct budget budget) {
-    enum isa isa = budget.multiplier->context->isa;
     if (!multiplier_suits_fft(budget.multiplier, shape))
         return COST_NONE;
     struct cost cost = fft_cost(multiplier_fft_target(budget.multiplier), shape, budget.threads);
     if (cost.bytes <= budget.bytes_available)
-        cost.bytes = word_max(cost.bytes, ntt_cost(isa, shape, budget.threads, 0).bytes);
+        cost.bytes = word_max(cost.bytes, cost_by_ntt(shape, budget, 0).bytes);
     return cost;
 }
 
@@ -25,7 +31,7 @@ struct cost mul_single_cost(const struct product_shape *shape, struct budget bud
     struct cost cost = cost_by_fft(shape, budget);
     if (cost.bytes <= budget.bytes_available)
         return cost;
-    return ntt_cost(budget.multiplier->context->isa, shape, budget.threads, budget.bytes_available);
+    return cost_by_ntt(shape, budget, budget.bytes_available);
 }
 
 void mul_single(const struct multiplier *multiplier, const struct job *job,

@@ -35,7 +35,7 @@ void multiplier_init(struct multiplier *multiplier, struct context *context,
 
 milu_status multiplier_load(struct multiplier *multiplier) {
     multiplier->fft = fft_create(multiplier_fft_target(multiplier));
-    multiplier->ntt = ntt_create(multiplier->context->isa);
+    multiplier->ntt = ntt_create(multiplier->context->isa, multiplier->tuning.cache_bytes);
     if (!multiplier->fft || !multiplier->ntt)
         return context_fail(multiplier->context, MILU_NO_MEMORY,
                             "no memory for the transform tables; close other programs");

@@ -3,15 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/machine.h"
 #include "mul/cpu/multiplier.h"
 #include "support/hard_operands.h"
 #include "support/job_oracle.h"
 
 static uint64_t fft_max; /* 0 but in two tests */
+static uint64_t cache_bytes = MACHINE_CACHE_USUAL;
 
 static void multiplier_for(struct multiplier *multiplier, struct context *context) {
-    struct tuning tuning = {
-        .fft_min = 1, .fft_max = fft_max, .split_sum_min = 8000, .ntt_shared = 1};
+    struct tuning tuning = {.cache_bytes = cache_bytes,
+                            .fft_min = 1,
+                            .fft_max = fft_max,
+                            .split_sum_min = 8000,
+                            .ntt_shared = 1};
     multiplier_init(multiplier, context, &tuning, UINT64_MAX);
 }
 
@@ -178,11 +183,26 @@ static void test_cancelled_job_writes_nothing(void **state) {
     job_clear(&job);
 }
 
+/* Long enough for the cache to decide the length of a row. */
+static void test_any_cache(void **state) {
+    (void)state;
+    uint64_t seed = 9, bytes[2];
+    struct product_shape shape = product_plain(scaled(2000, 1500000), scaled(1000, 1000));
+    for (int large = 0; large < 2; large++) {
+        cache_bytes = large ? MACHINE_CACHE_MAX : MACHINE_CACHE_MIN;
+        bytes[large] = workspace_for(isa_best(), &shape, 2, UINT64_MAX);
+        check_shape(&shape, FILL_ONES, isa_best(), 2, UINT64_MAX, &seed);
+    }
+    assert_true(bytes[0] != bytes[1] || scaled(1, 0));
+    cache_bytes = MACHINE_CACHE_USUAL;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_hard_jobs_in_any_room),
         cmocka_unit_test(test_smallest_products),
         cmocka_unit_test(test_random_jobs_in_any_room),
+        cmocka_unit_test(test_any_cache),
         cmocka_unit_test(test_both_sides_of_each_layout),
         cmocka_unit_test(test_windows_at_band_edges),
         cmocka_unit_test(test_large_jobs),

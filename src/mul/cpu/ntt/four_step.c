@@ -38,12 +38,15 @@ static void widen(struct ntt_layout *layout) {
 _Static_assert((int)FOUR_STEP_CARRY_LIMBS == (int)CRT_CARRY_LIMBS,
                "carries are copied limb for limb");
 
+/* Ranks on unlike CPUs must come to the same layout, so this is not read from the machine. */
+static const uint64_t cache_bytes = 1 << 20;
+
 static struct ntt_layout panel_matrix(const struct four_step_layout *outer, uint64_t width) {
     struct ntt_layout layout = {.primes = outer->primes,
                                 .bits = outer->bits,
                                 .column_levels = (unsigned)__builtin_ctzll(outer->rows),
                                 .columns = width};
-    layout.width = layout_width(&layout);
+    layout.width = layout_width(&layout, cache_bytes);
     return layout;
 }
 
@@ -53,7 +56,7 @@ static struct ntt_layout row_matrix(const struct four_step_layout *outer, const 
     while (outer->columns >> levels < DEGREE_MIN)
         levels--;
     layout.degree = (unsigned)(outer->columns >> levels);
-    layout_arrange(&layout, levels, ntt->kernels->lanes, outer->threads);
+    layout_arrange(&layout, levels, ntt->kernels->lanes, outer->threads, cache_bytes);
     widen(&layout);
     return layout;
 }
@@ -332,7 +335,7 @@ static milu_status open_state(void **state, uint64_t *host_bytes, struct context
                               void *engine) {
     (void)engine;
     *host_bytes = ntt_table_bytes();
-    *state = ntt_create(context->isa);
+    *state = ntt_create(context->isa, cache_bytes);
     return *state ? MILU_OK : memory_limit_refused(context, *host_bytes);
 }
 

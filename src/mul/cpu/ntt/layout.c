@@ -2,10 +2,10 @@
 
 #include "mul/cpu/ntt/prime.h"
 
-/* Chosen by timing balanced products of 10^5 to 10^8 limbs with a second-level cache of 1 MiB. */
+/* Chosen by timing balanced products of 10^5 to 10^8 limbs. */
 enum {
-    BAND_BYTES = 1 << 18,  /* rows grow until a band of one operand has this size */
-    PANEL_BYTES = 1 << 18, /* panels narrow until they fit */
+    BANDS_IN_CACHE = 4,  /* rows grow until so many bands fill a thread's second-level cache */
+    PANELS_IN_CACHE = 4, /* panels narrow until so many fit it */
     PANEL_WIDTH_MIN = 32,
     THREAD_COEFFICIENTS = 1 << 13, /* the least share that pays for a thread */
     TASKS_PER_THREAD = 8
@@ -47,14 +47,16 @@ unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct 
     return 0;
 }
 
-unsigned layout_width(const struct ntt_layout *layout) {
+unsigned layout_width(const struct ntt_layout *layout, uint64_t cache_bytes) {
     unsigned width = PANEL_WIDTH_MAX;
-    while (width > PANEL_WIDTH_MIN && layout_rows(layout) * width * sizeof(double) > PANEL_BYTES)
+    while (width > PANEL_WIDTH_MIN &&
+           layout_rows(layout) * width * sizeof(double) > cache_bytes / PANELS_IN_CACHE)
         width /= 2;
     return width;
 }
 
-void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads) {
+void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads,
+                    uint64_t cache_bytes) {
     uint64_t length = (uint64_t)layout->degree << levels;
     layout->lanes = lanes;
     layout->threads = (int)word_min((uint64_t)threads, length / THREAD_COEFFICIENTS + 1);
@@ -64,14 +66,15 @@ void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, 
         uint64_t columns = (uint64_t)layout->degree << (row_levels + 1);
         uint64_t rows = length / columns;
         bool square = columns * lanes <= 2 * rows * PANEL_WIDTH_MIN;
-        if (!square && (columns * lanes * sizeof(double) > BAND_BYTES || rows < rows_wanted))
+        if (!square &&
+            (columns * lanes * sizeof(double) > cache_bytes / BANDS_IN_CACHE || rows < rows_wanted))
             break;
         row_levels++;
     }
     layout->row_levels = row_levels;
     layout->column_levels = levels - row_levels;
     layout->columns = (uint64_t)layout->degree << row_levels;
-    layout->width = layout_width(layout);
+    layout->width = layout_width(layout, cache_bytes);
 }
 
 double layout_cost(const struct ntt_layout *layout, unsigned levels,

@@ -68,11 +68,13 @@ static inline struct ntt_demand layout_demand(const struct product_shape *shape)
 unsigned layout_candidate(struct ntt_layout *layout, unsigned candidate, struct ntt_demand demand,
                           unsigned least);
 
-/* Shares the levels between columns and rows, for at most `threads` threads. */
-void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads);
+/* Shares the levels between columns and rows, for at most `threads` threads that have
+ * `cache_bytes` of second-level cache each. */
+void layout_arrange(struct ntt_layout *layout, unsigned levels, unsigned lanes, int threads,
+                    uint64_t cache_bytes);
 
 /* The panel width for the layout's rows. */
-unsigned layout_width(const struct ntt_layout *layout);
+unsigned layout_width(const struct ntt_layout *layout, uint64_t cache_bytes);
 
 /* Time for the whole job, in rough cycles of a CPU with one lane. */
 double layout_cost(const struct ntt_layout *layout, unsigned levels,

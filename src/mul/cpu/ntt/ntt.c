@@ -8,11 +8,12 @@
 #include "mul/cpu/ntt/passes.h"
 #include "mul/cpu/ntt/window.h"
 
-struct ntt *ntt_create(enum isa isa) {
+struct ntt *ntt_create(enum isa isa, uint64_t cache_bytes) {
     struct ntt *ntt = malloc(sizeof *ntt);
     if (!ntt)
         return NULL;
     ntt->kernels = ntt_kernels_for(isa);
+    ntt->cache_bytes = cache_bytes;
     for (unsigned i = 0; i < PRIMES_MAX; i++)
         prime_init(&ntt->prime[i], i);
     return ntt;
@@ -46,7 +47,8 @@ static uint64_t total_bytes(const struct ntt_layout *layout, const struct produc
 }
 
 static struct cost choose_layout(struct ntt_layout *chosen, const struct product_shape *shape,
-                                 unsigned lanes, int threads, uint64_t bytes_available) {
+                                 unsigned lanes, int threads, uint64_t cache_bytes,
+                                 uint64_t bytes_available) {
     struct ntt_demand demand = layout_demand(shape);
     struct cost best = COST_NONE;
     for (unsigned i = 0; i < LAYOUT_CANDIDATES; i++) {
@@ -56,7 +58,7 @@ static struct cost choose_layout(struct ntt_layout *chosen, const struct product
         struct cost cost = {layout_cost(&layout, levels, shape), least_bytes};
         if (!levels || !cost_better(cost, best, bytes_available))
             continue;
-        layout_arrange(&layout, levels, lanes, threads);
+        layout_arrange(&layout, levels, lanes, threads, cache_bytes);
         cost.bytes = total_bytes(&layout, shape);
         if (cost_better(cost, best, bytes_available)) {
             best = cost;
@@ -66,10 +68,11 @@ static struct cost choose_layout(struct ntt_layout *chosen, const struct product
     return best;
 }
 
-struct cost ntt_cost(enum isa isa, const struct product_shape *shape, int threads,
-                     uint64_t bytes_available) {
+struct cost ntt_cost(enum isa isa, uint64_t cache_bytes, const struct product_shape *shape,
+                     int threads, uint64_t bytes_available) {
     struct ntt_layout layout;
-    return choose_layout(&layout, shape, ntt_kernels_for(isa)->lanes, threads, bytes_available);
+    return choose_layout(&layout, shape, ntt_kernels_for(isa)->lanes, threads, cache_bytes,
+                         bytes_available);
 }
 
 static void multiply_modulo(const struct ntt_team *team, const struct ntt_transform *transform,
@@ -92,7 +95,8 @@ static void multiply_modulo(const struct ntt_team *team, const struct ntt_transf
 void ntt_multiply(const struct ntt *ntt, const struct job *job, const struct job_call *call) {
     const struct product_shape *shape = &job->shape;
     struct ntt_layout layout = {0};
-    choose_layout(&layout, shape, ntt->kernels->lanes, call->threads, call->workspace.bytes);
+    choose_layout(&layout, shape, ntt->kernels->lanes, call->threads, ntt->cache_bytes,
+                  call->workspace.bytes);
     struct workspace memory = call->workspace;
     struct ntt_team team = {ntt, call->context, layout.threads, NULL, thread_bytes(&layout)};
     team.scratch = workspace_take(&memory, (uint64_t)team.threads * team.scratch_bytes);

@@ -9,6 +9,7 @@
 
 struct ntt {
     const struct ntt_kernels *kernels;
+    uint64_t cache_bytes;
     struct prime prime[PRIMES_MAX];
 };
 
