@@ -2,11 +2,12 @@
  *
  *     bench_many_cores DIGITS THREADS[,THREADS...] [--repeats N] [--rows N] [--costs N] [--real]
  *
- * --repeats  records each run N times, and keeps the least time of each task
+ * --repeats  records each run N times, to take out what other programs add
  * --rows     lists the N largest losses
  * --costs    makes sharing cost N times as much as is assumed below
  * --real     also runs the threads for real */
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "base/count.h"
@@ -43,15 +44,29 @@ static milu_status record_checked(struct study *study, struct recording *recordi
     return MILU_OK;
 }
 
-static milu_status record_again(struct study *study, struct trace *trace,
-                                enum recording_kind kind) {
-    struct recording again;
-    milu_status status = record_checked(study, &again, kind);
-    if (status == MILU_OK && !trace_keep_least(trace, &again.trace))
-        status = context_fail(&study->context, MILU_NO_MEMORY,
-                              "two runs had different plans; free some memory");
-    trace_clear(&again.trace);
-    return status;
+/* The least times of many short tasks add up to less than any run took, which would flatter the
+ * model. So they only share out the time of each phase, and that is its fastest recording's. */
+static milu_status repeat(struct study *study, struct trace *trace, enum recording_kind kind) {
+    double fastest[PHASES] = {0}, least[PHASES] = {0}, factors[PHASES];
+    trace_sum(trace, fastest);
+    for (uint64_t i = 1; i < study->repeats; i++) {
+        struct recording again;
+        double seconds[PHASES] = {0};
+        milu_status status = record_checked(study, &again, kind);
+        if (status == MILU_OK && !trace_keep_least(trace, &again.trace))
+            status = context_fail(&study->context, MILU_NO_MEMORY,
+                                  "two runs had different plans; free some memory");
+        trace_sum(&again.trace, seconds);
+        trace_clear(&again.trace);
+        TRY(status);
+        for (enum trace_phase phase = 0; phase < PHASES; phase++)
+            fastest[phase] = fmin(fastest[phase], seconds[phase]);
+    }
+    trace_sum(trace, least);
+    for (enum trace_phase phase = 0; phase < PHASES; phase++)
+        factors[phase] = least[phase] > 0 ? fastest[phase] / least[phase] : 1;
+    trace_scale(trace, factors);
+    return MILU_OK;
 }
 
 /* Leaves the recording without its trace. */
@@ -59,8 +74,8 @@ static milu_status measure(struct study *study, struct ledger *ledger, struct re
                            int threads, enum recording_kind kind) {
     study->context.threads = threads;
     milu_status status = record_checked(study, recording, kind);
-    for (uint64_t i = 1; i < study->repeats && status == MILU_OK; i++)
-        status = record_again(study, &recording->trace, kind);
+    if (status == MILU_OK)
+        status = repeat(study, &recording->trace, kind);
     if (status == MILU_OK)
         schedule_trace(ledger, &recording->trace, threads, sharing_costs((double)study->costs));
     trace_clear(&recording->trace);

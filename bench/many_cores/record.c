@@ -157,12 +157,11 @@ static void switch_phase(enum trace_phase phase) {
     recorder.phase = phase;
 }
 
-/* Every report ends a stretch, so that repeated recordings have many to choose the least from. */
 static void follow_progress(void *listener, const char *phase, double done) {
     static const char *const names[] = {"series", "divide", "check", "convert"};
     (void)listener, (void)done;
     for (enum trace_phase each = SERIES; each < OUTSIDE; each++)
-        if (strcmp(phase, names[each]) == 0)
+        if (each != recorder.phase && strcmp(phase, names[each]) == 0)
             switch_phase(each);
 }
 

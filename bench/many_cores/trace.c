@@ -50,6 +50,30 @@ bool trace_keep_least(struct trace *trace, const struct trace *other) {
     return alike;
 }
 
+void trace_sum(const struct trace *trace, double seconds[PHASES]) {
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct step *step = &trace->steps[i];
+        seconds[step->phase] += step->serial_seconds;
+        for (uint64_t task = 0; task < step->tasks; task++)
+            if (step->task_seconds)
+                seconds[step->phase] += step->task_seconds[task];
+            else
+                trace_sum(&step->task_traces[task], seconds);
+    }
+}
+
+void trace_scale(struct trace *trace, const double factors[PHASES]) {
+    for (size_t i = 0; i < trace->count; i++) {
+        struct step *step = &trace->steps[i];
+        step->serial_seconds *= factors[step->phase];
+        for (uint64_t task = 0; task < step->tasks; task++)
+            if (step->task_seconds)
+                step->task_seconds[task] *= (float)factors[step->phase];
+            else
+                trace_scale(&step->task_traces[task], factors);
+    }
+}
+
 void trace_clear(struct trace *trace) {
     for (size_t i = 0; i < trace->count; i++) {
         struct step *step = &trace->steps[i];

@@ -38,6 +38,11 @@ struct step *trace_add(struct trace *trace, struct step step);
  * other programs added. False if they differ in more than their times. */
 bool trace_keep_least(struct trace *trace, const struct trace *other);
 
+/* Adds the seconds of each phase's stretches and tasks to `seconds`. */
+void trace_sum(const struct trace *trace, double seconds[PHASES]);
+
+void trace_scale(struct trace *trace, const double factors[PHASES]);
+
 void trace_clear(struct trace *trace);
 
 #endif

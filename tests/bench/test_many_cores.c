@@ -108,7 +108,11 @@ static void repeats_keep_the_least_of_each_task(void **state) {
     add_region(&other, 2, 3, 1);
     assert_true(trace_keep_least(&trace, &again));
     assert_false(trace_keep_least(&trace, &other));
-    assert_schedule(&trace, 2, free_sharing, 1, (double[USES]){2});
+    double seconds[PHASES] = {0};
+    trace_sum(&again, seconds);
+    assert_near(seconds[SERIES], 10);
+    trace_scale(&trace, (double[PHASES]){[SERIES] = 5});
+    assert_schedule(&trace, 2, free_sharing, 5, (double[USES]){10});
     trace_clear(&again);
     trace_clear(&other);
 }
