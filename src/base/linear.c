@@ -125,7 +125,8 @@ void linear_combine(const struct context *context, uint64_t *result, uint64_t co
         for (int side = 0; side < 2; side++) {
             struct linear_term carry = {&carries[piece - 1][side], 1, 1,
                                         piece_start(count, piece, pieces)};
-            accumulate(result, 0, count, carry, side && subtract);
+            if (*carry.limbs)
+                accumulate(result, 0, count, carry, side && subtract);
         }
 }
 

@@ -257,6 +257,14 @@ static milu_status map_memory(struct cpu_engine *cpu, const struct engine_setup 
     return multiplier_load(&cpu->multiplier);
 }
 
+/* A call that converted a whole large result would have too little memory left for the FFT. Half of
+ * the digits are under 5 for each limb of the longest product. */
+static uint64_t bulk_digits(const struct engine_setup *setup) {
+    uint64_t each = setup->tuning.bulk_digits;
+    return word_min(each * (uint64_t)setup->context->threads,
+                    word_max(2 * each, 5 * setup->product_limbs));
+}
+
 milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *setup) {
     *engine = NULL;
     struct cpu_engine *cpu = calloc(1, sizeof *cpu);
@@ -269,7 +277,7 @@ milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *s
     cpu->engine.in_place = true;
     uint64_t share = setup->product_limbs / BULK_SHARES;
     cpu->engine.bulk_terms = word_max(setup->tuning.bulk_terms * threads, share);
-    cpu->engine.bulk_digits = word_max(setup->tuning.bulk_digits * threads, 16 * share);
+    cpu->engine.bulk_digits = word_max(bulk_digits(setup), 16 * share);
     cpu->engine.leaf_digits = setup->tuning.leaf_digits;
     cpu->engine.leaf_words = setup->tuning.leaf_words;
     cpu->engine.host_bytes = multiplier_table_bytes(&cpu->multiplier) + threads * THREAD_BYTES;
