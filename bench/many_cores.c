@@ -9,9 +9,11 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/count.h"
 #include "base/os/machine.h"
+#include "base/word.h"
 #include "constants/constants.h"
 #include "many_cores/report.h"
 
@@ -30,78 +32,96 @@ struct study {
     struct count_list threads;
     uint64_t repeats, rows, costs;
     bool real;
-    uint64_t hash; /* of the digits, from the run alone */
 };
 
-static milu_status record_checked(struct study *study, struct recording *recording,
-                                  enum recording_kind kind) {
-    TRY(record(&study->context, recording, &study->request, kind));
-    if (kind == RECORD_ALONE)
-        study->hash = recording->result.hash61;
-    if (recording->result.hash61 != study->hash || recording->result.faults)
-        return context_fail(&study->context, MILU_WRONG,
-                            "a run failed a check, or its digits differ; report it as a bug");
+/* All the recordings of one run. */
+struct subject {
+    int threads;
+    enum recording_kind kind;
+    struct recording recording; /* with the least time of each task */
+    double fastest[PHASES];     /* the least sum of each phase */
+};
+
+static milu_status record_once(struct study *study, struct subject *subject) {
+    bool is_first = subject->recording.trace.count == 0;
+    struct recording again, *recording = is_first ? &subject->recording : &again;
+    study->context.threads = subject->threads;
+    milu_status status = record(&study->context, recording, &study->request, subject->kind);
+    double seconds[PHASES] = {0};
+    trace_sum(&recording->trace, seconds);
+    for (enum trace_phase phase = 0; phase < PHASES; phase++)
+        subject->fastest[phase] =
+            fmin(seconds[phase], is_first ? INFINITY : subject->fastest[phase]);
+    if (is_first)
+        return status;
+    if (status == MILU_OK && !trace_keep_least(&subject->recording.trace, &again.trace))
+        status = context_fail(&study->context, MILU_NO_MEMORY,
+                              "two runs had different plans; free some memory");
+    trace_clear(&again.trace);
+    return status;
+}
+
+/* The runs alternate, since the speed of a shared machine drifts. */
+static milu_status record_all(struct study *study, struct subject *subjects, int count) {
+    for (uint64_t round = 0; round < word_max(1, study->repeats); round++)
+        for (int i = 0; i < count; i++) {
+            TRY(record_once(study, &subjects[i]));
+            if (subjects[i].recording.result.hash61 != subjects->recording.result.hash61)
+                return context_fail(&study->context, MILU_WRONG,
+                                    "the digits on %d threads differ; report it as a bug",
+                                    subjects[i].threads);
+        }
     return MILU_OK;
 }
 
 /* The least times of many short tasks add up to less than any run took, which would flatter the
  * model. So they only share out the time of each phase, and that is its fastest recording's. */
-static milu_status repeat(struct study *study, struct trace *trace, enum recording_kind kind) {
-    double fastest[PHASES] = {0}, least[PHASES] = {0}, factors[PHASES];
-    trace_sum(trace, fastest);
-    for (uint64_t i = 1; i < study->repeats; i++) {
-        struct recording again;
-        double seconds[PHASES] = {0};
-        milu_status status = record_checked(study, &again, kind);
-        if (status == MILU_OK && !trace_keep_least(trace, &again.trace))
-            status = context_fail(&study->context, MILU_NO_MEMORY,
-                                  "two runs had different plans; free some memory");
-        trace_sum(&again.trace, seconds);
-        trace_clear(&again.trace);
-        TRY(status);
-        for (enum trace_phase phase = 0; phase < PHASES; phase++)
-            fastest[phase] = fmin(fastest[phase], seconds[phase]);
-    }
+static void schedule(const struct study *study, struct ledger *ledger, struct subject *subject) {
+    struct trace *trace = &subject->recording.trace;
+    double least[PHASES] = {0}, factors[PHASES];
     trace_sum(trace, least);
     for (enum trace_phase phase = 0; phase < PHASES; phase++)
-        factors[phase] = least[phase] > 0 ? fastest[phase] / least[phase] : 1;
+        factors[phase] = least[phase] > 0 ? subject->fastest[phase] / least[phase] : 1;
     trace_scale(trace, factors);
-    return MILU_OK;
+    schedule_trace(ledger, trace, subject->threads, sharing_costs((double)study->costs));
 }
 
-/* Leaves the recording without its trace. */
-static milu_status measure(struct study *study, struct ledger *ledger, struct recording *recording,
-                           int threads, enum recording_kind kind) {
-    study->context.threads = threads;
-    milu_status status = record_checked(study, recording, kind);
-    if (status == MILU_OK)
-        status = repeat(study, &recording->trace, kind);
-    if (status == MILU_OK)
-        schedule_trace(ledger, &recording->trace, threads, sharing_costs((double)study->costs));
-    trace_clear(&recording->trace);
-    return status;
-}
-
-static milu_status run_study(struct study *study) {
+static void report_all(struct study *study, struct subject *subjects, int count) {
     struct ledger alone, model, real;
-    struct recording recording, other;
-    TRY(measure(study, &alone, &other, 1, RECORD_ALONE));
-    for (int i = 0; i < study->threads.length; i++) {
-        int threads = (int)study->threads.entries[i];
-        TRY(measure(study, &model, &recording, threads, RECORD_TASKS));
+    schedule(study, &alone, subjects);
+    for (int i = 1; i < count; i += 1 + study->real) {
+        const struct recording *recording = &subjects[i].recording;
+        schedule(study, &model, &subjects[i]);
         if (study->real)
-            TRY(measure(study, &real, &other, threads, RECORD_REAL));
-        printf("%sA model of %s digits of pi on %d threads, in %s:\n", i ? "\n" : "",
-               count_short(study->request.digits).text, threads,
-               count_bytes(recording.result.plan.memory_bytes).text);
-        struct findings findings = {threads, &alone, &model, study->real ? &real : NULL,
-                                    &recording};
+            schedule(study, &real, &subjects[i + 1]);
+        printf("%sA model of %s digits of pi on %d threads, in %s:\n", i > 1 ? "\n" : "",
+               count_short(study->request.digits).text, subjects[i].threads,
+               count_bytes(recording->result.plan.memory_bytes).text);
+        struct findings findings = {subjects[i].threads, &alone, &model, study->real ? &real : NULL,
+                                    recording};
         report_phases(&findings);
         if (study->rows)
             report_losses(&findings, &study->context, study->rows);
-        fflush(stdout);
     }
-    return MILU_OK;
+}
+
+static milu_status run_study(struct study *study) {
+    struct subject *subjects = allocate(1 + 2 * COUNT_LIST_MAX, sizeof *subjects);
+    int count = 0;
+    subjects[count++] = (struct subject){1, .kind = RECORD_ALONE};
+    for (int i = 0; i < study->threads.length; i++) {
+        int threads = (int)study->threads.entries[i];
+        subjects[count++] = (struct subject){threads, .kind = RECORD_TASKS};
+        if (study->real)
+            subjects[count++] = (struct subject){threads, .kind = RECORD_REAL};
+    }
+    milu_status status = record_all(study, subjects, count);
+    if (status == MILU_OK)
+        report_all(study, subjects, count);
+    for (int i = 0; i < count; i++)
+        trace_clear(&subjects[i].recording.trace);
+    free(subjects);
+    return status;
 }
 
 static milu_status usage(struct context *context) {
