@@ -236,5 +236,5 @@ static void touch_huge_page(const void *work, uint64_t index, void *scratch) {
 void linear_touch(const struct context *context, void *memory, uint64_t bytes) {
     struct pages pages = {memory, bytes, (uintptr_t)memory % HUGE_PAGE_BYTES};
     tasks_run(&(struct workers){.context = context, .threads = context->threads},
-              ceil_div(pages.skew + bytes, HUGE_PAGE_BYTES), touch_huge_page, &pages);
+              ceil_div(bytes, HUGE_PAGE_BYTES) + 1, touch_huge_page, &pages);
 }

@@ -72,7 +72,7 @@ static void touch(struct engine *engine, uint64_t end) {
         return;
     uint64_t step = (uint64_t)context->threads * TOUCH_BYTES_PER_THREAD;
     end = word_min(word_round_up(end, step), engine->setup.capacity);
-    if (context->threads > 1)
+    if (context->threads > 1 && end - cpu->touched > TOUCH_BYTES_PER_THREAD)
         linear_touch(context, cpu->memory + cpu->touched, end - cpu->touched);
     cpu->touched = end;
 }
@@ -258,11 +258,11 @@ static milu_status map_memory(struct cpu_engine *cpu, const struct engine_setup 
 }
 
 /* A call that converted a whole large result would have too little memory left for the FFT. Half of
- * the digits are under 5 for each limb of the longest product. */
+ * the digits are under 2.5 for each of its product_limbs. */
 static uint64_t bulk_digits(const struct engine_setup *setup) {
     uint64_t each = setup->tuning.bulk_digits;
     return word_min(each * (uint64_t)setup->context->threads,
-                    word_max(2 * each, 5 * setup->product_limbs));
+                    word_max(2 * each, 5 * setup->product_limbs / 2));
 }
 
 milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *setup) {

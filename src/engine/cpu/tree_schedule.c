@@ -12,12 +12,17 @@ static uint64_t teams_at(const struct tree_schedule *schedule, unsigned depth, i
 }
 
 /* Several subtrees each even out unequal subtrees and unequal cores. Small ones are only worth it
- * when the thread count is no power of two. */
+ * when the thread count is no power of two, since the last round then leaves some threads idle. */
+static uint64_t subtrees_wanted(uint64_t threads, uint64_t useful) {
+    if (threads & (threads - 1))
+        return word_min(word_max(useful / 8, 4 * threads), 16 * threads);
+    return threads > 1 && useful >= 32 * threads ? 4 * threads : threads;
+}
+
 struct tree_schedule tree_schedule_make(const struct multiplier *multiplier, uint64_t useful,
                                         uint64_t leaves) {
     uint64_t threads = word_max(1, word_min(useful, (uint64_t)multiplier->context->threads));
-    uint64_t wanted =
-        threads & (threads - 1) || (threads > 1 && useful >= 32 * threads) ? 4 * threads : threads;
+    uint64_t wanted = subtrees_wanted(threads, useful);
     unsigned depth = 0;
     while (UINT64_C(1) << depth < wanted && UINT64_C(2) << depth <= leaves)
         depth++;
