@@ -1,11 +1,12 @@
 /* A model of pi on more cores than this machine has: docs/internals/many-cores.md.
  *
- *     bench_many_cores DIGITS THREADS[,THREADS...] [--repeats N] [--rows N] [--costs N] [--real]
+ *     bench_many_cores DIGITS THREADS[,THREADS...] [OPTION...]
  *
- * --repeats  records each run N times, to take out what other programs add
- * --rows     lists the N largest losses
- * --costs    makes sharing cost N times as much as is assumed below
- * --real     also runs the threads for real */
+ * --repeats N  records each run N times, to take out what other programs add
+ * --rows N     lists the N largest losses
+ * --costs N    makes sharing cost N times as much as is assumed below
+ * --real       also runs the threads for real
+ * --no-faults  leaves page faults out of every time, for a virtual machine where theirs varies */
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ struct study {
     struct digits_request request;
     struct count_list threads;
     uint64_t repeats, rows, costs;
-    bool real;
+    bool real, no_faults;
 };
 
 /* All the recordings of one run. */
@@ -46,7 +47,8 @@ static milu_status record_once(struct study *study, struct subject *subject) {
     bool is_first = subject->recording.trace.count == 0;
     struct recording again, *recording = is_first ? &subject->recording : &again;
     study->context.threads = subject->threads;
-    milu_status status = record(&study->context, recording, &study->request, subject->kind);
+    milu_status status =
+        record(&study->context, recording, &study->request, subject->kind, study->no_faults);
     double seconds[PHASES] = {0};
     trace_sum(&recording->trace, seconds);
     for (enum trace_phase phase = 0; phase < PHASES; phase++)
@@ -127,16 +129,15 @@ static milu_status run_study(struct study *study) {
 static milu_status usage(struct context *context) {
     return context_fail(context, MILU_INVALID,
                         "give DIGITS THREADS[,THREADS...] [--repeats N] [--rows N] [--costs N] "
-                        "[--real], with 1 to %d threads",
+                        "[--real] [--no-faults], with 1 to %d threads",
                         MACHINE_THREADS_MAX);
 }
 
 static milu_status parse(struct study *study, int argc, char **argv) {
-    static const struct option options[] = {{"repeats", required_argument, NULL, 0},
-                                            {"rows", required_argument, NULL, 1},
-                                            {"costs", required_argument, NULL, 2},
-                                            {"real", no_argument, NULL, 'r'},
-                                            {0}};
+    static const struct option options[] = {
+        {"repeats", required_argument, NULL, 0}, {"rows", required_argument, NULL, 1},
+        {"costs", required_argument, NULL, 2},   {"real", no_argument, NULL, 'r'},
+        {"no-faults", no_argument, NULL, 'f'},   {0}};
     struct context *context = &study->context;
     uint64_t *const counts[] = {&study->repeats, &study->rows, &study->costs};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -144,6 +145,8 @@ static milu_status parse(struct study *study, int argc, char **argv) {
             return usage(context);
         if (option == 'r')
             study->real = true;
+        else if (option == 'f')
+            study->no_faults = true;
         else
             TRY(count_parse(context, counts[option], optarg));
     }

@@ -12,6 +12,7 @@
 
 static struct {
     enum recording_kind kind;
+    bool no_faults;
     struct recording *recording;
     enum trace_phase phase;
     struct trace *trace; /* NULL within a task of one thread, which is timed as a whole */
@@ -147,6 +148,16 @@ WRAP(milu_status, sum_range_cpu,
     return MILU_OK;
 }
 
+WRAP(void *, host_try_map, (uint64_t bytes)) {
+    void *memory = real_host_try_map(bytes);
+    if (memory && recorder.no_faults) {
+        end_stretch(NULL);
+        memset(memory, 0, bytes);
+        lap();
+    }
+    return memory;
+}
+
 void record_bytes(double bytes) {
     if (recorder.kind == RECORD_TASKS)
         recorder.recording->bytes[recorder.phase] += bytes;
@@ -177,12 +188,13 @@ static milu_status finish(void *self, const struct digits_result *result) {
 }
 
 milu_status record(struct context *context, struct recording *recording,
-                   const struct digits_request *request, enum recording_kind kind) {
+                   const struct digits_request *request, enum recording_kind kind, bool no_faults) {
     struct thread_pool pool = {0};
     *recording = (struct recording){0};
     context->pool = &pool;
     context->progress = follow_progress;
     recorder.kind = kind;
+    recorder.no_faults = no_faults;
     recorder.recording = recording;
     recorder.phase = OUTSIDE;
     recorder.trace = &recording->trace;

@@ -24,8 +24,9 @@ struct recording {
     struct digits_result result;
 };
 
+/* With `no_faults`, memory is faulted in as it is mapped, and the clock stands still meanwhile. */
 milu_status record(struct context *context, struct recording *recording,
-                   const struct digits_request *request, enum recording_kind kind);
+                   const struct digits_request *request, enum recording_kind kind, bool no_faults);
 
 /* Adds to the bytes of the current phase. */
 void record_bytes(double bytes);

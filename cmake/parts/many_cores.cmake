@@ -4,7 +4,7 @@ if(TARGET bench_many_cores)
   file(GLOB model_sources CONFIGURE_DEPENDS ${model}/*.c)
   target_sources(bench_many_cores PRIVATE ${model_sources})
   set(wrapped tasks_run tasks_run_teams tasks_run_all sum_range_cpu fft_multiply passes_convolve
-              linear_combine linear_residue linear_move)
+              linear_combine linear_residue linear_move host_try_map)
   list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
   target_link_options(bench_many_cores PRIVATE ${wrapped})
 endif()
