@@ -36,7 +36,7 @@ WRAP(bool, fft_multiply,
         return false;
     if (call->threads > 1 || cyclic_length_max(shape) > CACHE_BYTES / 256) {
         uint64_t array = fft_pretransformed_bytes(
-            (struct fft_target){call->context->isa, machine_cache_bytes()}, shape);
+            (struct fft_target){call->context->isa, machine_cache_bytes()}, shape, call->threads);
         uint64_t passes = 2 * (shape->operands + shape->results) - (pretransformed != NULL);
         count(passes * array + operand_bytes(shape) + result_bytes(shape), 2 * array,
               call->threads);

@@ -1,9 +1,5 @@
 #include "engine/cpu/divexact.h"
 
-#include <stddef.h>
-
-#include "base/tasks.h"
-
 static uint64_t pretransformed_bytes(const struct divexact *divexact, unsigned part) {
     struct product_shape shape = terms_division(divexact->limbs.of[part]);
     return tree_schedule_pretransformed_bytes(divexact->schedule, divexact->depth, divexact->team,
@@ -34,23 +30,13 @@ uint64_t divexact_workspace(const struct divexact *divexact, uint64_t extra,
     return most;
 }
 
-static void prepare_pretransformed(const void *work, uint64_t part, void *scratch) {
-    (void)scratch;
-    const struct divexact *divexact = work;
-    struct product_shape shape = terms_division(divexact->limbs.of[part]);
-    if (divexact->pretransformed[part])
-        multiplier_pretransform(divexact->schedule->multiplier, divexact->pretransformed[part],
-                                &shape, divexact->inverse);
-}
-
 void divexact_prepare(struct divexact *divexact, struct workspace *workspace) {
-    const struct tree_schedule *schedule = divexact->schedule;
     for (unsigned part = 0; part <= PQT_P; part++) {
-        uint64_t bytes = pretransformed_bytes(divexact, part);
-        divexact->pretransformed[part] = bytes ? workspace_take(workspace, bytes) : NULL;
+        struct product_shape shape = terms_division(divexact->limbs.of[part]);
+        divexact->pretransformed[part] =
+            tree_schedule_pretransform(divexact->schedule, divexact->depth, divexact->team, &shape,
+                                       divexact->inverse, workspace);
     }
-    tasks_run_all(schedule->multiplier->context, schedule->threads, PQT_P + 1,
-                  prepare_pretransformed, divexact);
 }
 
 void divexact_run(const struct divexact *divexact, uint64_t *quotient, uint64_t limbs,

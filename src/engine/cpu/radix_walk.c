@@ -1,7 +1,5 @@
 #include "engine/cpu/radix_walk.h"
 
-#include "base/tasks.h"
-
 struct radix_walk radix_walk_make(const struct multiplier *multiplier, const struct bulk_node *root,
                                   radix_product *product) {
     uint64_t useful = digits_at(root, 0) / multiplier->tuning.thread_digits;
@@ -42,22 +40,12 @@ uint64_t radix_walk_workspace(const struct radix_walk *walk,
     return fixed + most;
 }
 
-static void pretransform(const void *work, uint64_t depth, void *scratch) {
-    (void)scratch;
-    const struct radix_walk *walk = work;
-    struct product_shape shape = shape_at(walk, (unsigned)depth);
-    if (walk->pretransformed[depth])
-        multiplier_pretransform(walk->schedule.multiplier, walk->pretransformed[depth], &shape,
-                                power_at(walk, (unsigned)depth));
-}
-
 void radix_walk_prepare(struct radix_walk *walk, struct workspace *workspace) {
     for (unsigned depth = 0; depth < walk->root->level; depth++) {
-        uint64_t bytes = pretransformed_bytes(walk, depth);
-        walk->pretransformed[depth] = bytes ? workspace_take(workspace, bytes) : NULL;
+        struct product_shape shape = shape_at(walk, depth);
+        walk->pretransformed[depth] = tree_schedule_pretransform(
+            &walk->schedule, depth, team_at(walk, depth), &shape, power_at(walk, depth), workspace);
     }
-    tasks_run_all(walk->schedule.multiplier->context, walk->schedule.threads, walk->root->level,
-                  pretransform, walk);
 }
 
 void radix_walk_level(const struct radix_walk *walk, unsigned depth, tree_schedule_task *task,

@@ -1,5 +1,7 @@
 #include "engine/cpu/tree_schedule.h"
 
+#include <stddef.h>
+
 #include "base/tasks.h"
 
 /* Transforming a shared operand ahead pays from four jobs on. */
@@ -69,7 +71,19 @@ uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule
                                             int team, const struct product_shape *shape) {
     if (depth < PRETRANSFORMED_DEPTH_MIN || (team > 1 && team == schedule->threads))
         return 0;
-    return word_round_up(multiplier_pretransformed_bytes(schedule->multiplier, shape), 64);
+    return word_round_up(multiplier_pretransformed_bytes(schedule->multiplier, shape, team), 64);
+}
+
+void *tree_schedule_pretransform(const struct tree_schedule *schedule, unsigned depth, int team,
+                                 const struct product_shape *shape, const uint64_t *operand,
+                                 struct workspace *workspace) {
+    uint64_t bytes = tree_schedule_pretransformed_bytes(schedule, depth, team, shape);
+    if (!bytes)
+        return NULL;
+    void *transform = workspace_take(workspace, bytes);
+    multiplier_pretransform(schedule->multiplier, transform, shape, operand, team,
+                            schedule->threads);
+    return transform;
 }
 
 struct level {

@@ -35,6 +35,11 @@ uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned 
 uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
                                             int team, const struct product_shape *shape);
 
+/* Makes that transform in the front of the workspace, on all the threads. NULL if there is none. */
+void *tree_schedule_pretransform(const struct tree_schedule *schedule, unsigned depth, int team,
+                                 const struct product_shape *shape, const uint64_t *operand,
+                                 struct workspace *workspace);
+
 void tree_schedule_run(const struct tree_schedule *schedule, unsigned depth, int team,
                        tree_schedule_task *task, const void *tree, struct workspace workspace);
 

@@ -24,16 +24,18 @@ uint64_t fft_table_bytes(void);
 
 struct cost fft_cost(struct fft_target target, const struct product_shape *shape, int threads);
 
-/* Operand 1 of a job with one result, transformed once for many jobs of that shape.
+/* Operand 1 of a job with one result, transformed once for many jobs of that shape, which must
+ * then run on `job_threads` each. The call that makes it needs no workspace.
  * `pretransformed` has fft_pretransformed_bytes bytes and starts on a 64-byte boundary. */
-uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape);
+uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape,
+                                  int job_threads);
 void fft_pretransform(const struct fft *fft, void *pretransformed,
-                      const struct product_shape *shape, const uint64_t *operand,
-                      const struct context *context);
+                      const struct product_shape *shape, const uint64_t *operand, int job_threads,
+                      const struct job_call *call);
 
 /* `pretransformed` is NULL or stands in for operand 1. False if rounding came too near to failing,
  * or the workspace is too small: the caller must then multiply another way. A result that the job
- * adds to is then as it was. With `pretransformed` the job runs on one thread. */
+ * adds to is then as it was. */
 bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call);
 

@@ -45,7 +45,8 @@ static struct plan plan_for(const struct multiplier *multiplier, const struct pr
     if (!by_basecase(multiplier, shape))
         bytes = word_max(multiplier_workspace(multiplier, &plan.lowest, threads, rest),
                          multiplier_workspace(multiplier, &plan.others, threads, rest));
-    uint64_t kept = word_round_up(multiplier_pretransformed_bytes(multiplier, &plan.others), 64);
+    uint64_t kept =
+        word_round_up(multiplier_pretransformed_bytes(multiplier, &plan.others, threads), 64);
     if (multiplier_threads(multiplier, &plan.others, threads) == 1 && bytes + kept <= rest &&
         mul_single_takes_fft(&plan.others, (struct budget){multiplier, 1, bytes}))
         plan.pretransformed_bytes = kept;
@@ -68,7 +69,7 @@ void mul_unbalanced(const struct multiplier *multiplier, const struct job *job,
     void *pretransformed = NULL;
     if (plan.pretransformed_bytes) {
         pretransformed = workspace_take(&workspace, plan.pretransformed_bytes);
-        multiplier_pretransform(multiplier, pretransformed, &plan.others, b);
+        multiplier_pretransform(multiplier, pretransformed, &plan.others, b, threads, threads);
     }
     for (uint64_t done = 0; done < a_limbs && !context_cancelled(multiplier->context);) {
         uint64_t *at = job->result[0] + done;

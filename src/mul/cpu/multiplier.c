@@ -90,15 +90,20 @@ uint64_t multiplier_workspace(const struct multiplier *multiplier,
 }
 
 uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
-                                         const struct product_shape *shape) {
+                                         const struct product_shape *shape, int job_threads) {
     if (suits_basecase(multiplier, shape) || !multiplier_suits_fft(multiplier, shape))
         return 0;
-    return fft_pretransformed_bytes(multiplier_fft_target(multiplier), shape);
+    return fft_pretransformed_bytes(multiplier_fft_target(multiplier), shape,
+                                    multiplier_threads(multiplier, shape, job_threads));
 }
 
 void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,
-                             const struct product_shape *shape, const uint64_t *operand) {
-    fft_pretransform(multiplier->fft, pretransformed, shape, operand, multiplier->context);
+                             const struct product_shape *shape, const uint64_t *operand,
+                             int job_threads, int threads) {
+    struct job_call call = {multiplier->context,
+                            .threads = multiplier_threads(multiplier, shape, threads)};
+    fft_pretransform(multiplier->fft, pretransformed, shape, operand,
+                     multiplier_threads(multiplier, shape, job_threads), &call);
 }
 
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,

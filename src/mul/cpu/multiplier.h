@@ -48,12 +48,14 @@ uint64_t multiplier_workspace(const struct multiplier *multiplier,
                               const struct product_shape *shape, int threads,
                               uint64_t bytes_available);
 
-/* Many one-thread jobs that share their shape and operand 1 can share its transform. This is the
- * size of that, or 0 if the method keeps none. multiplier_pretransform makes it. */
+/* Many jobs that share their shape and operand 1, and run on `job_threads` each, can share its
+ * transform. This is the size of that, or 0 if the method keeps none. multiplier_pretransform makes
+ * it, on `threads`. */
 uint64_t multiplier_pretransformed_bytes(const struct multiplier *multiplier,
-                                         const struct product_shape *shape);
+                                         const struct product_shape *shape, int job_threads);
 void multiplier_pretransform(const struct multiplier *multiplier, void *pretransformed,
-                             const struct product_shape *shape, const uint64_t *operand);
+                             const struct product_shape *shape, const uint64_t *operand,
+                             int job_threads, int threads);
 
 /* `pretransformed` may be NULL. The results mean nothing once the context is cancelled. */
 void multiplier_run(const struct multiplier *multiplier, const struct job *job,

@@ -14,7 +14,6 @@ static bool multiply_on(struct fft_target target, int threads, const struct job 
     const struct product_shape *shape = &job->shape;
     struct context context;
     context_init(&context);
-    threads = prepared ? 1 : threads;
     struct fft *fft = fft_create(target);
     struct workspace workspace = {.bytes = fft_cost(target, shape, threads).bytes};
     workspace.start = workspace_allocate(workspace.bytes);
@@ -26,9 +25,10 @@ static bool multiply_on(struct fft_target target, int threads, const struct job 
     struct job given = *job;
     void *pretransformed = NULL;
     if (prepared) {
-        pretransformed = workspace_allocate(fft_pretransformed_bytes(target, shape));
+        pretransformed = workspace_allocate(fft_pretransformed_bytes(target, shape, threads));
         assert_non_null(pretransformed);
-        fft_pretransform(fft, pretransformed, shape, job->operand[1], &context);
+        fft_pretransform(fft, pretransformed, shape, job->operand[1], threads,
+                         &(struct job_call){&context, .threads = 2});
         given.operand[1] = NULL;
         (void)fft_multiply(fft, &given, pretransformed, &call); /* it survives its use */
     }

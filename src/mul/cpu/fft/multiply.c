@@ -48,15 +48,17 @@ struct cost fft_cost(struct fft_target target, const struct product_shape *shape
                          layout.bytes};
 }
 
-uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape) {
-    struct fft_plan plan = plan_job(target, shape, 1);
+uint64_t fft_pretransformed_bytes(struct fft_target target, const struct product_shape *shape,
+                                  int job_threads) {
+    struct fft_plan plan = plan_job(target, shape, job_threads);
     return array_bytes(isa_lanes(target.isa), &plan);
 }
 
 void fft_pretransform(const struct fft *fft, void *pretransformed,
-                      const struct product_shape *shape, const uint64_t *operand,
-                      const struct context *context) {
-    struct stages stages = {fft, plan_job(fft->target, shape, 1), {context, .threads = 1}};
+                      const struct product_shape *shape, const uint64_t *operand, int job_threads,
+                      const struct job_call *call) {
+    struct stages stages = {
+        fft, plan_job(fft->target, shape, job_threads), {call->context, .threads = call->threads}};
     stage_convolve(&stages, &(struct fft_task){1, {{.inputs = 1, .input = {pretransformed}}}},
                    &(struct stage_inputs){1, {{pretransformed, operand, shape->operand[1]}}});
 }
@@ -133,7 +135,7 @@ static bool make_results(struct multiplication *m, unsigned first, unsigned coun
 bool fft_multiply(const struct fft *fft, const struct job *job, const void *pretransformed,
                   const struct job_call *call) {
     struct multiplication m = {job, call, .transform = {[1] = pretransformed}};
-    layout_init(&m.layout, fft->target, &job->shape, pretransformed ? 1 : call->threads);
+    layout_init(&m.layout, fft->target, &job->shape, call->threads);
     if (m.layout.bytes > call->workspace.bytes)
         return false;
     m.stages = (struct stages){fft, m.layout.plan, {call->context, .threads = m.layout.threads}};
