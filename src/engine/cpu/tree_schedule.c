@@ -4,9 +4,11 @@
 
 #include "base/tasks.h"
 
-/* Transforming a shared operand ahead pays from four jobs on. */
+/* Transforming a shared operand ahead pays from four jobs on. Above the subtrees it takes eight to
+ * be worth the memory. */
 enum { PRETRANSFORMED_DEPTH_MIN = 2 };
 
+/* The part of a node's time by which one team is taken to end after the others. */
 #define TEAM_LAG (1.0 / 16)
 
 static uint64_t teams_at(const struct tree_schedule *schedule, unsigned depth, int team) {
@@ -32,7 +34,7 @@ struct tree_schedule tree_schedule_make(const struct multiplier *multiplier, uin
 }
 
 /* A level's time, in limbs of product. Sharing a node costs about as much as the least share that
- * pays. Teams lose a part of their last node's time, since no other can help them with it. */
+ * pays. */
 static double level_time(const struct tree_schedule *schedule, unsigned depth, int team,
                          const struct product_shape *shape) {
     const struct multiplier *multiplier = schedule->multiplier;
@@ -69,7 +71,8 @@ uint64_t tree_schedule_workspace(const struct tree_schedule *schedule, unsigned 
 /* A node that needs all the threads is large, and its level has no memory to spare. */
 uint64_t tree_schedule_pretransformed_bytes(const struct tree_schedule *schedule, unsigned depth,
                                             int team, const struct product_shape *shape) {
-    if (depth < PRETRANSFORMED_DEPTH_MIN || (team > 1 && team == schedule->threads))
+    unsigned least = PRETRANSFORMED_DEPTH_MIN + (depth < schedule->depth);
+    if (depth < least || (team > 1 && team == schedule->threads))
         return 0;
     return word_round_up(multiplier_pretransformed_bytes(schedule->multiplier, shape, team), 64);
 }
