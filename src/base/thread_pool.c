@@ -157,7 +157,7 @@ static void forget_helpers(struct thread_pool *pool) {
 
 static bool add_helper(struct thread_pool *pool) {
     struct helper **helpers = (struct helper **)realloc(
-        (void *)pool->helpers, ((size_t)pool->helper_count + 1) * sizeof *helpers);
+        (void *)pool->helpers, ((size_t)pool->helper_count + 1) * sizeof(struct helper *));
     if (!helpers)
         return false;
     pool->helpers = helpers;

@@ -187,7 +187,7 @@ static void test_cancelled_job_writes_nothing(void **state) {
 static void test_any_cache(void **state) {
     (void)state;
     uint64_t seed = 9, bytes[2];
-    struct product_shape shape = product_plain(scaled(2000, 1500000), scaled(1000, 1000));
+    struct product_shape shape = product_plain(scaled(2000, 1500000), 1000);
     for (int large = 0; large < 2; large++) {
         cache_bytes = large ? MACHINE_CACHE_MAX : MACHINE_CACHE_MIN;
         bytes[large] = workspace_for(isa_best(), &shape, 2, UINT64_MAX);
