@@ -54,8 +54,8 @@ else()
 endif()
 
 # Collects the C files under the given folders of src/, but for those in os/${other_system}. A file
-# named *_avx2.c, *_avx512.c or *_neon.c is built for that instruction set, and only on its
-# architecture. Folders named opencl are built only with OpenCL.
+# named *_avx2.c, *_avx512.c, *_ifma.c or *_neon.c is built for that instruction set, and only on
+# its architecture. Folders named opencl are built only with OpenCL.
 function(milu_sources result)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE c_files)
   file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_files})
@@ -64,7 +64,7 @@ function(milu_sources result)
   endif()
   list(FILTER sources EXCLUDE REGEX "/os/${other_system}/")
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(FILTER sources EXCLUDE REGEX "_avx(2|512)\\.c$")
+    list(FILTER sources EXCLUDE REGEX "_(avx2|avx512|ifma)\\.c$")
   endif()
   if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     list(FILTER sources EXCLUDE REGEX "_neon\\.c$")
@@ -72,6 +72,7 @@ function(milu_sources result)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
   set(avx2 -mavx2 -mfma -mbmi2)
   set(avx512 ${avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+  set(ifma ${avx512} -mavx512ifma)
   set(neon -g1) # bench/neon.py names the loops by their line tables
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # GCC's early scheduling and its forwarding of expressions lengthen the lives of vectors until
@@ -80,7 +81,7 @@ function(milu_sources result)
                      --param=max-unswitch-insns=400)
   endif()
   foreach(source IN LISTS sources)
-    if(source MATCHES "_(avx2|avx512|neon)\\.c$")
+    if(source MATCHES "_(avx2|avx512|ifma|neon)\\.c$")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${${CMAKE_MATCH_1}}")
     endif()
     if(source MATCHES "/leaf/kernel_neon\\.c$") # it has registers to spare, and gains by scheduling

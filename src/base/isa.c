@@ -39,6 +39,10 @@ const struct isa_row isa_table[] = {
     [ISA_NEON] = {"neon", runs_neon, .lanes = 2, .fft_min = 128, .fft_min_unplanned = 320},
 };
 
+bool isa_has_ifma(enum isa isa) {
+    return isa == ISA_AVX512 && X86_HAS("avx512ifma");
+}
+
 enum isa isa_best(void) {
     enum isa isa = ISA_COUNT - 1;
     while (!isa_runs(isa))

@@ -53,6 +53,9 @@ static inline unsigned isa_lanes(enum isa isa) {
     return isa_table[isa].lanes;
 }
 
+/* Whether the kernels of this ISA may also use AVX-512 IFMA, which its first CPUs lack. */
+bool isa_has_ifma(enum isa isa);
+
 enum isa isa_best(void);
 
 #endif

@@ -1,7 +1,6 @@
 #include "base/simd/vector_neon.h"
 
+#include "engine/cpu/leaf/schoolbook_double.h"
 #include "engine/cpu/leaf/splitting.h"
 
-void leaf_kernel_neon(uint64_t *sums, const struct leaf_plan *plan, uint64_t first, void *scratch) {
-    sum_units(sums, plan, first, scratch);
-}
+const struct leaf_kernel leaf_kernel_neon = LEAF_KERNEL;

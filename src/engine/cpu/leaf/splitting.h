@@ -1,16 +1,16 @@
 /* Binary splitting inside a unit of terms (engine/hypergeometric.h), with a unit to each vector
- * lane. It follows a vector header. In an alternating series every second term takes the sign of
- * its merge into T, so that merges only add. */
+ * lane. It follows a schoolbook header, which has the digits. In an alternating series every second
+ * term takes the sign of its merge into T, so that merges only add. */
 #ifndef MILU_ENGINE_CPU_LEAF_SPLITTING_H
 #define MILU_ENGINE_CPU_LEAF_SPLITTING_H
 
-#include "engine/cpu/leaf/schoolbook.h"
+#include "engine/cpu/leaf/kernel.h"
 
 struct splitting {
     const struct series *series;
     struct digits node[LEAF_LEVELS + 1][2][PQT_PARTS]; /* by level and side */
-    vec *columns;
-    vec low, high; /* the digits of each lane's next k */
+    place *columns;
+    scale k; /* of each lane's next term */
 };
 
 /* x = sign * polynomial(k), by Horner's rule and then factor by factor. */
@@ -19,12 +19,9 @@ VEC_INLINE void evaluate(struct digits x, const struct splitting *splitting,
     unsigned power = polynomial->coefficients - 1;
     digits_set(x, sign * polynomial->coefficient[power]);
     while (power-- > 0)
-        digits_scale(x, splitting->low, splitting->high, sign * polynomial->coefficient[power]);
-    for (unsigned i = 0; i < polynomial->factors; i++) {
-        vec slope = vec_broadcast(polynomial->factor[i].slope);
-        vec low = vec_fmadd(splitting->low, slope, vec_broadcast(polynomial->factor[i].offset));
-        digits_scale(x, low, vec_mul(splitting->high, slope), 0);
-    }
+        digits_scale(x, splitting->k, sign * polynomial->coefficient[power]);
+    for (unsigned i = 0; i < polynomial->factors; i++)
+        digits_scale(x, scale_linear(splitting->k, polynomial->factor[i]), 0);
 }
 
 static void sum_term(struct splitting *splitting, const struct digits *sums, unsigned side) {
@@ -37,14 +34,28 @@ static void sum_term(struct splitting *splitting, const struct digits *sums, uns
         digits_set(sums[PQT_DT], 0);
         evaluate(sums[PQT_DQ], splitting, &series->dq, 1);
     }
-    splitting->low = vec_add(splitting->low, vec_broadcast(1));
+    splitting->k = scale_linear(splitting->k, (struct linear_factor){1, 1});
 }
 
 /* Multiplies x by what 2^twos has beyond whole digits, and returns the count of those. */
 VEC_INLINE int shift_within_digits(struct digits x, int twos) {
-    if (twos % LEAF_DIGIT_BITS)
-        digits_scale(x, vec_broadcast(1 << twos % LEAF_DIGIT_BITS), vec_broadcast(0), 0);
-    return twos / LEAF_DIGIT_BITS;
+    if (twos % DIGIT_BITS)
+        digits_scale(x, scale_of(UINT64_C(1) << twos % DIGIT_BITS, 0), 0);
+    return twos / DIGIT_BITS;
+}
+
+/* Puts x, moved up by `shift` digits, into columns that are clear. Beside products its digits are
+ * nothing. */
+VEC_INLINE void columns_place(struct columns *columns, struct digits x, int shift) {
+    for (int i = 0; i < x.count && shift + i < columns->count; i++)
+        columns->column[shift + i] = x.digit[i];
+}
+
+static void digits_multiply(struct digits product, struct digits a, struct digits b,
+                            place *scratch) {
+    struct columns columns = columns_clear(scratch, product.count);
+    columns_add(&columns, a, b, 0);
+    columns_carry(product.digit, &columns);
 }
 
 /* Each half has `terms` terms. A merge may overwrite their T and dT. */
@@ -89,30 +100,25 @@ static void sum_level(struct splitting *splitting, unsigned level, unsigned side
 }
 
 static void splitting_init(struct splitting *splitting, const struct leaf_plan *plan,
-                           uint64_t first, vec *scratch) {
+                           uint64_t first, place *scratch) {
     splitting->series = plan->series;
     splitting->columns = scratch;
     scratch += plan->columns;
-    for (int i = 0; i < LEAF_MARGIN; i++)
-        *scratch++ = vec_broadcast(0);
+    for (int i = 0; i < DIGIT_MARGIN; i++)
+        *scratch++ = (place){0};
     for (unsigned node = 0; node <= 2 * LEAF_LEVELS; node++)
         for (unsigned part = 0; part < PQT_PARTS; part++) {
             int count = (int)plan->digits[node / 2][part];
             splitting->node[node / 2][node % 2][part] = (struct digits){scratch, count};
             scratch += count;
-            for (int i = 0; count && i < LEAF_MARGIN; i++)
-                *scratch++ = vec_broadcast(0);
+            for (int i = 0; count && i < DIGIT_MARGIN; i++)
+                *scratch++ = (place){0};
         }
-    double lows[VEC_LANES];
-    for (uint64_t lane = 0; lane < VEC_LANES; lane++)
-        lows[lane] = (double)(first % (1 << LEAF_DIGIT_BITS) + lane * TERM_UNIT);
-    splitting->low = vec_load(lows);
-    splitting->high = vec_broadcast((double)(first >> LEAF_DIGIT_BITS));
+    splitting->k = scale_of(first, TERM_UNIT);
 }
 
 /* Limbs are packed in place, since each takes more than one digit. */
-VEC_INLINE void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t first,
-                          void *scratch) {
+static void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t first, void *scratch) {
     struct splitting splitting;
     splitting_init(&splitting, plan, first, scratch);
     sum_level(&splitting, LEAF_LEVELS, 0);
@@ -121,12 +127,15 @@ VEC_INLINE void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t
         struct digits sum = splitting.node[LEAF_LEVELS][0][part];
         if (!sum.count)
             continue;
-        unsigned limbs = (unsigned)ceil_div((uint64_t)sum.count * LEAF_DIGIT_BITS, 64);
-        for (int i = 0; i * LEAF_DIGIT_BITS < 64 * (int)limbs; i++)
-            places[i] = vec_to_integer(sum.digit[i]);
-        limbs_pack(places, limbs, places, LEAF_DIGIT_BITS, ivec_broadcast(0));
+        unsigned limbs = (unsigned)ceil_div((uint64_t)sum.count * DIGIT_BITS, 64);
+        for (int i = 0; i * DIGIT_BITS < 64 * (int)limbs; i++)
+            places[i] = place_to_integer(sum.digit[i]);
+        limbs_pack(places, limbs, places, DIGIT_BITS, ivec_broadcast(0));
         limbs_store(sums + part * VEC_LANES * plan->limbs, plan->limbs, places, limbs);
     }
 }
+
+#define LEAF_KERNEL                                                                                \
+    { sum_units, DIGIT_BITS, DIGIT_MARGIN, COLUMN_MARGIN, DIGITS_ARE_SIGNED }
 
 #endif

@@ -5,20 +5,25 @@
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/leaf/kernel.h"
 
-static leaf_kernel *const kernels[] =
-    PER_ISA(leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512, leaf_kernel_neon);
+static const struct leaf_kernel *kernel_for(enum isa isa, bool ifma) {
+    static const struct leaf_kernel *const kernels[][ISA_COUNT] = {
+        PER_ISA(&leaf_kernel_portable, &leaf_kernel_avx2, &leaf_kernel_avx512, &leaf_kernel_neon),
+        PER_ISA(&leaf_kernel_portable, &leaf_kernel_avx2, &leaf_kernel_ifma, &leaf_kernel_neon)};
+    return kernels[ifma][isa];
+}
 
 static uint64_t batch_terms(enum isa isa) {
     return (uint64_t)isa_lanes(isa) * TERM_UNIT;
 }
 
-static unsigned digits_for(double bits) {
-    return (unsigned)((bits + 2) / LEAF_DIGIT_BITS) + 1;
+static unsigned digits_for(const struct leaf_kernel *kernel, double bits) {
+    return (unsigned)((bits + 2) / kernel->digit_bits) + 1;
 }
 
 /* The bounds of terms_limbs, as if every term were the last. The kernel moves T up by the part of a
  * shift that is not whole digits. */
-static struct leaf_plan plan_before(const struct series *series, uint64_t last) {
+static struct leaf_plan plan_before(const struct leaf_kernel *kernel, const struct series *series,
+                                    uint64_t last) {
     double p_bits = polynomial_bits(&series->p, last) + series->p_twos;
     double q_bits = polynomial_bits(&series->q, last), a_bits = polynomial_bits(&series->a, last);
     double sum_bits = a_bits - q_bits - series->twos + !series->alternating;
@@ -29,18 +34,21 @@ static struct leaf_plan plan_before(const struct series *series, uint64_t last) 
         unsigned twos = series->twos * terms;
         double t_bits = terms * fmax(q_bits, p_bits);
         if (series_keeps_p(series)) {
-            t_bits = fmax(terms * q_bits + twos + sum_bits, t_bits) + twos % LEAF_DIGIT_BITS;
-            digits[PQT_P] = digits_for(terms * p_bits);
+            t_bits = fmax(terms * q_bits + twos + sum_bits, t_bits) + twos % kernel->digit_bits;
+            digits[PQT_P] = digits_for(kernel, terms * p_bits);
         } else {
-            t_bits += a_bits + level + series->p_twos * terms % LEAF_DIGIT_BITS;
+            t_bits += a_bits + level + series->p_twos * terms % kernel->digit_bits;
         }
-        digits[PQT_T] = digits_for(t_bits + spare);
-        digits[PQT_Q] = digits_for(terms * q_bits + spare);
+        digits[PQT_T] = digits_for(kernel, t_bits + spare);
+        digits[PQT_Q] = digits_for(kernel, terms * q_bits + spare);
         digits[PQT_DT] = spare ? digits[PQT_T] : 0;
         digits[PQT_DQ] = spare ? digits[PQT_Q] : 0;
     }
-    plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][PQT_T] * LEAF_DIGIT_BITS, 64);
-    plan.columns = plan.digits[LEAF_LEVELS][PQT_T] + LEAF_TILE_WIDTH;
+    if (series->alternating &&
+        !kernel->is_signed) /* a negative term needs every digit of its merge */
+        plan.digits[0][PQT_T] = plan.digits[1][PQT_T];
+    plan.limbs = (unsigned)ceil_div(plan.digits[LEAF_LEVELS][PQT_T] * kernel->digit_bits, 64);
+    plan.columns = plan.digits[LEAF_LEVELS][PQT_T] + kernel->column_margin;
     return plan;
 }
 
@@ -50,12 +58,14 @@ static uint64_t held_bytes(enum isa isa, const struct leaf_plan *plan) {
 }
 
 uint64_t leaves_bytes(enum isa isa, struct term_range terms) {
-    struct leaf_plan plan = plan_before(terms.series, terms.last + batch_terms(isa));
-    uint64_t vectors = plan.columns + LEAF_MARGIN;
+    const struct leaf_kernel *kernel = kernel_for(isa, isa_has_ifma(isa));
+    struct leaf_plan plan = plan_before(kernel, terms.series, terms.last + batch_terms(isa));
+    uint64_t vectors = plan.columns + kernel->digit_margin;
     for (unsigned level = 0; level <= LEAF_LEVELS; level++)
         for (unsigned part = 0; part < PQT_PARTS; part++)
             if (plan.digits[level][part])
-                vectors += (level < LEAF_LEVELS ? 2 : 1) * (plan.digits[level][part] + LEAF_MARGIN);
+                vectors += (level < LEAF_LEVELS ? 2 : 1) *
+                           (plan.digits[level][part] + kernel->digit_margin);
     return held_bytes(isa, &plan) + word_round_up(vectors * isa_lanes(isa) * sizeof(double), 64);
 }
 
@@ -63,11 +73,12 @@ void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct t
                 const struct pqt_limbs *limbs) {
     enum isa isa = leaves->isa;
     if (unit.first < leaves->held.first || unit.last > leaves->held.last) {
+        const struct leaf_kernel *kernel = kernel_for(isa, isa_has_ifma(isa));
         leaves->held = terms_between(unit, unit.first, unit.first + batch_terms(isa));
-        struct leaf_plan plan = plan_before(unit.series, leaves->held.last);
+        struct leaf_plan plan = plan_before(kernel, unit.series, leaves->held.last);
         leaves->limbs = plan.limbs;
-        kernels[isa](leaves->memory, &plan, unit.first,
-                     (char *)leaves->memory + held_bytes(isa, &plan));
+        kernel->sum(leaves->memory, &plan, unit.first,
+                    (char *)leaves->memory + held_bytes(isa, &plan));
     }
     const uint64_t *held = leaves->memory;
     held += (unit.first - leaves->held.first) / TERM_UNIT * leaves->limbs;

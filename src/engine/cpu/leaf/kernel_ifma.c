@@ -1,0 +1,6 @@
+#include "base/simd/vector_ifma.h"
+
+#include "engine/cpu/leaf/schoolbook_ifma.h"
+#include "engine/cpu/leaf/splitting.h"
+
+const struct leaf_kernel leaf_kernel_ifma = LEAF_KERNEL;
