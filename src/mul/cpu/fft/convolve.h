@@ -4,6 +4,7 @@
 #ifndef MILU_MUL_CPU_FFT_CONVOLVE_H
 #define MILU_MUL_CPU_FFT_CONVOLVE_H
 
+#include "mul/cpu/fft/pass.h"
 #include "mul/cpu/fft/twig.h"
 
 /* 2^levels blocks from `start` in each array, which hold polynomials modulo a node. */
@@ -13,31 +14,33 @@ struct branch {
     uint64_t ahead; /* as a twig's */
 };
 
-/* The last pass above the twigs has radix 8, so that its factors make whole twigs. A pass of radix
- * 4 comes before it, where the twigs would otherwise have a pass of radix 2. */
-static inline unsigned pass_levels(unsigned levels) {
-    return levels == 2 * FFT_TWIG_LEVELS + 1 ? 2 : 3;
+/* Levels that the next pass takes, of those above the leaves. Radix 4 is used until radix 8 will
+ * reach them, but only once the branch fits the first-level cache. */
+static inline unsigned pass_levels(unsigned above) {
+    if (above <= 3)
+        return above;
+    return above % 3 == 0 || above > 5 ? 3 : 2;
 }
 
 static void convolve_branch(const struct fft_task *task, const struct fft *fft,
                             struct branch branch) {
     struct fft_node node;
     node_at(&node, fft, branch.angle);
-    unsigned taken = pass_levels(branch.levels), left = branch.levels - taken;
+    unsigned taken = pass_levels(branch.levels - LANE_LEVELS), left = branch.levels - taken;
     uint64_t points = (uint64_t)BLOCK_POINTS << left;
     struct pass pass = {&node, taken, points, points, .runs = 1};
     for (const struct fft_step *step = task->step; step < task->step + task->steps; step++)
         for (unsigned i = 0; i < step->inputs; i++)
             pass_forward((struct point *)step->input[i] + branch.start, &pass);
-    bool twigs = left <= FFT_TWIG_LEVELS;
-    for (uint64_t i = 0; i >> taken == 0; i += twigs ? VEC_LANES : 1) {
-        uint64_t angle = (branch.angle >> taken) + fft_factor_angle(i);
-        uint64_t start = branch.start + i * points;
-        if (twigs)
-            twig_convolve(task, fft, (struct twig){angle, start, points, left, branch.ahead});
-        else
-            convolve_branch(task, fft, (struct branch){angle, start, left, branch.ahead});
-    }
+    uint64_t angle = branch.angle >> taken;
+    if (left == LANE_LEVELS)
+        twig_convolve(task, fft,
+                      &(struct twig){angle, branch.start, points, 1U << taken, left, branch.ahead});
+    else
+        for (uint64_t i = 0; i >> taken == 0; i++)
+            convolve_branch(task, fft,
+                            (struct branch){angle + fft_factor_angle(i), branch.start + i * points,
+                                            left, branch.ahead});
     for (const struct fft_step *step = task->step; step < task->step + task->steps; step++)
         if (step->terms > 0)
             pass_inverse((struct point *)step->out + branch.start, &pass);
@@ -46,10 +49,10 @@ static void convolve_branch(const struct fft_task *task, const struct fft *fft,
 static void convolve_line(const struct fft_task *task, const struct fft *fft,
                           const struct fft_plan *plan, uint64_t line) {
     uint64_t start = line * plan->stride;
-    if (plan->line_levels <= FFT_TWIG_LEVELS) {
+    if (fft_lines_are_siblings(plan, VEC_LANES)) {
         twig_convolve(task, fft,
-                      (struct twig){fft_row_angle(fft, plan->rows, 0, (unsigned)line), start,
-                                    plan->rows * plan->stride, plan->line_levels, 0});
+                      &(struct twig){fft_row_angle(fft, plan->rows, 0, (unsigned)line), start,
+                                     plan->rows * plan->stride, VEC_LANES, plan->line_levels, 0});
         return;
     }
     unsigned row = (unsigned)(line >> plan->row_levels);

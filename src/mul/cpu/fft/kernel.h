@@ -43,10 +43,14 @@ struct fft_carries {
     uint64_t of[2 * FFT_LANES_MAX];
 };
 
-/* A twig is V polynomials of up to 2^FFT_TWIG_LEVELS blocks, which end their transforms together.
- * If lines are no longer than that, those of all the stretches are convolved as one. */
+/* Lines of up to V blocks are too short to be convolved alone, so the same line of every stretch
+ * makes one twig (twig.h). */
+static inline bool fft_lines_are_siblings(const struct fft_plan *plan, unsigned lanes) {
+    return fft_line_blocks(plan) <= lanes;
+}
+
 static inline uint64_t fft_convolutions(const struct fft_plan *plan, unsigned lanes) {
-    return fft_lines(plan) * (plan->line_levels <= FFT_TWIG_LEVELS ? 1 : lanes);
+    return fft_lines(plan) * (fft_lines_are_siblings(plan, lanes) ? 1 : lanes);
 }
 
 struct fft_kernel {

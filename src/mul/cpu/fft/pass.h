@@ -11,7 +11,6 @@ struct pass {
     unsigned levels;
     uint64_t count, step;
     uint64_t runs, run_step, node_step;
-    const struct point *ahead; /* or NULL; half as many points as the pass has are prefetched */
 };
 
 VEC_INLINE void pass_at_radix(struct point *points, struct pass pass, int radix, bool forward) {
@@ -21,10 +20,6 @@ VEC_INLINE void pass_at_radix(struct point *points, struct pass pass, int radix,
 #pragma GCC unroll 8
             for (int i = 0; i < radix; i++)
                 x[i] = point_load(column + i * pass.step);
-            if (pass.ahead) {
-                points_prefetch(pass.ahead, radix / 2);
-                pass.ahead += radix / 2;
-            }
             if (forward)
                 butterfly_forward(x, radix, pass.node);
             else

@@ -19,6 +19,7 @@ enum { OCTAVE = 6 };
 enum {
     BLOCK_BYTES = 2 * sizeof(double) * FFT_BLOCK,
     PANEL_BLOCKS_MIN = 4, /* so that a panel has whole cache lines of the operand */
+    LINE_BLOCKS_MIN = 2 * FFT_LANES_MAX,
     SPARE_BLOCKS_MAX = 8,
     TASKS_PER_THREAD = 8,
     PREFETCHED_TASKS_PER_THREAD = 16 /* with fewer, the next is too often another thread's */
@@ -113,7 +114,7 @@ static uint64_t panel_bytes(const struct fft_plan *plan, unsigned lanes, uint64_
 static bool wants_more_lines(const struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes,
                              uint64_t threads) {
     uint64_t lines = lanes * fft_lines(plan);
-    if (plan->line_levels <= FFT_TWIG_LEVELS + 1)
+    if (fft_line_blocks(plan) <= LINE_BLOCKS_MIN)
         return false;
     if (threads > 1 && lines < TASKS_PER_THREAD * threads &&
         2 * lines < fft_line_blocks(plan) / PANEL_BLOCKS_MIN)
@@ -150,7 +151,7 @@ void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes
      * them spreads a panel over the second. */
     uint64_t spare_blocks = plan->panels > 1 ? word_min(plan->panel_blocks, SPARE_BLOCKS_MAX) : 0;
     plan->stride = (fft_line_blocks(plan) + spare_blocks) * (FFT_BLOCK / lanes) +
-                   (plan->line_levels >= FFT_TWIG_LEVELS);
+                   (fft_line_blocks(plan) >= SPARE_BLOCKS_MAX);
 
     bool cached = panel_bytes(plan, lanes, fft_line_blocks(plan)) <= cache_bytes / 2;
     plan->prefetch_lines =

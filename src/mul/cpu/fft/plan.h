@@ -41,8 +41,7 @@ enum {
     FFT_BITS_MAX = 24, /* and at most three */
     FFT_BLOCK = 8,     /* digits that are split or carried together: a whole number of bytes */
     FFT_ROWS_MAX = 11,
-    FFT_LANES_MAX = 8,
-    FFT_TWIG_LEVELS = 3 /* the tree ends in twigs (twig.h) of up to 2^3 blocks a lane */
+    FFT_LANES_MAX = 8
 };
 
 struct fft_plan {

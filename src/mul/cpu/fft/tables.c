@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64, "the tables need more precision than a double has");
-_Static_assert(FFT_LANES_MAX << FFT_TWIG_LEVELS <= 1 << FFT_NODE_BITS, "leaves are in the table");
+_Static_assert(FFT_LANES_MAX *FFT_TWIG_SIBLINGS <= 1 << FFT_NODE_BITS, "leaves are in the table");
 
 #define TURN_RADIANS 6.28318530717958647692528676655900577L
 
@@ -38,16 +38,14 @@ static void fill_nodes(struct fft *fft) {
 }
 
 static void fill_leaves(struct fft *fft, uint64_t lanes) {
-    for (unsigned levels = 0; levels <= FFT_TWIG_LEVELS; levels++)
-        for (uint64_t leaf = 0; leaf >> levels == 0; leaf++)
-            for (uint64_t lane = 0; lane < lanes; lane++) {
-                const struct fft_node *node = fft_factor_node(fft, (lane << levels) + leaf);
-                double *points = fft->leaf[(UINT64_C(1) << levels) + leaf];
-                for (uint64_t i = 0; i < 8; i++) {
-                    points[2 * i * lanes + lane] = node->re[i];
-                    points[(2 * i + 1) * lanes + lane] = node->im[i];
-                }
-            }
+    for (uint64_t block = 0; block < FFT_TWIG_SIBLINGS * lanes; block++) {
+        const struct fft_node *node = fft_factor_node(fft, block);
+        double *lane = fft->leaf[block / lanes] + block % lanes;
+        for (uint64_t i = 0; i < 8; i++) {
+            lane[2 * i * lanes] = node->re[i];
+            lane[(2 * i + 1) * lanes] = node->im[i];
+        }
+    }
 }
 
 static void fill_rows(struct fft *fft, unsigned lanes, unsigned rows) {

@@ -12,7 +12,7 @@
 #include "mul/cpu/fft.h"
 #include "mul/cpu/fft/plan.h"
 
-enum { FFT_NODE_BITS = 6 };
+enum { FFT_NODE_BITS = 6, FFT_TWIG_SIBLINGS = 8 };
 
 struct fft_root {
     double re, im;
@@ -32,9 +32,9 @@ struct fft_row {
 struct fft {
     struct fft_node node[(1 << FFT_NODE_BITS) + 1];
 
-    /* Eight points for leaf m of a twig of d levels and angle 0, at 2^d + m. Point i has z^(i / 8)
-     * of that leaf of every sibling. */
-    double leaf[2 << FFT_TWIG_LEVELS][8 * 2 * FFT_LANES_MAX];
+    /* Eight points for each leaf of a twig whose angle is 0. Point i has z^(i / 8) of every block.
+     */
+    double leaf[FFT_TWIG_SIBLINGS][8 * 2 * FFT_LANES_MAX];
 
     /* These two are indexed by r / 2. */
     struct fft_row row[FFT_ROWS_MAX / 2 + 1][FFT_ROWS_MAX];

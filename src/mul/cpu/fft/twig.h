@@ -4,61 +4,72 @@
 
 #include <stddef.h>
 
-#include "mul/cpu/fft/pass.h"
+#include "mul/cpu/fft/node.h"
 
-/* V siblings of 2^levels blocks each, `spacing` points apart. Sibling l has the twig's angle plus
- * fft_factor_angle(l). One pass takes each down to its blocks. A leaf is the same block of every
- * sibling, and is transposed so that each has a lane. */
+enum { LANE_LEVELS = VEC_LANES == 8 ? 3 : VEC_LANES / 2 };
+
+/* Up to eight siblings, `spacing` points apart, of 2^levels <= V blocks each. Sibling l has the
+ * twig's angle plus fft_factor_angle(l).
+ *
+ * A leaf is V of those blocks, and is transformed in registers: its siblings are taken down to
+ * single blocks, which are transposed so that each has a lane, and a last butterfly ends them. */
 struct twig {
     uint64_t angle, start, spacing;
-    unsigned levels;
+    unsigned siblings, levels;
     uint64_t ahead; /* points from here to a twig that is worth prefetching, or 0 */
 };
 
 /* What all the arrays of a twig share. */
 struct twig_twiddles {
-    struct fft_node sibling[VEC_LANES];
-    struct point leaf[1 << FFT_TWIG_LEVELS][FFT_BLOCK];
+    struct fft_node sibling[FFT_TWIG_SIBLINGS];
+    struct point leaf[FFT_TWIG_SIBLINGS][FFT_BLOCK];
 };
 
+VEC_INLINE unsigned twig_leaves(const struct twig *twig, unsigned levels) {
+    return twig->siblings >> (LANE_LEVELS - levels);
+}
+
 VEC_INLINE void twig_twiddles_init(struct twig_twiddles *twiddles, const struct fft *fft,
-                                   struct twig twig) {
-    struct fft_node node, first_leaf;
-    node_at(&first_leaf, fft, twig.angle >> twig.levels);
-    if (twig.levels > 0) {
-        node_at(&node, fft, twig.angle);
+                                   const struct twig *twig, unsigned levels) {
+    struct fft_node first_sibling, first_block;
+    node_at(&first_block, fft, twig->angle >> levels);
+    if (levels > 0) {
+        node_at(&first_sibling, fft, twig->angle);
 #pragma GCC unroll 8
-        for (int l = 0; l < VEC_LANES; l++)
-            node_product(&twiddles->sibling[l], &node, fft_factor_node(fft, l));
+        for (unsigned l = 0; l < FFT_TWIG_SIBLINGS; l++)
+            node_product(&twiddles->sibling[l], &first_sibling, fft_factor_node(fft, l));
     }
-    uint64_t leaves = UINT64_C(1) << twig.levels;
-    for (uint64_t leaf = 0; leaf < leaves; leaf++) {
-        const struct point *table = (const struct point *)fft->leaf[leaves + leaf];
+    for (unsigned leaf = 0; leaf < twig_leaves(twig, levels); leaf++) {
+        const struct point *table = (const struct point *)fft->leaf[leaf];
 #pragma GCC unroll 8
         for (int i = 1; i < FFT_BLOCK; i++)
             point_store(&twiddles->leaf[leaf][i],
-                        point_mul(point_load(table + i), node_twiddle(&first_leaf, FFT_BLOCK, i)));
+                        point_mul(point_load(table + i), node_twiddle(&first_block, FFT_BLOCK, i)));
     }
 }
 
-VEC_INLINE const struct point *twig_ahead(const struct point *points, struct twig twig) {
-    return points && twig.ahead ? points + twig.start + twig.ahead : NULL;
+/* Where a leaf has point i / V of its block i mod V. */
+VEC_INLINE uint64_t leaf_place(int i, uint64_t spacing, unsigned levels) {
+    int block = i % VEC_LANES;
+    return (block >> levels) * spacing + block % (1 << levels) * BLOCK_POINTS + i / VEC_LANES;
 }
 
-/* Where point i of a leaf lies. */
-VEC_INLINE uint64_t leaf_place(struct twig twig, uint64_t leaf, int i) {
-    return twig.start + leaf * BLOCK_POINTS + i % VEC_LANES * twig.spacing + i / VEC_LANES;
-}
-
-VEC_INLINE void leaves_forward(struct point *points, struct twig twig,
-                               const struct twig_twiddles *twiddles, const struct point *ahead) {
-    for (uint64_t leaf = 0; leaf >> twig.levels == 0; leaf++) {
+VEC_INLINE void leaves_forward(struct point *points, const struct twig *twig,
+                               const struct twig_twiddles *twiddles, unsigned levels) {
+    const uint64_t spacing = twig->spacing, ahead = twig->ahead, siblings = VEC_LANES >> levels;
+    const struct fft_node *nodes = twiddles->sibling;
+    points += twig->start;
+    for (unsigned leaf = 0, leaves = twig_leaves(twig, levels); leaf < leaves;
+         leaf++, points += siblings * spacing, nodes += siblings) {
         struct point x[FFT_BLOCK];
 #pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i++)
-            x[i] = point_load(points + leaf_place(twig, leaf, i));
+            x[i] = point_load(points + leaf_place(i, spacing, levels));
         if (ahead)
-            points_prefetch(ahead + leaf * FFT_BLOCK / 2, FFT_BLOCK / 2);
+            points_prefetch(points + ahead, FFT_BLOCK);
+#pragma GCC unroll 8
+        for (int i = 0; i < FFT_BLOCK; i += 1 << levels)
+            butterfly_forward(x + i, 1 << levels, nodes + (i % VEC_LANES >> levels));
 #pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i += VEC_LANES)
             points_transpose(x + i);
@@ -68,29 +79,38 @@ VEC_INLINE void leaves_forward(struct point *points, struct twig twig,
         butterfly_evaluate(x, FFT_BLOCK);
 #pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i++)
-            point_store(points + leaf_place(twig, leaf, i), x[i]);
+            point_store(points + leaf_place(i, spacing, levels), x[i]);
     }
 }
 
-VEC_INLINE void leaves_multiply(const struct fft_step *step, struct twig twig,
-                                const struct twig_twiddles *twiddles, unsigned terms) {
-    const struct point *a = step->factor[0][0];
-    const struct point *b = step->factor[0][1];
-    const struct point *c = step->factor[1][0];
-    const struct point *d = step->factor[1][1];
+/* Forms a step's sum of products, and takes it back up through the leaves. */
+VEC_INLINE void leaves_multiply(const struct fft_step *step, const struct twig *twig,
+                                const struct twig_twiddles *twiddles, unsigned levels) {
+    const uint64_t spacing = twig->spacing, siblings = VEC_LANES >> levels;
+    const struct fft_node *nodes = twiddles->sibling;
+    const struct point *a = step->factor[0][0], *b = step->factor[0][1];
+    const struct point *c = step->factor[1][0], *d = step->factor[1][1];
+    const struct point *kept = twig->ahead ? step->kept : NULL;
+    const bool is_sum = step->terms == 2;
     struct point *out = step->out;
-    const struct point *ahead = twig_ahead(step->kept, twig);
-    for (uint64_t leaf = 0; leaf >> twig.levels == 0; leaf++) {
+    uint64_t start = twig->start;
+    for (unsigned leaf = 0, leaves = twig_leaves(twig, levels); leaf < leaves;
+         leaf++, start += siblings * spacing, nodes += siblings) {
         struct point x[FFT_BLOCK];
 #pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i++) {
-            uint64_t at = leaf_place(twig, leaf, i);
+            uint64_t at = start + leaf_place(i, spacing, levels);
             x[i] = point_mul(point_load(a + at), point_load(b + at));
-            if (terms == 2)
-                x[i] = point_mul_add(point_load(c + at), point_load(d + at), x[i]);
         }
-        if (ahead)
-            points_prefetch(ahead + leaf * FFT_BLOCK, FFT_BLOCK);
+        if (is_sum) {
+#pragma GCC unroll 8
+            for (int i = 0; i < FFT_BLOCK; i++) {
+                uint64_t at = start + leaf_place(i, spacing, levels);
+                x[i] = point_mul_add(point_load(c + at), point_load(d + at), x[i]);
+            }
+        }
+        if (kept)
+            points_prefetch(kept + start + twig->ahead, FFT_BLOCK);
         butterfly_interpolate(x, FFT_BLOCK);
 #pragma GCC unroll 8
         for (int i = 1; i < FFT_BLOCK; i++)
@@ -99,34 +119,36 @@ VEC_INLINE void leaves_multiply(const struct fft_step *step, struct twig twig,
         for (int i = 0; i < FFT_BLOCK; i += VEC_LANES)
             points_transpose(x + i);
 #pragma GCC unroll 8
+        for (int i = 0; i < FFT_BLOCK; i += 1 << levels)
+            butterfly_inverse(x + i, 1 << levels, nodes + (i % VEC_LANES >> levels));
+#pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i++)
-            point_store(out + leaf_place(twig, leaf, i), x[i]);
+            point_store(out + start + leaf_place(i, spacing, levels), x[i]);
     }
 }
 
-static __attribute__((noinline)) void twig_convolve(const struct fft_task *task,
-                                                    const struct fft *fft, struct twig twig) {
+VEC_INLINE void twig_at_levels(const struct fft_task *task, const struct fft *fft,
+                               const struct twig *twig, unsigned levels) {
     struct twig_twiddles twiddles;
-    twig_twiddles_init(&twiddles, fft, twig);
-    struct pass pass = {twiddles.sibling, twig.levels,       BLOCK_POINTS,
-                        BLOCK_POINTS,     .runs = VEC_LANES, .run_step = twig.spacing,
-                        .node_step = 1};
+    twig_twiddles_init(&twiddles, fft, twig, levels);
     for (const struct fft_step *step = task->step; step < task->step + task->steps; step++) {
-        for (unsigned i = 0; i < step->inputs; i++) {
-            /* The prefetches are spread over both, so that memory keeps up. */
-            pass.ahead = twig_ahead(step->input[i], twig);
-            pass_forward((struct point *)step->input[i] + twig.start, &pass);
-            leaves_forward(step->input[i], twig, &twiddles,
-                           pass.ahead ? pass.ahead + (FFT_BLOCK / 2 << twig.levels) : NULL);
-        }
-        pass.ahead = NULL;
-        if (step->terms == 1)
-            leaves_multiply(step, twig, &twiddles, 1);
-        else if (step->terms == 2)
-            leaves_multiply(step, twig, &twiddles, 2);
+        for (unsigned i = 0; i < step->inputs; i++)
+            leaves_forward(step->input[i], twig, &twiddles, levels);
         if (step->terms > 0)
-            pass_inverse((struct point *)step->out + twig.start, &pass);
+            leaves_multiply(step, twig, &twiddles, levels);
     }
+}
+
+static __attribute__((noinline)) void
+twig_convolve(const struct fft_task *task, const struct fft *fft, const struct twig *twig) {
+    if (twig->levels == LANE_LEVELS)
+        twig_at_levels(task, fft, twig, LANE_LEVELS);
+    else if (twig->levels == 0)
+        twig_at_levels(task, fft, twig, 0);
+    else if (twig->levels == 1 && LANE_LEVELS > 1)
+        twig_at_levels(task, fft, twig, 1);
+    else if (LANE_LEVELS > 2)
+        twig_at_levels(task, fft, twig, 2);
 }
 
 #endif
