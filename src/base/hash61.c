@@ -15,7 +15,11 @@ uint64_t hash61_power(uint64_t base, uint64_t exponent) {
 /* Limbs 61 apart have the same weight, so they are summed first. */
 uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count) {
     uint128 sums[61] = {0};
-    for (uint64_t start = 0; start < count; start += 61)
+    uint64_t start = 0;
+    for (; start + 4 * 61 <= count; start += 4 * 61)
+        for (const uint64_t *row = limbs + start; row < limbs + start + 61; row++)
+            sums[row - limbs - start] += (uint128)row[0] + row[61] + row[2 * 61] + row[3 * 61];
+    for (; start < count; start += 61)
         for (uint64_t i = 0; i < word_min(61, count - start); i++)
             sums[i] += limbs[start + i];
     uint64_t hash = 0;

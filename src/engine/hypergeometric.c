@@ -57,9 +57,21 @@ static struct monic_bits monic_bits_of(struct term_range terms) {
     return (struct monic_bits){(double)q_bits, (double)p_bits};
 }
 
+/* Those of q and of p. */
+struct leading {
+    double q, p;
+};
+
+static struct leading leading_of(const struct series *series) {
+    return (struct leading){leading_bits(&series->q), leading_bits(&series->p)};
+}
+
+static double rate_of(const struct series *series, struct leading leading) {
+    return floor(100 * (series->twos + leading.q - leading.p)) / 100 - series->p_twos;
+}
+
 double series_rate(const struct series *series) {
-    return floor(100 * (series->twos + leading_bits(&series->q) - leading_bits(&series->p))) / 100 -
-           series->p_twos;
+    return rate_of(series, leading_of(series));
 }
 
 /* With p_twos, q is a power of k. */
@@ -105,13 +117,13 @@ double terms_q_bits(struct term_range terms) {
  * half of the one before, so the sum is at most its first term if they alternate, and otherwise
  * twice that. The first term is a / (2^twos q), and 2^twos q leads with 2^rate times p's leading
  * coefficient or more. */
-static double sum_bits(const struct series *series, uint64_t k) {
+static double sum_bits(const struct series *series, struct leading leading, uint64_t k) {
     const struct polynomial *q = &series->q;
     double monic_q = 1;
     for (unsigned i = 0; i < q->factors; i++)
         monic_q *= (double)k + (double)q->factor[i].offset / q->factor[i].slope;
-    return polynomial_bits(&series->a, k) - binary_log(monic_q) - leading_bits(&series->p) -
-           series_rate(series) + !series->alternating;
+    return polynomial_bits(&series->a, k) - binary_log(monic_q) - leading.p -
+           rate_of(series, leading) + !series->alternating;
 }
 
 /* Each summand of T is an a times, for every other term, either its p or its q. So the larger of
@@ -139,10 +151,11 @@ struct pqt_limbs terms_limbs_less(struct term_range terms, double removed) {
     if (!series_keeps_p(series))
         return limbs_without_p(terms);
     struct monic_bits monic = monic_bits_of(terms);
+    struct leading leading = leading_of(series);
     double count = (double)terms_count(terms);
-    double q_bits = monic.q + TERMS_ROUNDING_BITS - removed + count * leading_bits(&series->q);
-    double p_bits = monic.p + TERMS_ROUNDING_BITS - removed + count * leading_bits(&series->p);
-    double t_bits = q_bits + series->twos * count + sum_bits(series, terms.first);
+    double q_bits = monic.q + TERMS_ROUNDING_BITS - removed + count * leading.q;
+    double p_bits = monic.p + TERMS_ROUNDING_BITS - removed + count * leading.p;
+    double t_bits = q_bits + series->twos * count + sum_bits(series, leading, terms.first);
     return (struct pqt_limbs){{
         [PQT_T] = limbs_for(fmax(t_bits, fmax(q_bits, p_bits))),
         [PQT_Q] = limbs_for(q_bits),

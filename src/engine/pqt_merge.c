@@ -55,10 +55,17 @@ struct pqt_merge pqt_merge_of(struct pqt_limbs left, struct pqt_limbs right, str
     return merge;
 }
 
+struct pqt_merge terms_merge_of(struct term_range terms, struct common_factor factor,
+                                struct pqt_limbs left, struct pqt_limbs right) {
+    double removed = 2 * terms_removed_bits(terms_half(terms, 0), factor);
+    return pqt_merge_of(left, right,
+                        pqt_limbs_with_p(terms_limbs_less(terms, removed), right.of[PQT_P] != 0),
+                        terms_shift(terms_half(terms, 1)));
+}
+
 struct pqt_merge terms_merge(struct term_range terms, struct common_factor factor, bool with_p) {
     struct term_range left = terms_half(terms, 0), right = terms_half(terms, 1);
     double removed = terms_removed_bits(left, factor);
-    return pqt_merge_of(
-        terms_limbs_less(left, removed), pqt_limbs_with_p(terms_limbs_less(right, removed), with_p),
-        pqt_limbs_with_p(terms_limbs_less(terms, 2 * removed), with_p), terms_shift(right));
+    return terms_merge_of(terms, factor, terms_limbs_less(left, removed),
+                          pqt_limbs_with_p(terms_limbs_less(right, removed), with_p));
 }

@@ -33,4 +33,8 @@ static inline bool pqt_merge_adds(const struct pqt_merge *merge, unsigned part) 
     return !merge->half[0].of[PQT_P] && (part == PQT_T || part == PQT_DT);
 }
 
+/* The same, for a caller that has the limbs of the halves. */
+struct pqt_merge terms_merge_of(struct term_range terms, struct common_factor factor,
+                                struct pqt_limbs left, struct pqt_limbs right);
+
 #endif

@@ -10,6 +10,7 @@
 
 struct conversion {
     struct radix_walk walk;
+    const struct leaf_kernel *leaf;
     char *digits;
     uint64_t *buffer[2]; /* by the parity of the low halves on the way to a node */
 };
@@ -57,7 +58,7 @@ static void convert_subtree(const struct conversion *conversion, char *digits, u
     if (context_cancelled(conversion->walk.schedule.multiplier->context))
         return;
     if (depth == root->level) {
-        leaf_digits(digits, node, root->leaf_digits);
+        leaf_digits(conversion->leaf, digits, node, root->leaf_digits);
         return;
     }
     uint64_t *low = workspace_take(&workspace, limbs_at(root, depth + 1) * sizeof *low);
@@ -113,7 +114,8 @@ uint64_t bulk_convert_workspace(const struct multiplier *multiplier, const struc
 
 void bulk_convert(const struct multiplier *multiplier, const struct bulk_node *node,
                   struct workspace workspace) {
-    struct conversion conversion = {.walk = radix_walk_make(multiplier, node, radix_split)};
+    struct conversion conversion = {.walk = radix_walk_make(multiplier, node, radix_split),
+                                    .leaf = leaf_kernel_best(multiplier->context->isa)};
     conversion.digits = workspace_take(&workspace, digits_at(node, 0));
     for (unsigned parity = 0; parity < 2; parity++)
         conversion.buffer[parity] =

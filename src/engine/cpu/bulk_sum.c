@@ -80,8 +80,9 @@ static void locate(uint64_t *sums[PQT_PARTS], const struct block *block, struct 
 
 /* For a series with a common factor, whose one job gives T, Q and P in their order. The sums stay
  * in the workspace, and only their quotients go into the buffers. */
-static void merge_and_divide(const struct block *block, struct job *job, struct term_range terms,
-                             struct workspace workspace, int threads) {
+static struct pqt_limbs merge_and_divide(const struct block *block, struct job *job,
+                                         struct term_range terms, struct workspace workspace,
+                                         int threads) {
     const struct divexact *divexact = &block->divexact;
     for (unsigned part = 0; part < job->shape.results; part++) {
         job->shape.result[part].count = divexact->limbs.of[part];
@@ -94,56 +95,61 @@ static void merge_and_divide(const struct block *block, struct job *job, struct 
     for (unsigned part = 0; part < job->shape.results; part++)
         divexact_run(divexact, quotients[part], limbs.of[part], job->result[part], part, workspace,
                      threads);
+    return pqt_limbs_with_p(limbs, needs_p(block, terms));
 }
 
-static void merge(const struct block *block, struct term_range terms, unsigned depth,
-                  struct workspace workspace, int threads) {
+/* Returns the limbs of the sums that it leaves. */
+static struct pqt_limbs merge(const struct block *block, const struct pqt_merge *merge,
+                              struct term_range terms, unsigned depth, struct workspace workspace,
+                              int threads) {
     const struct multiplier *multiplier = block->schedule.multiplier;
-    struct pqt_merge merge = terms_merge(terms, block->factor, needs_p(block, terms));
     uint64_t *halves[2 * PQT_PARTS], *sums[PQT_PARTS];
-    locate(halves, block, terms_half(terms, 0), depth + 1, &merge.half[0]);
-    locate(halves + PQT_RIGHT, block, terms_half(terms, 1), depth + 1, &merge.half[1]);
+    locate(halves, block, terms_half(terms, 0), depth + 1, &merge->half[0]);
+    locate(halves + PQT_RIGHT, block, terms_half(terms, 1), depth + 1, &merge->half[1]);
     if (!divides_at(block, depth))
-        locate(sums, block, terms, depth, &merge.whole);
-    for (const struct pqt_job *each = merge.job; each < merge.job + merge.jobs; each++) {
+        locate(sums, block, terms, depth, &merge->whole);
+    for (const struct pqt_job *each = merge->job; each < merge->job + merge->jobs; each++) {
         struct job job = {.shape = each->shape};
         for (unsigned i = 0; i < job.shape.operands; i++)
             job.operand[i] = halves[each->source[i]];
-        if (divides_at(block, depth)) {
-            merge_and_divide(block, &job, terms, workspace, threads);
-            return;
-        }
+        if (divides_at(block, depth))
+            return merge_and_divide(block, &job, terms, workspace, threads);
         for (unsigned i = 0; i < job.shape.results; i++)
             job.result[i] = sums[each->part[i]];
         multiplier_run(multiplier, &job, NULL, workspace, threads);
         for (unsigned i = 0; i < job.shape.results; i++) {
             unsigned part = each->part[i];
-            if (!pqt_merge_adds(&merge, part))
+            if (!pqt_merge_adds(merge, part))
                 continue;
             struct linear_term product = {sums[part], job.shape.result[i].count, 1, 0};
-            struct linear_term right = {halves[PQT_RIGHT + part], merge.half[1].of[part], 1,
+            struct linear_term right = {halves[PQT_RIGHT + part], merge->half[1].of[part], 1,
                                         terms_p_shift(terms_half(terms, 0))};
-            linear_combine(multiplier->context, sums[part], merge.whole.of[part], product, right,
+            linear_combine(multiplier->context, sums[part], merge->whole.of[part], product, right,
                            false, threads);
         }
     }
+    return merge->whole;
 }
 
-static void sum_subtree(const struct block *block, struct term_range terms, unsigned depth,
-                        struct leaves *leaves, struct workspace workspace) {
+/* Likewise, so that no size is worked out twice: their logarithms cost a tenth of a short merge. */
+static struct pqt_limbs sum_subtree(const struct block *block, struct term_range terms,
+                                    unsigned depth, struct leaves *leaves,
+                                    struct workspace workspace) {
     if (terms_units(terms) == 1) {
         uint64_t *sums[PQT_PARTS];
         struct pqt_limbs limbs = pqt_limbs_with_p(terms_limbs(terms), needs_p(block, terms));
         locate(sums, block, terms, depth, &limbs);
         leaves_sum(leaves, sums, terms, &limbs);
-        return;
+        return limbs;
     }
+    struct pqt_limbs half[2];
     for (unsigned side = 0; side < 2; side++) {
-        sum_subtree(block, terms_half(terms, side), depth + 1, leaves, workspace);
+        half[side] = sum_subtree(block, terms_half(terms, side), depth + 1, leaves, workspace);
         if (context_cancelled(block->schedule.multiplier->context))
-            return;
+            return half[side];
     }
-    merge(block, terms, depth, workspace, 1);
+    struct pqt_merge sizes = terms_merge_of(terms, block->factor, half[0], half[1]);
+    return merge(block, &sizes, terms, depth, workspace, 1);
 }
 
 static void sum_node(const void *tree, unsigned depth, uint64_t index, struct workspace workspace,
@@ -154,11 +160,12 @@ static void sum_node(const void *tree, unsigned depth, uint64_t index, struct wo
         terms = terms_half(terms, index >> bit & 1);
     const struct context *context = block->schedule.multiplier->context;
     if (depth == block->schedule.depth) {
-        struct leaves leaves = {.isa = context->isa};
-        leaves.memory = workspace_take(&workspace, leaves_bytes(context->isa, block->terms));
+        struct leaves leaves = {.kernel = leaf_kernel_best(context->isa)};
+        leaves.memory = workspace_take(&workspace, leaves_bytes(leaves.kernel, block->terms));
         sum_subtree(block, terms, depth, &leaves, workspace);
     } else if (!context_cancelled(context)) {
-        merge(block, terms, depth, workspace, threads);
+        struct pqt_merge sizes = terms_merge(terms, block->factor, needs_p(block, terms));
+        merge(block, &sizes, terms, depth, workspace, threads);
     }
 }
 
@@ -166,9 +173,10 @@ static uint64_t level_workspace(const struct block *block, unsigned depth,
                                 uint64_t bytes_available) {
     const struct tree_schedule *schedule = &block->schedule;
     struct pqt_merge merge = largest_merge(block, depth);
-    uint64_t extra = depth < schedule->depth
-                         ? 0
-                         : leaves_bytes(schedule->multiplier->context->isa, block->terms);
+    uint64_t extra =
+        depth < schedule->depth
+            ? 0
+            : leaves_bytes(leaf_kernel_best(schedule->multiplier->context->isa), block->terms);
     uint64_t most = 0;
     if (divides_at(block, depth)) {
         extra += divexact_sum_bytes(&block->divexact);

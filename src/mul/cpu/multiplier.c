@@ -12,13 +12,19 @@ static uint64_t fft_limbs(const struct multiplier *multiplier) {
     return word_min(multiplier->limbs, word_min(multiplier->tuning.fft_max, FFT_LIMBS_MAX));
 }
 
-/* Whether every product of the job has an operand too short for a transform. */
+/* While the transform stays short, a longer operand makes up for a shorter one. */
+static bool pays_for_transform(uint64_t a, uint64_t b, uint64_t least) {
+    return word_min(a, b) >= least ||
+           (word_max(a, b) / 4 < least && (uint128)a * b >= (uint128)least * least);
+}
+
+/* Whether every product of the job is too small for a transform. */
 static bool suits_basecase(const struct multiplier *multiplier, const struct product_shape *shape) {
     for (unsigned i = 0; i < shape->results; i++)
         for (unsigned j = 0; j < shape->result[i].terms; j++) {
             struct product_term term = shape->result[i].term[j];
-            if (word_min(shape->operand[term.a].limbs, shape->operand[term.b].limbs) >=
-                multiplier->tuning.fft_min)
+            if (pays_for_transform(shape->operand[term.a].limbs, shape->operand[term.b].limbs,
+                                   multiplier->tuning.fft_min))
                 return false;
         }
     return true;

@@ -2,16 +2,13 @@
 
 #include "base/gmp_guarded.h"
 #include "engine/cpu/leaf.h"
+#include "engine/cpu/leaf/digits.h"
+#include "engine/cpu/leaf/kernel.h"
 #include "engine/radix.h"
 
-/* Halves the lanes of a word three times: fours, pairs, digits. The reciprocals of 100 and 10 are
- * exact below 10^4 and 10^2. */
 static uint64_t eight_digits(uint64_t value) {
     uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (pairs - 10 * tens) << 8 | 0x3030303030303030;
+    return DIGITS_OF_FOURS(fours);
 }
 
 static inline void word_digits(char *digits, uint64_t word) {
@@ -24,7 +21,7 @@ static inline void word_digits(char *digits, uint64_t word) {
 }
 
 /* Each step lifts 19 digits out of the fraction, and drops the limbs that the rest do not need. */
-void leaf_digits(char *digits, uint64_t *node, uint64_t count) {
+static void leaf_digits_by_words(char *digits, uint64_t *node, uint64_t count) {
     uint64_t *end = node + radix_limbs(count);
     for (uint64_t done = 0; done < count; done += WORD_DIGITS) {
         uint64_t limbs = radix_limbs(count - done);
@@ -34,6 +31,13 @@ void leaf_digits(char *digits, uint64_t *node, uint64_t count) {
         if (count - done < WORD_DIGITS)
             memcpy(digits + done, last, count - done);
     }
+}
+
+void leaf_digits(const struct leaf_kernel *kernel, char *digits, uint64_t *node, uint64_t count) {
+    if (kernel->digits && count <= LEAF_IFMA_DIGITS_MAX)
+        kernel->digits(digits, node, count);
+    else
+        leaf_digits_by_words(digits, node, count);
 }
 
 /* Horner's rule. The value grows downwards, into the place of each word that it takes in. */

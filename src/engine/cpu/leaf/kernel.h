@@ -20,9 +20,11 @@ struct leaf_kernel {
     /* Writes T of every lane, then Q, and so on, each as plan->limbs limbs. The scratch holds a
      * vector for each of the columns and, with margins, for each digit of two nodes a level. */
     void (*sum)(uint64_t *sums, const struct leaf_plan *plan, uint64_t first, void *scratch);
-    unsigned digit_bits;
+    unsigned lanes, digit_bits;
     unsigned digit_margin, column_margin; /* zeros between numbers, and spare columns */
     bool is_signed;
+
+    void (*digits)(char *digits, const uint64_t *node, uint64_t count); /* see digits.h; or NULL */
 };
 
 extern const struct leaf_kernel leaf_kernel_portable, leaf_kernel_avx2, leaf_kernel_avx512,

@@ -3,4 +3,4 @@
 #include "engine/cpu/leaf/schoolbook_double.h"
 #include "engine/cpu/leaf/splitting.h"
 
-const struct leaf_kernel leaf_kernel_avx2 = LEAF_KERNEL;
+const struct leaf_kernel leaf_kernel_avx2 = {LEAF_SUMS};

@@ -135,7 +135,8 @@ static void sum_units(uint64_t *sums, const struct leaf_plan *plan, uint64_t fir
     }
 }
 
-#define LEAF_KERNEL                                                                                \
-    { sum_units, DIGIT_BITS, DIGIT_MARGIN, COLUMN_MARGIN, DIGITS_ARE_SIGNED }
+/* The members of a struct leaf_kernel that sum terms. */
+#define LEAF_SUMS                                                                                  \
+    .sum = sum_units, VEC_LANES, DIGIT_BITS, DIGIT_MARGIN, COLUMN_MARGIN, DIGITS_ARE_SIGNED
 
 #endif

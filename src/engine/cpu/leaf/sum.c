@@ -5,15 +5,15 @@
 #include "engine/cpu/leaf.h"
 #include "engine/cpu/leaf/kernel.h"
 
-static const struct leaf_kernel *kernel_for(enum isa isa, bool ifma) {
+const struct leaf_kernel *leaf_kernel_of(enum isa isa, bool ifma) {
     static const struct leaf_kernel *const kernels[][ISA_COUNT] = {
         PER_ISA(&leaf_kernel_portable, &leaf_kernel_avx2, &leaf_kernel_avx512, &leaf_kernel_neon),
         PER_ISA(&leaf_kernel_portable, &leaf_kernel_avx2, &leaf_kernel_ifma, &leaf_kernel_neon)};
     return kernels[ifma][isa];
 }
 
-static uint64_t batch_terms(enum isa isa) {
-    return (uint64_t)isa_lanes(isa) * TERM_UNIT;
+static uint64_t batch_terms(const struct leaf_kernel *kernel) {
+    return (uint64_t)kernel->lanes * TERM_UNIT;
 }
 
 static unsigned digits_for(const struct leaf_kernel *kernel, double bits) {
@@ -52,38 +52,36 @@ static struct leaf_plan plan_before(const struct leaf_kernel *kernel, const stru
     return plan;
 }
 
-static uint64_t held_bytes(enum isa isa, const struct leaf_plan *plan) {
+static uint64_t held_bytes(const struct leaf_kernel *kernel, const struct leaf_plan *plan) {
     uint64_t parts = series_has_derivative(plan->series) ? PQT_PARTS : PQT_P + 1;
-    return word_round_up(sizeof(uint64_t) * parts * isa_lanes(isa) * plan->limbs, 64);
+    return word_round_up(sizeof(uint64_t) * parts * kernel->lanes * plan->limbs, 64);
 }
 
-uint64_t leaves_bytes(enum isa isa, struct term_range terms) {
-    const struct leaf_kernel *kernel = kernel_for(isa, isa_has_ifma(isa));
-    struct leaf_plan plan = plan_before(kernel, terms.series, terms.last + batch_terms(isa));
+uint64_t leaves_bytes(const struct leaf_kernel *kernel, struct term_range terms) {
+    struct leaf_plan plan = plan_before(kernel, terms.series, terms.last + batch_terms(kernel));
     uint64_t vectors = plan.columns + kernel->digit_margin;
     for (unsigned level = 0; level <= LEAF_LEVELS; level++)
         for (unsigned part = 0; part < PQT_PARTS; part++)
             if (plan.digits[level][part])
                 vectors += (level < LEAF_LEVELS ? 2 : 1) *
                            (plan.digits[level][part] + kernel->digit_margin);
-    return held_bytes(isa, &plan) + word_round_up(vectors * isa_lanes(isa) * sizeof(double), 64);
+    return held_bytes(kernel, &plan) + word_round_up(vectors * kernel->lanes * sizeof(double), 64);
 }
 
 void leaves_sum(struct leaves *leaves, uint64_t *const sums[PQT_PARTS], struct term_range unit,
                 const struct pqt_limbs *limbs) {
-    enum isa isa = leaves->isa;
+    const struct leaf_kernel *kernel = leaves->kernel;
     if (unit.first < leaves->held.first || unit.last > leaves->held.last) {
-        const struct leaf_kernel *kernel = kernel_for(isa, isa_has_ifma(isa));
-        leaves->held = terms_between(unit, unit.first, unit.first + batch_terms(isa));
+        leaves->held = terms_between(unit, unit.first, unit.first + batch_terms(kernel));
         struct leaf_plan plan = plan_before(kernel, unit.series, leaves->held.last);
         leaves->limbs = plan.limbs;
         kernel->sum(leaves->memory, &plan, unit.first,
-                    (char *)leaves->memory + held_bytes(isa, &plan));
+                    (char *)leaves->memory + held_bytes(kernel, &plan));
     }
     const uint64_t *held = leaves->memory;
     held += (unit.first - leaves->held.first) / TERM_UNIT * leaves->limbs;
     for (uint64_t part = 0; part < PQT_PARTS; part++)
         if (sums[part])
-            memcpy(sums[part], held + part * isa_lanes(isa) * leaves->limbs,
+            memcpy(sums[part], held + part * kernel->lanes * leaves->limbs,
                    limbs->of[part] * sizeof *held);
 }
