@@ -4,6 +4,7 @@
 
 #include "base/gmp_guarded.h"
 #include "base/hash61.h"
+#include "base/os/mapping.h"
 #include "base/tasks.h"
 
 enum {
@@ -11,8 +12,7 @@ enum {
     PIECE_LIMBS = 1 << 15, /* from which a thread's share is cut up, in case another comes late */
     THREAD_PIECES_MAX = 4,
     MOVE_BYTES_PER_THREAD = 1 << 18,
-    PAGE_BYTES_MIN = 4 << 10,
-    HUGE_PAGE_BYTES = 2 << 20
+    PAGE_BYTES_MIN = 4 << 10
 };
 
 static uint64_t pieces_for(uint64_t limbs, int threads) {

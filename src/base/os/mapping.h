@@ -6,6 +6,8 @@
 
 #include "base/os/memory_limit.h"
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
 /* The size of a page: 4 KiB on x86-64, and 4, 16 or 64 KiB on ARM64. */
 uint64_t host_page_bytes(void);
 
