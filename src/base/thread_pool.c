@@ -41,6 +41,7 @@ struct helper {
     struct thread_span span; /* the helper and those below it, as the region numbers them */
 
     struct thread_pool *pool;
+    int index; /* in the pool's list */
     struct thread thread;
     struct waiter waiter;
     struct mutex lock;
@@ -132,6 +133,20 @@ static void spread(const struct region *region, struct thread_span span, struct 
         recall(helper_of(region, thread_span_branch(span, branch).first), waiter);
 }
 
+/* A helper counts itself and then reads the work. To stop it, its owner takes the work away and
+ * then reads the count. So the owner waits for every helper that has seen the work. */
+static void work_while_idle(const struct helper *helper, unsigned turn) {
+    struct thread_pool *pool = helper->pool;
+    if (!pool->idle)
+        return;
+    pool->idlers++;
+    for (const struct idle_work *idle;
+         helper->turn == turn && (idle = pool->idle) && helper->index < idle->helpers;)
+        if (!idle->function(idle->work, helper->index))
+            pool->idle = NULL;
+    pool->idlers--;
+}
+
 static void *help(void *self) {
     struct helper *helper = self;
     for (;;) {
@@ -139,6 +154,7 @@ static void *help(void *self) {
         if (helper->pool->stopping)
             return NULL;
         if (turn % STATES == IDLE) {
+            work_while_idle(helper, turn);
             await_turn(helper, &helper->waiter, turn);
         } else if (atomic_compare_exchange_strong(&helper->turn, &turn, turn + WORKING - OFFERED)) {
             spread(helper->region, helper->span, &helper->waiter);
@@ -164,7 +180,7 @@ static bool add_helper(struct thread_pool *pool) {
     struct helper *helper = malloc(sizeof *helper);
     if (!helper)
         return false;
-    *helper = (struct helper){.pool = pool};
+    *helper = (struct helper){.pool = pool, .index = pool->helper_count};
     if (thread_try_start(&helper->thread, THREAD_STACK_SMALL, help, helper) != 0) {
         free(helper);
         return false;
@@ -214,6 +230,24 @@ void thread_pool_run_teams(const struct context *context, int teams, int team_th
 void thread_pool_run(const struct context *context, int threads, region_function *function,
                      void *work) {
     thread_pool_run_teams(context, threads, 1, function, work);
+}
+
+void thread_pool_start_idle(const struct context *context, const struct idle_work *idle) {
+    struct thread_pool *pool = pool_of(context);
+    if (fork_mark_is_inherited(&pool->started))
+        forget_helpers(pool);
+    if (atomic_compare_exchange_strong(&pool->idle_owner, &(const struct idle_work *){NULL}, idle))
+        pool->idle = idle;
+}
+
+void thread_pool_stop_idle(const struct context *context, const struct idle_work *idle) {
+    struct thread_pool *pool = pool_of(context);
+    if (pool->idle_owner != idle)
+        return;
+    pool->idle = NULL;
+    while (pool->idlers > 0)
+        thread_yield();
+    pool->idle_owner = NULL;
 }
 
 int thread_pool_granted(const struct context *context) {

@@ -28,6 +28,14 @@ struct waiter {
     double shared_until; /* on clock_seconds; until then it sleeps as soon as it has to wait */
 };
 
+/* Work for helpers that have no region. A call takes some microseconds, since a region has to wait
+ * for it, and returns false if none is left. Only helpers 0 to `helpers` - 1 make calls. */
+struct idle_work {
+    bool (*function)(void *work, int helper);
+    void *work;
+    int helpers;
+};
+
 /* A zeroed pool is ready for use, and has no helpers yet. The members are thread_pool.c's. */
 struct thread_pool {
     atomic_bool busy;        /* some thread is the caller of a region */
@@ -37,6 +45,10 @@ struct thread_pool {
     struct fork_mark started;
     struct waiter caller;
     atomic_bool stopping;
+
+    const struct idle_work *_Atomic idle_owner; /* from its start to its stop */
+    const struct idle_work *_Atomic idle;       /* the same, while some is left */
+    atomic_int idlers;                          /* helpers that may be at it */
 };
 
 /* A waiting helper polls for this long before it sleeps. */
@@ -67,6 +79,13 @@ void thread_pool_run(const struct context *context, int threads, region_function
 /* The same, but each of the region's threads leads a team of `team_threads`, itself included. */
 void thread_pool_run_teams(const struct context *context, int teams, int team_threads,
                            region_function *function, void *work);
+
+/* Helpers take it up as they leave their next region. A pool has one such work at a time, and
+ * ignores another. */
+void thread_pool_start_idle(const struct context *context, const struct idle_work *idle);
+
+/* Returns once every call has ended. */
+void thread_pool_stop_idle(const struct context *context, const struct idle_work *idle);
 
 /* The context's thread count, or fewer if the system refused to start that many. */
 int thread_pool_granted(const struct context *context);

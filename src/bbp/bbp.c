@@ -99,13 +99,14 @@ milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64
     return MILU_OK;
 }
 
-milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit) {
+milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit,
+                       const struct sum_prefix *known) {
     struct sum_job job = {0};
     TRY(bbp_window_plan(context, &job, bit));
-    struct accumulator own = {0}, sum = {0}, *all;
-    uint128 units = job.units, rank = link_rank(link);
-    TRY(sum_range(context, &own, &job, (uint64_t)(units * rank / link_ranks(link)),
-                  (uint64_t)(units * (rank + 1) / link_ranks(link))));
+    struct accumulator own = {0}, sum = known->sum, *all;
+    uint128 units = job.units - known->units, rank = link_rank(link);
+    TRY(sum_range(context, &own, &job, known->units + (uint64_t)(units * rank / link_ranks(link)),
+                  known->units + (uint64_t)(units * (rank + 1) / link_ranks(link))));
     TRY(link_gather(context, link, (void **)&all, &own, sizeof own));
     for (unsigned i = 0; i < link_ranks(link); i++)
         accumulator_add(&sum, &all[i]);
@@ -113,3 +114,5 @@ milu_status bbp_window(struct context *context, struct link *link, uint64_t *win
     *window = sum.word[ACCUMULATOR_WORDS - 1];
     return MILU_OK;
 }
+
+const struct bbp_check bbp_check_of_pi = {bbp_window_plan, bbp_window};

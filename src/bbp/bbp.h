@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/link.h"
+#include "sum/cpu/head_start.h"
 #include "sum/sum.h"
 
 #define BBP_POSITION_MAX UINT64_C(50000000000000)
@@ -18,11 +19,22 @@ milu_status bbp_digits(struct context *context, char *hex, uint64_t position, un
 
 /* floor(pi * 2^(bit + 64)) mod 2^64, within 1 either way modulo 2^64: the 64 bits that follow
  * the first `bit` after the point. The link's ranks, if there is one, all call it and share the
- * work. Reports no progress. MILU_INVALID past BBP_BIT_MAX. */
-milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit);
+ * work that `known`, which they all have alike, leaves of the job. Reports no progress.
+ * MILU_INVALID past BBP_BIT_MAX. */
+milu_status bbp_window(struct context *context, struct link *link, uint64_t *window, uint64_t bit,
+                       const struct sum_prefix *known);
 
 /* The job of bbp_window. The window is the top word of its sum. */
 milu_status bbp_window_plan(struct context *context, struct sum_job *job, uint64_t bit);
+
+/* Those two, as the check of a constant. */
+struct bbp_check {
+    milu_status (*plan)(struct context *context, struct sum_job *job, uint64_t bit);
+    milu_status (*window)(struct context *context, struct link *link, uint64_t *window,
+                          uint64_t bit, const struct sum_prefix *known);
+};
+
+extern const struct bbp_check bbp_check_of_pi;
 
 /* The steps of bbp_digits, which bbp/extract.h drives: plan, add up every unit of the job, finish;
  * and while the digits are in doubt, widen the job and add it up afresh. */

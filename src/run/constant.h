@@ -43,8 +43,7 @@ struct constant {
     uint64_t integer_part;
     bool is_exact; /* X has no error, so no guard has to decide its last digit */
 
-    /* An independent formula for the 64 bits after the first `bit`, as bbp_window; or NULL. */
-    milu_status (*bbp)(struct context *context, struct link *link, uint64_t *window, uint64_t bit);
+    const struct bbp_check *bbp; /* an independent formula for its last bits, or NULL */
 
     struct constant_step step[CONSTANT_STEPS_MAX];
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/os/clock.h"
+#include "bbp/bbp.h"
 #include "run/checked_output.h"
 #include "run/checkpoint_state.h"
 #include "run/ranks/shares.h"
@@ -156,15 +157,36 @@ static milu_status take_step(struct run *run, struct checkpoint_state *state, un
     return checker_status(&run->checker);
 }
 
+static uint64_t bbp_bit(const struct run *run) {
+    return 64 * run->limbs - RUN_SPARE_BITS;
+}
+
+static bool awaits_bbp(const struct run *run, const struct checkpoint_state *state) {
+    return run->request->constant->bbp && !run->request->unchecked && !state->bbp_checked;
+}
+
+/* BBP needs no result of the steps, so threads that those leave idle can begin on it. */
+static milu_status begin_bbp(struct run *run) {
+    struct engine *engine = run->workplace.engine;
+    if (!engine_live(engine) || engine->link || run->context->device.kind == DEVICE_GPU)
+        return MILU_OK;
+    struct sum_job job;
+    TRY(run->request->constant->bbp->plan(run->context, &job, bbp_bit(run)));
+    head_start_begin(&run->bbp_head_start, run->context, &job);
+    return MILU_OK;
+}
+
 /* X's own error moves the window by at most 1, and so does the extraction's. */
 static milu_status compare_with_bbp(struct run *run, bool *agrees, struct number *x) {
     struct engine *engine = run->workplace.engine;
-    uint64_t limbs[2], extracted, bit = 64 * run->limbs - RUN_SPARE_BITS;
+    uint64_t limbs[2], extracted;
     number_load(engine, limbs, (struct slice){x, 0, 2});
     *agrees = true;
     if (!engine_live(engine))
         return engine->status;
-    TRY(run->request->constant->bbp(run->context, engine->link, &extracted, bit));
+    struct sum_prefix known = head_start_end(&run->bbp_head_start); /* none, the second time */
+    TRY(run->request->constant->bbp->window(run->context, engine->link, &extracted, bbp_bit(run),
+                                            &known));
     uint64_t found = limbs[0] >> (RUN_SPARE_BITS - 64) | limbs[1] << (128 - RUN_SPARE_BITS);
     *agrees = found - extracted + 2 <= 4;
     return MILU_OK;
@@ -188,7 +210,7 @@ static milu_status check_bbp(struct run *run, struct number *x) {
 static milu_status check_x(struct run *run, struct checkpoint_state *state, bool is_saved) {
     const struct digits_request *request = run->request;
     struct checked x = state->evaluation.number[0];
-    if (request->constant->bbp && !request->unchecked && !state->bbp_checked) {
+    if (awaits_bbp(run, state)) {
         TRY(check_bbp(run, x.value));
         state->bbp_checked = true;
         state->has_expected_hash = is_saved = false;
@@ -233,6 +255,8 @@ static milu_status compute_and_emit(struct run *run) {
     /* The last step of a checkpoint is done, unless it is a series. */
     unsigned next = state.steps - (state.steps && !constant->step[state.steps - 1].compute);
     run->cost_before = run->stage_cost = 0;
+    if (awaits_bbp(run, &state))
+        TRY(begin_bbp(run));
     for (unsigned index = 0; index < constant_steps(constant); index++) {
         enter_stage(run, constant_step_cost(constant, index, run->limbs));
         if (index >= next)
@@ -251,6 +275,7 @@ milu_status run_attempt(struct run *run) {
     run->checker.engine = run->workplace.engine;
     run->phase = PHASE_NONE;
     milu_status status = compute_and_emit(run);
+    head_start_end(&run->bbp_head_start);
     run_switch(run, PHASE_NONE);
     if (status != MILU_OK)
         checkpoint_writer_stop(run->workplace.writer, status != MILU_CANCELLED);

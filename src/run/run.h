@@ -4,6 +4,7 @@
 
 #include "run/digits.h"
 #include "run/plan/plan.h"
+#include "sum/cpu/head_start.h"
 
 /* Bits of X past the guard: a window of 64 for the BBP check, and 8 that X's error may spoil. */
 enum { RUN_SPARE_BITS = 72, RUN_GUARD_BITS_MAX = 1 << 16 };
@@ -40,6 +41,8 @@ struct run {
     bool emitted, emitted_hex; /* the sink has had digits, and the hex sink has */
     bool has_all_hex;          /* those passed their check, and stay through a retry */
     uint64_t hex_hash;
+
+    struct head_start bbp_head_start;
 
     enum phase phase;
     double phase_start;

@@ -84,6 +84,8 @@ static void digits_match_machin(void **state) {
     }
 }
 
+static const struct sum_prefix no_units;
+
 static void windows_match_machin(void **state) {
     const struct oracle *oracle = *state;
     uint64_t seed = 5;
@@ -96,12 +98,47 @@ static void windows_match_machin(void **state) {
             uint64_t bit =
                 round < 700 ? round : random_size(&seed, 700, UINT64_C(4) * ORACLE_POSITIONS);
             uint64_t window = 0;
-            assert_int_equal(bbp_window(&context, NULL, &window, bit), MILU_OK);
+            assert_int_equal(bbp_window(&context, NULL, &window, bit, &no_units), MILU_OK);
             mpz_fdiv_q_2exp(shifted, oracle->pi, ORACLE_BITS - bit - 64);
             assert_in_range(window - mpz_getlimbn(shifted, 0) + 1, 0, 2);
         }
     }
     mpz_clear(shifted);
+}
+
+static void wake_helper(void *work, int thread) {
+    if (thread > 0)
+        *(atomic_bool *)work = true;
+    while (!*(atomic_bool *)work)
+        thread_yield();
+}
+
+/* Helpers are stopped before they begin, part of the way, and after the last unit. */
+static void a_head_start_changes_no_window(void **state) {
+    (void)state;
+    struct thread_pool pool = {0};
+    struct context context;
+    context_init(&context);
+    context.pool = &pool;
+    context.threads = 3;
+    uint64_t expected, found, bit = scaled(100003, 1000003);
+    struct sum_job job;
+    assert_int_equal(bbp_window_plan(&context, &job, bit), MILU_OK);
+    assert_int_equal(bbp_window(&context, NULL, &expected, bit, &no_units), MILU_OK);
+    for (uint64_t thirds = 0; thirds <= 3; thirds++) {
+        struct head_start head;
+        head_start_begin(&head, &context, &job);
+        if (thirds > 0)
+            thread_pool_run(&context, context.threads, wake_helper, &(atomic_bool){false});
+        while (__atomic_load_n(&head.next, __ATOMIC_RELAXED) < job.units * thirds / 3)
+            thread_yield();
+        struct sum_prefix known = head_start_end(&head);
+        assert_in_range(known.units, job.units * thirds / 3, job.units);
+        assert_int_equal(bbp_window(&context, NULL, &found, bit, &known), MILU_OK);
+        assert_int_equal(found, expected);
+        assert_int_equal(head_start_end(&head).units, 0);
+    }
+    thread_pool_clear(&pool);
 }
 
 /* With few guard bits, the raw sum often has a wrong last digit. None may get through. */
@@ -158,7 +195,7 @@ static void limits_are_refused(void **state) {
     assert_int_equal(bbp_digits(&context, hex, BBP_POSITION_MAX + 1, 16), MILU_INVALID);
     assert_int_equal(bbp_digits(&context, hex, 1, 0), MILU_INVALID);
     assert_int_equal(bbp_digits(&context, hex, 1, BBP_COUNT_MAX + 1), MILU_INVALID);
-    assert_int_equal(bbp_window(&context, NULL, &window, BBP_BIT_MAX + 1), MILU_INVALID);
+    assert_int_equal(bbp_window(&context, NULL, &window, BBP_BIT_MAX + 1, &no_units), MILU_INVALID);
     assert_int_equal(bbp_plan(&context, &job, BBP_POSITION_MAX, BBP_COUNT_MAX), MILU_OK);
 }
 
@@ -187,7 +224,7 @@ static void progress_and_cancelling(void **state) {
     context.listener = &watcher;
     char hex[17];
     uint64_t window;
-    assert_int_equal(bbp_window(&context, NULL, &window, 400000), MILU_OK);
+    assert_int_equal(bbp_window(&context, NULL, &window, 400000, &no_units), MILU_OK);
     assert_int_equal(watcher.reports, 0);
     assert_int_equal(bbp_digits(&context, hex, 100000, 16), MILU_OK);
     assert_true(watcher.done == 1);
@@ -202,6 +239,7 @@ int main(void) {
         cmocka_unit_test(published_digits),
         cmocka_unit_test(digits_match_machin),
         cmocka_unit_test(windows_match_machin),
+        cmocka_unit_test(a_head_start_changes_no_window),
         cmocka_unit_test(doubt_widens_the_precision),
         cmocka_unit_test(sums_beside_a_digit_boundary_prove_nothing),
         cmocka_unit_test(limits_are_refused),

@@ -117,8 +117,8 @@ static void the_limit_is_on_repeats_of_the_same_step(void **state) {
 static int bad_extractions;
 
 static milu_status extract_badly(struct context *context, struct link *link, uint64_t *window,
-                                 uint64_t bit) {
-    TRY(bbp_window(context, link, window, bit));
+                                 uint64_t bit, const struct sum_prefix *known) {
+    TRY(bbp_window(context, link, window, bit, known));
     *window ^= bad_extractions-- > 0 ? 1 << 20 : 0;
     return MILU_OK;
 }
@@ -131,7 +131,7 @@ static void a_fault_in_the_extraction_costs_only_that(void **state) {
     (void)state;
     int attempts = 0;
     struct constant pi = constant_pi;
-    pi.bbp = extract_badly;
+    pi.bbp = &(const struct bbp_check){bbp_window_plan, extract_badly};
     bad_extractions = 1;
     struct context context;
     context_init(&context);

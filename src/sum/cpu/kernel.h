@@ -26,6 +26,8 @@ struct sum_kernel {
 extern const struct sum_kernel sum_kernel_portable, sum_kernel_avx2, sum_kernel_avx512,
     sum_kernel_neon;
 
+const struct sum_kernel *sum_kernel_of(enum isa isa);
+
 /* Needs no fused multiply-add. The vector kernels leave their irregular terms to it. */
 sum_adder bellard_add_integers;
 

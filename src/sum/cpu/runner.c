@@ -6,6 +6,12 @@
 
 enum { SLICES_PER_REPORT = 64 };
 
+const struct sum_kernel *sum_kernel_of(enum isa isa) {
+    static const struct sum_kernel *const kernels[] =
+        PER_ISA(&sum_kernel_portable, &sum_kernel_avx2, &sum_kernel_avx512, &sum_kernel_neon);
+    return kernels[isa];
+}
+
 struct slice_queue {
     struct context *context;
     sum_adder *add;
@@ -39,9 +45,7 @@ static void drain(void *self, int thread) {
 
 milu_status sum_range_cpu(struct context *context, struct accumulator *sum,
                           const struct sum_job *job, uint64_t first, uint64_t last) {
-    static const struct sum_kernel *const kernels[] =
-        PER_ISA(&sum_kernel_portable, &sum_kernel_avx2, &sum_kernel_avx512, &sum_kernel_neon);
-    const struct sum_kernel *kernel = kernels[context->isa];
+    const struct sum_kernel *kernel = sum_kernel_of(context->isa);
     bool bellard = job->formula == SUM_BELLARD;
     struct slice_queue queue = {.context = context,
                                 .add = bellard ? kernel->bellard : kernel->chunks,
