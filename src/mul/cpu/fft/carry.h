@@ -142,7 +142,7 @@ VEC_INLINE void carry_blocks(unsigned char *to, struct carrier *carrier, const s
 
 /* Rounds a panel and carries it into bytes. False if the rounding cannot be trusted. Its carries
  * are left for the next panel of the span. */
-static __attribute__((noinline)) bool carry_panel(struct fft_output output,
+static __attribute__((noinline)) bool carry_panel(const struct fft_output *output,
                                                   struct fft_carries *carries,
                                                   const struct fft *fft,
                                                   const struct fft_plan *plan, struct fft_span span,
@@ -175,7 +175,7 @@ static __attribute__((noinline)) bool carry_panel(struct fft_output output,
             staging.blocks += count;
             bool run_ends = block + count == end && (!one_run || line + 1 == fft_lines(plan));
             if (staging.blocks == STAGING_BLOCKS || run_ends)
-                staging_flush(&staging, output, plan);
+                staging_flush(&staging, *output, plan);
         }
         for (uint64_t half = 0; half < 2; half++) {
             ivec carry = ivec_sub(carrier.carry[half], ivec_broadcast(excess));

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "mul/cpu/fft/output.h"
 #include "mul/cpu/fft/tables.h"
 
 enum { FFT_INPUTS_MAX = 4 };
@@ -31,12 +32,6 @@ struct fft_span {
     uint64_t first, last;
 };
 
-/* Where a result goes. Its bytes from `size` on are dropped. */
-struct fft_output {
-    unsigned char *bytes;
-    uint64_t size;
-};
-
 /* The signed carries out of a run of blocks, in every stretch of a result. They go by the slots of
  * the run's row, real parts first. A run of whole stretches counts as the row after its last. */
 struct fft_carries {
@@ -61,8 +56,9 @@ struct fft_kernel {
                      const struct fft_plan *plan, uint64_t line);
     /* Each line of the span is a run with carries of its own, but a plan of one panel is one run.
      * False if the rounding cannot be trusted. */
-    bool (*inverse)(struct fft_output output, struct fft_carries *carries, const struct fft *fft,
-                    const struct fft_plan *plan, struct fft_span span, void *points);
+    bool (*inverse)(const struct fft_output *output, struct fft_carries *carries,
+                    const struct fft *fft, const struct fft_plan *plan, struct fft_span span,
+                    void *points);
 };
 
 extern const struct fft_kernel fft_kernel_portable, fft_kernel_avx2, fft_kernel_avx512,

@@ -1,8 +1,9 @@
 /* Runs a job through the stages. The workspace holds the seams, then the arrays. */
 #include "mul/cpu/fft.h"
 
-#include <stddef.h>
+#include <string.h>
 
+#include "base/linear.h"
 #include "mul/cpu/fft/schedule.h"
 #include "mul/cpu/fft/stage.h"
 
@@ -100,21 +101,25 @@ static void step_init(struct fft_step *step, struct stage_inputs *inputs, struct
     }
 }
 
-/* A window on the lowest limbs is written in its place. Any other is cut from the whole sum. */
+/* A window is written in its place, and only the limbs below it go to the workspace. One that is
+ * added to its result goes there too. */
 static bool finish_result(const struct multiplication *m, unsigned result, void *points) {
     const struct job *job = m->job;
     const struct product_window *window = &job->shape.result[result];
-    void *seams = m->call->workspace.start;
-    if (window->first == 0 && window->count <= m->layout.limbs && !job_adds(job, result) &&
-        job->shape.mode != PRODUCT_CHECKED)
-        return stage_carry(&m->stages,
-                           (struct fft_output){(void *)job->result[result], 8 * window->count},
-                           points, seams);
-    void *sum = array_at(m, m->layout.schedule.bytes[result]);
-    uint64_t limbs = word_min(m->layout.limbs, window->first + window->count);
-    if (!stage_carry(&m->stages, (struct fft_output){sum, 8 * limbs}, points, seams))
+    uint64_t *sum = array_at(m, m->layout.schedule.bytes[result]), *to = job->result[result];
+    uint64_t last = word_min(m->layout.limbs, window->first + window->count);
+    uint64_t first = job_adds(job, result) ? last : word_min(window->first, last);
+    struct fft_output output = {(unsigned char *)sum, (unsigned char *)to, 8 * first, 8 * last};
+    if (!stage_carry(&m->stages, &output, points, m->call->workspace.start))
         return false;
-    job_deliver(m->call->context, job, result, sum, limbs, m->layout.threads);
+    const struct context *context = m->call->context;
+    if (job_adds(job, result)) {
+        job_deliver(context, job, result, sum, last, m->layout.threads);
+        return true;
+    }
+    memset(to + (last - first), 0, (window->count - (last - first)) * sizeof *to);
+    if (job->shape.mode == PRODUCT_CHECKED)
+        *job->below = linear_residue(context, sum, first, m->layout.threads);
     return true;
 }
 

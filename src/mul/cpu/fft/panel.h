@@ -31,7 +31,7 @@ static void panel_forward(void *points, const struct fft *fft, const struct fft_
     power_of_two_panel(points, fft, plan, panel, true);
 }
 
-static bool panels_inverse(struct fft_output output, struct fft_carries *carries,
+static bool panels_inverse(const struct fft_output *output, struct fft_carries *carries,
                            const struct fft *fft, const struct fft_plan *plan, struct fft_span span,
                            void *points) {
     for (uint64_t panel = span.first; panel < span.last; panel++) {

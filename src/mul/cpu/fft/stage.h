@@ -34,6 +34,7 @@ void stage_convolve(const struct stages *stages, const struct fft_task *task,
 
 /* Turns a convolution into the bytes of its stretches, no more than they have. `seams` has
  * stage_seam_bytes. False if the rounding cannot be trusted. */
-bool stage_carry(const struct stages *stages, struct fft_output output, void *points, void *seams);
+bool stage_carry(const struct stages *stages, const struct fft_output *output, void *points,
+                 void *seams);
 
 #endif

@@ -51,7 +51,8 @@ static void inverse_task(const void *work, uint64_t span, void *scratch) {
     const struct carrying *carrying = work;
     const struct stages *stages = carrying->stages;
     if (!stage_kernel(stages)->inverse(
-            carrying->output, carrying->carries + span * carrying->runs, stages->fft, &stages->plan,
+            &carrying->output, carrying->carries + span * carrying->runs, stages->fft,
+            &stages->plan,
             (struct fft_span){span_start(carrying, span), span_start(carrying, span + 1)},
             carrying->points))
         __atomic_store_n(carrying->unsound, true, __ATOMIC_RELAXED);
@@ -59,22 +60,24 @@ static void inverse_task(const void *work, uint64_t span, void *scratch) {
 
 /* Adds a signed carry to eight or more bytes from `first`, as far as the output has them. Returns
  * the 1, 0 or -1 that leaves them. */
-static inline int64_t carry_into(struct fft_output output, uint64_t first, uint64_t count,
+static inline int64_t carry_into(const struct fft_output *output, uint64_t first, uint64_t count,
                                  int64_t carry) {
-    uint64_t low, last = word_min(first + count, output.size);
-    if (first + sizeof low <= last) {
-        memcpy(&low, output.bytes + first, sizeof low);
+    uint64_t low, last = word_min(first + count, output->last);
+    if (first < last && output_room(output, first) >= sizeof low) {
+        unsigned char *bytes = output_address(output, first);
+        memcpy(&low, bytes, sizeof low);
         bool spills = __builtin_add_overflow(low, carry, &low);
-        memcpy(output.bytes + first, &low, sizeof low);
+        memcpy(bytes, &low, sizeof low);
         carry = !spills ? 0 : carry < 0 ? -1 : 1;
         first += sizeof low;
     }
     for (; first < last && carry != 0; first++) {
-        carry += output.bytes[first];
-        output.bytes[first] = (unsigned char)carry;
+        unsigned char *byte = output_address(output, first);
+        carry += *byte;
+        *byte = (unsigned char)carry;
         carry >>= 8;
     }
-    return last < output.size ? carry : 0;
+    return last < output->last ? carry : 0;
 }
 
 static int64_t carry_out(const struct carrying *carrying, uint64_t span, uint64_t run,
@@ -106,7 +109,7 @@ static void join_task(const void *work, uint64_t run, void *scratch) {
         uint64_t first = span_start(carrying, span) * panel_bytes;
         uint64_t count = span_start(carrying, span + 1) * panel_bytes - first;
         for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++) {
-            int64_t spill = carry_into(carrying->output, run_start(carrying, run, stretch) + first,
+            int64_t spill = carry_into(&carrying->output, run_start(carrying, run, stretch) + first,
                                        count, carry[stretch]);
             if (span < last)
                 carry[stretch] = spill + carry_out(carrying, span, run, stretch);
@@ -123,19 +126,20 @@ static void pass_spills(const struct carrying *carrying) {
     for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++)
         for (uint64_t run = 0; run < carrying->runs; run++) {
             if (spill != 0)
-                spill = carry_into(carrying->output, run_start(carrying, run, stretch),
+                spill = carry_into(&carrying->output, run_start(carrying, run, stretch),
                                    carrying->run_bytes, spill);
             spill += carrying->spills[run].of[stretch];
         }
 }
 
-bool stage_carry(const struct stages *stages, struct fft_output output, void *points, void *seams) {
+bool stage_carry(const struct stages *stages, const struct fft_output *output, void *points,
+                 void *seams) {
     const struct fft_plan *plan = &stages->plan;
     uint64_t spans = spans_for(plan, stages->workers.threads), runs = runs_in_span(plan);
     uint64_t run_blocks = plan->panels == 1 ? plan->blocks : fft_line_blocks(plan);
     bool unsound = false;
     struct carrying carrying = {.stages = stages,
-                                .output = output,
+                                .output = *output,
                                 .points = points,
                                 .carries = seams,
                                 .spills =

@@ -30,14 +30,19 @@ staging_flush(struct staging *staging, struct fft_output output, const struct ff
     const uint64_t count = staging->blocks * plan->bits, stretch = fft_stretch_bytes(plan);
     const uint64_t ahead = plan->panels > 1 ? LINES_AHEAD * fft_line_blocks(plan) * plan->bits : 0;
     uint64_t at = staging->offset;
-    for (uint64_t i = 0; i < 2 * VEC_LANES && at < output.size; i++, at += stretch) {
+    for (uint64_t i = 0; i < 2 * VEC_LANES && at < output.last; i++, at += stretch) {
         const unsigned char *from = staging->bytes + i * STAGING_PITCH;
-        if (ahead && at + ahead + count <= output.size)
-            bytes_prefetch(output.bytes + at + ahead, count);
-        if (count >= sizeof(ivec) && at + count <= output.size)
-            bytes_copy(output.bytes + at, from, count);
-        else
-            memcpy(output.bytes + at, from, word_min(count, output.size - at));
+        uint64_t room = output_room(&output, at);
+        unsigned char *to = output_address(&output, at);
+        if (ahead && ahead + count <= room)
+            bytes_prefetch(to + ahead, count);
+        if (count >= sizeof(ivec) && count <= room) {
+            bytes_copy(to, from, count);
+            continue;
+        }
+        memcpy(to, from, word_min(count, room));
+        if (count > room && at < output.first)
+            memcpy(output.window, from + room, word_min(count - room, output.last - output.first));
     }
     staging->offset += count;
     staging->blocks = 0;
