@@ -21,7 +21,8 @@ enum {
     PANEL_BLOCKS_MIN = 4, /* so that a panel has whole cache lines of the operand */
     LINE_BLOCKS_MIN = 2 * FFT_LANES_MAX,
     SPARE_BLOCKS_MAX = 8,
-    TASKS_PER_THREAD = 8,
+    LINES_PER_THREAD = 8,
+    PANELS_PER_THREAD = 8,
     PREFETCHED_TASKS_PER_THREAD = 16 /* with fewer, the next is too often another thread's */
 };
 
@@ -109,6 +110,14 @@ static uint64_t panel_bytes(const struct fft_plan *plan, unsigned lanes, uint64_
     return lanes * fft_lines(plan) * blocks * BLOCK_BYTES;
 }
 
+/* A pass takes up to three levels, and the leaves take those within V blocks. Whether the cut into
+ * lines leaves two short passes where one would do. */
+static bool wastes_a_pass(const struct fft_plan *plan, unsigned lanes) {
+    unsigned above = plan->row_levels % 3;
+    unsigned below = (plan->line_levels - (unsigned)__builtin_ctz(lanes)) % 3;
+    return above > 0 && below > 0 && above + below <= 3;
+}
+
 /* Lines are halved until several arrays have room for two each in the cache, and until there are
  * enough for the threads. But more lines make a panel narrower, and leave fewer panels. */
 static bool wants_more_lines(const struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes,
@@ -116,10 +125,10 @@ static bool wants_more_lines(const struct fft_plan *plan, unsigned lanes, uint64
     uint64_t lines = lanes * fft_lines(plan);
     if (fft_line_blocks(plan) <= LINE_BLOCKS_MIN)
         return false;
-    if (threads > 1 && lines < TASKS_PER_THREAD * threads &&
+    if (threads > 1 && lines < LINES_PER_THREAD * threads &&
         2 * lines < fft_line_blocks(plan) / PANEL_BLOCKS_MIN)
         return panel_bytes(plan, lanes, PANEL_BLOCKS_MIN) <= cache_bytes / 2;
-    return fft_line_blocks(plan) * BLOCK_BYTES > cache_bytes / 8 &&
+    return (fft_line_blocks(plan) * BLOCK_BYTES > cache_bytes / 8 || wastes_a_pass(plan, lanes)) &&
            2 * panel_bytes(plan, lanes, PANEL_BLOCKS_MIN) <= cache_bytes / 2;
 }
 
@@ -129,7 +138,7 @@ static bool wants_more_panels(const struct fft_plan *plan, unsigned lanes, uint6
         return plan->panel_blocks > 1 &&
                panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 2;
     return panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 8 * 3 ||
-           (threads > 1 && plan->panels < TASKS_PER_THREAD * threads);
+           (threads > 1 && plan->panels < PANELS_PER_THREAD * threads);
 }
 
 void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes, int threads) {
