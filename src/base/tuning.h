@@ -24,7 +24,7 @@ struct tuning {
     uint64_t cache_bytes;      /* second-level cache of a thread; no stored size may depend on it */
     uint64_t fft_min;          /* limbs of the shorter operand from which a transform beats GMP */
     uint64_t fft_max;          /* limbs of product up to which the FFT is used, memory allowing */
-    uint64_t split_sum_min;    /* limbs from which the two products of a sum are better apart */
+    uint64_t split_sum_min;    /* limbs from which the two products of a sum may be better apart */
     uint64_t unbalanced_ratio; /* of lengths, past which the longer operand is cut; 0 for never */
     uint64_t ntt_shared;       /* limbs of product, per thread, that pay for sharing a transform */
     uint64_t thread_limbs;     /* limbs that pay for a thread in a pass over a number */

@@ -67,11 +67,31 @@ int multiplier_threads(const struct multiplier *multiplier, const struct product
     return (int)word_max(1, word_min(useful, (uint64_t)threads));
 }
 
-/* Splitting a wrapped sum hardly shortens its transforms, so that is done only to save memory. */
+/* Apart, the two products of a sum need an inverse transform each, but the shorter gets shorter
+ * transforms. That pays in most merges of a series, and not in its folds. */
+static bool halves_are_faster(const struct product_shape *shape, struct budget budget) {
+    struct fft_target target = multiplier_fft_target(budget.multiplier);
+    double cycles = 0;
+    for (unsigned i = 0; i < 2; i++) {
+        struct job half;
+        mul_split_sum_half(&half, &(struct job){.shape = *shape}, i);
+        cycles += fft_cost(target, &half.shape, 1).cycles;
+    }
+    return cycles < fft_cost(target, shape, 1).cycles;
+}
+
+/* The halves also need about half the memory. A whole sum that is longer than this share of the
+ * engine's longest product would raise the peak of a run, to save a hundredth of its time. */
+enum { WHOLE_SUM_SHARE = 6 };
+
 static bool suits_split_sum(const struct product_shape *shape, struct budget budget) {
-    return mul_split_sum_applies(shape) &&
-           product_span(shape, 0) >= budget.multiplier->tuning.split_sum_min &&
-           (shape->mode == PRODUCT_EXACT || !mul_single_takes_fft(shape, budget));
+    if (!mul_split_sum_applies(shape))
+        return false;
+    uint64_t span = product_span(shape, 0);
+    if (span < budget.multiplier->tuning.split_sum_min)
+        return false;
+    return (shape->mode == PRODUCT_EXACT && span > budget.multiplier->limbs / WHOLE_SUM_SHARE) ||
+           halves_are_faster(shape, budget) || !mul_single_takes_fft(shape, budget);
 }
 
 uint64_t multiplier_workspace(const struct multiplier *multiplier,
