@@ -12,22 +12,36 @@ uint64_t hash61_power(uint64_t base, uint64_t exponent) {
     return power;
 }
 
-/* Limbs 61 apart have the same weight, so they are summed first. */
-uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count) {
-    uint128 sums[61] = {0};
-    uint64_t start = 0;
-    for (; start + 4 * 61 <= count; start += 4 * 61)
-        for (const uint64_t *row = limbs + start; row < limbs + start + 61; row++)
-            sums[row - limbs - start] += (uint128)row[0] + row[61] + row[2 * 61] + row[3 * 61];
-    for (; start < count; start += 61)
-        for (uint64_t i = 0; i < word_min(61, count - start); i++)
+/* Limbs 61 apart have the same weight, so they are summed first, in rows of twice that. Beside each
+ * sum modulo 2^64 goes that of the upper halves, which needs no carries and so suits vectors. */
+enum { ROW = 2 * 61, ROWS_AT_ONCE = 4, TABLE_LIMBS = ROW << 10 };
+
+static uint64_t hash_table(const uint64_t *limbs, uint64_t count) {
+    uint64_t sums[ROW] = {0}, uppers[ROW] = {0}, start = 0;
+    for (; count - start >= (uint64_t)ROWS_AT_ONCE * ROW; start += (uint64_t)ROWS_AT_ONCE * ROW)
+        for (uint64_t i = 0; i < ROW; i++)
+            for (uint64_t row = 0; row < ROWS_AT_ONCE; row++) {
+                sums[i] += limbs[start + row * ROW + i];
+                uppers[i] += limbs[start + row * ROW + i] >> 32;
+            }
+    for (; start < count; start += ROW)
+        for (uint64_t i = 0; i < word_min(ROW, count - start); i++) {
             sums[i] += limbs[start + i];
+            uppers[i] += limbs[start + i] >> 32;
+        }
     uint64_t hash = 0;
-    for (uint64_t i = 0; i < word_min(61, count); i++) {
-        uint64_t high = hash61_shift(hash61_reduce((uint64_t)(sums[i] >> 64)), 64);
-        uint64_t sum = hash61_add(high, hash61_reduce((uint64_t)sums[i]));
-        hash = hash61_add(hash, hash61_shift(sum, 64 * i));
+    for (uint64_t i = 0; i < word_min(ROW, count); i++) {
+        uint64_t lowers = sums[i] - (uppers[i] << 32);
+        hash =
+            hash61_add(hash, hash61_shift(hash61_add(lowers, hash61_shift(uppers[i], 32)), 64 * i));
     }
+    return hash;
+}
+
+uint64_t hash61_limbs(const uint64_t *limbs, uint64_t count) {
+    uint64_t hash = 0;
+    for (uint64_t start = 0; start < count; start += TABLE_LIMBS)
+        hash = hash61_add(hash, hash_table(limbs + start, word_min(TABLE_LIMBS, count - start)));
     return hash;
 }
 

@@ -7,7 +7,7 @@
 #include "base/word.h"
 
 struct tasks {
-    struct workers workers;
+    const struct workers *workers;
     bool cancellable;
     task_function *task;
     const void *work;
@@ -15,7 +15,7 @@ struct tasks {
 };
 
 static void run_range(const struct tasks *tasks, uint64_t first, uint64_t last, int thread) {
-    const struct workers *workers = &tasks->workers;
+    const struct workers *workers = tasks->workers;
     char *scratch =
         workers->scratch ? workers->scratch + (uint64_t)thread * workers->scratch_bytes : NULL;
     for (uint64_t i = first; i < last; i++) {
@@ -33,7 +33,7 @@ static void drain(void *self, int thread) {
 }
 
 static void share(struct tasks tasks, uint64_t count, int team_threads) {
-    int threads = (int)word_min((uint64_t)tasks.workers.threads, count);
+    int threads = (int)word_min((uint64_t)tasks.workers->threads, count);
     if (threads <= 1) {
         run_range(&tasks, 0, count, 0);
         return;
@@ -41,20 +41,21 @@ static void share(struct tasks tasks, uint64_t count, int team_threads) {
     struct task_queue queue;
     task_queue_init(&queue, count, threads);
     tasks.queue = &queue;
-    thread_pool_run_teams(tasks.workers.context, threads, team_threads, drain, &tasks);
+    thread_pool_run_teams(tasks.workers->context, threads, team_threads, drain, &tasks);
 }
 
 void tasks_run(const struct workers *workers, uint64_t count, task_function *task,
                const void *work) {
-    share((struct tasks){*workers, true, task, work, NULL}, count, 1);
+    share((struct tasks){workers, true, task, work, NULL}, count, 1);
 }
 
 void tasks_run_teams(const struct workers *workers, int team_threads, uint64_t count,
                      task_function *task, const void *work) {
-    share((struct tasks){*workers, true, task, work, NULL}, count, team_threads);
+    share((struct tasks){workers, true, task, work, NULL}, count, team_threads);
 }
 
 void tasks_run_all(const struct context *context, int threads, uint64_t count, task_function *task,
                    const void *work) {
-    share((struct tasks){{context, threads, NULL, 0}, false, task, work, NULL}, count, 1);
+    share((struct tasks){&(struct workers){context, threads, NULL, 0}, false, task, work, NULL},
+          count, 1);
 }

@@ -26,7 +26,7 @@ struct tuning tuning_default(enum isa isa) {
         .thread_digits = 1 << 14,
         .bulk_terms = 1 << 19,
         .bulk_digits = 1 << 24,
-        .leaf_digits = 1200,
+        .leaf_digits = 1600,
         .leaf_words = 48,
     };
 }

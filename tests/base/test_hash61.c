@@ -21,6 +21,22 @@ static void words_of_any_size(void **state) {
     }
 }
 
+/* All ones fill the sums of a column fastest. The longest counts take several tables. */
+static void limbs_of_any_count(void **state) {
+    (void)state;
+    static uint64_t limbs[300000];
+    const uint64_t radix = (uint64_t)(((uint128)1 << 64) % HASH61_PRIME);
+    uint64_t seed = 1;
+    for (uint64_t round = 0; round < 1100; round++) {
+        uint64_t count = round < 1090 ? round : random_between(&seed, 100000, 300000), expected = 0;
+        for (uint64_t i = count; i-- > 0;) {
+            limbs[i] = round % 2 ? random_word(&seed) : UINT64_MAX;
+            expected = plain_append(expected, limbs[i], radix);
+        }
+        assert_int_equal(hash61_limbs(limbs, count), expected);
+    }
+}
+
 static void digits_in_both_bases(void **state) {
     (void)state;
     static char digits[20000];
@@ -42,6 +58,7 @@ static void digits_in_both_bases(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(words_of_any_size),
+                                       cmocka_unit_test(limbs_of_any_count),
                                        cmocka_unit_test(digits_in_both_bases)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@
         tens | (pairs - 10 * tens) << 8 | 0x3030303030303030;                                      \
     })
 
-enum { LEAF_IFMA_DIGITS_MAX = 1200 };
+enum { LEAF_IFMA_DIGITS_MAX = 1600 };
 
 /* leaf_digits, for a CPU with AVX-512 IFMA and up to that many digits. */
 void leaf_digits_ifma(char *digits, const uint64_t *node, uint64_t count);
