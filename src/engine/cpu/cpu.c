@@ -280,7 +280,7 @@ milu_status cpu_engine_open(struct engine **engine, const struct engine_setup *s
     cpu->engine.bulk_digits = word_max(bulk_digits(setup), 16 * share);
     cpu->engine.leaf_digits = setup->tuning.leaf_digits;
     cpu->engine.leaf_words = setup->tuning.leaf_words;
-    cpu->engine.host_bytes = multiplier_table_bytes(&cpu->multiplier) + threads * THREAD_BYTES;
+    cpu->engine.host_bytes = multiplier_table_bytes() + threads * THREAD_BYTES;
     milu_status status = setup->dry ? MILU_OK : map_memory(cpu, setup);
     if (status == MILU_OK)
         *engine = &cpu->engine;

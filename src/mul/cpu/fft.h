@@ -22,6 +22,7 @@ struct fft *fft_create(struct fft_target target);
 void fft_destroy(struct fft *fft);
 uint64_t fft_table_bytes(void);
 
+/* For a job whose cyclic_length is at most FFT_LIMBS_MAX. */
 struct cost fft_cost(struct fft_target target, const struct product_shape *shape, int threads);
 
 /* Operand 1 of a job with one result, transformed once for many jobs of that shape, which must

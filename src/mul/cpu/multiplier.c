@@ -54,8 +54,7 @@ void multiplier_clear(struct multiplier *multiplier) {
     ntt_destroy(multiplier->ntt);
 }
 
-uint64_t multiplier_table_bytes(const struct multiplier *multiplier) {
-    (void)multiplier;
+uint64_t multiplier_table_bytes(void) {
     return fft_table_bytes() + ntt_table_bytes();
 }
 
@@ -91,7 +90,8 @@ static bool suits_split_sum(const struct product_shape *shape, struct budget bud
     if (span < budget.multiplier->tuning.split_sum_min)
         return false;
     return (shape->mode == PRODUCT_EXACT && span > budget.multiplier->limbs / WHOLE_SUM_SHARE) ||
-           halves_are_faster(shape, budget) || !mul_single_takes_fft(shape, budget);
+           !multiplier_suits_fft(budget.multiplier, shape) || halves_are_faster(shape, budget) ||
+           !mul_single_takes_fft(shape, budget);
 }
 
 uint64_t multiplier_workspace(const struct multiplier *multiplier,

@@ -33,7 +33,7 @@ void multiplier_init(struct multiplier *multiplier, struct context *context,
                      const struct tuning *tuning, uint64_t limbs);
 milu_status multiplier_load(struct multiplier *multiplier);
 void multiplier_clear(struct multiplier *multiplier);
-uint64_t multiplier_table_bytes(const struct multiplier *multiplier);
+uint64_t multiplier_table_bytes(void);
 
 /* Whether the FFT's tables reach the job. */
 bool multiplier_suits_fft(const struct multiplier *multiplier, const struct product_shape *shape);
