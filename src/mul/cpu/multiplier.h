@@ -23,19 +23,19 @@ struct multiplier {
     struct ntt *ntt;
 };
 
-/* For jobs whose cyclic_length is at most `limbs`. Sizes can be asked for at once; running a job
- * needs multiplier_load. */
 static inline struct fft_target multiplier_fft_target(const struct multiplier *multiplier) {
     return (struct fft_target){multiplier->context->isa, multiplier->tuning.cache_bytes};
 }
 
+/* For jobs whose cyclic_length is at most `limbs`. Sizes can be asked for at once; running a job
+ * needs multiplier_load. */
 void multiplier_init(struct multiplier *multiplier, struct context *context,
                      const struct tuning *tuning, uint64_t limbs);
 milu_status multiplier_load(struct multiplier *multiplier);
 void multiplier_clear(struct multiplier *multiplier);
 uint64_t multiplier_table_bytes(void);
 
-/* Whether the FFT's tables reach the job. */
+/* Whether the job is short enough for the FFT. */
 bool multiplier_suits_fft(const struct multiplier *multiplier, const struct product_shape *shape);
 
 /* How many of `threads` the job can keep busy. */
