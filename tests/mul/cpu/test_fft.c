@@ -46,7 +46,7 @@ static bool multiply_on(struct fft_target target, int threads, const struct job 
 static bool multiply_and_check(enum isa isa, const struct job *job, bool prepared) {
     uint64_t cycle = cyclic_length_max(&job->shape);
     struct fft_target target = {isa, UINT64_C(1) << (14 + cycle / 3 % 8)};
-    return multiply_on(target, (int)(cycle % 3) + 1, job, prepared);
+    return multiply_on(target, cycle % 7 ? (int)(cycle % 3) + 1 : 24, job, prepared);
 }
 
 static void expect_success(enum isa isa, enum job_kind kind, uint64_t limbs, enum fill fill,

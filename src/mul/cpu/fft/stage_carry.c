@@ -6,12 +6,15 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "limbs are read and written as bytes");
 
-/* A span is short enough that a cancelled job soon ends, and that threads finish together. */
-enum { SPAN_PANELS_MAX = 64 };
+/* A span is short enough that a cancelled job soon ends, and that threads finish together. Each
+ * costs a seam in every run, so a thread gets several only if they are long. */
+enum { SPAN_PANELS_MAX = 64, SPAN_PANELS_MIN = 16, THREAD_SPANS = 4 };
 
 static uint64_t spans_for(const struct fft_plan *plan, int threads) {
     uint64_t spans = ceil_div(plan->panels, SPAN_PANELS_MAX);
-    return threads == 1 ? spans : word_round_up(spans, (uint64_t)threads);
+    uint64_t all = (uint64_t)threads;
+    uint64_t each = word_min(plan->panels / SPAN_PANELS_MIN / all, THREAD_SPANS);
+    return all == 1 ? spans : all * word_max(ceil_div(spans, all), each);
 }
 
 static uint64_t runs_in_span(const struct fft_plan *plan) {
@@ -38,6 +41,7 @@ struct carrying {
     uint64_t spans, runs;
     uint64_t run_bytes; /* in one stretch, over all the spans */
     unsigned lanes;
+    unsigned joins; /* tasks that share the stretches of one run; a power of two */
     bool *unsound;
 };
 
@@ -93,22 +97,24 @@ static uint64_t run_start(const struct carrying *carrying, uint64_t run, unsigne
     return (stretch * carrying->runs + run) * carrying->run_bytes;
 }
 
-/* Adds to each span of one run, in every stretch, the carry from before it. */
-static void join_task(const void *work, uint64_t run, void *scratch) {
+/* Adds to each span of one run, in some stretches, the carry from before it. */
+static void join_task(const void *work, uint64_t index, void *scratch) {
     (void)scratch;
     const struct carrying own = *(const struct carrying *)work, *carrying = &own;
     const struct fft_plan *plan = &carrying->stages->plan;
     uint64_t panel_bytes = carrying->run_bytes >> __builtin_ctzll(plan->panels);
-    uint64_t last = carrying->spans - 1;
+    uint64_t last = carrying->spans - 1, run = index >> __builtin_ctz(carrying->joins);
+    unsigned stretches = 2 * carrying->lanes >> __builtin_ctz(carrying->joins);
+    unsigned low = (unsigned)(index - run * carrying->joins) * stretches, high = low + stretches;
     int64_t carry[2 * FFT_LANES_MAX];
-    for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++)
+    for (unsigned stretch = low; stretch < high; stretch++)
         carry[stretch] = run       ? carry_out(carrying, last, run - 1, stretch)
                          : stretch ? carry_out(carrying, last, carrying->runs - 1, stretch - 1)
                                    : 0;
     for (uint64_t span = 0; span <= last; span++) {
         uint64_t first = span_start(carrying, span) * panel_bytes;
         uint64_t count = span_start(carrying, span + 1) * panel_bytes - first;
-        for (unsigned stretch = 0; stretch < 2 * carrying->lanes; stretch++) {
+        for (unsigned stretch = low; stretch < high; stretch++) {
             int64_t spill = carry_into(&carrying->output, run_start(carrying, run, stretch) + first,
                                        count, carry[stretch]);
             if (span < last)
@@ -148,11 +154,15 @@ bool stage_carry(const struct stages *stages, const struct fft_output *output, v
                                 .runs = runs,
                                 .run_bytes = run_blocks * plan->bits,
                                 .lanes = isa_lanes(stages->fft->target.isa),
+                                .joins = 1,
                                 .unsound = &unsound};
+    while (runs * carrying.joins < 2 * (uint64_t)(stages->workers.threads - 1) &&
+           carrying.joins < 2 * carrying.lanes)
+        carrying.joins *= 2;
     tasks_run(&stages->workers, spans, inverse_task, &carrying);
     if (unsound)
         return false;
-    tasks_run(&stages->workers, runs, join_task, &carrying);
+    tasks_run(&stages->workers, runs * carrying.joins, join_task, &carrying);
     pass_spills(&carrying);
     return true;
 }
