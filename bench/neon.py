@@ -61,7 +61,7 @@ KERNELS = (
     Kernel("FFT radix 8, inverse", FFT, "pass_inverse", 12, "butterfly", stores(16)),
     Kernel("FFT radix 4", FFT, "pass_at_radix", 4, "butterfly", stores(8)),
     Kernel("FFT radix 2", FFT, "pass_at_radix", 1, "butterfly", stores(4)),
-    Kernel("FFT last levels", FFT, "leaves_forward", 12, "butterfly"),
+    Kernel("FFT last levels", FFT, "leaves_forward", 16, "butterfly"),
     Kernel("FFT products", FFT, "leaves_multiply", 8, "point"),
     Kernel("FFT radix 3 to 11", FFT, "odd_radix_rows", 11, "point"),
     # It reads where the operand ends into general registers.

@@ -88,8 +88,6 @@ VEC_INLINE void leaves_multiply(const struct fft_step *step, const struct twig *
                                 const struct twig_twiddles *twiddles, unsigned levels) {
     const uint64_t spacing = twig->spacing, siblings = VEC_LANES >> levels;
     const struct fft_node *nodes = twiddles->sibling;
-    const struct point *a = step->factor[0][0], *b = step->factor[0][1];
-    const struct point *c = step->factor[1][0], *d = step->factor[1][1];
     const struct point *kept = twig->ahead ? step->kept : NULL;
     const bool is_sum = step->terms == 2;
     struct point *out = step->out;
@@ -97,15 +95,19 @@ VEC_INLINE void leaves_multiply(const struct fft_step *step, const struct twig *
     for (unsigned leaf = 0, leaves = twig_leaves(twig, levels); leaf < leaves;
          leaf++, start += siblings * spacing, nodes += siblings) {
         struct point x[FFT_BLOCK];
+        const struct point *a = (const struct point *)step->factor[0][0] + start,
+                           *b = (const struct point *)step->factor[0][1] + start;
 #pragma GCC unroll 8
         for (int i = 0; i < FFT_BLOCK; i++) {
-            uint64_t at = start + leaf_place(i, spacing, levels);
+            uint64_t at = leaf_place(i, spacing, levels);
             x[i] = point_mul(point_load(a + at), point_load(b + at));
         }
         if (is_sum) {
+            const struct point *c = (const struct point *)step->factor[1][0] + start,
+                               *d = (const struct point *)step->factor[1][1] + start;
 #pragma GCC unroll 8
             for (int i = 0; i < FFT_BLOCK; i++) {
-                uint64_t at = start + leaf_place(i, spacing, levels);
+                uint64_t at = leaf_place(i, spacing, levels);
                 x[i] = point_mul_add(point_load(c + at), point_load(d + at), x[i]);
             }
         }
