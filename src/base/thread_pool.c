@@ -137,7 +137,7 @@ static void spread(const struct region *region, struct thread_span span, struct 
  * then reads the count. So the owner waits for every helper that has seen the work. */
 static void work_while_idle(const struct helper *helper, unsigned turn) {
     struct thread_pool *pool = helper->pool;
-    if (!pool->idle)
+    if (helper->index >= IDLE_HELPERS_MAX || !pool->idle)
         return;
     pool->idlers++;
     for (const struct idle_work *idle;

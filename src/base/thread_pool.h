@@ -36,6 +36,9 @@ struct idle_work {
     int helpers;
 };
 
+/* More helpers than this would queue for the counters that they share, and be late for regions. */
+enum { IDLE_HELPERS_MAX = 32 };
+
 /* A zeroed pool is ready for use, and has no helpers yet. The members are thread_pool.c's. */
 struct thread_pool {
     atomic_bool busy;        /* some thread is the caller of a region */

@@ -27,7 +27,7 @@ static bool add_slice(void *work, int helper) {
 
 void head_start_begin(struct head_start *head, const struct context *context,
                       const struct sum_job *job) {
-    int helpers = context->threads - 1;
+    int helpers = (int)word_min((uint64_t)context->threads - 1, IDLE_HELPERS_MAX);
     *head = (struct head_start){context, *job, .idle = {add_slice, head, helpers}};
     head->shares = helpers > 0 ? calloc((size_t)helpers, sizeof *head->shares) : NULL;
     if (head->shares)
