@@ -112,10 +112,25 @@ static void carries_cross_every_cut_of_the_array(void **state) {
             struct job job;
             job_init_random(&job, i % JOB_KINDS, random_size(&seed, 2000, scaled(8000, 40000)),
                             i / 4 % 2 ? FILL_ONES : FILL_RUNS, &seed);
-            struct fft_target target = {isa, UINT64_C(1) << (13 + random_word(&seed) % 8)};
+            struct fft_target target = {isa, random_size(&seed, 1 << 13, 1 << 20)};
             assert_true(multiply_on(target, threads[i % 4], &job, false));
             job_clear(&job);
         }
+}
+
+/* A cache that is no power of two may hold the whole array, and yet want its rows cut. */
+static void one_panel_may_have_several_lines_in_a_row(void **state) {
+    (void)state;
+    uint64_t seed = 10;
+    struct fft_target target = {ISA_PORTABLE, 96 << 10};
+    struct product_shape shape = product_plain(680, 680);
+    struct fft_plan plan = fft_plan(isa_lanes(target.isa), &shape);
+    fft_plan_matrix(&plan, isa_lanes(target.isa), target.cache_bytes, 1);
+    assert_true(plan.panels == 1 && plan.row_levels > 0);
+    struct job job;
+    job_init(&job, &shape, FILL_RANDOM, &seed);
+    assert_true(multiply_on(target, 1, &job, false));
+    job_clear(&job);
 }
 
 /* A result is written in its place, and may end anywhere in a block. */
@@ -236,6 +251,7 @@ int main(void) {
         cmocka_unit_test(both_sides_of_every_length_are_right),
         cmocka_unit_test(large_jobs_are_right),
         cmocka_unit_test(carries_cross_every_cut_of_the_array),
+        cmocka_unit_test(one_panel_may_have_several_lines_in_a_row),
         cmocka_unit_test(a_window_may_end_at_any_limb),
         cmocka_unit_test(both_passes_have_tasks_for_many_threads),
         cmocka_unit_test(results_may_share_every_operand),

@@ -177,9 +177,11 @@ static __attribute__((noinline)) bool carry_panel(const struct fft_output *outpu
             if (staging.blocks == STAGING_BLOCKS || run_ends)
                 staging_flush(&staging, *output, plan);
         }
+        /* In the next row, every stretch has the next slot. */
+        bool to_next_row = one_run && (line + 1) >> plan->row_levels != line >> plan->row_levels;
         for (uint64_t half = 0; half < 2; half++) {
             ivec carry = ivec_sub(carrier.carry[half], ivec_broadcast(excess));
-            ivec_store(&carries->of[half * VEC_LANES], one_run ? ivec_rotate(carry) : carry);
+            ivec_store(&carries->of[half * VEC_LANES], to_next_row ? ivec_rotate(carry) : carry);
         }
         carries += !one_run;
     }
