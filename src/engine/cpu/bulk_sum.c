@@ -131,7 +131,8 @@ static struct pqt_limbs merge(const struct block *block, const struct pqt_merge 
     return merge->whole;
 }
 
-/* Likewise, so that no size is worked out twice: their logarithms cost a tenth of a short merge. */
+/* Returns the limbs of its sums, so that the parent need not work them out again. Their logarithms
+ * cost a tenth of a short merge. */
 static struct pqt_limbs sum_subtree(const struct block *block, struct term_range terms,
                                     unsigned depth, struct leaves *leaves,
                                     struct workspace workspace) {

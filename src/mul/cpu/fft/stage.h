@@ -32,8 +32,8 @@ uint64_t stage_seam_bytes(const struct fft_plan *plan, int threads);
 void stage_convolve(const struct stages *stages, const struct fft_task *task,
                     const struct stage_inputs *inputs);
 
-/* Turns a convolution into the bytes of its stretches, no more than they have. `seams` has
- * stage_seam_bytes. False if the rounding cannot be trusted. */
+/* Turns a convolution into the bytes of its stretches. The output must end within those. `seams`
+ * has stage_seam_bytes. False if the rounding cannot be trusted, and the output is then spoiled. */
 bool stage_carry(const struct stages *stages, const struct fft_output *output, void *points,
                  void *seams);
 

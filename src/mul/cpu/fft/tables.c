@@ -72,8 +72,7 @@ uint64_t fft_table_bytes(void) {
 }
 
 struct fft *fft_create(struct fft_target target) {
-    /* glibc's aligned_alloc may not reuse the block that it gave before, and a run that spills
-     * makes these tables hundreds of times. */
+    /* The block is aligned here because the C library of Windows has no aligned_alloc. */
     char *block = malloc(fft_table_bytes());
     if (block == NULL)
         return NULL;
