@@ -78,7 +78,8 @@ MILU_API const char *milu_fact(const milu_context *context, const char *name);
 /* ---- Progress and cancellation ---- */
 
 /* Runs on the thread that made the call. `done` is the share of the whole job, 0 to 1. Of the calls
- * on this context, it may make only milu_cancel. */
+ * on this context, it may make only milu_cancel. It must return, and not leave by longjmp or an
+ * exception, because the context's other threads go on working meanwhile. */
 typedef void milu_progress(void *user, const char *phase, double done);
 
 /* NULL ends the reports. */
