@@ -118,11 +118,12 @@ VEC_INLINE void carry_blocks(unsigned char *to, struct carrier *carrier, const s
     for (; count > 0; count--, points += BLOCK_POINTS, to += bits) {
         vec values[2][CARRY_PART];
         ivec pairs[2][FFT_BLOCK / 2];
-        if (carrier->ahead)
+        if (carrier->ahead) {
 #pragma GCC unroll 8
             for (int i = 0; i < VEC_LANES; i++)
                 points_prefetch(points + carrier->ahead + i * carrier->stretch_points,
                                 BLOCK_POINTS);
+        }
 #pragma GCC unroll 8
         for (int part = 0; part < FFT_BLOCK; part += CARRY_PART) {
             gather_part(values, part, points, carrier->stretch_points, slots);
