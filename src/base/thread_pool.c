@@ -171,6 +171,14 @@ static void forget_helpers(struct thread_pool *pool) {
     *pool = (struct thread_pool){0};
 }
 
+/* The context's pool, with only the helpers that this process has. */
+static struct thread_pool *pool_here(const struct context *context) {
+    struct thread_pool *pool = pool_of(context);
+    if (fork_mark_is_inherited(&pool->started))
+        forget_helpers(pool);
+    return pool;
+}
+
 static bool add_helper(struct thread_pool *pool) {
     struct helper **helpers = (struct helper **)realloc(
         (void *)pool->helpers, ((size_t)pool->helper_count + 1) * sizeof(struct helper *));
@@ -207,10 +215,8 @@ static void lead(struct region region, int threads) {
 
 void thread_pool_run_teams(const struct context *context, int teams, int team_threads,
                            region_function *function, void *work) {
-    struct thread_pool *pool = pool_of(context);
+    struct thread_pool *pool = pool_here(context);
     int threads = teams * team_threads;
-    if (fork_mark_is_inherited(&pool->started))
-        forget_helpers(pool);
     struct team *own = thread_tag();
     if (threads > 1 && own && own->pool == pool) {
         thread_set_tag(NULL);
@@ -233,15 +239,13 @@ void thread_pool_run(const struct context *context, int threads, region_function
 }
 
 void thread_pool_start_idle(const struct context *context, const struct idle_work *idle) {
-    struct thread_pool *pool = pool_of(context);
-    if (fork_mark_is_inherited(&pool->started))
-        forget_helpers(pool);
+    struct thread_pool *pool = pool_here(context);
     if (atomic_compare_exchange_strong(&pool->idle_owner, &(const struct idle_work *){NULL}, idle))
         pool->idle = idle;
 }
 
 void thread_pool_stop_idle(const struct context *context, const struct idle_work *idle) {
-    struct thread_pool *pool = pool_of(context);
+    struct thread_pool *pool = pool_here(context);
     if (pool->idle_owner != idle)
         return;
     pool->idle = NULL;
