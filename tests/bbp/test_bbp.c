@@ -127,9 +127,10 @@ static void a_head_start_changes_no_window(void **state) {
     assert_int_equal(bbp_window(&context, NULL, &expected, bit, &no_units), MILU_OK);
     for (uint64_t thirds = 0; thirds <= 3; thirds++) {
         struct head_start head;
+        atomic_bool woken = false;
         head_start_begin(&head, &context, &job);
         if (thirds > 0)
-            thread_pool_run(&context, context.threads, wake_helper, &(atomic_bool){false});
+            thread_pool_run(&context, context.threads, wake_helper, &woken);
         while (__atomic_load_n(&head.next, __ATOMIC_RELAXED) < job.units * thirds / 3)
             thread_yield();
         struct sum_prefix known = head_start_end(&head);
