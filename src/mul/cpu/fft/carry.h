@@ -157,7 +157,8 @@ static __attribute__((noinline)) bool carry_panel(const struct fft_output *outpu
                     .magic = vec_from_bits(ivec_broadcast(excess * mask))},
         .packer = packer_for(bits),
         .stretch_points = fft_lines(plan) * plan->stride,
-        .ahead = panel + 1 < span.last ? plan->panel_blocks * BLOCK_POINTS : 0};
+        .ahead =
+            plan->prefetch_panels && panel + 1 < span.last ? plan->panel_blocks * BLOCK_POINTS : 0};
     struct staging staging;
     staging.blocks = 0;
     for (uint64_t line = 0; line < fft_lines(plan); line++, points += plan->stride) {

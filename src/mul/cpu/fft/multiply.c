@@ -32,7 +32,7 @@ static void layout_init(struct layout *layout, struct fft_target target,
     layout->plan = plan_job(target, shape, threads);
     layout->array_bytes = array_bytes(lanes, &layout->plan);
     schedule_init(&layout->schedule, shape,
-                  shape->operands * layout->array_bytes <= target.cache_bytes / 8 * 3);
+                  shape->operands * layout->array_bytes <= target.cache_bytes / 2);
     layout->threads = stage_threads(&layout->plan, threads);
     layout->limbs = 2 * fft_stretch_bytes(&layout->plan) * lanes / 8;
     layout->seam_bytes = stage_seam_bytes(&layout->plan, layout->threads);

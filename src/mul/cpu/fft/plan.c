@@ -22,7 +22,7 @@ enum {
     LINE_BLOCKS_MIN = 2 * FFT_LANES_MAX,
     SPARE_BLOCKS_MAX = 8,
     LINES_PER_THREAD = 8,
-    PANELS_PER_THREAD = 8,
+    PANELS_PER_THREAD = 4,
     PREFETCHED_TASKS_PER_THREAD = 16 /* with fewer, the next is too often another thread's */
 };
 
@@ -162,7 +162,10 @@ void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes
     plan->stride = (fft_line_blocks(plan) + spare_blocks) * (FFT_BLOCK / lanes) +
                    (fft_line_blocks(plan) >= SPARE_BLOCKS_MAX);
 
-    bool cached = panel_bytes(plan, lanes, fft_line_blocks(plan)) <= cache_bytes / 2;
+    /* A few times the cache still comes quickly from the next level. */
+    uint64_t bytes = panel_bytes(plan, lanes, fft_line_blocks(plan));
+    plan->prefetch_panels = plan->panels > 1 && bytes > 5 * cache_bytes;
     plan->prefetch_lines =
-        !cached && lanes * fft_lines(plan) >= PREFETCHED_TASKS_PER_THREAD * (uint64_t)threads;
+        bytes > 2 * cache_bytes &&
+        lanes * fft_lines(plan) >= PREFETCHED_TASKS_PER_THREAD * (uint64_t)threads;
 }

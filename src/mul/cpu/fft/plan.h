@@ -54,7 +54,8 @@ struct fft_plan {
     unsigned line_levels; /* a line has 2^line_levels blocks */
     uint64_t stride;      /* points from line to line; the spare ones spread them over cache sets */
     uint64_t panel_blocks, panels;
-    bool prefetch_lines; /* the next one, while each is convolved */
+    bool prefetch_panels; /* their next few lines */
+    bool prefetch_lines;  /* the next one, while each is convolved */
 };
 
 /* In one stretch. */

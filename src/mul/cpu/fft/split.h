@@ -115,7 +115,7 @@ VEC_INLINE void split_blocks(struct point *points, const struct fft *fft, struct
     for (uint64_t line = 0; line < fft_lines(&plan); line++, points += plan.stride) {
         struct slots slots = slots_of(fft, &plan, line, fft_stretch_bytes(&plan));
         uint64_t offset = line * line_bytes + start * plan.bits - source->shift - 1;
-        bool ahead = plan.panels > 1 && line + LINES_AHEAD < fft_lines(&plan);
+        bool ahead = plan.prefetch_panels && line + LINES_AHEAD < fft_lines(&plan);
         if (ahead)
             source_prefetch(source, offset + LINES_AHEAD * line_bytes, &plan, real);
         struct point *to = points;

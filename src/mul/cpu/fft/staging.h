@@ -28,7 +28,8 @@ VEC_INLINE void bytes_copy(unsigned char *to, const unsigned char *from, uint64_
 static __attribute__((noinline)) void
 staging_flush(struct staging *staging, struct fft_output output, const struct fft_plan *plan) {
     const uint64_t count = staging->blocks * plan->bits, stretch = fft_stretch_bytes(plan);
-    const uint64_t ahead = plan->panels > 1 ? LINES_AHEAD * fft_line_blocks(plan) * plan->bits : 0;
+    const uint64_t ahead =
+        plan->prefetch_panels ? LINES_AHEAD * fft_line_blocks(plan) * plan->bits : 0;
     uint64_t at = staging->offset;
     for (uint64_t i = 0; i < 2 * VEC_LANES && at < output.last; i++, at += stretch) {
         const unsigned char *from = staging->bytes + i * STAGING_PITCH;
