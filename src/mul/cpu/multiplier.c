@@ -81,7 +81,7 @@ static bool halves_are_faster(const struct product_shape *shape, struct budget b
 
 /* The halves also need about half the memory. A whole sum that is longer than this share of the
  * engine's longest product would raise the peak of a run, to save a hundredth of its time. */
-enum { WHOLE_SUM_SHARE = 6 };
+#define WHOLE_SUM_SHARE 0.22
 
 static bool suits_split_sum(const struct product_shape *shape, struct budget budget) {
     if (!mul_split_sum_applies(shape))
@@ -89,7 +89,8 @@ static bool suits_split_sum(const struct product_shape *shape, struct budget bud
     uint64_t span = product_span(shape, 0);
     if (span < budget.multiplier->tuning.split_sum_min)
         return false;
-    return (shape->mode == PRODUCT_EXACT && span > budget.multiplier->limbs / WHOLE_SUM_SHARE) ||
+    return (shape->mode == PRODUCT_EXACT &&
+            (double)span > WHOLE_SUM_SHARE * (double)budget.multiplier->limbs) ||
            !multiplier_suits_fft(budget.multiplier, shape) || halves_are_faster(shape, budget) ||
            !mul_single_takes_fft(shape, budget);
 }

@@ -69,6 +69,11 @@ static bool is_accurate(unsigned lanes, unsigned bits, uint64_t digits, struct d
                COEFFICIENT_DEVIATION_MAX * COEFFICIENT_DEVIATION_MAX;
 }
 
+/* Rows of a single block each pay for twiddles of their own. */
+static bool is_slower_than_next(uint64_t blocks) {
+    return blocks == 7 || blocks == 9 || blocks == 11;
+}
+
 /* The shortest length that is accurate, with the narrowest digits that fit it. The digits hold at
  * least one bit more than the cycle, because balancing may carry out of an operand's top. */
 static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
@@ -78,7 +83,7 @@ static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
     for (;; length++) {
         uint64_t digits = length_blocks(length) * block_digits;
         unsigned bits = (unsigned)word_max(ceil_div(needed, digits), FFT_BITS_MIN);
-        if (is_accurate(lanes, bits, digits, demand))
+        if (!is_slower_than_next(length_blocks(length)) && is_accurate(lanes, bits, digits, demand))
             return (struct fft_plan){.bits = bits, .blocks = length_blocks(length)};
     }
 }
