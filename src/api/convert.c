@@ -39,7 +39,7 @@ static milu_status read_pass(const struct conversion *conversion, enum pass pass
     for (size_t count = 1; count;) {
         TRY(digest_next(digest, reader, &count));
         if (pass == PASS_READ_BACK && passed_release(digest, count))
-            file_release_read(reader->source.file, reader->source.end_offset);
+            file_release_clean(reader->source.file, reader->source.end_offset);
         report(conversion, pass,
                reader->is_ycd ? (double)digest->digits / (double)reader->set.end
                               : (double)reader->source.end_offset / (double)reader->source.size);

@@ -200,8 +200,12 @@ milu_status output_init_nameless(struct context *context, struct output *output,
 milu_status output_write(struct context *context, struct output *output, const void *data,
                          uint64_t bytes) {
     TRY(check(context, output, file_write(context, output->file, data, bytes)));
-    if (!output->in_place && bytes >= WRITE_BEHIND_BYTES) /* leaves less for the final sync */
-        file_write_behind(output->file);
+    if (output->in_place || bytes < WRITE_BEHIND_BYTES)
+        return MILU_OK;
+    /* This leaves less for the final sync, and the next write reuses the pages of earlier ones. On
+     * a virtual machine, fresh pages cost three times as much as the writing. */
+    file_write_behind(output->file);
+    file_release_clean(output->file, INT64_MAX);
     return MILU_OK;
 }
 

@@ -76,9 +76,9 @@ void file_write_behind(int file);
 
 /* Called at intervals, these pass a large file through a small part of the page cache. The first
  * waits for the writes that its last call started, frees their pages, and starts the next. The
- * second frees the pages of the first `bytes`, which must not be 0. */
+ * second frees those pages of the first `bytes`, which must not be 0, that need no writing. */
 int file_release_written(int file);
-void file_release_read(int file, uint64_t bytes);
+void file_release_clean(int file, uint64_t bytes);
 
 /* Gives the error that closing the file would, but keeps it open. NFS and FUSE may report a full
  * disk or a spent quota no earlier than that. */

@@ -222,7 +222,7 @@ int file_release_written(int file) {
     return 0;
 }
 
-void file_release_read(int file, uint64_t bytes) {
+void file_release_clean(int file, uint64_t bytes) {
     (void)file, (void)bytes;
 }
 
