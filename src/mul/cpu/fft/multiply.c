@@ -1,7 +1,7 @@
 /* Runs a job through the stages. The workspace holds the seams, then the arrays. */
 #include "mul/cpu/fft.h"
 
-#include <string.h>
+#include <stddef.h>
 
 #include "base/linear.h"
 #include "mul/cpu/fft/schedule.h"
@@ -117,7 +117,10 @@ static bool finish_result(const struct multiplication *m, unsigned result, void 
         job_deliver(context, job, result, sum, last, m->layout.threads);
         return true;
     }
-    memset(to + (last - first), 0, (window->count - (last - first)) * sizeof *to);
+    uint64_t written = last - first;
+    if (written < window->count) /* the limbs above the sum, which may be a third of the window */
+        linear_combine(context, to + written, window->count - written, (struct linear_term){0},
+                       (struct linear_term){0}, false, m->layout.threads);
     if (job->shape.mode == PRODUCT_CHECKED)
         *job->below = linear_residue(context, sum, first, m->layout.threads);
     return true;

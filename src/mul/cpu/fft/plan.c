@@ -22,7 +22,7 @@ enum {
     LINE_BLOCKS_MIN = 2 * FFT_LANES_MAX,
     SPARE_BLOCKS_MAX = 8,
     LINES_PER_THREAD = 8,
-    PANELS_PER_THREAD = 4,
+    PANELS_PER_HELPER = 8,
     PREFETCHED_TASKS_PER_THREAD = 16 /* with fewer, the next is too often another thread's */
 };
 
@@ -143,7 +143,7 @@ static bool wants_more_panels(const struct fft_plan *plan, unsigned lanes, uint6
         return plan->panel_blocks > 1 &&
                panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 2;
     return panel_bytes(plan, lanes, plan->panel_blocks) > cache_bytes / 8 * 3 ||
-           (threads > 1 && plan->panels < PANELS_PER_THREAD * threads);
+           plan->panels < PANELS_PER_HELPER * (threads - 1);
 }
 
 void fft_plan_matrix(struct fft_plan *plan, unsigned lanes, uint64_t cache_bytes, int threads) {
