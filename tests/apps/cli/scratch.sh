@@ -18,7 +18,7 @@ test_success_removes_only_its_own_files() {
     mkdir work
     touch work/notes.txt work/milu-1.limbs work/milu-0123456789abcdef.limbs
     expect 0 milu digits 1m --scratch work -o pi.txt --json
-    assert_json '.resumed == false and .peak_disk_bytes > 1e6'
+    assert_json '.resumed == false and .peak_disk_bytes > 1e5' # a slow disk gets one checkpoint
     assert_md5 pi.txt $million
     assert_files "pi.txt work work/milu-1.limbs work/notes.txt"
 }
