@@ -133,8 +133,7 @@ static void lowered_thresholds(void **state) {
     limit_gmp_lengths(0);
 }
 
-/* The least memory that the planner admits must be enough, and the refusal must name it. */
-static void leanest_memory(void **state) {
+static void the_least_memory_is_enough(void **state) {
     struct fixture *fixture = *state;
     for (int threads = 1; threads <= 3; threads++) {
         struct context context;
@@ -142,12 +141,8 @@ static void leanest_memory(void **state) {
         context.threads = threads;
         struct digits_request request = {.constant = &constant_pi,
                                          .digits = fixture->decimals / 3 * (uint64_t)threads,
-                                         .base = 10,
-                                         .limits.memory = 1};
-        struct plan_needs lean;
-        assert_int_equal(digits_plan(&context, &lean, &request), MILU_NO_MEMORY);
-        assert_non_null(strstr(context.message, "--memory"));
-        request.limits.memory = lean.memory_bytes + (512 << 10);
+                                         .base = 10};
+        limit_to_least_memory(&context, &request);
         assert_digits(&context, &request, fixture->digits[10]);
     }
 }
@@ -175,7 +170,7 @@ int main(void) {
         cmocka_unit_test(both_sides_of_the_thresholds),
         cmocka_unit_test(random_sizes),
         cmocka_unit_test(lowered_thresholds),
-        cmocka_unit_test(leanest_memory),
+        cmocka_unit_test(the_least_memory_is_enough),
         cmocka_unit_test(limits),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

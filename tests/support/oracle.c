@@ -215,6 +215,16 @@ struct digits_result assert_digits(struct context *context, const struct digits_
     return result;
 }
 
+/* The refusal's message touches new code, so the run gets the resident size from before it. */
+void limit_to_least_memory(struct context *context, struct digits_request *request) {
+    request->limits.resident = machine_resident_bytes();
+    request->limits.memory = 1;
+    struct plan_needs least;
+    assert_int_equal(digits_plan(context, &least, request), MILU_NO_MEMORY);
+    assert_non_null(strstr(context->message, "--memory"));
+    request->limits.memory = least.memory_bytes;
+}
+
 struct tuning tuning_lowered(uint64_t *seed) {
     struct tuning tuning = tuning_default(ISA_PORTABLE);
     tuning.blocks = random_between(seed, 1, 8);

@@ -36,6 +36,10 @@ void comparison_init(struct comparison *comparison, const char *expected, bool r
 struct digits_result assert_digits(struct context *context, const struct digits_request *request,
                                    const char *expected);
 
+/* Caps the request's memory at the least that its plan admits, which the refusal of less must name.
+ */
+void limit_to_least_memory(struct context *context, struct digits_request *request);
+
 /* Thresholds so low that a few thousand digits take every path. */
 struct tuning tuning_lowered(uint64_t *seed);
 

@@ -1,7 +1,6 @@
 /* The teams that share the levels of a tree. */
 #include <stdlib.h>
 
-#include "base/os/machine.h"
 #include "constants/constants.h"
 #include "engine/cpu/tree_schedule.h"
 #include "support/oracle.h"
@@ -46,11 +45,9 @@ static void digits_are_right_on_any_teams(void **state) {
         struct digits_request request = {.constant = &constant_pi,
                                          .digits = random_between(&seed, DIGITS / 2, DIGITS),
                                          .base = 10,
-                                         .limits = {.memory = i % 2, .tuning = &tuning}};
-        request.limits.resident = machine_resident_bytes(); /* the same for the plan and the run */
-        struct plan_needs lean;
-        if (digits_plan(&context, &lean, &request) == MILU_NO_MEMORY)
-            request.limits.memory = lean.memory_bytes + (512 << 10);
+                                         .limits.tuning = &tuning};
+        if (i % 2)
+            limit_to_least_memory(&context, &request);
         assert_int_equal(assert_digits(&context, &request, expected).faults, 0);
     }
     free(expected);
