@@ -12,9 +12,6 @@
 #define ERROR_DEVIATION_MAX 0.05
 #define COEFFICIENT_DEVIATION_MAX 0x1p47
 
-/* Lengths between one power of two and the next. */
-enum { OCTAVE = 6 };
-
 /* Chosen by timing, as were the shares of the cache below. */
 enum {
     BLOCK_BYTES = 2 * sizeof(double) * FFT_BLOCK,
@@ -37,23 +34,14 @@ static unsigned floor_log2(uint64_t value) {
     return 63 - (unsigned)__builtin_clzll(value);
 }
 
-/* Lengths have 1 to 8 blocks, then 9, 10, 11, 12, 14 or 16 times a power of two. With 13 or 15
- * rows a transform would take longer than the next one does. */
-static uint64_t length_blocks(unsigned length) {
-    static const uint64_t octave[OCTAVE] = {9, 10, 11, 12, 14, 16};
-    if (length < 8)
-        return length + 1;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): lengths stay below 200
-    return octave[(length - 8) % OCTAVE] << (length - 8) / OCTAVE;
-}
-
-static unsigned length_holding(uint64_t blocks) {
-    if (blocks <= 8)
-        return (unsigned)blocks - 1;
-    unsigned length = 8 + OCTAVE * (floor_log2(blocks - 1) - 3);
-    while (length_blocks(length) < blocks)
-        length++;
-    return length;
+/* The shortest length of so many blocks or more. Lengths are up to 16 blocks, or 9 to 16 times a
+ * power of two. A few are passed over because the next is faster: 13 and 15 rows, and 7 or more
+ * rows of a single block, which each pay for twiddles of their own. */
+static uint64_t length_holding(uint64_t blocks) {
+    unsigned levels = blocks <= 16 ? 0 : floor_log2(blocks - 1) - 3;
+    uint64_t factor = ((blocks - 1) >> levels) + 1;
+    bool is_slow = factor % 2 && factor >= (levels ? 13 : 7);
+    return (factor + is_slow) << levels;
 }
 
 static bool is_accurate(unsigned lanes, unsigned bits, uint64_t digits, struct demand demand) {
@@ -69,22 +57,17 @@ static bool is_accurate(unsigned lanes, unsigned bits, uint64_t digits, struct d
                COEFFICIENT_DEVIATION_MAX * COEFFICIENT_DEVIATION_MAX;
 }
 
-/* Rows of a single block each pay for twiddles of their own. */
-static bool is_slower_than_next(uint64_t blocks) {
-    return blocks == 7 || blocks == 9 || blocks == 11;
-}
-
 /* The shortest length that is accurate, with the narrowest digits that fit it. The digits hold at
  * least one bit more than the cycle, because balancing may carry out of an operand's top. */
 static struct fft_plan plan_demand(unsigned lanes, struct demand demand) {
     uint64_t needed = 64 * demand.cycle + 1;
     uint64_t block_digits = 2 * (uint64_t)lanes * FFT_BLOCK;
-    unsigned length = length_holding(ceil_div(needed, block_digits * FFT_BITS_MAX));
-    for (;; length++) {
-        uint64_t digits = length_blocks(length) * block_digits;
+    for (uint64_t blocks = ceil_div(needed, block_digits * FFT_BITS_MAX);; blocks++) {
+        blocks = length_holding(blocks);
+        uint64_t digits = blocks * block_digits;
         unsigned bits = (unsigned)word_max(ceil_div(needed, digits), FFT_BITS_MIN);
-        if (!is_slower_than_next(length_blocks(length)) && is_accurate(lanes, bits, digits, demand))
-            return (struct fft_plan){.bits = bits, .blocks = length_blocks(length)};
+        if (is_accurate(lanes, bits, digits, demand))
+            return (struct fft_plan){.bits = bits, .blocks = blocks};
     }
 }
 
