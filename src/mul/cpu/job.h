@@ -34,6 +34,11 @@ struct job_call {
     struct workspace workspace;
 };
 
+/* Ends a result whose lowest `written` limbs are in place: zeroes the rest, and for a checked job
+ * takes the residue of the limbs below the window. */
+void job_finish(const struct context *context, const struct job *job, unsigned result,
+                uint64_t written, const uint64_t *below, uint64_t below_limbs, int threads);
+
 /* Copies or adds the window of a result out of its whole sum, which is zero above its `limbs`. With
  * one thread the context may be NULL. */
 void job_deliver(const struct context *context, const struct job *job, unsigned result,

@@ -3,7 +3,6 @@
 
 #include <stddef.h>
 
-#include "base/linear.h"
 #include "mul/cpu/fft/schedule.h"
 #include "mul/cpu/fft/stage.h"
 
@@ -26,6 +25,14 @@ static uint64_t array_bytes(uint64_t lanes, const struct fft_plan *plan) {
     return word_round_up(lanes * fft_lines(plan) * plan->stride * 2 * lanes * sizeof(double), 64);
 }
 
+/* A result's bytes need room only up to the top of its window. */
+static uint64_t short_array_bytes(const struct product_shape *shape, uint64_t limbs) {
+    uint64_t top = 0;
+    for (unsigned i = 0; i < shape->results; i++)
+        top = word_max(top, shape->result[i].first + shape->result[i].count);
+    return word_round_up(word_min(top, limbs) * sizeof(uint64_t), 64);
+}
+
 static void layout_init(struct layout *layout, struct fft_target target,
                         const struct product_shape *shape, int threads) {
     unsigned lanes = isa_lanes(target.isa);
@@ -37,7 +44,7 @@ static void layout_init(struct layout *layout, struct fft_target target,
     layout->limbs = 2 * fft_stretch_bytes(&layout->plan) * lanes / 8;
     layout->seam_bytes = stage_seam_bytes(&layout->plan, layout->threads);
     layout->bytes = layout->seam_bytes + layout->schedule.arrays * layout->array_bytes +
-                    layout->schedule.short_arrays * word_round_up(8 * layout->limbs, 64);
+                    layout->schedule.short_arrays * short_array_bytes(shape, layout->limbs);
 }
 
 struct cost fft_cost(struct fft_target target, const struct product_shape *shape, int threads) {
@@ -113,16 +120,10 @@ static bool finish_result(const struct multiplication *m, unsigned result, void 
     if (!stage_carry(&m->stages, &output, points, m->call->workspace.start))
         return false;
     const struct context *context = m->call->context;
-    if (job_adds(job, result)) {
+    if (job_adds(job, result))
         job_deliver(context, job, result, sum, last, m->layout.threads);
-        return true;
-    }
-    uint64_t written = last - first;
-    if (written < window->count) /* the limbs above the sum, which may be a third of the window */
-        linear_combine(context, to + written, window->count - written, (struct linear_term){0},
-                       (struct linear_term){0}, false, m->layout.threads);
-    if (job->shape.mode == PRODUCT_CHECKED)
-        *job->below = linear_residue(context, sum, first, m->layout.threads);
+    else
+        job_finish(context, job, result, last - first, sum, first, m->layout.threads);
     return true;
 }
 
