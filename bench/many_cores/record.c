@@ -9,6 +9,7 @@
 #include "base/word.h"
 #include "sum/cpu/kernel.h"
 #include "sum/cpu/runner.h"
+#include "support/wrap.h"
 
 static struct {
     enum recording_kind kind;

@@ -6,12 +6,6 @@
 #include "run/digits.h"
 #include "trace.h"
 
-/* Declares real_NAME, and begins the function that takes the calls of NAME from other files. */
-#define WRAP(type, name, parameters)                                                               \
-    type real_##name parameters __asm__("__real_" #name);                                          \
-    type wrap_##name parameters __asm__("__wrap_" #name);                                          \
-    type wrap_##name parameters
-
 enum recording_kind {
     RECORD_TASKS, /* one thread does every task that the context's threads would share */
     RECORD_ALONE, /* a context of one thread, whose phases are timed in that thread's CPU time */

@@ -7,6 +7,7 @@
 #include "mul/cpu/fft.h"
 #include "mul/cpu/ntt/passes.h"
 #include "record.h"
+#include "support/wrap.h"
 
 /* About what a core of a large server has of the last level. */
 enum { CACHE_BYTES = 2 << 20 };
