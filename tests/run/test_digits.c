@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/oracle.h"
+#include "support/attempt.h"
 #include "support/testing.h"
 
 enum { SMALL_DECIMALS = 50000, DECIMALS = 200000, FULL_DECIMALS = 1700000, HEX_DIGITS = 70000 };
@@ -147,6 +147,30 @@ static void the_least_memory_is_enough(void **state) {
     }
 }
 
+static uint64_t blocks_planned(const struct constant *constant, struct plan_limits limits) {
+    struct context context;
+    context_init(&context);
+    context.threads = 2;
+    limits.as_if = true;
+    struct digits_request request = {
+        .constant = constant, .digits = 100000000, .base = 10, .limits = limits};
+    struct attempt attempt;
+    assert_int_equal(attempt_plan(&attempt, &context, &request, NULL), MILU_OK);
+    return attempt.plan.setup.tuning.blocks;
+}
+
+/* Checkpoints must end at the same terms on any device. */
+static void only_some_runs_get_longer_blocks(void **state) {
+    (void)state;
+    uint64_t usual = tuning_default(isa_best()).blocks;
+    struct plan_limits ample = {.memory = 1 << 30}, tight = {.memory = 400 << 20}, saved = ample;
+    saved.scratch = folders_one("scratch");
+    assert_in_range(blocks_planned(&constant_pi, ample), 1, usual - 1);
+    assert_int_equal(blocks_planned(&constant_pi, tight), usual);
+    assert_int_equal(blocks_planned(&constant_pi, saved), usual);
+    assert_int_equal(blocks_planned(&constant_zeta3, ample), usual);
+}
+
 static void limits(void **state) {
     (void)state;
     struct context context;
@@ -171,6 +195,7 @@ int main(void) {
         cmocka_unit_test(random_sizes),
         cmocka_unit_test(lowered_thresholds),
         cmocka_unit_test(the_least_memory_is_enough),
+        cmocka_unit_test(only_some_runs_get_longer_blocks),
         cmocka_unit_test(limits),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -97,7 +97,7 @@ static milu_status plan_host(struct plan *plan) {
     TRY(plan_host_bytes(plan, &outside));
     plan->setup.capacity =
         word_min(plan_useful_bytes(plan), sub_saturating(limit, outside + plan->memory.own));
-    TRY(plan_dry_run(plan, &outside));
+    TRY(plan_dry_run_on_host(plan, &outside));
     plan->needs.memory_bytes = plan->setup.capacity + outside + plan->memory.own;
     if (plan->needs.memory_bytes <= limit)
         return MILU_OK;

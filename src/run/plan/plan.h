@@ -112,6 +112,10 @@ milu_status plan_spill_host(struct plan *plan);
  * on disk. *host_bytes is what the program takes of host memory besides its capacity and pool. */
 milu_status plan_dry_run(struct plan *plan, uint64_t *host_bytes);
 
+/* The same for a CPU that holds all the numbers. Where it pays, and fits in the capacity, the
+ * series gets fewer blocks. */
+milu_status plan_dry_run_on_host(struct plan *plan, uint64_t *host_bytes);
+
 /* The part of those bytes that is known without running the program. */
 milu_status plan_host_bytes(const struct plan *plan, uint64_t *bytes);
 
